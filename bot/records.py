@@ -1,0 +1,144 @@
+"""The words that everything else uses."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    FEATURE = "feature"
+    BUG = "bug"
+    PERFORMANCE = "performance"
+    REFACTOR = "refactor"
+    DOCS = "docs"
+    TEST = "test"
+    CI = "ci"
+    BUILD = "build"
+    STYLE = "style"
+    CHORE = "chore"
+    REVERT = "revert"
+
+
+class Verdict(NamedTuple):
+    """A commit's kind, and a short phrase that says why: `tagged “fix”`."""
+
+    kind: Kind
+    reason: str
+
+
+class LeftOut(StrEnum):
+    """Why a changed file counts no lines."""
+
+    BINARY = "binary"
+    LOCK = "lock"
+    GENERATED = "generated"
+    VENDORED = "vendored"
+    SUBMODULE = "submodule"
+
+
+class Signature(NamedTuple):
+    """A name and an address, as a commit spells them."""
+
+    name: str
+    email: str
+
+
+class Change(NamedTuple):
+    """What one commit did to one file."""
+
+    path: str
+    added: int
+    deleted: int
+    left_out: LeftOut | None = None
+    language: str | None = None
+    moved_from: str | None = None
+
+    @property
+    def lines(self) -> int:
+        return 0 if self.left_out else self.added + self.deleted
+
+
+class RawCommit(NamedTuple):
+    """A commit as a source reports it, before any judgement."""
+
+    sha: str
+    author: Signature
+    authored_at: datetime
+    message: str
+    changes: list[Change]
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """A stored commit. `author` and `co_authors` are alias ids."""
+
+    sha: str
+    repository: str
+    url: str | None
+    author: int
+    co_authors: tuple[int, ...]
+    landed_at: datetime
+    subject: str
+    body: str
+    kind: Kind
+    kind_reason: str
+    changes: tuple[Change, ...]
+
+    @property
+    def lines(self) -> int:
+        return sum(change.lines for change in self.changes)
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:
+    """One signature, with how much it was used. A lower id was seen earlier."""
+
+    id: int
+    name: str
+    email: str
+    commits: int = 0
+    co_authored: int = 0
+    last_used: datetime | None = None
+    repositories: frozenset[int] = frozenset()
+    # The GitHub account behind the address, where the API has told us.
+    account_id: int | None = None
+    login: str | None = None
+
+
+class JoinReason(StrEnum):
+    MAILMAP = "mailmap"
+    ACCOUNT = "account"
+    ADDRESS = "address"
+    NAME = "name"
+
+
+class Membership(NamedTuple):
+    """Whose an alias is. A person's id is that of their oldest alias, which alone has no reason."""
+
+    person_id: int
+    reason: JoinReason | None
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    name: str
+    login: str | None
+    account_id: int | None
+    bot: bool
+    aliases: tuple[Alias, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    id: int
+    name: str
+    source: str
+    web_url: str | None
+    public: bool
+    branch: str | None
+    head: str | None
+    commits: int
+    fetched_at: datetime | None
+    error: str | None

@@ -1,0 +1,1 @@
+"""One module for each use of the bot. Handlers call nothing else."""

@@ -1,0 +1,1 @@
+"""Reads history with the git program."""

@@ -1,0 +1,1 @@
+"""Evidence in, cited prose out."""

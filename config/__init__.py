@@ -1,0 +1,1 @@
+"""Settings, the Slack manifest and vocabularies."""
