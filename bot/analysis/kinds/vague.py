@@ -1,0 +1,40 @@
+"""Tells a subject that says nothing from one that says what was done."""
+
+import re
+
+_FILLER = frozenset(
+    """a again all an and another bit bunch commit couple few final further in just last latest little lot lots many
+    minor misc miscellaneous more my of other quick random several simple slight small some the this tiny to various
+    code file files it stuff thing things work progress wip tmp temp todo done ok oops save sync checkpoint test try
+    asdf foo xxx no message up upd""".split()
+)
+# Each names an act and leaves out what it did, even when a place follows: "Tweaks to the parser".
+_EMPTY_NOUNS = frozenset(
+    "adjustments changes edits fixes fixups improvements modifications nits patch patches tweaks updates".split()
+)
+_EMPTY_VERBS = frozenset(
+    """add added address addressed adjust amend apply change changed create delete edit fix fixed fixing fixup improve
+    modified modify polish tweak update updated updating upload via
+    bug bugs comment comments feedback from issue issues pr review suggestion suggestions""".split()
+)
+_SAYS_NOTHING = _FILLER | _EMPTY_NOUNS | _EMPTY_VERBS
+_WORD = re.compile(r"[\w./#-]*\w")
+_FILE_OR_NUMBER = re.compile(r"[\w./-]*\.[a-z]\w{0,9}|#?[\d.]+|[a-z]")
+_CHINESE_FILLER = re.compile("更新|修改|提交|优化|调整|完善|修复|一些|一下|部分|代码|文件|问题|细节|若干|小|了")
+_LONGEST = 120
+
+
+def is_vague(statement: str) -> bool:
+    """Whether a statement leaves its reader no wiser: "wip", "Update foo.py", "Minor patches for the client"."""
+    if len(statement) > _LONGEST:
+        return False
+    text = statement.lower()
+    words = _WORD.findall(text if text.isascii() else _CHINESE_FILLER.sub(" ", text))
+    return all(word in _SAYS_NOTHING or _FILE_OR_NUMBER.fullmatch(word) for word in words) or _names_only_a_place(words)
+
+
+def _names_only_a_place(words: list[str]) -> bool:
+    match [word for word in words if word not in _FILLER or word in {"in", "to"}]:
+        case [noun, "for" | "in" | "on" | "to", _]:
+            return noun in _EMPTY_NOUNS
+    return False

@@ -1,0 +1,1 @@
+"""Word lists and tables that ship as plain data."""
