@@ -1,0 +1,77 @@
+"""What to call a group of aliases."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from bot.analysis.identity.accounts import parse_noreply
+from bot.analysis.identity.automation import is_bot
+from bot.analysis.identity.mailmap import Mailmap, corrections
+from bot.analysis.identity.names import name_words
+from bot.records import Alias, Person
+
+_ADDRESS = re.compile(r"[<(]?[^\s@<(]+@[^\s@]+")
+# A full name is preferred to a handle until the handle is used this many times as often.
+_FULL_NAME_WEIGHT = 10
+
+
+def describe_person(
+    person_id: int, aliases: Sequence[Alias], mailmaps: Mapping[int, Mailmap], extra_bots: Collection[str] = ()
+) -> Person:
+    """The person as these aliases alone show them, so that an alias left out gives nothing away."""
+    aliases = sorted(aliases, key=lambda alias: alias.id)
+    login, account_id = _newest_account(aliases)
+    name = _proper_name(aliases, mailmaps) or _usual_name(aliases) or login or _last_resort(person_id, aliases)
+    return Person(person_id, name, login, account_id, _mostly_bot(aliases, extra_bots), tuple(aliases))
+
+
+def _uses(alias: Alias) -> int:
+    return max(alias.commits + alias.co_authored, 1)
+
+
+def _newest_account(aliases: Sequence[Alias]) -> tuple[str | None, int | None]:
+    """The login and id from GitHub's own answer, which is current, or else from the latest noreply address."""
+    login = account_id = None
+    for alias in sorted(aliases, key=_currency, reverse=True):
+        noreply = parse_noreply(alias.email)
+        login = login or alias.login or (noreply.login if noreply else None)
+        account_id = account_id or alias.account_id or (noreply.account_id if noreply else None)
+    return login, account_id
+
+
+def _currency(alias: Alias) -> tuple[bool, float, int]:
+    return bool(alias.login), alias.last_used.timestamp() if alias.last_used else float("-inf"), alias.id
+
+
+def _proper_name(aliases: Sequence[Alias], mailmaps: Mapping[int, Mailmap]) -> str | None:
+    uses: Counter[str] = Counter()
+    for alias in aliases:
+        for proper in corrections(alias, mailmaps).values():
+            if name := _without_addresses(proper.name):
+                uses[name] += _uses(alias)
+    return max(uses, key=uses.__getitem__, default=None)
+
+
+def _usual_name(aliases: Sequence[Alias]) -> str | None:
+    scores: Counter[str] = Counter()
+    for alias in aliases:
+        name = _without_addresses(alias.name)
+        if words := name_words(name):
+            weight = _FULL_NAME_WEIGHT if len(words) > 1 and " " in name else 1
+            # Authors choose their own name; in a trailer someone else may have.
+            scores[name] += weight * (2 * alias.commits + alias.co_authored or 1)
+    return max(scores, key=lambda name: (scores[name], not name.islower()), default=None)
+
+
+def _last_resort(person_id: int, aliases: Sequence[Alias]) -> str:
+    """Even `root` says more than a number. A mailbox is not used, as it gives most of an address away."""
+    return next((name for alias in aliases if (name := _without_addresses(alias.name))), f"Contributor {person_id}")
+
+
+def _without_addresses(name: str) -> str:
+    return " ".join((_ADDRESS.sub("", name) if "@" in name else name).split())
+
+
+def _mostly_bot(aliases: Sequence[Alias], extra_bots: Collection[str]) -> bool:
+    """A person merged by hand with a script of theirs stays a person."""
+    return 2 * sum(_uses(alias) for alias in aliases if is_bot(alias, extra_bots)) > sum(map(_uses, aliases))

@@ -1,0 +1,67 @@
+# ruff: noqa: SIM905
+"""Names that many people have, or that nobody has. All are in lower case and without accents."""
+
+# Spelt without spaces or punctuation.
+PLACEHOLDER_NAMES = frozenset(
+    """
+    admin administrator anon anonymous author clouduser codespace contributor debian default defaultuser deleteduser
+    dev developer ec2defaultuser ec2user email firstlast firstnamelastname foobar fullname ghost git githubuser gituser
+    guest janedoe johndoe jovyan localuser maintainer myname na name noauthor nobody noname none noreply null owner root
+    superuser system systemadministrator test tester testuser ubuntu undefined unknown unknownauthor unknownuser user
+    username vagrant yourfullname yourname yourusername
+    """.split()
+)
+
+# Neither a given name nor a family name.
+TITLES = frozenset("dr ii iii jr mr mrs ms phd prof sr".split())
+
+GIVEN_NAMES = frozenset(
+    """
+    aaron abhishek adam aditya adrian ahmed alan albert alberto alejandro alessandro alex alexander alexandre alexey ali
+    alice allen amit amy ana anderson andre andrea andreas andrei andrew andrey andy ankit anna anthony antoine anton
+    antonio arthur ben benjamin bill bob brandon brian bruce bruno carlos charles charlie chris christian christoph
+    christophe christopher dan daniel dave david denis dennis diego dmitry dominik eduardo edward elizabeth emily
+    emmanuel eric erik ethan eugene evan fabian felix fernando florian francesco francisco francois frank frederic
+    gabriel gary george giovanni giuseppe greg gregory guillaume harry henry ian igor ivan jack jacob james jan jason
+    javier jean jeff jeffrey jennifer jeremy jerry jessica jim joao joe johannes john jon jonas jonathan jordan jorge
+    jose joseph josh joshua juan julia julian julien justin ken kenneth kevin kyle laura leo leonardo lorenzo lucas luis
+    lukas luke manuel marc marco marcus maria mark markus martin mary mathieu matt matteo matthew matthias max maxim
+    maximilian michael michal miguel mike mikhail mohamed mohammad mohammed muhammad nathan nicholas nick nicolas nikita
+    oliver olivier pablo patrick paul pavel pedro peter philip philipp philippe pierre rafael rahul raymond ricardo
+    richard robert roberto robin rohit roman ryan sam samuel sarah scott sean sebastian sebastien sergey sergio simon
+    stefan stefano stephan stephane stephen steve steven thomas tim timothy tobias tom tomas tony tyler valentin victor
+    vincent vladimir will william zachary
+    """.split()
+)
+
+FAMILY_NAMES = frozenset(
+    """
+    adams agarwal ahmed ali allen anderson baker brown campbell chan chang chen cheng cho choi clark costa das davis
+    evans fernandez ferreira fischer gao garcia gomez gonzalez green guo gupta hall han hansen harris he hernandez hill
+    ho hu huang ito ivanov jackson jain jensen jiang johnson jones jung kang khan kim king kumar lam le lee lewis li
+    liang lim lin liu lopez lu luo ma martin martinez meyer miller moore muller nelson ng nguyen nielsen oliveira park
+    patel pereira perez pham reddy roberts robinson rodriguez rossi sanchez santos sato schmidt schneider scott shah
+    sharma silva singh smith song souza sun suzuki takahashi tan tanaka tang taylor thomas thompson tran walker wang
+    watanabe weber white williams wilson wong wright wu xie xu yang young yu zhang zhao zheng zhou zhu
+    """.split()
+)
+
+CHINESE_FAMILY_NAMES = frozenset(
+    """
+    an bai bao bi cai cao chai chang chen cheng chu cui dai deng ding dong du duan fan fang feng fu gan gao ge geng gong
+    gu guan guo han hao he hong hou hu hua huang ji jia jiang jiao jin kang ke kong lai lan lei li lian liang liao lin
+    ling liu long lou lu luo lv lyu ma mao mei meng miao mo mu ni nie ning niu ou pan pang pei peng qi qian qiao qin qiu
+    qu ran rao ren ruan shan shang shao shen sheng shi shu song su sun tan tang tao tian tong tu wan wang wei wen weng
+    wu xia xiang xiao xie xin xing xiong xu xue yan yang yao ye yi yin you yu yuan yue zeng zhai zhan zhang zhao zhen
+    zheng zhong zhou zhu zhuang zou zuo
+    """.split()
+)
+
+# A pattern for one syllable of romanised Mandarin.
+PINYIN_SYLLABLE = (
+    r"(?:(?:[zcs]h|[bpmfdtnlgkhrzcsyw])?(?:[aeo]ng|[ae][in]|ao|ou|[aeo])"
+    r"|(?:[zcs]h|[dtnlgkhrzcs])u(?:ang|a[in]|[aino])?"
+    r"|[bpmdtnljqx]i(?:[ao]?ng|a[no]|[aenu])?"
+    r"|[jqxy]u(?:an|[en])?"
+    r"|(?:[zcs]h|[rzcs])i|yi(?:ng?)?|[bpmfw]u|[ln]ve?|er)"
+)
