@@ -15,6 +15,7 @@ AI_ADDRESSES = {
     "noreply@opencode.ai": "opencode",
     "qwen-coder@alibabacloud.com": "Qwen Code",
     "gemini-cli@google.com": "Gemini",
+    "glm@z.ai": "GLM",
     "junie@jetbrains.com": "Junie",
     "agent@warp.dev": "Warp",
     "roomote@roocode.com": "Roo Code",

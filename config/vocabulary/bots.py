@@ -24,7 +24,7 @@ BOT_ADDRESSES = frozenset(
 # A name ending in one of these words is a machine's: release-bot, Octokit Bot.
 BOT_WORDS = frozenset("automation autoroll autoroller bot buildbot cibot mergebot robot".split())
 
-# These are people's names too, so they count only in a handle or beside a job: acme-ci, Jenkins Build, not Ci Song.
+# These are people's names too, so they count only alone, as a suffix or beside a job: acme-ci, Jenkins Build.
 SERVICE_WORDS = frozenset("ci cicd jenkins".split())
 JOB_WORDS = frozenset(
     """

@@ -29,6 +29,9 @@ PUBLIC_BRANDS = frozenset(
     "aol fastmail gmx hotmail live lycos outlook posteo protonmail tiscali tutanota yahoo yandex zohomail".split()
 )
 
+# Employers to a few, and to many more a host typed in for want of an address: git@github.com.
+FORGES = frozenset("bitbucket.org gitee.com github.com gitlab.com".split())
+
 # Under a country's ending, these are part of the ending: ox.ac.uk, pku.edu.cn.
 SECOND_LEVELS = frozenset("ac co com edu go gob gouv gov govt ne net or org re res".split())
 
@@ -48,15 +51,20 @@ PLACEHOLDER_MAILBOXES = frozenset(
     """
     noreply donotreply devnull null none nobody noemail nomail unknown anonymous anon invalid fake empty ghost
     root ubuntu ec2user vagrant administrator user username you your youremail yourname yourmail youremailaddress
-    myemail myname email example someone somebody xx xxx xxxx
+    myemail myname johndoe janedoe email example someone somebody xx xxx xxxx
     """.split()
 )
 
-# One person's on their own domain, and a team's or a relay's anywhere else.
-ROLE_MAILBOXES = frozenset(
+# Usual on a domain of one's own, and so no clue to anyone beyond it.
+PERSONAL_MAILBOXES = frozenset(
+    "code coding contact git github gitlab hello hi mail me name personal public spam work".split()
+)
+
+# Named for a job, and so likely to be shared.
+TEAM_MAILBOXES = frozenset(
     """
-    admin bugs build ci code coding commits community contact contributor dev devel developer developers development
-    devops engineering foo git github gitlab hello help hi info mail maintainer maintainers me name office opensource
-    ops oss patches personal public release security service software spam support svn team tech test webmaster work
+    admin bugs build ci commits community contributor dev devel developer developers development devops engineering foo
+    help info maintainer maintainers office opensource ops oss patches release security service software support svn
+    team tech test webmaster
     """.split()
 )

@@ -15,6 +15,26 @@ PLACEHOLDER_NAMES = frozenset(
 # Neither a given name nor a family name.
 TITLES = frozenset("dr ii iii jr mr mrs ms phd prof sr".split())
 
+# Short forms that do not simply begin the long one.
+NICKNAMES = {
+    "andy": "andrew",
+    "bill": "william",
+    "bob": "robert",
+    "charlie": "charles",
+    "dave": "david",
+    "jake": "jacob",
+    "jim": "james",
+    "joe": "joseph",
+    "kate": "katherine",
+    "liz": "elizabeth",
+    "mike": "michael",
+    "nate": "nathan",
+    "nick": "nicholas",
+    "steve": "steven",
+    "tom": "thomas",
+    "tony": "anthony",
+}
+
 GIVEN_NAMES = frozenset(
     """
     aaron abhishek adam aditya adrian ahmed alan albert alberto alejandro alessandro alex alexander alexandre alexey ali

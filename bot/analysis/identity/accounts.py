@@ -19,7 +19,7 @@ class Noreply(NamedTuple):
 
 
 def parse_noreply(email: str) -> Noreply | None:
-    match = _NOREPLY.fullmatch(email)
+    match = "@users.noreply." in email.lower() and _NOREPLY.fullmatch(email)
     if not match or match[2].lower() in _NOBODYS_LOGINS:
         return None
     return Noreply(int(match[1]) if match[1] else None, match[2], match[3].lower())

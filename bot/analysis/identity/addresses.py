@@ -11,13 +11,17 @@ _NO_REPLY = re.compile(r"no[-_.]?reply|do[-_.]?not[-_.]?reply")
 def is_placeholder(address: str) -> bool:
     """Whether strangers could come by this lower-cased address: `root@localhost`, `you@example.com`."""
     mailbox, _, domain = address.rpartition("@")
-    if not mailbox or not domain:
+    if not domain or not mailbox.strip("?-_. "):
         return True
+    if domain.startswith("users.noreply."):
+        mailbox = mailbox.rpartition("+")[2]
     if not mailbox.isalpha():
         mailbox = mailbox.replace(".", "").replace("-", "").replace("_", "")
     if mailbox in mail.PLACEHOLDER_MAILBOXES or ("reply" in mailbox and _NO_REPLY.search(mailbox)):
         return True
-    return mailbox in mail.ROLE_MAILBOXES and (domain in mail.SAMPLE_DOMAINS or is_machine(domain))
+    if mailbox in mail.PERSONAL_MAILBOXES or mailbox in mail.TEAM_MAILBOXES:
+        return domain in mail.SAMPLE_DOMAINS or domain in mail.FORGES or is_public(domain) or is_machine(domain)
+    return False
 
 
 def is_machine(domain: str) -> bool:
@@ -26,14 +30,24 @@ def is_machine(domain: str) -> bool:
     return not host or ending in mail.MACHINE_ENDINGS
 
 
+def is_public(domain: str) -> bool:
+    """Whether anyone can have an address here."""
+    registered = _registered(domain)
+    brand = registered.partition(".")[0]
+    return domain in mail.PUBLIC_HOSTS or registered in mail.PUBLIC_HOSTS or brand in mail.PUBLIC_BRANDS
+
+
 def organization_of(email: str) -> str | None:
     """The domain of an employer or school, without subdomains: `cs.ox.ac.uk` gives `ox.ac.uk`."""
     address = email.strip().lower()
     domain = address.rpartition("@")[2]
     if is_placeholder(address) or is_machine(domain) or not _DOMAIN.fullmatch(domain) or _NO_REPLY.search(domain):
         return None
+    registered = _registered(domain)
+    return None if is_public(domain) or registered in mail.SAMPLE_DOMAINS else registered
+
+
+def _registered(domain: str) -> str:
     labels = domain.split(".")
-    ending = 2 if len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in mail.SECOND_LEVELS else 1
-    registered = ".".join(labels[-ending - 1 :])
-    public = labels[-ending - 1] in mail.PUBLIC_BRANDS or not mail.PUBLIC_HOSTS.isdisjoint((domain, registered))
-    return None if public or registered in mail.SAMPLE_DOMAINS else registered
+    under_country = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in mail.SECOND_LEVELS
+    return ".".join(labels[-3 if under_country else -2 :])

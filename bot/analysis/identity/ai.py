@@ -8,14 +8,14 @@ from bot.analysis.identity.patterns import is_listed
 from bot.records import Signature
 from config.vocabulary.ai import AI_ADDRESSES, AI_LOGINS, AI_PRODUCTS, AI_TRAILERS
 
-# A declaration opens its line, after any bullet or emoji. Prose about a tool declares nothing.
+# A declaration opens its line, after any bullet or emoji. A capital or a colon tells it from wrapped prose.
 _DECLARATION = re.compile(
-    r"^[^\w\n]{0,12}(?:"
-    r"(?P<credit>(?:co-?authored|(?:ai-)?assisted|co-developed|generated|made)[- ](?:by|with|using)\b):?"
-    rf"|(?P<trailer>{'|'.join(AI_TRAILERS)}):"
-    r")(?P<rest>.{0,200})",
-    re.IGNORECASE | re.MULTILINE,
+    r"^[^\w\n]{0,12}((?i:[a-z]+(?:-[a-z]+){1,2}(?=:))|(?:Generated|Made|Assisted) (?:with|by|using)\b):?"
+    r"(.{0,200})",
+    re.MULTILINE,
 )
+_CREDIT = re.compile(r"(?:(?:ai-)?assisted|co-developed|generated|made)[- ](?:by|with|using)")
+_CO_AUTHOR_KEYS = frozenset({"co-authored-by", "coauthored-by"})
 _SIGNED = re.compile(r"([^<>]*)<([^<>]*@[^<>]*)>")
 # A product may be followed by a model or a version, but not by a family name: Claude Opus, not Claude Monet.
 _PRODUCT = re.compile(
@@ -29,8 +29,8 @@ def ai_mark(author: Signature, message: str, extra: Collection[str] = ()) -> str
     """The tool that a commit declares. `extra` holds more tools' names, logins or addresses."""
     if tool := ai_tool(author, extra):
         return tool
-    for match in _DECLARATION.finditer(message):
-        if tool := AI_TRAILERS[match["trailer"].casefold()] if match["trailer"] else _credited(match["rest"], extra):
+    for key, value in _DECLARATION.findall(message):
+        if tool := _declared(key.lower(), value, extra):
             return tool
     return "Aider" if author.name.endswith("(aider)") else None
 
@@ -45,9 +45,12 @@ def ai_tool(signature: Signature, extra: Collection[str] = ()) -> str | None:
     return None
 
 
-def _credited(text: str, extra: Collection[str]) -> str | None:
-    if signed := _SIGNED.match(text):
+def _declared(key: str, value: str, extra: Collection[str]) -> str | None:
+    credit = _CREDIT.fullmatch(key)
+    if (credit or key in _CO_AUTHOR_KEYS) and (signed := _SIGNED.match(value)):
         return ai_tool(Signature(signed[1].strip(), signed[2].strip()), extra)
-    if product := _PRODUCT.match(text):
+    if not credit:
+        return AI_TRAILERS.get(key)
+    if product := _PRODUCT.match(value):
         return AI_PRODUCTS.get(product[1].lower())
-    return ai_tool(Signature(text.strip(), ""), extra)
+    return ai_tool(Signature(value.strip(), ""), extra)

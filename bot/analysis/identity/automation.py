@@ -1,14 +1,13 @@
 """Telling machines from people."""
 
-import re
 from collections.abc import Collection
 
 from bot.analysis.identity.ai import ai_tool
+from bot.analysis.identity.names import split_words
 from bot.analysis.identity.patterns import is_listed
 from bot.records import Alias, Signature
 from config.vocabulary.bots import BOT_ADDRESSES, BOT_NAMES, BOT_WORDS, JOB_WORDS, SERVICE_WORDS
-
-_WORD = re.compile(r"[^\W_]+")
+from config.vocabulary.names import GIVEN_NAMES
 
 
 def is_automation(signature: Signature, extra_bots: Collection[str] = ()) -> bool:
@@ -17,7 +16,7 @@ def is_automation(signature: Signature, extra_bots: Collection[str] = ()) -> boo
     return (
         "[bot]@" in address
         or address in BOT_ADDRESSES
-        or _is_machine_name(signature.name.lower())
+        or _is_machine_name(signature.name)
         or ai_tool(signature) is not None
         or (bool(extra_bots) and is_listed(signature, extra_bots))
     )
@@ -33,11 +32,20 @@ def is_bot(alias: Alias, extra_bots: Collection[str] = ()) -> bool:
 
 
 def _is_machine_name(name: str) -> bool:
-    words = _WORD.findall(name)
+    words = split_words(name.lower())
     if not words:
         return False
-    if words[-1] in BOT_WORDS or "".join(words) in BOT_NAMES:
+    if "".join(words) in BOT_NAMES:
         return True
+    if words[-1] in BOT_WORDS or name.endswith("Bot"):
+        return not _is_family_name(name, words)
     if SERVICE_WORDS.isdisjoint(words):
         return False
-    return " " not in name or not JOB_WORDS.isdisjoint(words)
+    initialism = "CI" in name.split() and not name.isupper()
+    suffix = words[-1] == "ci" and " " not in name and "." not in name
+    return initialism or suffix or SERVICE_WORDS.issuperset(words) or not JOB_WORDS.isdisjoint(words)
+
+
+def _is_family_name(name: str, words: list[str]) -> bool:
+    """Some people are called Bot: Anna Bot, Yann Le Bot."""
+    return " " in name and len(words) > 1 and (words[0] in GIVEN_NAMES or words[-2] in {"de", "le"})

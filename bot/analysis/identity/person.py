@@ -60,7 +60,11 @@ def _usual_name(aliases: Sequence[Alias]) -> str | None:
             weight = _FULL_NAME_WEIGHT if len(words) > 1 and " " in name else 1
             # Authors choose their own name; in a trailer someone else may have.
             scores[name] += weight * (2 * alias.commits + alias.co_authored or 1)
-    return max(scores, key=lambda name: (scores[name], not name.islower()), default=None)
+    return max(scores, key=lambda name: (not _is_initials(name), scores[name], not name.islower()), default=None)
+
+
+def _is_initials(name: str) -> bool:
+    return len(name) <= 2 and name.isascii()
 
 
 def _last_resort(person_id: int, aliases: Sequence[Alias]) -> str:
