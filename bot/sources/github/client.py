@@ -1,0 +1,141 @@
+"""GitHub, in the product's words."""
+
+from collections.abc import AsyncGenerator, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+import aiohttp
+
+from bot.records import Change
+from bot.sources.github import accounts, commits, contributions, pull_requests, repositories
+from bot.sources.github.credentials import Anonymous, Credentials
+from bot.sources.github.errors import NeedsToken, NotFound
+from bot.sources.github.graph import Graph
+from bot.sources.github.hosts import Host
+from bot.sources.github.limits import SYSTEM_CLOCK, Clock, Pauses
+from bot.sources.github.records import (
+    Account,
+    Contributions,
+    Listing,
+    PullRequestPage,
+    RemoteCommit,
+    RemoteRepository,
+)
+from bot.sources.github.transport import Transport
+
+
+class GitHub:
+    """Reads through GraphQL where there is a token, and makes do with REST where there is none.
+
+    One request waits up to `patience` seconds for a rate limit, then raises `RateLimited`. Search budgets
+    last a minute, so with less than that a prolific person cannot be looked up without a token.
+    """
+
+    def __init__(
+        self,
+        session: aiohttp.ClientSession,
+        host: Host,
+        credentials: Credentials,
+        pauses: Pauses,
+        *,
+        patience: float,
+        clock: Clock = SYSTEM_CLOCK,
+    ) -> None:
+        self.host, self.credentials = host, credentials
+        self.has_token = not isinstance(credentials, Anonymous)
+        self._transport = Transport(session, host, credentials, pauses, patience=patience, clock=clock)
+        self._graph = Graph(self._transport)
+
+    async def account(self, login: str) -> Account | None:
+        return await accounts.by_login(self._transport, login)
+
+    async def account_by_id(self, account_id: int) -> Account | None:
+        return await accounts.by_id(self._transport, account_id)
+
+    async def accounts_behind(self, repository: RemoteRepository, shas: Iterable[str]) -> dict[str, Account | None]:
+        """The authors and co-authors of these commits, by address in lower case.
+
+        None means that the address belongs to no account. An address that could not be read is left out.
+        """
+        self._need_token("match addresses to accounts")
+        return await accounts.behind(self._graph, repository, shas)
+
+    async def repository(self, name: str) -> RemoteRepository:
+        """Follows renames, so the name that comes back may differ."""
+        if self.has_token:
+            found = await repositories.named_by_graph(self._graph, name)
+        else:
+            found = await repositories.named_by_rest(self._transport, name)
+        if found is None:
+            raise NotFound(name)
+        return found
+
+    async def repository_by_id(self, repository_id: int) -> RemoteRepository | None:
+        """Stands in for `heads` without a token, at one request each and with no head. None means gone."""
+        return await repositories.by_id(self._transport, repository_id)
+
+    async def repositories_of(self, owner: str) -> Listing[RemoteRepository]:
+        """All that the credential can see of an organisation or a user, forks and archives included."""
+        with _looking_for(owner):
+            if self.has_token:
+                return await repositories.owned_by_graph(self._graph, owner)
+            return await repositories.owned_by_rest(self._transport, owner)
+
+    async def heads(self, node_ids: Iterable[str]) -> dict[str, RemoteRepository | None]:
+        """None means deleted, or no longer visible to the credential. One that could not be read is left out."""
+        self._need_token("check many repositories at once")
+        return await repositories.heads(self._graph, node_ids)
+
+    async def contributions(self, account: Account) -> Contributions:
+        """Goes by the account's id, so a login that has changed hands does no harm."""
+        if account.organization or account.bot:
+            return Contributions(account)
+        with _looking_for(account.login):
+            if self.has_token:
+                return await contributions.by_graph(self._graph, self._transport, account)
+            return await contributions.by_rest(self._transport, await self._current(account))
+
+    async def history(self, repository: RemoteRepository, account: Account) -> Listing[RemoteCommit]:
+        """The person's non-merge commits up to `repository.head`, newest first."""
+        with _looking_for(repository.name):
+            if self.has_token:
+                return await commits.history_by_graph(self._graph, repository, account)
+            return await commits.history_by_rest(self._transport, repository, await self._current(account))
+
+    async def changes(self, repository: RemoteRepository, sha: str) -> Listing[Change]:
+        """Marks binaries and submodules. Languages, and files left out by their paths, are for the caller to judge."""
+        self._need_token("count lines in a repository too large to clone")
+        with _looking_for(f"commit {sha[:12]} in {repository.name}"):
+            return await commits.changes(self._transport, repository, sha)
+
+    async def merged_pull_requests(
+        self, repository: RemoteRepository, since: datetime | None = None, *, cursor: str | None = None
+    ) -> AsyncGenerator[PullRequestPage]:
+        """Newest update first, back to and including `since`.
+
+        What is updated during a read moves ahead of it, so the next `since` is the first page's newest update.
+        """
+        if self.has_token:
+            pages = pull_requests.merged_by_graph(self._graph, repository, since, cursor)
+        else:
+            pages = pull_requests.merged_by_rest(self._transport, repository, since, cursor)
+        with _looking_for(repository.name):
+            async for page in pages:
+                yield page
+
+    async def _current(self, account: Account) -> Account:
+        if current := await self.account_by_id(account.id):
+            return current
+        raise NotFound
+
+    def _need_token(self, purpose: str) -> None:
+        if not self.has_token:
+            raise NeedsToken(purpose)
+
+
+@contextmanager
+def _looking_for(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except NotFound:
+        raise NotFound(subject) from None

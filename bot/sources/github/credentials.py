@@ -1,0 +1,43 @@
+"""Who we are to GitHub. `app.App` is the third kind."""
+
+import hashlib
+import re
+from typing import Protocol
+
+from bot.sources.github.errors import BadCredentials
+
+
+class Credentials(Protocol):
+    @property
+    def key(self) -> str:
+        """Names this credential's rate budget. It is safe to store."""
+
+    async def token(self) -> str | None:
+        """The token that is good now, for the API and for git."""
+
+    def discard(self, token: str) -> bool:
+        """Hears that GitHub rejected the token, and says whether another can be had."""
+
+
+class Anonymous:
+    key = "anonymous"
+
+    async def token(self) -> None:
+        return None
+
+    def discard(self, token: str) -> bool:
+        return False
+
+
+class Token:
+    def __init__(self, token: str) -> None:
+        self._token = token.strip()
+        if not re.fullmatch(r"[!-~]+", self._token):
+            raise BadCredentials("The GitHub token is empty or has stray characters in it: copy it again.")
+        self.key = "token-" + hashlib.sha256(self._token.encode()).hexdigest()[:16]
+
+    async def token(self) -> str:
+        return self._token
+
+    def discard(self, token: str) -> bool:
+        return False

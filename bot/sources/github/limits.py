@@ -1,0 +1,99 @@
+"""Rate limits: one budget for each credential and resource, shared by every worker.
+
+https://docs.github.com/en/rest/using-the-rest-api/rate-limits-for-the-rest-api
+"""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Literal, Protocol
+
+from bot.sources.github.errors import RateLimited
+
+log = logging.getLogger(__name__)
+
+Resource = Literal["core", "search", "graphql"]
+
+# A secondary limit is on the credential as a whole.
+_EVERY_RESOURCE = "all"
+_FIRST_BACKOFF_SECONDS = 60
+
+
+class Clock:
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+
+SYSTEM_CLOCK = Clock()
+
+
+class Pauses(Protocol):
+    """Where workers tell each other to hold off. Times carry a zone; keys hold no secret."""
+
+    async def paused_until(self, key: str) -> datetime | None:
+        """The end of the latest pause, which may have passed."""
+
+    async def pause(self, key: str, until: datetime) -> None:
+        """Starts or extends a pause, and never shortens one."""
+
+
+class MemoryPauses:
+    def __init__(self) -> None:
+        self.ends: dict[str, datetime] = {}
+
+    async def paused_until(self, key: str) -> datetime | None:
+        return self.ends.get(key)
+
+    async def pause(self, key: str, until: datetime) -> None:
+        self.ends[key] = max(until, self.ends.get(key, until))
+
+
+class Budget:
+    def __init__(self, credential: str, pauses: Pauses, clock: Clock) -> None:
+        self._credential, self._pauses, self._clock = credential, pauses, clock
+
+    async def wait(self, resource: Resource, patience: float) -> float:
+        """Sleeps until the resource is open, and returns the patience that is left."""
+        while (until := await self._paused_until(resource)) is not None:
+            seconds = (until - self._clock.now()).total_seconds()
+            if seconds > patience:
+                raise RateLimited(until)
+            log.info("Waiting %.0f s for GitHub's %s rate limit", seconds, resource)
+            await self._clock.sleep(seconds)
+            patience -= seconds
+        return patience
+
+    async def note(self, resource: Resource, headers: Mapping[str, str]) -> datetime | None:
+        """Pauses a resource whose last request is spent, so that nobody has to be refused to find out."""
+        reset = headers.get("x-ratelimit-reset", "")
+        if headers.get("x-ratelimit-remaining") != "0" or not reset.isdecimal():
+            return None
+        until = datetime.fromtimestamp(int(reset), UTC)
+        if until <= self._clock.now():
+            return None
+        await self._pauses.pause(self._key(resource), until)
+        return until
+
+    async def back_off(self, resource: Resource, headers: Mapping[str, str], earlier_refusals: int) -> datetime:
+        """Pauses after a refusal: for as long as GitHub says, else until the reset, else ever longer."""
+        retry_after = headers.get("retry-after", "")
+        if retry_after.isdecimal():
+            seconds = int(retry_after)
+        elif reset := await self.note(resource, headers):
+            return reset
+        else:
+            seconds = _FIRST_BACKOFF_SECONDS * 2**earlier_refusals
+        until = self._clock.now() + timedelta(seconds=seconds)
+        await self._pauses.pause(self._key(_EVERY_RESOURCE), until)
+        return until
+
+    async def _paused_until(self, resource: Resource) -> datetime | None:
+        ends = [await self._pauses.paused_until(self._key(scope)) for scope in (resource, _EVERY_RESOURCE)]
+        return max((end for end in ends if end and end > self._clock.now()), default=None)
+
+    def _key(self, scope: str) -> str:
+        return f"{self._credential}:{scope}"

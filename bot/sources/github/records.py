@@ -1,0 +1,139 @@
+"""What GitHub tells us. Here `None` means unknown, never zero."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from bot.records import Signature
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Generic[T]):
+    """A list read to its end. Unless it is `complete`, an item's absence proves nothing."""
+
+    items: tuple[T, ...]
+    complete: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """Only `id` lasts: a login can be given up and claimed by someone else."""
+
+    id: int
+    node_id: str
+    login: str
+    name: str | None = None
+    avatar_url: str | None = None
+    company: str | None = None
+    organization: bool = False
+    bot: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RemoteRepository:
+    id: int
+    node_id: str
+    name: str
+    private: bool
+    archived: bool
+    fork: bool
+    size_kb: int | None
+    default_branch: str | None
+    pushed_at: datetime | None
+    parent_id: int | None = None
+    parent_name: str | None = None
+    # The rest is known only with a token.
+    empty: bool | None = None
+    head: str | None = None
+    # The latest update to a merged pull request, if there is one. While it stands still there is nothing to read.
+    pull_requests_updated_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RemoteCommit:
+    sha: str
+    author: Signature
+    authored_at: datetime
+    committed_at: datetime
+    message: str
+
+
+class ReviewState(StrEnum):
+    APPROVED = "approved"
+    CHANGES_REQUESTED = "changes_requested"
+    COMMENTED = "commented"
+    DISMISSED = "dismissed"
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A submitted review by someone other than the author. A deleted account leaves no reviewer."""
+
+    node_id: str
+    reviewer: Account | None
+    state: ReviewState
+    submitted_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class PullRequest:
+    """A merged pull request. A deleted account leaves no author; without a token, `reviews` is unknown."""
+
+    repository_id: int
+    number: int
+    title: str
+    body: str
+    labels: tuple[str, ...]
+    author: Account | None
+    merged_at: datetime
+    updated_at: datetime
+    merge_commit: str | None
+    reviews: tuple[Review, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class PullRequestPage:
+    """Store `cursor` with the page to resume after it. The last page has none."""
+
+    pull_requests: tuple[PullRequest, ...]
+    cursor: str | None
+    complete: bool = True
+
+
+class Missing(StrEnum):
+    """What a look-up goes without when there is no token, worded to fit in a sentence."""
+
+    REVIEW_DETAILS = "reviewers and their verdicts"
+    MERGE_COMMITS = "the commits behind pull requests"
+    LARGE_REPOSITORY_FILES = "lines in repositories too large to clone"
+
+
+@dataclass(frozen=True, slots=True)
+class Contributions:
+    """One person's work in public repositories that are not forks."""
+
+    account: Account
+    # Where they have commits or merged pull requests, and where they only reviewed.
+    repositories: tuple[RemoteRepository, ...] = ()
+    only_reviewed_in: tuple[RemoteRepository, ...] = ()
+    pull_requests: tuple[PullRequest, ...] = ()
+    reviewed: tuple[PullRequest, ...] = ()
+    # The addresses, in lower case, under which they authored commits.
+    addresses: Mapping[str, Account] = field(default_factory=dict)
+    hidden: bool = False
+    incomplete: bool = False
+    unavailable: frozenset[Missing] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """A webhook's word that a repository is worth refreshing. A redelivery repeats `delivery`."""
+
+    repository_id: int
+    repository_name: str
+    event: str
+    delivery: str | None
