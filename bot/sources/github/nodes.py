@@ -52,8 +52,8 @@ class Actor(Node):
     def account(self) -> Account | None:
         if self.id is None or self.database_id is None or self.login == "ghost":
             return None
-        bot = self.kind == "Bot"
-        # REST and commits spell a bot's login with the suffix, and GraphQL without.
+        # A Bot's login lacks the suffix that REST gives it, and a commit's author is typed User even if it is a bot.
+        bot = self.kind == "Bot" or self.login.endswith("[bot]")
         login = self.login.removesuffix("[bot]") + "[bot]" if bot else self.login
         return Account(
             self.database_id, self.id, login, self.name or None, self.avatar_url, self.company or None, bot=bot
