@@ -28,6 +28,7 @@ WINNERS = {
     "Cython": ".pxd.in .pyx.in",
     "F#": ".fs",
     "Fortran": ".f .for",
+    "FreeMarker": ".ftl",
     "GDScript": ".gd",
     "GLSL": ".frag",
     "HLSL": ".fx",

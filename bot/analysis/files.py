@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -113,8 +113,12 @@ class _Rule:
             name in self._names
             or name.endswith(self._endings)
             or not self._folders.isdisjoint(folders)
-            or bool(self._pattern and re.search(self._pattern, "/" + path, re.VERBOSE))
+            or bool(self._pattern and self._compiled.search("/" + path))
         )
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self._pattern, re.VERBOSE)
 
 
 _LOCK = _Rule(
@@ -124,14 +128,14 @@ _LOCK = _Rule(
     endings=".lock .lockfile .lock.hcl .lock.json .lock.yml .lock.yaml",
 )
 _GENERATED = _Rule(
-    folders="__generated__ __snapshots__ __pycache__ .next .nuxt htmlcov xcuserdata xcshareddata",
+    folders="__generated__ __snapshots__ __pycache__ .next .nuxt htmlcov xcuserdata",
     names="gradlew gradlew.bat mvnw mvnw.cmd .pnp.js .pnp.cjs .pnp.loader.mjs aclocal.m4 config.guess config.sub",
     endings=""".pb.go .pb.gw.go .pb.validate.go .pb.cc .pb.h .pb.c .pb.swift .grpc.swift .pb.dart .pbenum.dart
         .pbgrpc.dart .pbjson.dart .pbobjc.h .pbobjc.m _pb2.py _pb2.pyi _pb2_grpc.py _pb.js _pb.ts _pb.d.ts _pb.rb
         .min.js .min.mjs .min.css -min.js .js.map .mjs.map .cjs.map .css.map .ts.map .snap .ambr .tsbuildinfo
         .pbxproj .xcworkspacedata .xcscheme .designer.cs .designer.vb .g.cs .g.dart .freezed.dart
         _generated.go _generated.h .gen.go .gen.ts .tfstate .tfstate.backup""",
-    pattern=r"/zz_generated[._] | \.generated\.\w+$ | \.egg-info/",
+    pattern=r"/zz_generated[._] | \.generated\.\w+$ | \.(egg-info|docset)/",
 )
 # `external/`, `deps/` and `lib/` are left alone: as often as not they hold a project's own code.
 _VENDORED = _Rule(
@@ -139,8 +143,8 @@ _VENDORED = _Rule(
     pattern=r"/\.yarn/(releases|plugins|sdks|cache)/ | /carthage/(checkouts|build)/ | /godeps/_workspace/",
 )
 _MAYBE_VENDORED = re.compile(r"(?:^|/)(?:vendor|Pods|(?i:(?:third|3rd)[-_]?party))/")
-# A shop has a `vendor` page and a project wraps others' code in `third_party`, both deep in their own source.
-_OWN_SOURCE = _Rule(folders="app pages views components controllers models features modules routes api java kotlin")
+# Below these, `vendor` is a shop's page and `third_party` a project's own wrapper around others' code.
+_OWN_SOURCE = _Rule(folders="app pages views components controllers models features modules routes api java cmake")
 
 
 @lru_cache(_REMEMBERED_PATHS)
@@ -158,8 +162,8 @@ def _is_in_vendor_folder(path: str) -> bool:
     if not (folder := _MAYBE_VENDORED.search(path)):
         return False
     above, below = path[: folder.start()].lower(), path[folder.end() :]
-    if "/" not in below and role_of(below) in {Role.BUILD, Role.DOCS, Role.HOUSEKEEPING}:
-        return False  # The project's own recipe for building what it vendors.
+    if "/" not in below and (below.endswith(".patch") or role_of(below) in {Role.BUILD, Role.DOCS}):
+        return False  # The project's own way of building or mending what it vendors.
     return not _OWN_SOURCE.matches(above + "/") or above.endswith(("assets", "static", "public"))
 
 
@@ -172,7 +176,7 @@ _ROLES = (
             names=""".travis.yml .drone.yml .cirrus.yml .cirrus.star appveyor.yml .appveyor.yml codecov.yml .codecov.yml
                 bitbucket-pipelines.yml cloudbuild.yaml bitrise.yml circle.yml buildspec.yml .mergify.yml""",
             endings=".gitlab-ci.yml",
-            pattern=r"/\.github/(workflows|actions|scripts)/ | ^/((tools|scripts)/)?ci/ | /jenkinsfile[^/]*$"
+            pattern=r"/\.github/(workflows|actions|scripts)/ | ^/((tools|scripts)/)?ci(-?cd)?/ | /jenkinsfile[^/]*$"
             r"| /azure-[\w-]*pipelines?[^/]*\.ya?ml$",
         ),
     ),
@@ -184,7 +188,7 @@ _ROLES = (
                 .pre-commit-config.yaml .git-blame-ignore-revs renovate.json dependabot.yml dependabot.yaml
                 ruff.toml .ruff.toml mypy.ini rustfmt.toml .rustfmt.toml biome.json pull_request_template.md""",
             pattern=r"/\.[\w-]*ignore$ | ^/\.github/[^/]+\.ya?ml$"
-            r"| /\.?(eslint|prettier|stylelint|pylint|markdownlint|golangci|rubocop|swiftlint)(rc|\.config|\.ya?ml)[^/]*$",
+            r"| /\.?(\w+lint|prettier|golangci|rubocop)(rc|\.config|\.ya?ml)[^/]*$",
         ),
     ),
     (
@@ -192,7 +196,7 @@ _ROLES = (
         _Rule(
             names="mkdocs.yml mkdocs.yaml .readthedocs.yml .readthedocs.yaml doxyfile citation.cff",
             endings=".md .mdx .markdown .rst .adoc .asciidoc .rdoc .pod",
-            pattern=r"^/([^/]+/)?(?<!src/)(?<!app/)(docs?|documentation|man|javadoc)/ | \.docc/"
+            pattern=r"^/([^/]+/)?(?<!src/)(?<!app/)(docs?|documentation|man|javadoc)/(?!pom\.xml) | \.docc/"
             r"| /(readme|changelog|changes|news|history|authors|contributors|licen[sc]e|notice|copying)(\.txt)?$",
         ),
     ),
@@ -209,16 +213,18 @@ _ROLES = (
     (
         Role.BUILD,
         _Rule(
-            folders="cmake gradle .mvn buildsrc requirements docker debian packaging",
-            names="""package.json pyproject.toml setup.py setup.cfg manifest.in pipfile tox.ini noxfile.py environment.yml
-                cargo.toml build.rs go.mod go.work pom.xml build.xml gradle.properties gradlew gradlew.bat cmakelists.txt
+            folders=".mvn",
+            names="""package.json pyproject.toml setup.py setup.cfg manifest.in pipfile tox.ini noxfile.py
+                cargo.toml build.rs go.mod go.work pom.xml build.xml gradle.properties gradlew gradlew.bat
+                environment.yml cmakelists.txt
                 cmakepresets.json meson.build meson_options.txt meson.options configure configure.ac build workspace
                 gemfile rakefile podfile cartfile package.swift composer.json pubspec.yaml mix.exs justfile vcpkg.json
                 conanfile.py conanfile.txt .gitmodules .nvmrc .npmrc .babelrc .python-version .tool-versions build.sh
                 pnpm-workspace.yaml lerna.json turbo.json flake.nix libs.versions.toml version version.txt""",
             endings=""".cmake .mk .gradle .gradle.kts .bazel .bzl .sbt .csproj .vcxproj .sln .props .gemspec .podspec
                 .pbxproj .xcconfig .cabal .dockerfile""",
-            pattern=r"/(dockerfile|containerfile|makefile)([._-][^/]*)?$ | /[\w-]*(requirements|constraints)[^/]*\.(txt|in)$"
+            pattern=r"^/(cmake|gradle|requirements|docker|debian|packaging)/"
+            r"| /(dockerfile|containerfile|makefile)([._-][^/]*)?$ | /[\w-]*(requirements|constraints)[^/]*\.(txt|in)$"
             r"| /(docker-)?compose[^/]*\.ya?ml$ | /tsconfig[^/]*\.json$ | /\.goreleaser"
             r"| /(webpack|rollup|vite|babel|esbuild|tsup)\.[^/]*config\.",
         ),
@@ -226,7 +232,9 @@ _ROLES = (
     (Role.EXAMPLE, _Rule(pattern=r"^/([^/]+/)?(examples?|samples|demos?|tutorials?)/")),
 )
 # Only its capital letter tells `CartTest.java` from `Contest.java`.
-_CAMEL_CASE_TEST = re.compile(r"[a-zI]Tests/|[a-z\d](?:Tests?\.(?:java|kt|scala|groovy|cs|swift|m|php)|Spec\.swift)$")
+_CAMEL_CASE_TEST = re.compile(
+    r"[a-zI]Tests/|[a-z\d](?:(?:Tests?|TestCase|IT)\.(?:java|kt|scala|groovy|cs|swift|m|php)|Spec\.swift)$"
+)
 
 
 @lru_cache(_REMEMBERED_PATHS)
