@@ -9,16 +9,16 @@ from bot.records import Kind, Verdict
 
 _TAG_WORDS = {
     Kind.FEATURE: "feat feats feature features featrue newfeature enh enhancement add added new 功能 新增 新功能 特性",
-    Kind.BUG: "fix fixes fixed bug bugs bugfix bugfixes bugfixed fixbug bufix hotfix quickfix regression 修复 修正",
-    Kind.PERFORMANCE: "perf performance optimize optimization optimise optimisation speedup 性能 性能优化",
-    Kind.REFACTOR: "refactor refactoring refactored refact refac ref cleanup 重构",
+    Kind.BUG: "fix fixes fixed bug bugs bugfix bugfixes bugfixed fixbug bufix hotfix quickfix 修复 修正",
+    Kind.PERFORMANCE: "perf performance speedup 性能 性能优化",
+    Kind.REFACTOR: "refactor refactoring refactored refact refac cleanup 重构",
     Kind.DOCS: "doc docs documentation readme 文档",
     Kind.TEST: "test tests testing tst ut unittest unittests e2e 测试",
     Kind.CI: "ci cicd",
     Kind.BUILD: "build bld deps dependencies dependency packaging 构建",
-    Kind.STYLE: "style sty lint fmt formatting",
+    Kind.STYLE: "style sty lint formatting",
     Kind.CHORE: "chore chores release rel housekeeping",
-    Kind.REVERT: "revert rev rollback 回滚",
+    Kind.REVERT: "revert rev 回滚",
 }
 _KIND_OF_WORD = {word: kind for kind, words in _TAG_WORDS.items() for word in words.split()}
 
@@ -36,13 +36,16 @@ _GITMOJI = {
     Kind.REVERT: "⏪ :rewind:",
 }
 _KIND_OF_EMOJI = {emoji: kind for kind, emojis in _GITMOJI.items() for emoji in emojis.split()}
+# A pull request that was given no title is named after its branch: "Feature/dark mode".
+_BRANCH_PREFIX = re.compile(r"^(feat(?:ure)?|(?:bug|hot)?fix|chore)/", re.IGNORECASE)
 _EMOJI = re.compile(r":[a-z_]+:|.")
 
 # `[CI][Bugfix]` says where and what. These say what, so they win whatever the order.
 _INTENTS = frozenset({Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE, Kind.REFACTOR, Kind.REVERT})
 _LABEL_NAMESPACE = re.compile(
-    r"^(?:type|kind|category|changelog|release[- ]notes?|pr|[ct])\s*[:/-]\s*|^\d+\s*-\s*", re.I
+    r"^(?:type|kind|category|changelog|release[- ]notes?|pr|[ct])\s*[:/-]\s*|^\d+\s*-\s*", re.IGNORECASE
 )
+_PROGRESS_LABELS = frozenset({"new", "fixed", "release", "testing"})
 # Labelling bots put these on any pull request that touches such a file, among others.
 _AREA_LABELS = frozenset({Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD})
 
@@ -50,16 +53,15 @@ _AREA_LABELS = frozenset({Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD})
 @lru_cache(4096)
 def tagged_kind(word: str) -> Kind | None:
     """The kind that a tag names, or None for an area such as `scheduler` or a catch-all such as `Misc`."""
-    parts = ["".join(filter(str.isalnum, part)) for part in re.split(r"[/+|]", word.lower())]
-    kinds = [_KIND_OF_WORD.get(part) for part in parts]
-    # `CI/Build` is a tag; `test/gtest` and `docs/api` name folders, but still say what changed.
-    return kinds[0]
+    # In `CI/Build` and `docs/api` the first part says what changed.
+    first = re.split(r"[/+|]", word.lower(), maxsplit=1)[0]
+    return _KIND_OF_WORD.get("".join(filter(str.isalnum, first)))
 
 
 def declared_in_subject(line: str, subject: Subject) -> Verdict | None:
-    for tags in (subject.prefixes, subject.brackets):
-        if declared := _named_kinds(tags):
-            kind, tag = next((pair for pair in declared if pair[0] in _INTENTS), declared[0])
+    brackets = sorted(subject.brackets, key=lambda tag: tagged_kind(tag) not in _INTENTS)
+    for tag in (*subject.prefixes, *brackets, *_BRANCH_PREFIX.findall(subject.statement)):
+        if kind := tagged_kind(tag):
             return Verdict(kind, f"tagged “{tag}”")
     if (emoji := _EMOJI.match(line)) and emoji[0] in _KIND_OF_EMOJI:
         return Verdict(_KIND_OF_EMOJI[emoji[0]], f"tagged {emoji[0]}")
@@ -71,14 +73,12 @@ def declared_in_labels(labels: Iterable[str], *, code_changed: bool) -> Verdict 
     declared = {
         kind: label
         for label in labels
-        if (kind := tagged_kind(_LABEL_NAMESPACE.sub("", label))) and not (code_changed and kind in _AREA_LABELS)
+        if label.lower() not in _PROGRESS_LABELS
+        and (kind := tagged_kind(_LABEL_NAMESPACE.sub("", label)))
+        and not (code_changed and kind in _AREA_LABELS)
     }
     kinds = declared.keys() & _INTENTS or declared.keys()
     if len(kinds) != 1:
         return None
     (kind,) = kinds
     return Verdict(kind, f"labelled “{declared[kind]}”")
-
-
-def _named_kinds(tags: Iterable[str]) -> list[tuple[Kind, str]]:
-    return [(kind, tag) for tag in tags if (kind := tagged_kind(tag))]

@@ -2,24 +2,29 @@
 
 import re
 
-_FILLER = frozenset(
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_FILLER = _words(
     """a again all an and another bit bunch commit couple few final further in just last latest little lot lots many
     minor misc miscellaneous more my of other quick random several simple slight small some the this tiny to various
-    code file files it stuff thing things work progress wip tmp temp todo done ok oops save sync checkpoint test try
-    asdf foo xxx no message up upd""".split()
+    code file files it stuff thing things work progress wip tmp temp todo done ok oops save sync test try
+    asdf foo xxx no message up upd"""
 )
-# Each names an act and leaves out what it did, even when a place follows: "Tweaks to the parser".
-_EMPTY_NOUNS = frozenset(
-    "adjustments changes edits fixes fixups improvements modifications nits patch patches tweaks updates".split()
+# These stay vague even when a place follows: "Tweaks to the parser".
+_EMPTY_NOUNS = _words(
+    "adjustments changes edits fixes fixups improvements modifications nits patch patches tweaks updates"
 )
-_EMPTY_VERBS = frozenset(
-    """add added address addressed adjust amend apply change changed create delete edit fix fixed fixing fixup improve
+_EMPTY_ACTS = _words(
+    """add added address addressed adjust amend apply change changed edit fix fixed fixing fixup improve
     modified modify polish tweak update updated updating upload via
-    bug bugs comment comments feedback from issue issues pr review suggestion suggestions""".split()
+    bug bugs comment comments feedback from issue issues pr review suggestion suggestions"""
 )
-_SAYS_NOTHING = _FILLER | _EMPTY_NOUNS | _EMPTY_VERBS
+_SAYS_NOTHING = _FILLER | _EMPTY_NOUNS | _EMPTY_ACTS
 _WORD = re.compile(r"[\w./#-]*\w")
-_FILE_OR_NUMBER = re.compile(r"[\w./-]*\.[a-z]\w{0,9}|#?[\d.]+|[a-z]")
+_FILE_OR_NUMBER = re.compile(r"[\w./-]*\.[a-z]\w{0,9}|[#v]?[\d.]+|[a-z]")
 _CHINESE_FILLER = re.compile("更新|修改|提交|优化|调整|完善|修复|一些|一下|部分|代码|文件|问题|细节|若干|小|了")
 _LONGEST = 120
 
