@@ -37,6 +37,11 @@ class LeftOut(StrEnum):
     SUBMODULE = "submodule"
 
 
+class FileLabel(NamedTuple):
+    language: str | None
+    left_out: LeftOut | None
+
+
 class Signature(NamedTuple):
     """A name and an address, as a commit spells them."""
 
@@ -57,6 +62,11 @@ class Change(NamedTuple):
     @property
     def lines(self) -> int:
         return 0 if self.left_out else self.added + self.deleted
+
+
+class GraphNode(NamedTuple):
+    parents: tuple[str, ...]
+    committed_at: datetime
 
 
 class RawCommit(NamedTuple):
@@ -129,6 +139,15 @@ class Person:
     bot: bool
     aliases: tuple[Alias, ...]
 
+    @property
+    def alias_ids(self) -> frozenset[int]:
+        return frozenset(alias.id for alias in self.aliases)
+
+    @property
+    def commits(self) -> int:
+        """For ordering only: a commit that two repositories hold is in here twice."""
+        return sum(alias.commits for alias in self.aliases)
+
 
 @dataclass(frozen=True, slots=True)
 class Repository:
@@ -142,3 +161,13 @@ class Repository:
     commits: int
     fetched_at: datetime | None
     error: str | None
+    requests: int = 0
+    requests_served: int = 0
+
+    @property
+    def awaits_sync(self) -> bool:
+        return self.awaits_first_sync or self.requests > self.requests_served
+
+    @property
+    def awaits_first_sync(self) -> bool:
+        return self.fetched_at is None and self.error is None

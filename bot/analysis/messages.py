@@ -1,6 +1,7 @@
 """Takes a commit message apart: its tags, its statement, its body's points and its co-authors."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.analysis.text import fold
@@ -39,6 +40,7 @@ def split_message(message: str) -> tuple[str, str]:
     return subject.strip(), body.strip()
 
 
+@lru_cache(8192)
 def parse_subject(subject: str) -> Subject:
     numbers = _PULL_REQUEST.findall(subject)
     rest = _PULL_REQUEST.sub("", subject) if numbers else subject

@@ -1,0 +1,48 @@
+"""When each commit reached the default branch."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from bot.records import GraphNode
+
+Graph = Mapping[str, GraphNode]
+"""Commits by hash, parents before children. A parent that is absent had landed already."""
+
+
+def mainline(graph: Graph, head: str) -> list[str]:
+    """The first-parent chain, oldest first."""
+    chain, sha = [], head
+    while sha in graph:
+        chain.append(sha)
+        sha = next(iter(graph[sha].parents), "")
+    return chain[::-1]
+
+
+def continues_from(graph: Graph, head: str, previous_head: str) -> bool:
+    """Whether the mainline only grew, so that no earlier commit has gone or landed at another time."""
+    chain = mainline(graph, head)
+    return graph[chain[0]].parents[:1] == (previous_head,) if chain else head == previous_head
+
+
+def landing_times(graph: Graph, head: str) -> dict[str, datetime]:
+    """For each non-merge commit, the date of the first-parent commit that brought it in. Oldest first."""
+    position = {sha: index for index, sha in enumerate(graph)}
+    landed: dict[str, datetime] = {}
+    for step in mainline(graph, head):
+        imported: set[str] = set()
+        for sha in sorted(_brought_in(graph, step, landed), key=position.__getitem__):
+            # History from an unrelated root was not waiting on a branch: it keeps its own dates.
+            if imported.issuperset(graph[sha].parents):
+                imported.add(sha)
+            landed[sha] = graph[sha if sha in imported else step].committed_at
+    return {sha: moment for sha, moment in landed.items() if len(graph[sha].parents) < 2}
+
+
+def _brought_in(graph: Graph, step: str, landed: Mapping[str, datetime]) -> set[str]:
+    found, frontier = {step}, [step]
+    while frontier:
+        for parent in graph[frontier.pop()].parents:
+            if parent in graph and parent not in landed and parent not in found:
+                found.add(parent)
+                frontier.append(parent)
+    return found

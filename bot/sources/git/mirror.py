@@ -1,0 +1,104 @@
+"""A bare copy of a remote's default branch. It is only a cache: a damaged one is fetched again."""
+
+import asyncio
+import base64
+import re
+import shutil
+from pathlib import Path
+
+from bot.sources.git.clone import BadSource, Clone, ShallowRepository, Tip
+from bot.sources.git.process import Git, GitFailed, user_environment
+
+_REF = "refs/heads/default"
+_REFUSED = ("Authentication failed", "could not read Username", "Permission denied", "error: 401", "error: 403")
+_ABSENT = ("not found", "does not appear to be a git repository", "not exported")
+_UNREACHABLE = ("unable to access", "unable to connect", "Could not resolve", "Could not read from remote")
+_LISTING_SECONDS = 120
+_FETCH_SECONDS = 2 * 60 * 60
+
+
+class Mirror:
+    """The caller holds the repository's lock, so nothing else is at work in the folder."""
+
+    def __init__(self, folder: Path, url: str, token: str | None = None) -> None:
+        self._folder = folder
+        self._url = url
+        self._git = Git(folder, _environment(folder, url, token))
+
+    async def remote_tip(self) -> Tip:
+        await asyncio.to_thread(self._folder.mkdir, parents=True, exist_ok=True)
+        try:
+            listing = await self._remote(_LISTING_SECONDS, "ls-remote", "--symref", "--", self._url, "HEAD")
+            head = re.search(r"^([0-9a-f]+)\tHEAD$", listing, re.MULTILINE)
+            if not head and await self._remote(_LISTING_SECONDS, "ls-remote", "--heads", "--", self._url):
+                raise BadSource(f"{self._url} has branches but no default one; set its default branch and sync again.")
+        except GitFailed as failure:
+            raise self._explain(failure) from None
+        branch = re.search(r"^ref: refs/heads/(.+)\tHEAD$", listing, re.MULTILINE)
+        return Tip(branch[1] if branch else "HEAD", head[1]) if head else Tip()
+
+    async def fetch(self, tip: Tip) -> Clone:
+        if tip.head is None:
+            return Clone(self._folder / "objects", tip)
+        try:
+            head = await self._fetch(tip.head)
+        except GitFailed as failure:
+            if any(sign in failure.stderr for sign in (*_REFUSED, *_UNREACHABLE)):
+                raise self._explain(failure) from None
+            await self.discard()
+            try:
+                head = await self._fetch(tip.head)
+            except GitFailed as again:
+                raise self._explain(again) from None
+        if await self._git.text("--git-dir=.", "rev-parse", "--is-shallow-repository") == "true":
+            await self.discard()
+            raise ShallowRepository(self._url)
+        return Clone(self._folder / "objects", Tip(tip.branch, head))
+
+    async def discard(self) -> None:
+        await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
+
+    async def _fetch(self, expected_head: str) -> str:
+        await asyncio.to_thread(self._clear_leftovers)
+        await self._git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(expected_head)}")
+        options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow")
+        await self._remote(_FETCH_SECONDS, "--git-dir=.", "fetch", *options, "--", self._url, f"+HEAD:{_REF}")
+        return await self._git.text("--git-dir=.", "rev-parse", "--verify", _REF)
+
+    def _clear_leftovers(self) -> None:
+        """A killed git leaves locks that would stop the next one, and half-received packs."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*"):
+            for leftover in self._folder.glob(pattern):
+                leftover.unlink(missing_ok=True)
+
+    async def _remote(self, seconds: int, *arguments: str) -> str:
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._git.text(*arguments)
+        except TimeoutError:
+            raise BadSource(f"{self._url} did not answer in time; check the network and sync again.") from None
+
+    def _explain(self, failure: GitFailed) -> BadSource:
+        if any(sign in failure.stderr for sign in _REFUSED):
+            return BadSource(f"{self._url} does not exist or refused access; check its name, and the token or key.")
+        if any(sign in failure.stderr for sign in _ABSENT):
+            return BadSource(f"{self._url} was not found; check its name, and the token if it is private.")
+        return BadSource(f"{self._url} could not be fetched ({failure.reason}); check the address and the network.")
+
+
+def hash_name(sha: str) -> str:
+    return "sha256" if len(sha) == 64 else "sha1"
+
+
+def _environment(folder: Path, url: str, token: str | None) -> dict[str, str]:
+    """Options go through the environment, where a token reaches neither argv nor a configuration file."""
+    options = {"gc.autoDetach": "false", "http.lowSpeedLimit": "100", "http.lowSpeedTime": "300"}
+    if token:
+        basic = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+        options[f"http.{url}.extraHeader"] = f"Authorization: Basic {basic}"
+    environment = user_environment() | {"GIT_CEILING_DIRECTORIES": str(folder.parent)}
+    given = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for index, (key, value) in enumerate(options.items(), given):
+        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return environment | {"GIT_CONFIG_COUNT": str(given + len(options))}

@@ -1,0 +1,84 @@
+"""Runs git."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from bot.errors import CommitcardError
+
+# What git needs from the user to reach a remote. Any other GIT_ variable could change a figure,
+# point at another repository or trace a token into the log.
+_TRANSPORT_VARIABLES = ("GIT_SSH", "GIT_SSL", "GIT_PROXY", "GIT_ASKPASS", "GIT_CONFIG", "GIT_EXEC_PATH")
+
+
+class GitFailed(CommitcardError):
+    def __init__(self, stderr: str) -> None:
+        self.stderr = stderr
+        lines = stderr.strip().splitlines() or ["it gave no reason"]
+        fatal = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[-1])
+        self.reason = fatal.removeprefix("fatal: ").removeprefix("error: ").rstrip(". ")
+        super().__init__(f"Git failed ({self.reason}); check the repository with `git fsck` and sync again.")
+
+
+def user_environment() -> dict[str, str]:
+    """For reaching a repository the way the user would, with their keys, proxies and credential helpers."""
+    kept = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_TRANSPORT_VARIABLES)}
+    return kept | {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file", "LC_ALL": "C"}
+
+
+def isolated_environment() -> dict[str, str]:
+    """For counting, which no configuration may change."""
+    kept = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k == "GIT_EXEC_PATH"}
+    return kept | {
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_ATTR_NOSYSTEM": "1",
+        "XDG_CONFIG_HOME": os.devnull,  # git reads an attributes file from here even without a configuration
+        "GIT_FLUSH": "0",
+        "LC_ALL": "C",
+    }
+
+
+class Git:
+    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
+        self._folder = folder
+        self._environment = environment
+
+    async def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        pipe = asyncio.subprocess.PIPE
+        try:
+            # In a session of its own, ssh cannot prompt on the terminal and git's helpers can be stopped with it.
+            process = await asyncio.create_subprocess_exec(
+                *("git", "-C", str(self._folder), *arguments),
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                env=self._environment,
+                start_new_session=True,
+                limit=1 << 20,
+            )
+        except FileNotFoundError:
+            raise CommitcardError("Git is not installed; install version 2.32 or later and try again.") from None
+        try:
+            stdout, stderr = await process.communicate(stdin)
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                await process.communicate()
+        if process.returncode:
+            raise GitFailed(stderr.decode(errors="replace"))
+        return stdout
+
+    async def text(self, *arguments: str, stdin: bytes = b"") -> str:
+        return os.fsdecode(await self.run(*arguments, stdin=stdin)).rstrip("\n")
+
+    async def attempt(self, *arguments: str) -> str | None:
+        """For questions that git answers with its exit status."""
+        try:
+            return await self.text(*arguments)
+        except GitFailed:
+            return None

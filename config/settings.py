@@ -1,0 +1,130 @@
+"""Typed settings, from the environment, `.env` and `commitcard.toml`, in that order."""
+
+import re
+import tomllib
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+PREFIX = "COMMITCARD_"
+SETTINGS_FILE = Path("commitcard.toml")
+
+
+class BadSettings(Exception):
+    """Names each setting that is wrong."""
+
+
+def _split_list(value: object) -> object:
+    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+
+def _web_address(value: str) -> str:
+    if not re.match(r"https?://[^/\s]|file:///", value):
+        raise ValueError("it must start with https:// or http://")
+    return value.rstrip("/")
+
+
+def _redis_address(value: SecretStr) -> SecretStr:
+    if not value.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+        raise ValueError("it must start with redis://, rediss:// or unix://")
+    return value
+
+
+def _slash_command(value: str) -> str:
+    if not re.fullmatch(r"/?[a-z0-9_-]{1,31}", value):
+        raise ValueError("it must be one word of up to 31 lower-case letters, digits, - and _")
+    return "/" + value.removeprefix("/")
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_list)]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+RedisAddress = Annotated[SecretStr, AfterValidator(_redis_address)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        populate_by_name=True,
+        str_strip_whitespace=True,
+    )
+
+    slack_bot_token: SecretStr | None = Field(default=None, validation_alias="SLACK_BOT_TOKEN")
+    slack_app_token: SecretStr | None = Field(default=None, validation_alias="SLACK_APP_TOKEN")
+    slack_signing_secret: SecretStr | None = Field(default=None, validation_alias="SLACK_SIGNING_SECRET")
+    slack_api_url: WebAddress = "https://slack.com/api"
+    command: Annotated[str, AfterValidator(_slash_command)] = "/profile"
+    admins: Names = ()
+
+    github_token: SecretStr | None = Field(default=None, validation_alias="GITHUB_TOKEN")
+    github_url: WebAddress = "https://github.com"
+    offline: bool = False
+
+    database_url: SecretStr | None = Field(default=None, validation_alias="DATABASE_URL")
+    redis_url: RedisAddress | None = Field(default=None, validation_alias="REDIS_URL")
+    data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+        default_factory=lambda: user_data_path("commitcard", appauthor=False)
+    )
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=3000, ge=0, le=65535)
+    refresh_minutes: float = Field(default=15, gt=0)
+
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    bots: Names = ()
+    debug: bool = False
+
+    @property
+    def refresh_interval(self) -> timedelta:
+        return timedelta(minutes=self.refresh_minutes)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, dotenv_settings, InitSettingsSource(settings_cls, _read_settings_file())
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except UnicodeError:
+        raise BadSettings("The file .env is not UTF-8 text; save it as UTF-8.") from None
+    except ValidationError as invalid:
+        # The value is left out of the message, since it may be a secret.
+        problems = (
+            f"{_variable(str(error['loc'][0]))} is not valid: {error['msg'].removeprefix('Value error, ')}."
+            for error in invalid.errors()
+        )
+        raise BadSettings(" ".join(problems)) from None
+
+
+def _variable(field: str) -> str:
+    return field if field.isupper() else PREFIX + field.upper()
+
+
+def _read_settings_file() -> dict[str, Any]:
+    try:
+        values = tomllib.loads(SETTINGS_FILE.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as problem:
+        raise BadSettings(f"{SETTINGS_FILE} cannot be read: {problem}.") from None
+    values = {key.upper().removeprefix(PREFIX).lower(): value for key, value in values.items()}
+    if unknown := sorted(values.keys() - Settings.model_fields.keys()):
+        raise BadSettings(f"{SETTINGS_FILE} has no setting called {unknown[0]}; see docs/settings.md for the names.")
+    return values
