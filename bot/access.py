@@ -1,0 +1,47 @@
+"""Who may see and do what. Every read of the store takes an `Audience` made here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.errors import CommitcardError
+
+
+class NotAllowed(CommitcardError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    sees_private: bool
+
+
+MEMBERS = Audience(sees_private=True)
+PUBLIC = Audience(sees_private=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    """Whoever is asking. A guest, an outsider and anyone we cannot place are all not members."""
+
+    id: str
+    member: bool = False
+    admin: bool = False
+    placed: bool = True
+    """False when we could not find out who this is."""
+
+    @property
+    def audience(self) -> Audience:
+        return MEMBERS if self.member else PUBLIC
+
+    def require_admin(self, action: str) -> None:
+        if not (self.member and self.admin):
+            raise NotAllowed(f"Only admins can {action}; ask a workspace admin to do it.")
+
+
+# Someone at the terminal can open the database anyway.
+OPERATOR = Viewer("terminal", member=True, admin=True)
+
+
+def audience_of(readers: Iterable[Viewer]) -> Audience:
+    """A post is for its least trusted reader."""
+    return MEMBERS if all(reader.member for reader in readers) else PUBLIC

@@ -1,0 +1,82 @@
+"""Keeps derived results. A key names everything that its value depends on, so nothing is ever invalidated."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+_SHARED_LIFETIME = timedelta(days=1)
+
+
+class Cache(Generic[T]):
+    """The most recently used values in this process, in front of Redis where there is one."""
+
+    def __init__(self, kind: type[T], capacity: int, redis: "Redis | None" = None) -> None:
+        self._kind = kind
+        self._capacity = capacity
+        self._redis = redis
+        self._values: OrderedDict[str, T] = OrderedDict()
+        self._building: dict[str, asyncio.Lock] = {}
+
+    async def get(self, key: str, build: Callable[[], Awaitable[T]]) -> T:
+        """Callers who miss the same key at once cause one build."""
+        try:
+            async with self._building.setdefault(key, asyncio.Lock()):
+                if key not in self._values:
+                    self._values[key] = await self._shared(key, build)
+        finally:
+            self._building.pop(key, None)
+        self._values.move_to_end(key)
+        value = self._values[key]
+        if len(self._values) > self._capacity:
+            self._values.popitem(last=False)
+        return value
+
+    async def _shared(self, key: str, build: Callable[[], Awaitable[T]]) -> T:
+        if self._redis is None:
+            return await build()
+        key = f"commitcard:{self._kind.__name__.lower()}:{key}"
+        if stored := await _unless_down(self._redis.get(key)):
+            try:
+                return self._codec.validate_json(stored)
+            except ValidationError:
+                logger.info("Rebuilding a value that another version cached")
+        value = await build()
+        await _unless_down(self._redis.set(key, self._codec.dump_json(value), ex=_SHARED_LIFETIME))
+        return value
+
+    @cached_property
+    def _codec(self) -> TypeAdapter[T]:
+        return TypeAdapter(self._kind)
+
+
+def connect_redis(url: str) -> "Redis":
+    """A client that gives up quickly: building the value is better than waiting for it."""
+    from redis.asyncio import Redis
+    from redis.asyncio.retry import Retry
+    from redis.backoff import NoBackoff
+
+    client: Redis = Redis.from_url(url, socket_timeout=0.5, socket_connect_timeout=0.5, retry=Retry(NoBackoff(), 1))
+    return client
+
+
+async def _unless_down(request: Awaitable[Any]) -> Any:
+    from redis import RedisError
+
+    try:
+        return await request
+    except (RedisError, OSError) as failure:
+        logger.warning("Redis did not answer, so the cache was passed over: %s", failure)
+        return None

@@ -1,0 +1,92 @@
+"""Reads commits for an audience."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, func, select, union
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.records import Change, Commit, Kind, LeftOut
+from bot.store.database import in_chunks
+from bot.store.tables import changes, co_authors, commits, files, repositories
+from bot.store.visibility import counted
+
+_PAGE = 2000
+_LINKED_SHA_LENGTH = 12
+_LEFT_OUT = {reason.value: reason for reason in LeftOut}
+
+_SELECT = select(
+    *(commits.c.id, commits.c.sha, repositories.c.name, repositories.c.web_url, commits.c.author_id),
+    *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
+).join_from(commits, repositories)
+
+
+async def load_commits(
+    connection: AsyncConnection,
+    audience: Audience,
+    *,
+    involving: Collection[int] | None = None,
+    between: tuple[datetime, datetime] | None = None,
+) -> list[Commit]:
+    """Oldest first. `involving` keeps those that one of the aliases wrote or co-wrote."""
+    conditions: list[ColumnElement[bool]] = [counted(audience)]
+    if involving is not None:
+        own = commits.alias("own")
+        authored = select(own.c.id).where(own.c.author_id.in_(involving))
+        co_authored = select(co_authors.c.commit_id).where(co_authors.c.alias_id.in_(involving))
+        conditions.append(commits.c.id.in_(union(authored, co_authored)))
+    if between:
+        conditions += [commits.c.landed_at >= between[0], commits.c.landed_at < between[1]]
+    rows = await connection.execute(_SELECT.where(*conditions).order_by(commits.c.landed_at, commits.c.id))
+    return [commit for chunk in in_chunks(rows.all()) for commit in await _complete(connection, chunk)]
+
+
+async def stream_commits(connection: AsyncConnection, audience: Audience) -> AsyncIterator[Commit]:
+    """Every commit, a page in memory at a time."""
+    page = _SELECT.where(counted(audience)).order_by(commits.c.id).limit(_PAGE)
+    after = 0
+    while rows := (await connection.execute(page.where(commits.c.id > after))).all():
+        for commit in await _complete(connection, rows):
+            yield commit
+        after = rows[-1].id
+
+
+async def load_changes(connection: AsyncConnection, commit_ids: Sequence[int]) -> dict[int, list[Change]]:
+    query = select(
+        *(changes.c.commit_id, files.c.path, changes.c.added, changes.c.deleted),
+        *(func.coalesce(changes.c.left_out, files.c.left_out), files.c.language, changes.c.moved_from),
+    ).join_from(changes, files)
+    found = defaultdict(list)
+    rows = await connection.execute(query.where(changes.c.commit_id.in_(commit_ids)))
+    for commit_id, path, added, deleted, left_out, language, moved_from in rows.all():
+        found[commit_id].append(Change(path, added, deleted, _LEFT_OUT.get(left_out), language, moved_from))
+    for listed in found.values():
+        listed.sort(key=lambda change: change.path)
+    return found
+
+
+async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Commit]:
+    ids = [row.id for row in rows]
+    changes_of = await load_changes(connection, ids)
+    co_authors_of = defaultdict(list)
+    for commit_id, alias_id in await connection.execute(select(co_authors).where(co_authors.c.commit_id.in_(ids))):
+        co_authors_of[commit_id].append(alias_id)
+    return [
+        Commit(
+            sha=sha,
+            repository=repository,
+            url=f"{web_url}/commit/{sha[:_LINKED_SHA_LENGTH]}" if web_url else None,
+            author=author,
+            co_authors=tuple(co_authors_of[commit_id]),
+            landed_at=landed_at,
+            subject=subject,
+            body=body,
+            kind=Kind(kind),
+            kind_reason=kind_reason,
+            changes=tuple(changes_of[commit_id]),
+        )
+        for commit_id, sha, repository, web_url, author, landed_at, subject, body, kind, kind_reason in rows
+    ]

@@ -1,0 +1,163 @@
+"""The schema. Any change here needs a migration and a new `SCHEMA_VERSION`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+SCHEMA_VERSION = "0001"
+
+# SQLite numbers rows by itself only for a key declared as INTEGER, which has 64 bits there.
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+class Moment(TypeDecorator[datetime]):
+    """Seconds since the epoch, which every database compares and returns alike."""
+
+    impl = BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
+        return None if value is None else int(value.timestamp())
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> datetime | None:
+        return None if value is None else datetime.fromtimestamp(value, UTC)
+
+
+def _belongs_to(name: str, table: str, **options: Any) -> Column[int]:
+    return Column(name, Id, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False, **options)
+
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+# One row, whose token changes whenever a figure could have. Cache keys hold it.
+revision = Table("revision", metadata, Column("token", Text, nullable=False))
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", Id, primary_key=True),  # never reused: a lower id was tracked first
+    Column("name", Text, nullable=False),
+    Column("lower_name", Text, nullable=False, unique=True),
+    Column("source", Text, nullable=False),
+    Column("web_url", Text),
+    Column("public", Boolean, nullable=False, default=False),
+    Column("branch", Text),
+    Column("head", Text),
+    Column("commits", Integer, nullable=False, default=0),
+    # A commit with a higher id belongs to an unfinished sync, and counts nowhere yet.
+    Column("published_through", Id, nullable=False, default=0),
+    Column("mailmap", Text, nullable=False, default=""),
+    Column("kind_rules", Integer),
+    Column("file_rules", Text),
+    # A sync serves the requests made before it began, so one that arrives during it is not lost.
+    Column("requests", Integer, nullable=False, default=0),
+    Column("requests_served", Integer, nullable=False, default=0),
+    Column("attempted_at", Moment),
+    Column("fetched_at", Moment),
+    Column("error", Text),
+    sqlite_autoincrement=True,
+)
+
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("email", Text, nullable=False),
+    Column("person_id", Id),
+    Column("joined_by", Text),
+    UniqueConstraint("email", "name"),
+    sqlite_autoincrement=True,
+)
+
+# Totals of published commits, so that listing people never scans history.
+appearances = Table(
+    "appearances",
+    metadata,
+    _belongs_to("repository_id", "repositories", primary_key=True),
+    _belongs_to("alias_id", "aliases", primary_key=True),
+    Column("commits", Integer, nullable=False),
+    Column("co_authored", Integer, nullable=False),
+    Column("last_used", Moment, nullable=False),
+)
+
+# A hash has a row in each repository that holds it: which one gets the credit depends on who is looking.
+commits = Table(
+    "commits",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _belongs_to("repository_id", "repositories"),
+    Column("sha", Text, nullable=False),
+    _belongs_to("author_id", "aliases"),
+    Column("authored_at", Moment, nullable=False),
+    Column("landed_at", Moment, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("kind_reason", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    UniqueConstraint("sha", "repository_id"),
+    Index(None, "author_id", "landed_at"),
+    Index(None, "repository_id", "landed_at", "author_id"),
+)
+
+co_authors = Table(
+    "co_authors",
+    metadata,
+    _belongs_to("commit_id", "commits", primary_key=True),
+    _belongs_to("alias_id", "aliases", primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+
+files = Table(
+    "files",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _belongs_to("repository_id", "repositories"),
+    Column("path", Text, nullable=False),
+    Column("language", Text),
+    Column("left_out", Text),
+    UniqueConstraint("repository_id", "path"),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    _belongs_to("commit_id", "commits", primary_key=True),
+    _belongs_to("file_id", "files", primary_key=True, index=True),
+    Column("added", Integer, nullable=False),
+    Column("deleted", Integer, nullable=False),
+    Column("left_out", Text),  # binary or submodule, which only the change itself can tell
+    Column("moved_from", Text),
+    sqlite_with_rowid=False,
+)
+
+# Replies that were promised and not yet given. Only the handler that wrote a ticket can read it.
+waiting_replies = Table(
+    "waiting_replies",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("ticket", Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    sqlite_autoincrement=True,
+)
