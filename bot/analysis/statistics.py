@@ -1,0 +1,85 @@
+"""Counts over a list of commits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, tzinfo
+from typing import Self, TypeVar
+
+from bot.analysis.files import is_code
+from bot.records import Commit, Kind, LeftOut, Person
+
+K = TypeVar("K")
+
+_SMALLEST_LANGUAGE_SHARE = 0.01
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    commits: int
+    features: int
+    bugs: int
+    lines: int
+
+    @classmethod
+    def of(cls, commits: Sequence[Commit]) -> Self:
+        kinds = Counter(commit.kind for commit in commits)
+        return cls(len(commits), kinds[Kind.FEATURE], kinds[Kind.BUG], sum(commit.lines for commit in commits))
+
+    @property
+    def feature_share(self) -> int | None:
+        return percentage(self.features, self.features + self.bugs)
+
+
+def percentage(part: float, whole: float) -> int | None:
+    """Halves round up, as people expect and `round` does not."""
+    return int(100 * part / whole + 0.5) if whole else None
+
+
+def split_credit(person: Person, commits: Iterable[Commit]) -> tuple[list[Commit], list[Commit]]:
+    """Of the commits that involve a person, those authored and those only co-authored."""
+    own = person.alias_ids
+    authored: list[Commit] = []
+    co_authored: list[Commit] = []
+    for commit in commits:
+        (authored if commit.author in own else co_authored).append(commit)
+    return authored, co_authored
+
+
+def grouped(commits: Iterable[Commit], key: Callable[[Commit], K]) -> dict[K, list[Commit]]:
+    groups = defaultdict(list)
+    for commit in commits:
+        groups[key(commit)].append(commit)
+    return dict(groups)
+
+
+def by_month(commits: Iterable[Commit], zone: tzinfo) -> dict[date, list[Commit]]:
+    """Keyed by each month's first day."""
+    return grouped(commits, lambda commit: commit.landed_at.astimezone(zone).date().replace(day=1))
+
+
+def languages(commits: Iterable[Commit]) -> dict[str, float]:
+    """Each language's share, strongest first: the mean of its shares of lines and of commits."""
+    lines: Counter[str] = Counter()
+    appearances: Counter[str] = Counter()
+    for commit in commits:
+        written = [(change.language, change.lines) for change in commit.changes if change.language and change.lines]
+        # The README or the fixture that comes with code is not a language that its author works in.
+        written = [entry for entry in written if is_code(entry[0])] or written
+        for language, count in written:
+            lines[language] += count
+        appearances.update({language for language, _ in written})
+    shares = {name: (lines[name] / lines.total() + appearances[name] / appearances.total()) / 2 for name in lines}
+    ranked = sorted(shares, key=lambda name: (-shares[name], name))
+    return {name: shares[name] for name in ranked if shares[name] >= _SMALLEST_LANGUAGE_SHARE}
+
+
+def left_out(commits: Iterable[Commit]) -> dict[LeftOut, tuple[int, int]]:
+    """For each reason, the changes to files and the lines that were not counted."""
+    totals: dict[LeftOut, tuple[int, int]] = {}
+    for commit in commits:
+        for change in commit.changes:
+            if change.left_out:
+                files, lines = totals.get(change.left_out, (0, 0))
+                totals[change.left_out] = (files + 1, lines + change.added + change.deleted)
+    return totals

@@ -1,0 +1,93 @@
+"""Text with links and code in it, which each surface draws in its own way."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.analysis.messages import parse_subject
+from bot.records import Commit
+
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+class Span(NamedTuple):
+    text: str
+    url: str | None = None
+    code: bool = False
+    strong: bool = False
+
+
+Prose = tuple[Span, ...]
+Part = str | Span | Prose
+
+
+def prose(*parts: Part) -> Prose:
+    """Runs the parts together, merging neighbours that are plain."""
+    spans: list[Span] = []
+    for part in parts:
+        for span in (Span(part),) if isinstance(part, str) else (part,) if isinstance(part, Span) else part:
+            if spans and not any(span[1:]) and not any(spans[-1][1:]):
+                spans[-1] = Span(spans[-1].text + span.text)
+            elif span.text:
+                spans.append(span)
+    return tuple(spans)
+
+
+def plain(text: Prose) -> str:
+    return "".join(span.text for span in text)
+
+
+def strong(text: str) -> Span:
+    return Span(text, strong=True)
+
+
+def code(text: str) -> Span:
+    return Span(text, code=True)
+
+
+def joined(parts: Iterable[Part], separator: str = " ") -> Prose:
+    return prose(*[piece for part in parts if part for piece in (separator, part)][1:])
+
+
+def listed(parts: Sequence[Part], last: str = " and ") -> Prose:
+    """A, B and C."""
+    return prose(joined(parts[:-1], ", "), last, parts[-1]) if len(parts) > 1 else prose(*parts)
+
+
+def capitalized(text: Prose) -> Prose:
+    first, *rest = text
+    return text if first.code else (first._replace(text=first.text[0].upper() + first.text[1:]), *rest)
+
+
+def sentence(*parts: Part) -> Prose:
+    return capitalized(prose(*parts, "."))
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`1,204 commits`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def spelt(count: int, noun: str, plural: str | None = None) -> str:
+    """`three commits`, for use inside a sentence."""
+    text = counted(count, noun, plural)
+    return text.replace(str(count), _NUMBER_WORDS[count], 1) if count < len(_NUMBER_WORDS) else text
+
+
+def shortened(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    cut = text[: most - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[most // 2 :] else cut).rstrip(" ,;:") + "…"
+
+
+def reference(commit: Commit) -> Span:
+    """Reads as the pull request's number where there is one, and always leads to the commit."""
+    number = parse_subject(commit.subject).pull_request
+    return Span(f"#{number}" if number else commit.sha[:7], commit.url)
+
+
+def cite(commits: Sequence[Commit], most: int = 3) -> Prose:
+    """` (#12, #15 and 4 more)`."""
+    shown = commits if len(commits) <= most else commits[: most - 1 or 1]
+    more = f" and {len(commits) - len(shown):,} more" if len(shown) < len(commits) else ""
+    return prose(" (", joined(map(reference, shown), ", "), more, ")")
