@@ -1,0 +1,37 @@
+"""Keeps the promise in "working on it"."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime, timedelta
+
+from bot.clock import Clock
+from bot.store import waiting as store
+from bot.store.database import Database
+
+Courier = Callable[[str], Awaitable[str | None]]
+"""Takes a ticket and replies if it can. Returns the ticket to keep, or None once the reply is given."""
+
+_LONGEST_WAIT = timedelta(hours=24)
+
+
+class WaitingReplies:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    async def add(self, ticket: str) -> None:
+        async with self._database.writing() as connection:
+            await store.add_ticket(connection, ticket, self._clock())
+
+    async def any(self) -> bool:
+        return bool(await self._tickets())
+
+    async def deliver(self, courier: Courier) -> None:
+        for ticket_id, (ticket, created_at) in (await self._tickets()).items():
+            kept = await courier(ticket) if self._clock() - created_at < _LONGEST_WAIT else None
+            if kept != ticket:
+                async with self._database.writing() as connection:
+                    await store.replace_ticket(connection, ticket_id, kept)
+
+    async def _tickets(self) -> dict[int, tuple[str, datetime]]:
+        async with self._database.reading() as connection:
+            return await store.load_tickets(connection)
