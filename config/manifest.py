@@ -1,0 +1,45 @@
+"""The Slack app manifest, with only the scopes that the bot uses."""
+
+from typing import Any
+
+EVENTS_PATH = "/slack/events"
+
+SCOPES = {
+    "commands": "the slash command",
+    "chat:write": "sharing a card",
+    "users:read": "telling members from guests, and finding admins",
+    "channels:read": "learning who would read a post in a public channel",
+    "groups:read": "the same in a private channel",
+    "im:write": "sending an export, or a late reply, in a direct message",
+    "files:write": "the export's file",
+}
+
+
+def build_manifest(command: str, public_url: str | None = None) -> dict[str, Any]:
+    """For Socket Mode, or for HTTP mode if the bot has a public address."""
+    url = public_url and public_url.rstrip("/").removesuffix(EVENTS_PATH) + EVENTS_PATH
+    slash_command = {
+        "command": command,
+        "description": "See what someone built",
+        "usage_hint": "name [period], or help",
+        "should_escape": True,
+    }
+    return {
+        "display_information": {
+            "name": "Commitcard",
+            "description": "Tells you what someone built, with links to the commits.",
+            "background_color": "#1b2a41",
+        },
+        "features": {
+            "bot_user": {"display_name": "Commitcard", "always_online": True},
+            "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": True},
+            "slash_commands": [slash_command | ({"url": url} if url else {})],
+        },
+        "oauth_config": {"scopes": {"bot": sorted(SCOPES)}},
+        "settings": {
+            "interactivity": {"is_enabled": True} | ({"request_url": url} if url else {}),
+            "socket_mode_enabled": not url,
+            "org_deploy_enabled": False,
+            "token_rotation_enabled": False,
+        },
+    }

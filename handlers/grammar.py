@@ -1,0 +1,31 @@
+"""Reads what follows the slash command. Slack and `commitcard chat` share it."""
+
+from collections.abc import Callable, Sequence
+
+from handlers.commands import BadCommand, Command, Find, Help, Status, Track, Untrack
+
+LONGEST_COMMAND = 500
+
+
+def parse_command(text: str) -> Command:
+    if len(text) > LONGEST_COMMAND:
+        raise BadCommand(f"That is longer than the {LONGEST_COMMAND} characters that I read; shorten it.")
+    first, *rest = text.split() or ["help"]
+    subcommand = _SUBCOMMANDS.get(first.lower())
+    return (subcommand and subcommand(rest)) or Find(" ".join([first, *rest]))
+
+
+def _one_source(verb: str, words: Sequence[str]) -> str:
+    if len(words) != 1:
+        raise BadCommand(f"Name one repository to {verb}, such as `{verb} owner/name`.")
+    return words[0].strip("`")
+
+
+# One that returns None leaves the words to be read as a name.
+_SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
+    "help": lambda _: Help(),
+    "--help": lambda _: Help(),
+    "status": lambda rest: None if rest else Status(),
+    "track": lambda rest: Track(_one_source("track", rest)),
+    "untrack": lambda rest: Untrack(_one_source("untrack", rest)),
+}

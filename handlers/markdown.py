@@ -1,0 +1,62 @@
+"""Draws a page as Markdown."""
+
+import re
+
+from bot.writing.prose import Prose, Span
+from handlers.inert import printable, safe_url, without_addresses
+from handlers.pages.elements import (
+    Bullets,
+    Chart,
+    Controls,
+    Element,
+    Figures,
+    Heading,
+    Note,
+    Option,
+    Page,
+    Paragraph,
+    Subheading,
+)
+
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+-]|(?<=^\d)[.)]")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def to_markdown(page: Page) -> str:
+    return "\n\n".join(filter(None, map(_element, page.elements))) + "\n"
+
+
+def _element(element: Element) -> str:
+    match element:
+        case Heading(text):
+            return f"# {_escaped(text)}"
+        case Subheading(text):
+            return f"## {_prose(text)}"
+        case Paragraph(text) | Note(text) | Option(text):
+            return _prose(text)
+        case Bullets(items):
+            return "\n".join(f"- {_prose(item)}" for item in items)
+        case Figures(figures):
+            return " · ".join(f"**{value}** {label}" for value, label in figures)
+        case Chart():
+            return f"{element.title}: {element.categories[0]} `{element.sparkline}` {element.categories[-1]}"
+        case Controls():
+            return ""
+
+
+def _prose(text: Prose) -> str:
+    return "".join(map(_span, text))
+
+
+def _span(span: Span) -> str:
+    if span.code:
+        return f"`{without_addresses(printable(span.text)).replace('`', '')}`"
+    words = span.text.rstrip()
+    text = _escaped(words).removeprefix("\\") if span.url and re.fullmatch(r"#\d+", words) else _escaped(words)
+    if span.url:
+        text = f"[{text}]({safe_url(span.url)})"
+    return (f"**{text}**" if span.strong else text) + span.text[len(words) :]
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", without_addresses(printable(text))).translate(_ENTITIES)

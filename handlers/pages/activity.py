@@ -1,0 +1,35 @@
+"""The chart of commits over time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+
+from bot.analysis.periods import Period, month_label
+from bot.records import Kind
+from bot.reports.evidence import Evidence
+from handlers.pages.elements import Chart
+
+_MOST_BARS = 20  # Slack's limit
+_SERIES = {Kind.FEATURE: "Features", Kind.BUG: "Fixes"}
+
+
+def activity_chart(commits: Sequence[Evidence]) -> Chart | None:
+    """By month, or by quarter or year where months would not fit. One bar alone is no chart."""
+    days = [commit.landed for commit in commits]
+    months = [month.start for month in Period(min(days), max(days)).each_month()] if days else []
+    if len(months) < 2:
+        return None
+    for unit in ("month", "quarter", "year"):
+        categories = list(dict.fromkeys(_bar(month, unit) for month in months))
+        if len(categories) <= _MOST_BARS:
+            break
+    categories = categories[-_MOST_BARS:]
+    counts = Counter((_SERIES.get(commit.kind, "Other"), _bar(commit.landed, unit)) for commit in commits)
+    series = {name: [counts[name, category] for category in categories] for name in (*_SERIES.values(), "Other")}
+    return Chart(f"Commits a {unit}", categories, {name: values for name, values in series.items() if any(values)})
+
+
+def _bar(day: date, unit: str) -> str:
+    if unit == "month":
+        return month_label(day, short=True)
+    return f"Q{(day.month + 2) // 3} {day.year}" if unit == "quarter" else str(day.year)

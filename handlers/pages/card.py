@@ -1,0 +1,149 @@
+"""The first screen: who this is and what they did."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.analysis.periods import Period, months_label
+from bot.reports.profile import Profile, RepositoryWork
+from bot.services.profiles import Card
+from bot.writing.prose import Prose, Span, counted, joined, prose, strong
+from handlers.commands import Export, Share, Show, View
+from handlers.pages.activity import activity_chart
+from handlers.pages.elements import (
+    Bullets,
+    Button,
+    Controls,
+    Element,
+    Figure,
+    Figures,
+    Heading,
+    Menu,
+    Note,
+    Page,
+    Paragraph,
+    paragraph,
+)
+from handlers.pages.wording import age, caveats, some_of
+
+_MOST_REPOSITORIES = 4
+_MOST_LANGUAGES = 5
+_MOST_MONTHS_LISTED = 18
+_MOST_YEARS_LISTED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What a page needs to know of its surroundings."""
+
+    now: datetime
+    github_url: str
+
+
+def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = False) -> Page:
+    """`whole` is the same person's profile over all history, whose months the picker offers."""
+    profile = card.profile
+    is_month = profile.period is not None and profile.period.is_month
+    chart = None if is_month else activity_chart(profile.commits)
+    summary = profile.months[0].summary if is_month and profile.months else (profile.summary,)
+    elements: list[Element | None] = [
+        Heading(title_of(profile)),
+        _byline(card, setting),
+        *map(Paragraph, summary),
+        _figures(profile, is_month=is_month),
+        chart,
+        *_where_and_with_what(profile, list_repositories=not is_month),
+        *caveats(card.repositories),
+        _controls(profile, whole, shared=shared),
+    ]
+    return Page(f"{title_of(profile)}: {counted(profile.tally.commits, 'commit')}", list(filter(None, elements)))
+
+
+def title_of(profile: Profile) -> str:
+    return f"{profile.person.name} · {profile.period.label}" if profile.period else profile.person.name
+
+
+def period_code(profile: Profile) -> str:
+    return profile.period.code if profile.period else ""
+
+
+def describe_repository(work: RepositoryWork) -> Prose:
+    active = counted(work.active_months, "active month") if work.active_months > 1 else ""
+    facts = (counted(work.commits, "commit"), months_label(work.first_month, work.last_month), active)
+    return joined([strong(work.name), *facts, ", ".join(work.languages[:3])], " · ")
+
+
+def _byline(card: Card, setting: Setting) -> Note:
+    profile, person = card.profile, card.profile.person
+    names = profile.repository_names
+    fetched = [each.fetched_at for each in card.repositories if each.fetched_at and (each.name in names or not names)]
+    span = None if profile.period else profile.span
+    parts = (
+        Span(person.login, f"{setting.github_url}/{person.login}") if person.login else "",
+        months_label(span.start, span.end) if span else "",
+        some_of(names),
+        f"fetched {age(min(fetched), setting.now)}" if fetched else "",
+    )
+    on_github_com = setting.github_url == "https://github.com" and person.account_id
+    avatar = f"https://avatars.githubusercontent.com/u/{person.account_id}?s=64" if on_github_com else None
+    return Note(joined(parts, " · "), avatar)
+
+
+def _figures(profile: Profile, *, is_month: bool) -> Figures | None:
+    tally = profile.tally
+    figures = []
+    if tally.commits:
+        figures += [
+            _figure(tally.commits, "commit"),
+            _figure(tally.features, "feature"),
+            _figure(tally.bugs, "fix", "fixes"),
+        ]
+        figures += [] if tally.feature_share is None else [Figure(f"{tally.feature_share}%", "feature share")]
+        figures += [_figure(tally.lines, "line changed", "lines changed")]
+        figures += [] if is_month else [_figure(len(profile.months), "active month")]
+    if profile.co_authored:
+        figures.append(_figure(len(profile.co_authored), "co-authored commit"))
+    return Figures(figures) if figures else None
+
+
+def _figure(count: int, noun: str, plural: str | None = None) -> Figure:
+    return Figure(*counted(count, noun, plural).split(" ", 1))
+
+
+def _where_and_with_what(profile: Profile, *, list_repositories: bool) -> Iterator[Element]:
+    if profile.languages:
+        shares = list(profile.languages.items())[:_MOST_LANGUAGES]
+        named = [f"{name} {share:.0%}" if len(shares) > 1 else name for name, share in shares]
+        yield paragraph(strong("Languages. "), ", ".join(named))
+    # The byline and the figures already say all that there is to say of a single repository.
+    if list_repositories and len(profile.repositories) > 1:
+        items = [describe_repository(work) for work in profile.repositories[:_MOST_REPOSITORIES]]
+        more = len(profile.repositories) - len(items)
+        yield Bullets([*items, prose(f"{more} more under Full history")] if more else items)
+
+
+def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
+    person, period = profile.person.id, period_code(profile)
+    is_month = profile.period is not None and profile.period.is_month
+    buttons = [Button("Whole profile", Show(person))] if period else []
+    if profile.months and not is_month:
+        buttons.append(Button("Full history", Show(person, period, View.HISTORY)))
+    if profile.months or profile.co_authored:
+        buttons.append(Button("Why these numbers", Show(person, period, View.WHY)))
+        buttons += [] if shared else [Button("Share to channel", Share(person, period))]
+        buttons.append(Button("Export", Export(person, period)))
+    options = _month_options(profile if profile.months and not is_month else whole)
+    return Controls(buttons, Menu("Month", options) if options else None)
+
+
+def _month_options(profile: Profile) -> Sequence[Button]:
+    """The latest months, then whole years, whose cards offer their own months."""
+    periods = [(month.period, month.tally.commits) for month in profile.months[:_MOST_MONTHS_LISTED]]
+    in_year = Counter(commit.landed.year for commit in profile.commits)
+    years = list(dict.fromkeys(month.period.start.year for month in profile.months[_MOST_MONTHS_LISTED:]))
+    periods += [(Period.months(year, 1, 12), in_year[year]) for year in years[:_MOST_YEARS_LISTED]]
+    person = profile.person.id
+    return [
+        Button(f"{period.label} · {counted(count, 'commit')}", Show(person, period.code)) for period, count in periods
+    ]

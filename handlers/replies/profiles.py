@@ -1,0 +1,77 @@
+"""Replies about one person."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.access import Audience
+from bot.analysis.periods import parse_period
+from bot.analysis.who import NoSinglePerson
+from bot.errors import CommitcardError
+from bot.services.profiles import Card, PersonGone
+from handlers.commands import Export, Find, Share, Show, View
+from handlers.pages.card import card_page
+from handlers.pages.document import document_page
+from handlers.pages.elements import Page
+from handlers.pages.history import history_page
+from handlers.pages.why import why_page
+from handlers.pages.wording import some_of
+from handlers.replies.context import Context
+from handlers.replies.tracking import nothing_tracked
+
+
+async def find(command: Find, context: Context) -> Page:
+    # Read first: a sync that ends during the search must not turn "not yet" into "nobody".
+    repositories = await context.services.tracking.repositories(context.audience)
+    reading = [repository.name for repository in repositories if repository.awaits_first_sync]
+    try:
+        person, period = await context.services.profiles.find(command.words, context.audience)
+    except NoSinglePerson:
+        if reading:
+            return Page.saying(
+                f"Working on it: I am still reading {some_of(reading)}. The card will follow here.", command
+            )
+        if not repositories:
+            return nothing_tracked(context)
+        raise
+    page = await show(Show(person.id, period.code if period else ""), context)
+    return replace(page, then=command if reading else None)
+
+
+async def show(command: Show, context: Context) -> Page:
+    card = await _card(command, context, context.audience)
+    if command.view is View.HISTORY:
+        return history_page(card.profile, command.page)
+    if command.view is View.WHY:
+        return why_page(card.profile, str(context.services.settings.timezone), command.page)
+    return await _card_page(card, context, context.audience)
+
+
+async def export(command: Export, context: Context) -> Page:
+    return document_page(await _card(command, context, context.audience), context.setting)
+
+
+async def share(command: Share, context: Context, readers: Audience) -> Page:
+    """The card as the channel's readers may see it, and never more than the sharer may."""
+    audience = readers if context.viewer.member else context.audience
+    await _card(command, context, context.audience)
+    with suppress(PersonGone):
+        card = await _card(command, context, audience)
+        if card.profile.repository_names:
+            return await _card_page(card, context, audience, shared=True)
+    raise CommitcardError(
+        "Nothing was shared: this card rests on private repositories, and I cannot tell that only full members "
+        "read this conversation; share it in a members-only channel that I am in."
+    )
+
+
+async def _card(command: Show | Share | Export, context: Context, audience: Audience) -> Card:
+    profiles = context.services.profiles
+    period = parse_period(command.period, profiles.today) if command.period else None
+    return await profiles.card(command.person, period, audience)
+
+
+async def _card_page(card: Card, context: Context, audience: Audience, *, shared: bool = False) -> Page:
+    whole = (
+        await context.services.profiles.card(card.profile.person.id, None, audience) if card.profile.period else card
+    )
+    return card_page(card, whole.profile, context.setting, shared=shared)

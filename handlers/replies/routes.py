@@ -1,0 +1,39 @@
+"""Which function answers which command."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from bot.errors import CommitcardError
+from handlers import commands
+from handlers.pages.elements import Page
+from handlers.pages.help import help_page
+from handlers.pages.problems import problem_page
+from handlers.replies import profiles, tracking
+from handlers.replies.context import Context
+
+
+async def _help(_: commands.Help, context: Context) -> Page:
+    return help_page(context.command_name)
+
+
+async def _only_in_slack(_: commands.Command, context: Context) -> Page:
+    return Page.saying("That works only in Slack.")
+
+
+_ROUTES: dict[type[commands.Command], Callable[[Any, Context], Awaitable[Page]]] = {
+    commands.Help: _help,
+    commands.Find: profiles.find,
+    commands.Show: profiles.show,
+    commands.Export: profiles.export,
+    commands.Status: tracking.status,
+    commands.Track: tracking.track,
+    commands.ReportSync: tracking.report_sync,
+    commands.Untrack: tracking.untrack,
+}
+
+
+async def reply_to(command: commands.Command, context: Context) -> Page:
+    try:
+        return await _ROUTES.get(type(command), _only_in_slack)(command, context)
+    except CommitcardError as problem:
+        return problem_page(problem)

@@ -1,0 +1,95 @@
+"""Slack's Web API, with one kind of failure."""
+
+from collections.abc import AsyncIterator, Awaitable
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from bot.errors import CommitcardError
+from config.settings import Settings
+
+_PAGE = 500
+
+
+class SlackFailure(Exception):
+    """`error` is Slack's own name for it, or `unreachable` (nothing was sent) or `no_answer` (it may have been)."""
+
+    def __init__(self, error: str, retry_after: float | None = None) -> None:
+        super().__init__(error)
+        self.error = error
+        self.retry_after = retry_after
+
+    @property
+    def may_have_happened(self) -> bool:
+        return self.error in ("no_answer", "internal_error", "fatal_error", "request_timeout", "service_unavailable")
+
+    @property
+    def is_passing(self) -> bool:
+        return self.may_have_happened or self.error in ("unreachable", "ratelimited")
+
+
+@dataclass(frozen=True, slots=True)
+class Installation:
+    team_id: str
+    team_name: str
+    enterprise_id: str | None
+    bot_id: str
+    bot_user_id: str
+
+
+def make_client(settings: Settings, session: aiohttp.ClientSession) -> AsyncWebClient:
+    if settings.slack_bot_token is None:
+        raise CommitcardError("SLACK_BOT_TOKEN is not set; create the app from `commitcard manifest` to get one.")
+    # The default handler resends after a lost connection, which can post a message twice.
+    token = settings.slack_bot_token.get_secret_value()
+    return AsyncWebClient(token, f"{settings.slack_api_url}/", session=session, retry_handlers=[])
+
+
+async def call(request: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:
+    try:
+        return await request
+    except SlackApiError as refusal:
+        raise _from_response(refusal.response) from None
+    except aiohttp.ClientConnectorError:
+        raise SlackFailure("unreachable") from None
+    except (aiohttp.ClientError, SlackClientError, TimeoutError):
+        raise SlackFailure("no_answer") from None
+
+
+async def every(client: AsyncWebClient, method: str, key: str, **arguments: Any) -> AsyncIterator[Any]:
+    """All the items of a list. A short page is not the end; only a missing cursor is."""
+    cursor: dict[str, str] = {}
+    while True:
+        page = await call(client.api_call(method, params={"limit": _PAGE, **arguments, **cursor}))
+        for item in page[key]:
+            yield item
+        if not (position := (page["response_metadata"] or {}).get("next_cursor")):
+            return
+        cursor = {"cursor": position}
+
+
+async def identify(client: AsyncWebClient) -> Installation:
+    try:
+        answer = await call(client.auth_test())
+    except SlackFailure as failure:
+        raise explain_sign_in(failure, "SLACK_BOT_TOKEN", "the xoxb- token under OAuth & Permissions") from None
+    return Installation(answer["team_id"], answer["team"], answer["enterprise_id"], answer["bot_id"], answer["user_id"])
+
+
+def explain_sign_in(failure: SlackFailure, setting: str, right_value: str) -> CommitcardError:
+    if failure.is_passing:
+        return CommitcardError(f"Slack did not answer ({failure.error}); check the network and start again.")
+    return CommitcardError(f"Slack refused {setting} ({failure.error}); set it to {right_value}.")
+
+
+def _from_response(response: Any) -> SlackFailure:
+    if not isinstance(response, AsyncSlackResponse) or response.status_code >= 500:
+        return SlackFailure("no_answer")
+    if response.status_code == 429:
+        wait = {name.lower(): value for name, value in response.headers.items()}.get("retry-after", 30)
+        return SlackFailure("ratelimited", float(wait))
+    return SlackFailure(response.data.get("error", "no_answer") if isinstance(response.data, dict) else "no_answer")

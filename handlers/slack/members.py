@@ -1,0 +1,67 @@
+"""Asks Slack who someone is, and who would read a post. When Slack cannot say, the answer is a guest."""
+
+import logging
+from collections.abc import Collection, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.access import PUBLIC, Audience, Viewer, audience_of
+from bot.clock import Clock
+from handlers.slack.api import Installation, SlackFailure, call, every
+
+logger = logging.getLogger(__name__)
+
+_REMEMBERED_FOR = timedelta(minutes=1)
+# With more strangers than this in a channel, listing the workspace takes fewer calls than asking after each.
+_WORTH_LISTING = 20
+_SHARED = ("is_ext_shared", "is_pending_ext_shared")
+
+
+class Members:
+    def __init__(
+        self, client: AsyncWebClient, installation: Installation, admins: Collection[str], clock: Clock
+    ) -> None:
+        self._client = client
+        self._installation = installation
+        self._admins = admins
+        self._clock = clock
+        self._known: dict[str, tuple[datetime, Viewer]] = {}
+
+    async def viewer(self, user_id: str, *, fresh: bool = False) -> Viewer:
+        if not fresh and (known := self._recall(user_id)):
+            return known
+        try:
+            return self._remember((await call(self._client.users_info(user=user_id)))["user"])
+        except SlackFailure as failure:
+            logger.warning("Slack could not say who %s is (%s), so they count as a guest", user_id, failure)
+            return Viewer(user_id, placed=False)
+
+    async def readers_of(self, channel_id: str) -> Audience:
+        try:
+            channel = (await call(self._client.conversations_info(channel=channel_id)))["channel"]
+            if any(channel.get(flag) for flag in _SHARED):
+                return PUBLIC
+            ids = [user async for user in every(self._client, "conversations.members", "members", channel=channel_id)]
+            if sum(not self._recall(user_id) for user_id in ids) > _WORTH_LISTING:
+                async for user in every(self._client, "users.list", "members"):
+                    self._remember(user)
+        except SlackFailure as failure:
+            logger.info("Slack could not say who reads %s (%s), so guests may", channel_id, failure)
+            return PUBLIC
+        return audience_of([await self.viewer(user) for user in ids if user != self._installation.bot_user_id])
+
+    def _recall(self, user_id: str) -> Viewer | None:
+        learnt_at, viewer = self._known.get(user_id, (None, None))
+        return viewer if learnt_at and self._clock() - learnt_at < _REMEMBERED_FOR else None
+
+    def _remember(self, user: Mapping[str, Any]) -> Viewer:
+        ours = self._installation
+        enterprise_id = (user.get("enterprise_user") or {}).get("enterprise_id")
+        inside = user.get("team_id") == ours.team_id or (bool(enterprise_id) and enterprise_id == ours.enterprise_id)
+        member = inside and not any(user.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger"))
+        runs_workspace = user.get("team_id") == ours.team_id and bool(user.get("is_admin") or user.get("is_owner"))
+        viewer = Viewer(user["id"], member, member and (runs_workspace or user["id"] in self._admins))
+        self._known[viewer.id] = (self._clock(), viewer)
+        return viewer

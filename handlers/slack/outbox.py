@@ -1,0 +1,121 @@
+"""Gets a page to its reader, by another way or in a plainer form if Slack refuses the first."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import aiohttp
+from slack_sdk.web.async_client import AsyncWebClient
+
+from handlers.pages.elements import Page
+from handlers.slack.api import SlackFailure, call
+from handlers.slack.blocks import MESSAGE_SIZE, fallback_text, to_blocks
+
+T = TypeVar("T")
+Message = dict[str, Any]
+
+logger = logging.getLogger(__name__)
+
+_BLOCKS_REFUSED = ("invalid_blocks", "msg_blocks_too_long")
+_NO_PREVIEWS: Message = {"unfurl_links": False, "unfurl_media": False}
+_NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a command or a click came from."""
+
+    user: str
+    channel: str | None
+    response_url: str | None
+    replaceable: bool = False
+    """Whether the reply may take the place of the message that asked for it."""
+
+
+class Outbox:
+    def __init__(self, client: AsyncWebClient, session: aiohttp.ClientSession) -> None:
+        self._client = client
+        self._session = session
+
+    async def reply(self, origin: Origin, page: Page) -> None:
+        """Privately: where it was asked, or else in a direct message."""
+        if origin.response_url:
+            try:
+                await self.respond(origin, page)
+                return
+            except SlackFailure as failure:
+                logger.info("A response URL failed (%s); replying through the API", failure)
+        if channel := origin.channel:
+            try:
+                await _in_a_form_that_fits(
+                    page,
+                    lambda message: call(self._client.chat_postEphemeral(channel=channel, user=origin.user, **message)),
+                )
+                return
+            except SlackFailure as failure:
+                logger.info("An ephemeral reply failed (%s); sending a direct message", failure)
+        await self.post(await self.direct_channel(origin.user), page)
+
+    async def respond(self, origin: Origin, page: Page, *, in_channel: bool = False) -> None:
+        options = {
+            "response_type": "in_channel" if in_channel else "ephemeral",
+            "replace_original": origin.replaceable and not in_channel,
+            **_NO_PREVIEWS,
+        }
+        await _in_a_form_that_fits(page, lambda message: self._send(origin.response_url or "", message | options))
+
+    async def publish(self, origin: Origin, page: Page) -> None:
+        """For the whole channel. A response URL reaches one that the bot is not in."""
+        try:
+            await self.post(origin.channel or "", page)
+        except SlackFailure as failure:
+            if failure.error not in _NOT_A_MEMBER or not origin.response_url:
+                raise
+            await self.respond(origin, page, in_channel=True)
+
+    async def post(self, channel: str, page: Page, **options: Any) -> str:
+        """Returns the message's `ts`."""
+        posted = await _in_a_form_that_fits(
+            page,
+            lambda message: call(self._client.chat_postMessage(channel=channel, **message, **_NO_PREVIEWS, **options)),
+        )
+        return str(posted["ts"])
+
+    async def send_file(self, user: str, name: str, title: str, text: str) -> None:
+        """To a direct message, since a private reply cannot hold a file."""
+        channel = await self.direct_channel(user)
+        await call(self._client.files_upload_v2(channel=channel, filename=name, title=title, content=text.encode()))
+
+    async def direct_channel(self, user: str) -> str:
+        return str((await call(self._client.conversations_open(users=user)))["channel"]["id"])
+
+    async def _send(self, response_url: str, message: Message) -> None:
+        # Bolt's own `respond` resends after a lost connection and hides a refusal.
+        try:
+            async with self._session.post(response_url, json=message) as response:
+                body = await response.text()
+        except (aiohttp.ClientError, TimeoutError):
+            raise SlackFailure("no_answer") from None
+        named = next((error for error in _BLOCKS_REFUSED if error in body), None)
+        # A response URL does not always say what it disliked, and the blocks are the likeliest cause.
+        if named or response.status in (400, 500):
+            raise SlackFailure(named or "invalid_blocks")
+        if response.status != 200 or '"ok":false' in body.replace(" ", ""):
+            raise SlackFailure(f"response_url_{response.status}")
+
+
+async def _in_a_form_that_fits(page: Page, send: Callable[[Message], Awaitable[T]]) -> T:
+    """Some surfaces refuse the chart, and Slack's real size limit is not known."""
+    text = fallback_text(page)
+    refused: list[object] = []
+    for charts, size in ((True, MESSAGE_SIZE), (False, MESSAGE_SIZE), (False, MESSAGE_SIZE // 2)):
+        if (blocks := to_blocks(page, charts=charts, size=size)) in refused:
+            continue
+        try:
+            return await send({"text": text, "blocks": blocks})
+        except SlackFailure as failure:
+            if failure.error not in _BLOCKS_REFUSED:
+                raise
+            refused.append(blocks)
+    raise SlackFailure("invalid_blocks")

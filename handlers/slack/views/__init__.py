@@ -1,1 +1,0 @@
-"""Pure functions from replies to Block Kit."""

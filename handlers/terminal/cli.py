@@ -1,0 +1,157 @@
+"""The `commitcard` command. Each subcommand imports what it needs when it runs, so that starting is quick."""
+
+import gc
+import io
+import sys
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from handlers.terminal.forms import ExportFormat, Form
+
+if TYPE_CHECKING:
+    from bot.services.assembly import Services
+
+app = typer.Typer(
+    help="Tells you what someone built, in Slack and here. Start with: commitcard sync owner/name",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
+AsBlocks = Annotated[bool, typer.Option("--blocks", help="Print the Block Kit array that Slack would get.")]
+
+
+@app.command()
+def profile(
+    words: Annotated[
+        list[str], typer.Argument(metavar="WHO [PERIOD]", help="A login, name or address; then a period.")
+    ],
+    history: Annotated[bool, typer.Option("--history", help="Show every active month.")] = False,
+    why: Annotated[bool, typer.Option("--why", help="Show the commits behind each figure.")] = False,
+    as_json: AsJson = False,
+    as_markdown: AsMarkdown = False,
+    as_blocks: AsBlocks = False,
+) -> None:
+    """Show someone's card, or a month's summary: commitcard profile octocat june 2026"""
+    from handlers.commands import View
+    from handlers.terminal.profile import profile
+
+    form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
+    view = View(_one_of(history=history, why=why) or View.CARD)
+    _run(lambda services: profile(services, " ".join(words), form, view))
+
+
+@app.command()
+def sync(
+    sources: Annotated[
+        list[str] | None, typer.Argument(metavar="[SOURCE]...", help="owner/name, a clone URL or a path.")
+    ] = None,
+    name: Annotated[str | None, typer.Option("--as", metavar="OWNER/NAME", help="What to call the source.")] = None,
+    public: Annotated[bool | None, typer.Option("--public/--private", help="Whether guests may see it.")] = None,
+) -> None:
+    """Track repositories and read their history. With no source, refresh them all."""
+    if name is not None and len(sources or ()) != 1:
+        raise typer.BadParameter("--as names one source; give exactly one.")
+    if public is not None and not sources:
+        raise typer.BadParameter("--public and --private need a source.")
+    from handlers.terminal.tracking import sync
+
+    _run(lambda services: sync(services, sources or [], name, public))
+
+
+@app.command()
+def untrack(source: Annotated[str, typer.Argument(help="A tracked repository's name.")]) -> None:
+    """Stop tracking a repository, and forget its commits."""
+    from handlers.terminal.tracking import untrack
+
+    _run(lambda services: untrack(services, source))
+
+
+@app.command()
+def status() -> None:
+    """List tracked repositories and how fresh they are."""
+    from handlers.terminal.tracking import status
+
+    _run(status)
+
+
+@app.command()
+def export(file_format: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.JSONL) -> None:
+    """Print every commit, one to a row."""
+    from handlers.terminal.export import export
+
+    _run(lambda services: export(services, file_format))
+
+
+@app.command()
+def chat() -> None:
+    """Talk to the bot here, as you would in Slack."""
+    from handlers.terminal.chat import chat
+
+    _run(chat)
+
+
+@app.command()
+def serve() -> None:
+    """Run the bot in Slack, and keep its data fresh."""
+    from handlers.serving import serve
+
+    _run(serve)
+
+
+@app.command()
+def start(source: Annotated[str, typer.Argument(help="A repository to try it on.")] = "") -> None:
+    """Serve if Slack's tokens are set; otherwise show a card from a repository, and chat."""
+    from handlers.terminal.start import start
+
+    _run(lambda services: start(services, source))
+
+
+@app.command()
+def manifest(
+    url: Annotated[
+        str | None, typer.Option(help="The bot's public address, for HTTP mode instead of Socket Mode.")
+    ] = None,
+) -> None:
+    """Print the manifest from which to create the Slack app."""
+    import json
+
+    from config.manifest import build_manifest
+    from handlers.terminal.running import settings_or_exit
+
+    if url is not None and not url.startswith("https://"):
+        raise typer.BadParameter("Slack needs an address that starts with https://.")
+    print(json.dumps(build_manifest(settings_or_exit().command, url), indent=2))
+
+
+def _form(**flags: bool) -> Form:
+    return Form(_one_of(**flags) or Form.TEXT)
+
+
+def _one_of(**flags: bool) -> str | None:
+    given = [name for name, is_set in flags.items() if is_set]
+    if len(given) > 1:
+        raise typer.BadParameter(f"--{given[0]} and --{given[1]} do not go together; choose one.")
+    return given[0] if given else None
+
+
+def _run(action: Callable[["Services"], Awaitable[None]]) -> None:
+    from handlers.terminal.running import run
+
+    # What the imports made lives for good, so the collector need never look at it.
+    gc.freeze()
+    gc.enable()
+    run(action)
+
+
+def main() -> None:
+    gc.disable()
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    app()

@@ -1,0 +1,58 @@
+"""A profile as JSON. These keys are public: add to them, and never change one. What is unknown is null."""
+
+from typing import Any
+
+from bot.reports.profile import Month, Profile, RepositoryWork
+from bot.writing.prose import plain
+
+
+def profile_json(profile: Profile) -> dict[str, Any]:
+    person, tally, span = profile.person, profile.tally, profile.span
+    months = [_month(month) for month in profile.months]
+    is_month = profile.period and profile.period.is_month and months
+    return {
+        "person": {"id": person.id, "name": person.name, "login": person.login},
+        "period": {"start": span and span.start.isoformat(), "end": span and span.end.isoformat()},
+        "summary": months[0]["summary"] if is_month else plain(profile.summary),
+        "totals": {
+            "commits": tally.commits,
+            "co_authored": len(profile.co_authored),
+            "features": tally.features,
+            "bugs": tally.bugs,
+            "feature_share": tally.feature_share,
+            "lines": tally.lines,
+            "active_months": len(months),
+            "pull_requests": None,
+            "reviews": None,
+        },
+        "months": months,
+        "repositories": [_repository(work) for work in profile.repositories],
+        "languages": list(profile.languages),
+        "skills": None,
+        "network": None,
+        "quality": None,
+    }
+
+
+def _month(month: Month) -> dict[str, Any]:
+    return {
+        "month": month.period.code,
+        "commits": month.tally.commits,
+        "features": month.tally.features,
+        "bugs": month.tally.bugs,
+        "lines": month.tally.lines,
+        "summary": "\n".join(map(plain, month.summary)),
+        "shas": [commit.sha for commit in month.commits],
+    }
+
+
+def _repository(work: RepositoryWork) -> dict[str, Any]:
+    return {
+        "name": work.name,
+        "commits": work.commits,
+        "first_month": f"{work.first_month:%Y-%m}",
+        "last_month": f"{work.last_month:%Y-%m}",
+        "active_months": work.active_months,
+        "languages": list(work.languages),
+        "skills": None,
+    }
