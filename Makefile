@@ -31,6 +31,7 @@ lock:  ## After a change to the dependencies in pyproject.toml; needs uv
 	@echo "Installing into .venv" >&2
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(PIP) --no-deps -r requirements.lock --editable .
+	@$(BIN)/python -m compileall -q bot config handlers
 	@touch $@
 
 .venv/installed-dev: requirements-dev.lock .venv/installed

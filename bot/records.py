@@ -101,6 +101,28 @@ class Commit:
 
 
 @dataclass(frozen=True, slots=True)
+class MergedPull:
+    """A merged pull request. `author` is an alias id, or None for a deleted account."""
+
+    repository: str
+    number: int
+    url: str | None
+    author: int | None
+    title: str
+    merged_at: datetime
+    merge_commit: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewGiven:
+    """One person's review of one pull request, dated by their first look. `reviewer` is an alias id."""
+
+    reviewer: int
+    submitted_at: datetime
+    pull: MergedPull
+
+
+@dataclass(frozen=True, slots=True)
 class Alias:
     """One signature, with how much it was used. A lower id was seen earlier."""
 
@@ -138,6 +160,11 @@ class Person:
     account_id: int | None
     bot: bool
     aliases: tuple[Alias, ...]
+
+    @property
+    def listed(self) -> bool:
+        """Whether the person may be named, and their commits counted in a total."""
+        return not self.bot
 
     @property
     def alias_ids(self) -> frozenset[int]:

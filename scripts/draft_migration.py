@@ -1,4 +1,4 @@
-"""Drafts the migration from the last one to `bot/store/tables.py`: python scripts/draft_migration.py "Add teams"."""
+"""Drafts the migration from the last one to `bot/store/tables`: python scripts/draft_migration.py "Add teams"."""
 
 import re
 import sys
@@ -10,7 +10,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
 
 from bot.store import schema
-from bot.store.tables import Id, Moment, metadata
+from bot.store.tables import metadata
+from bot.store.tables.columns import Id, Moment
 
 VERSIONS = Path(schema.__file__).parent / "migrations" / "versions"
 TEMPLATE = '''"""{title}."""

@@ -19,7 +19,7 @@ class Directory:
         everyone = list(people)
         self._by_alias = {key: person for person in everyone for key in (person.id, *person.alias_ids)}
         self.join_reasons = join_reasons
-        self.people = sorted((person for person in everyone if not person.bot), key=lambda p: (-p.commits, p.id))
+        self.people = sorted((person for person in everyone if person.listed), key=lambda p: (-p.commits, p.id))
 
     @classmethod
     def of(
@@ -39,7 +39,7 @@ class Directory:
     def by_id(self, person_id: int) -> Person | None:
         """The id of someone who has since been joined to an older person still leads to them."""
         person = self._by_alias.get(person_id)
-        return None if person is None or person.bot else person
+        return person if person and person.listed else None
 
     def exactly(self, who: str) -> list[Person]:
         """Those whom the text names exactly. A name or login in use now outranks one from the past."""

@@ -87,5 +87,6 @@ def co_authors(message: str, author: Signature) -> list[Signature]:
 
     Every line is scanned, since squashing leaves trailers where git's own parser does not look.
     """
-    named = (Signature(name.strip('"'), email.strip()) for name, email in _CO_AUTHOR.findall(message))
+    lines = "\n".join(line for line in message.splitlines() if "<" in line)
+    named = (Signature(name.strip('"'), email.strip()) for name, email in _CO_AUTHOR.findall(lines))
     return list(dict.fromkeys(other for other in named if any(other) and fold(other.name) != fold(author.name)))

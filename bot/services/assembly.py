@@ -1,60 +1,91 @@
-"""Builds every service once, for an entry point to pass around."""
+"""Builds each service once, when it is first wanted, so that a command imports only what it uses."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from bot.clock import Clock, system_clock
 from bot.errors import CommitcardError
-from bot.reports.profile import Profile
-from bot.services.exports import Exports
-from bot.services.people import People
-from bot.services.profiles import CACHED_CARDS, Profiles
 from bot.services.sync.mirrors import Mirrors
-from bot.services.sync.syncer import Syncer
-from bot.services.tracking import Tracking
-from bot.services.waiting import WaitingReplies
-from bot.store.cache import Cache, connect_redis
-from bot.store.database import open_database
+from bot.store.database import Database, open_database
 from config.settings import Settings
 
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
 
-@dataclass(frozen=True, slots=True)
+    from bot.services.exports import Exports
+    from bot.services.people import People
+    from bot.services.profiles import Profiles
+    from bot.services.sync.syncer import Syncer
+    from bot.services.tracking import Tracking
+    from bot.services.waiting import WaitingReplies
+
+
 class Services:
-    settings: Settings
-    clock: Clock
-    tracking: Tracking
-    syncer: Syncer
-    profiles: Profiles
-    exports: Exports
-    waiting: WaitingReplies
-    work_is_due: asyncio.Event
-    """Set it to have this process look for due work now, instead of at its next tick."""
+    def __init__(self, settings: Settings, clock: Clock, database: Database, closing: AsyncExitStack) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.work_is_due = asyncio.Event()
+        """Set it to have this process look for due work now, instead of at its next tick."""
+        self._database = database
+        self._closing = closing
+        self._mirrors = Mirrors(settings)
+
+    @cached_property
+    def syncer(self) -> "Syncer":
+        from bot.services.sync.syncer import Syncer
+
+        return Syncer(self._database, self._mirrors, self.clock)
+
+    @cached_property
+    def tracking(self) -> "Tracking":
+        from bot.services.tracking import Tracking
+
+        return Tracking(self.settings, self._database, self.syncer, self._mirrors, self.clock)
+
+    @cached_property
+    def people(self) -> "People":
+        from bot.services.people import People
+
+        return People(self.settings.bots)
+
+    @cached_property
+    def profiles(self) -> "Profiles":
+        from bot.services.profiles import Profiles
+
+        return Profiles(self.settings, self._database, self.people, self._redis, self.clock)
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from bot.services.exports import Exports
+
+        return Exports(self._database, self.people, self.settings.timezone)
+
+    @cached_property
+    def waiting(self) -> "WaitingReplies":
+        from bot.services.waiting import WaitingReplies
+
+        return WaitingReplies(self._database, self.clock)
+
+    @cached_property
+    def _redis(self) -> "Redis | None":
+        from bot.store.cache import connect_redis
+
+        if self.settings.redis_url is None:
+            return None
+        redis = connect_redis(self.settings.redis_url.get_secret_value())
+        self._closing.push_async_callback(redis.aclose)
+        return redis
 
 
 @asynccontextmanager
 async def open_services(settings: Settings, clock: Clock = system_clock) -> AsyncIterator[Services]:
     _make_data_folder(settings)
-    async with AsyncExitStack() as stack:
-        address = settings.database_url.get_secret_value() if settings.database_url else None
-        database = await stack.enter_async_context(open_database(address, settings.data_dir))
-        redis = connect_redis(settings.redis_url.get_secret_value()) if settings.redis_url else None
-        if redis:
-            stack.push_async_callback(redis.aclose)
-        people = People(settings.bots)
-        mirrors = Mirrors(settings)
-        syncer = Syncer(database, mirrors, clock)
-        yield Services(
-            settings=settings,
-            clock=clock,
-            tracking=Tracking(settings, database, syncer, mirrors, clock),
-            syncer=syncer,
-            profiles=Profiles(settings, database, people, Cache(Profile, CACHED_CARDS, redis), clock),
-            exports=Exports(database, people, settings.timezone),
-            waiting=WaitingReplies(database, clock),
-            work_is_due=asyncio.Event(),
-        )
+    address = settings.database_url.get_secret_value() if settings.database_url else None
+    async with open_database(address, settings.data_dir) as database, AsyncExitStack() as closing:
+        yield Services(settings, clock, database, closing)
 
 
 def _make_data_folder(settings: Settings) -> None:

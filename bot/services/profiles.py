@@ -6,7 +6,7 @@ from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bot.access import Audience
 from bot.analysis.periods import Period
@@ -22,7 +22,10 @@ from bot.store.database import Database, current_revision
 from bot.store.repositories import list_repositories
 from config.settings import Settings
 
-CACHED_CARDS = 256
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
+
+_CACHED_CARDS = 256
 _REWARMED_CARDS = 50
 
 
@@ -47,13 +50,13 @@ class _Request(NamedTuple):
 
 class Profiles:
     def __init__(
-        self, settings: Settings, database: Database, people: People, cache: Cache[Profile], clock: Clock
+        self, settings: Settings, database: Database, people: People, redis: "Redis | None", clock: Clock
     ) -> None:
         self._zone = settings.timezone
         self._settings_key = hashlib.sha256(repr((settings.timezone, settings.bots)).encode()).hexdigest()[:12]
         self._database = database
         self._people = people
-        self._cache = cache
+        self._cache = Cache(Profile, _CACHED_CARDS, redis)
         self._clock = clock
         self._recent: OrderedDict[_Request, None] = OrderedDict()
         self._warmed_revision: str | None = None

@@ -11,13 +11,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.records import Change, Commit, Kind, LeftOut
 from bot.store.database import in_chunks
-from bot.store.tables import changes, co_authors, commits, files, repositories
+from bot.store.tables.history import changes, co_authors, commits, files, repositories
 from bot.store.visibility import counted
 
 _PAGE = 2000
 _LINKED_SHA_LENGTH = 12
 _LEFT_OUT = {reason.value: reason for reason in LeftOut}
 
+# Ids follow the order of reading, which differs between a cold sync and several small ones.
+_ORDER = (commits.c.landed_at, commits.c.authored_at, commits.c.sha)
 _SELECT = select(
     *(commits.c.id, commits.c.sha, repositories.c.name, repositories.c.web_url, commits.c.author_id),
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
@@ -40,18 +42,17 @@ async def load_commits(
         conditions.append(commits.c.id.in_(union(authored, co_authored)))
     if between:
         conditions += [commits.c.landed_at >= between[0], commits.c.landed_at < between[1]]
-    rows = await connection.execute(_SELECT.where(*conditions).order_by(commits.c.landed_at, commits.c.id))
+    rows = await connection.execute(_SELECT.where(*conditions).order_by(*_ORDER))
     return [commit for chunk in in_chunks(rows.all()) for commit in await _complete(connection, chunk)]
 
 
 async def stream_commits(connection: AsyncConnection, audience: Audience) -> AsyncIterator[Commit]:
-    """Every commit, a page in memory at a time."""
-    page = _SELECT.where(counted(audience)).order_by(commits.c.id).limit(_PAGE)
-    after = 0
-    while rows := (await connection.execute(page.where(commits.c.id > after))).all():
-        for commit in await _complete(connection, rows):
+    """Every commit, oldest first, with only a page of them in memory."""
+    ordered = select(commits.c.id).join_from(commits, repositories).where(counted(audience)).order_by(*_ORDER)
+    for ids in in_chunks((await connection.scalars(ordered)).all(), _PAGE):
+        rows = await connection.execute(_SELECT.where(commits.c.id.in_(ids)).order_by(*_ORDER))
+        for commit in await _complete(connection, rows.all()):
             yield commit
-        after = rows[-1].id
 
 
 async def load_changes(connection: AsyncConnection, commit_ids: Sequence[int]) -> dict[int, list[Change]]:

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.errors import CommitcardError
 from bot.store import schema
-from bot.store.tables import revision
+from bot.store.tables.history import revision
 
 T = TypeVar("T")
 

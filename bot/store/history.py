@@ -11,7 +11,7 @@ from bot.records import FileLabel, Verdict
 from bot.store.commits import load_changes
 from bot.store.database import in_chunks
 from bot.store.repositories import update_repository
-from bot.store.tables import appearances, co_authors, commits, files, repositories
+from bot.store.tables.history import appearances, co_authors, commits, files, repositories
 
 
 class Checkpoint(NamedTuple):

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Alias, JoinReason, Membership
-from bot.store.tables import aliases, appearances, repositories
+from bot.store.tables.history import aliases, appearances, repositories
 from bot.store.visibility import visible
 
 

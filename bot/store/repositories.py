@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.records import Repository
 from bot.store.database import insert_new
-from bot.store.tables import repositories
+from bot.store.tables.history import repositories
 from bot.store.visibility import visible
 
 _SELECT = select(*(repositories.c[field.name] for field in fields(Repository))).order_by(repositories.c.id)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, insert, inspect, select
 
 from bot.errors import CommitcardError
-from bot.store.tables import SCHEMA_VERSION, metadata, revision
+from bot.store.tables import SCHEMA_VERSION, metadata
+from bot.store.tables.history import revision
 
 if TYPE_CHECKING:
     from alembic.config import Config

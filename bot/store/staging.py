@@ -1,15 +1,15 @@
 """Writes a sync's commits, a short transaction at a time. None of them counts until it is published."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Table, insert, select
+from sqlalchemy import ColumnClause, Table, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records import Change, FileLabel, Signature, Verdict
 from bot.store.database import in_chunks, insert_new
-from bot.store.tables import aliases, changes, co_authors, commits, files
+from bot.store.tables.history import aliases, changes, co_authors, commits, files
 
 
 class NewCommit(NamedTuple):
@@ -43,61 +43,49 @@ class Staging:
         await self._add_files(connection, labels)
         ids = await self._add_commits(connection, batch)
         credit = [(ids[commit.sha], self._alias_ids[who]) for commit in batch for who in commit.co_authors]
-        await _insert_plain(connection, co_authors, credit)
+        await _insert_rows(connection, co_authors, credit)
         changed = [
-            (
-                ids[commit.sha],
-                self._file_ids[change.path],
-                change.added,
-                change.deleted,
-                change.left_out,
-                change.moved_from,
-            )
+            (ids[commit.sha], self._file_ids[path], added, deleted, left_out, moved_from)
             for commit in batch
-            for change in commit.changes
+            for path, added, deleted, left_out, _, moved_from in commit.changes
         ]
-        await _insert_plain(connection, changes, changed)
+        await _insert_rows(connection, changes, changed)
 
     async def _add_aliases(self, connection: AsyncConnection, signatures: Sequence[Signature]) -> None:
         unmet = [signature for signature in dict.fromkeys(signatures) if signature not in self._alias_ids]
         for chunk in in_chunks(unmet):
-            await connection.execute(insert_new(connection, aliases), [signature._asdict() for signature in chunk])
-            known = select(aliases.c.id, aliases.c.name, aliases.c.email)
-            for alias_id, *signature in await connection.execute(
-                known.where(aliases.c.email.in_({s.email for s in chunk}))
-            ):
-                self._alias_ids[Signature(*signature)] = alias_id
+            await _insert_rows(connection, aliases, chunk)
+            known = select(aliases.c.name, aliases.c.email, aliases.c.id)
+            rows = await connection.execute(known.where(aliases.c.email.in_({who.email for who in chunk})))
+            self._alias_ids |= {Signature(name, email): alias_id for name, email, alias_id in rows}
 
     async def _add_files(self, connection: AsyncConnection, labels: Mapping[str, FileLabel]) -> None:
         for paths in in_chunks(sorted(labels)):
-            rows = [{"repository_id": self._repository_id, "path": path, **labels[path]._asdict()} for path in paths]
-            await connection.execute(insert_new(connection, files), rows)
-            known = select(files.c.path, files.c.id).where(files.c.repository_id == self._repository_id)
-            self._file_ids.update((await connection.execute(known.where(files.c.path.in_(paths)))).tuples().all())
+            await _insert_rows(connection, files, [(self._repository_id, path, *labels[path]) for path in paths])
+            self._file_ids |= await self._ids(connection, files.c.path, paths)
 
     async def _add_commits(self, connection: AsyncConnection, batch: Sequence[NewCommit]) -> dict[str, int]:
         rows = [
-            {
-                "repository_id": self._repository_id,
-                "sha": commit.sha,
-                "author_id": self._alias_ids[commit.author],
-                "authored_at": commit.authored_at,
-                "landed_at": commit.landed_at,
-                "kind": commit.verdict.kind,
-                "kind_reason": commit.verdict.reason,
-                "subject": commit.subject,
-                "body": commit.body,
-            }
+            (
+                *(self._repository_id, commit.sha, self._alias_ids[commit.author]),
+                *(int(commit.authored_at.timestamp()), int(commit.landed_at.timestamp())),
+                *(*commit.verdict, commit.subject, commit.body),
+            )
             for commit in batch
         ]
-        await connection.execute(insert(commits), rows)
-        added = select(commits.c.sha, commits.c.id).where(commits.c.repository_id == self._repository_id)
-        found = await connection.execute(added.where(commits.c.sha.in_([commit.sha for commit in batch])))
-        return dict(found.tuples().all())
+        await _insert_rows(connection, commits, rows)
+        return await self._ids(connection, commits.c.sha, [commit.sha for commit in batch])
+
+    async def _ids(self, connection: AsyncConnection, key: ColumnClause[str], values: Sequence[str]) -> dict[str, int]:
+        assert key.table is not None
+        columns = key.table.c
+        query = select(key, columns.id).where(columns.repository_id == self._repository_id, key.in_(values))
+        return dict((await connection.execute(query)).tuples().all())
 
 
-async def _insert_plain(connection: AsyncConnection, table: Table, rows: Collection[tuple[object, ...]]) -> None:
-    """Rows in column order go straight to the driver: there are many, and they need no conversion."""
+async def _insert_rows(connection: AsyncConnection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
+    """Values for the leading columns, the id aside. They go straight to the driver, as there are very many."""
     if rows:
-        statement = insert_new(connection, table).compile(dialect=connection.dialect)
+        columns = [column.name for column in table.c if column.name != "id"][: len(rows[0])]
+        statement = insert_new(connection, table).inline().compile(dialect=connection.dialect, column_keys=columns)
         await connection.exec_driver_sql(str(statement), list(rows))

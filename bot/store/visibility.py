@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, FromClause, and_, exists, true
 
 from bot.access import Audience
-from bot.store.tables import commits, repositories
+from bot.store.tables.history import commits, repositories
 
 
 def visible(audience: Audience, repository: FromClause = repositories) -> ColumnElement[bool]:

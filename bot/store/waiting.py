@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.tables import waiting_replies
+from bot.store.tables.waiting import waiting_replies
 
 
 async def add_ticket(connection: AsyncConnection, ticket: str, now: datetime) -> None:

@@ -143,8 +143,9 @@ def _one_of(**flags: bool) -> str | None:
 def _run(action: Callable[["Services"], Awaitable[None]]) -> None:
     from handlers.terminal.running import run
 
-    # What the imports made lives for good, so the collector need never look at it.
+    # What the imports made lives for good, and a sync makes many small records but few cycles.
     gc.freeze()
+    gc.set_threshold(100_000)
     gc.enable()
     run(action)
 

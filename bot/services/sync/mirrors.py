@@ -1,9 +1,11 @@
 """This machine's mirrors, and the locks that keep two processes off one repository."""
 
 import asyncio
+import fcntl
 import shutil
-
-from filelock import AsyncFileLock
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import IO
 
 from bot.sources.git.clone import BadSource
 from bot.sources.git.mirror import Mirror
@@ -16,9 +18,14 @@ class Mirrors:
         self._settings = settings
         self._folder = settings.data_dir / "mirrors"
 
-    def lock(self, repository_id: int) -> AsyncFileLock:
+    @asynccontextmanager
+    async def lock(self, repository_id: int) -> AsyncIterator[None]:
         """The operating system releases it when its holder dies."""
-        return AsyncFileLock(self._settings.data_dir / "locks" / f"{repository_id}.lock")
+        self._folder.mkdir(exist_ok=True)
+        with (self._folder / f"{repository_id}.lock").open("w") as file:
+            while not _try_to_lock(file):  # noqa: ASYNC110 - the holder may be another process
+                await asyncio.sleep(0.1)
+            yield
 
     def open(self, repository_id: int, url: str) -> Mirror:
         settings = self._settings
@@ -29,3 +36,11 @@ class Mirrors:
 
     async def remove(self, repository_id: int) -> None:
         await asyncio.to_thread(shutil.rmtree, self._folder / f"{repository_id}.git", ignore_errors=True)
+
+
+def _try_to_lock(file: IO[str]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

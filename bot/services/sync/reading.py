@@ -42,8 +42,8 @@ class HistoryReader:
         if clone.tip.head is None:
             return Reading(gone=[commit.id for commit in (await self._stored()).values()])
         async with open_reader(clone.objects, clone.tip.head) as reader:
-            landed, stored = await self._compare(reader, clone.tip.head, checkpoint)
-            labeller = await Labeller.at_head(reader)
+            comparing = self._compare(reader, clone.tip.head, checkpoint)
+            (landed, stored), labeller = await asyncio.gather(comparing, Labeller.at_head(reader))
             labels_hold = checkpoint.file_rules == labeller.fingerprint and not checkpoint.interrupted_since
             relabelled = {} if labels_hold else await labeller.label(await self._stored_paths())
             if checkpoint.kind_rules != kinds.VERSION:
@@ -68,10 +68,10 @@ class HistoryReader:
                 return await asyncio.to_thread(landing_times, graph, head), {}
         return await asyncio.to_thread(landing_times, await reader.graph(), head), await self._stored()
 
-    async def _stage(self, reader: Reader, labeller: Labeller, landed: Mapping[str, datetime]) -> None:
+    async def _stage(self, reader: Reader, labeller: Labeller, landed: dict[str, datetime]) -> None:
         staging, done = Staging(self._repository_id), 0
         self._progress(Step("Reading", done, len(landed)))
-        async with aclosing(reader.commits(list(landed))) as batches:
+        async with aclosing(reader.commits(list(reversed(landed)))) as batches:
             async for raw in batches:
                 batch = await asyncio.to_thread(judge, raw, landed)
                 labels = await labeller.label(staging.unmet_paths(batch))

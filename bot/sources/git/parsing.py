@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from bot.records import Change, GraphNode, LeftOut, RawCommit, Signature
 
 # NUL is the one byte that no name, message or path can hold.
-LOG_OPTIONS = ("-z", "--raw", "--numstat", "--format=%H%x00%an%x00%ae%x00%at%x00%B")
+LOG_OPTIONS = ("-z", "--raw", "--no-abbrev", "--numstat", "--format=%H%x00%an%x00%ae%x00%at%x00%B")
 GRAPH_OPTIONS = ("--timestamp", "--parents", "--topo-order", "--reverse")
 
 _SUBMODULE_MODE = b"160000"

@@ -3,8 +3,8 @@
 import asyncio
 import os
 import signal
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from bot.errors import CommitcardError
@@ -12,6 +12,8 @@ from bot.errors import CommitcardError
 # What git needs from the user to reach a remote. Any other GIT_ variable could change a figure,
 # point at another repository or trace a token into the log.
 _TRANSPORT_VARIABLES = ("GIT_SSH", "GIT_SSL", "GIT_PROXY", "GIT_ASKPASS", "GIT_CONFIG", "GIT_EXEC_PATH")
+# Diffing frees and allocates all the time, and is faster when glibc keeps the pages.
+_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(1 << 28), "MALLOC_MMAP_THRESHOLD_": str(1 << 25)}
 
 
 class GitFailed(CommitcardError):
@@ -39,6 +41,7 @@ def isolated_environment() -> dict[str, str]:
         "XDG_CONFIG_HOME": os.devnull,  # git reads an attributes file from here even without a configuration
         "GIT_FLUSH": "0",
         "LC_ALL": "C",
+        **_KEEP_FREED_MEMORY,
     }
 
 
@@ -48,30 +51,38 @@ class Git:
         self._environment = environment
 
     async def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        async with self.running(*arguments) as process:
+            stdout, stderr = await process.communicate(stdin)
+        if process.returncode:
+            raise GitFailed(stderr.decode(errors="replace"))
+        return stdout
+
+    @asynccontextmanager
+    async def running(self, *arguments: str) -> AsyncIterator[asyncio.subprocess.Process]:
+        """Git is stopped when the block is left."""
+        process = await self._start(arguments)
+        try:
+            yield process
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                await process.communicate()
+
+    async def _start(self, arguments: Sequence[str]) -> asyncio.subprocess.Process:
         pipe = asyncio.subprocess.PIPE
         try:
             # In a session of its own, ssh cannot prompt on the terminal and git's helpers can be stopped with it.
-            process = await asyncio.create_subprocess_exec(
+            return await asyncio.create_subprocess_exec(
                 *("git", "-C", str(self._folder), *arguments),
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,
                 env=self._environment,
                 start_new_session=True,
-                limit=1 << 20,
             )
         except FileNotFoundError:
             raise CommitcardError("Git is not installed; install version 2.32 or later and try again.") from None
-        try:
-            stdout, stderr = await process.communicate(stdin)
-        finally:
-            if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                await process.communicate()
-        if process.returncode:
-            raise GitFailed(stderr.decode(errors="replace"))
-        return stdout
 
     async def text(self, *arguments: str, stdin: bytes = b"") -> str:
         return os.fsdecode(await self.run(*arguments, stdin=stdin)).rstrip("\n")

@@ -4,20 +4,19 @@ import asyncio
 import os
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.records import GraphNode, RawCommit
 from bot.sources.git.clone import BadSource
 from bot.sources.git.mirror import hash_name
-from bot.sources.git.parsing import GRAPH_OPTIONS, LOG_OPTIONS, decode, parse_graph, parse_log
+from bot.sources.git.parallel import read_in_parallel
+from bot.sources.git.parsing import GRAPH_OPTIONS, decode, parse_graph
 from bot.sources.git.process import Git, GitFailed, isolated_environment
 
 _CORES = min(os.cpu_count() or 1, 8)
 _BATCH_SIZES = range(50, 401)
-# Spelt out, so that a new version of git with other defaults gives the same figures.
-_DIFF_OPTIONS = ("--root", "--find-renames=50%", "-l5000", "--diff-algorithm=myers", "--encoding=UTF-8")
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-language")
 _TOLERATED_MISSING_SHARE = 0.01
 
@@ -36,7 +35,6 @@ class Reader:
     def __init__(self, git: Git, head: str) -> None:
         self._git = git
         self._head = head
-        self._repair: asyncio.Task[int] | None = None
         self.missing_files = 0
 
     async def graph(self, since: str | None = None) -> dict[str, GraphNode]:
@@ -46,21 +44,18 @@ class Reader:
         return await asyncio.to_thread(parse_graph, output)
 
     async def commits(self, shas: Sequence[str]) -> AsyncGenerator[list[RawCommit]]:
-        """Streams batches in the order given, with one git at work on each core."""
-        size = min(max(len(shas) // (_CORES * 8), _BATCH_SIZES[0]), _BATCH_SIZES[-1])
-        cores = asyncio.Semaphore(_CORES)
-        reading: deque[asyncio.Task[list[RawCommit]]] = deque()
-        try:
-            for start in range(0, len(shas), size):
-                reading.append(asyncio.create_task(self._read(shas[start : start + size], cores)))
-                if len(reading) > _CORES * 3:
-                    yield await reading.popleft()
-            while reading:
-                yield await reading.popleft()
-        finally:
-            for task in reading:
-                task.cancel()
-            await asyncio.gather(*reading, return_exceptions=True)
+        """Streams batches in the order given. Newest first is fastest, as that is how git packs its deltas."""
+        size = min(max(len(shas) // (_CORES * 10), _BATCH_SIZES[0]), _BATCH_SIZES[-1])
+        unread = deque(shas[start : start + size] for start in range(0, len(shas), size))
+        while unread:
+            try:
+                async with aclosing(read_in_parallel(self._git, list(unread), _CORES)) as batches:
+                    async for batch in batches:
+                        unread.popleft()
+                        yield batch
+            except GitFailed:
+                if self.missing_files or not await self._stand_in_for_missing_files():
+                    raise
 
     async def paths(self) -> list[str]:
         listing = await self._git.run("ls-tree", "-r", "-z", "--name-only", self._head)
@@ -85,18 +80,6 @@ class Reader:
                 found.setdefault(path, {})[attribute] = value
         return found
 
-    async def _read(self, shas: Sequence[str], cores: asyncio.Semaphore) -> list[RawCommit]:
-        command = ("log", "--no-walk=unsorted", "--stdin", *_DIFF_OPTIONS, *LOG_OPTIONS)
-        asked = "".join(f"{sha}\n" for sha in shas).encode()
-        async with cores:
-            try:
-                output = await self._git.run(*command, stdin=asked)
-            except GitFailed:
-                self._repair = self._repair or asyncio.create_task(self._stand_in_for_missing_files())
-                self.missing_files = await self._repair
-                output = await self._git.run(*command, stdin=asked)
-        return await asyncio.to_thread(list, parse_log(output))
-
     async def _stand_in_for_missing_files(self) -> int:
         """A clone made with `--filter=blob:limit` lacks its largest files. Those are read as binary."""
         listing = await self._git.text("rev-list", "--objects", "--no-object-names", "--missing=print", self._head)
@@ -107,7 +90,8 @@ class Reader:
         stand_in = await self._git.text("hash-object", "-w", "--stdin", stdin=b"\0")
         updates = "".join(f"update refs/replace/{sha} {stand_in}\n" for sha in missing)
         await self._git.run("update-ref", "--stdin", stdin=updates.encode())
-        return len(missing)
+        self.missing_files = len(missing)
+        return self.missing_files
 
 
 @asynccontextmanager

@@ -1,54 +1,17 @@
-"""The schema. Any change here needs a migration and a new `SCHEMA_VERSION`."""
+"""Repositories, their commits and who signed them."""
 
-from datetime import UTC, datetime
-from typing import Any
 
 from sqlalchemy import (
-    BigInteger,
     Boolean,
     Column,
-    Dialect,
-    ForeignKey,
     Index,
     Integer,
-    MetaData,
     Table,
     Text,
-    TypeDecorator,
     UniqueConstraint,
 )
 
-SCHEMA_VERSION = "0001"
-
-# SQLite numbers rows by itself only for a key declared as INTEGER, which has 64 bits there.
-Id = BigInteger().with_variant(Integer, "sqlite")
-
-
-class Moment(TypeDecorator[datetime]):
-    """Seconds since the epoch, which every database compares and returns alike."""
-
-    impl = BigInteger
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
-        return None if value is None else int(value.timestamp())
-
-    def process_result_value(self, value: int | None, dialect: Dialect) -> datetime | None:
-        return None if value is None else datetime.fromtimestamp(value, UTC)
-
-
-def _belongs_to(name: str, table: str, **options: Any) -> Column[int]:
-    return Column(name, Id, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False, **options)
-
-
-metadata = MetaData(
-    naming_convention={
-        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-        "fk": "fk_%(table_name)s_%(column_0_name)s",
-        "pk": "pk_%(table_name)s",
-    }
-)
+from bot.store.tables.columns import Id, Moment, belongs_to, metadata
 
 # One row, whose token changes whenever a figure could have. Cache keys hold it.
 revision = Table("revision", metadata, Column("token", Text, nullable=False))
@@ -95,8 +58,8 @@ aliases = Table(
 appearances = Table(
     "appearances",
     metadata,
-    _belongs_to("repository_id", "repositories", primary_key=True),
-    _belongs_to("alias_id", "aliases", primary_key=True),
+    belongs_to("repository_id", "repositories", primary_key=True),
+    belongs_to("alias_id", "aliases", primary_key=True),
     Column("commits", Integer, nullable=False),
     Column("co_authored", Integer, nullable=False),
     Column("last_used", Moment, nullable=False),
@@ -107,9 +70,9 @@ commits = Table(
     "commits",
     metadata,
     Column("id", Id, primary_key=True),
-    _belongs_to("repository_id", "repositories"),
+    belongs_to("repository_id", "repositories"),
     Column("sha", Text, nullable=False),
-    _belongs_to("author_id", "aliases"),
+    belongs_to("author_id", "aliases"),
     Column("authored_at", Moment, nullable=False),
     Column("landed_at", Moment, nullable=False),
     Column("kind", Text, nullable=False),
@@ -124,8 +87,8 @@ commits = Table(
 co_authors = Table(
     "co_authors",
     metadata,
-    _belongs_to("commit_id", "commits", primary_key=True),
-    _belongs_to("alias_id", "aliases", primary_key=True, index=True),
+    belongs_to("commit_id", "commits", primary_key=True),
+    belongs_to("alias_id", "aliases", primary_key=True, index=True),
     sqlite_with_rowid=False,
 )
 
@@ -133,7 +96,7 @@ files = Table(
     "files",
     metadata,
     Column("id", Id, primary_key=True),
-    _belongs_to("repository_id", "repositories"),
+    belongs_to("repository_id", "repositories"),
     Column("path", Text, nullable=False),
     Column("language", Text),
     Column("left_out", Text),
@@ -143,21 +106,11 @@ files = Table(
 changes = Table(
     "changes",
     metadata,
-    _belongs_to("commit_id", "commits", primary_key=True),
-    _belongs_to("file_id", "files", primary_key=True, index=True),
+    belongs_to("commit_id", "commits", primary_key=True),
+    belongs_to("file_id", "files", primary_key=True, index=True),
     Column("added", Integer, nullable=False),
     Column("deleted", Integer, nullable=False),
     Column("left_out", Text),  # binary or submodule, which only the change itself can tell
     Column("moved_from", Text),
     sqlite_with_rowid=False,
-)
-
-# Replies that were promised and not yet given. Only the handler that wrote a ticket can read it.
-waiting_replies = Table(
-    "waiting_replies",
-    metadata,
-    Column("id", Id, primary_key=True),
-    Column("ticket", Text, nullable=False),
-    Column("created_at", Moment, nullable=False),
-    sqlite_autoincrement=True,
 )

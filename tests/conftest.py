@@ -1,0 +1,123 @@
+"""An offline installation in an empty folder, and the ways to drive it."""
+
+import os
+import subprocess
+import sys
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+import pytest
+
+from bot.access import MEMBERS, OPERATOR
+from bot.services.assembly import open_services
+from bot.services.sync.progress import unwatched
+from config.manifest import EVENTS_PATH, build_manifest
+from config.settings import Settings
+from handlers.serving import running_bot
+from tests.fakes.clock import FakeClock
+from tests.fakes.history import History
+from tests.fakes.slack import FakeSlack
+
+COMMITCARD = (sys.executable, "-c", "from handlers.terminal.cli import main; main()")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No setting, token or file of the person running the tests reaches them."""
+    for name in os.environ:
+        if name.startswith(("COMMITCARD_", "SLACK_", "GITHUB_", "DATABASE_URL", "REDIS_URL")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("COMMITCARD_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("COMMITCARD_OFFLINE", "1")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def history(tmp_path):
+    """Makes a repository: `history()`, or `history("web")` for a second one."""
+    return lambda name="core", **options: History(tmp_path / "repositories" / name, **options)
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+async def install(clock):
+    """Opens the services with these settings changed: `await install(timezone="Asia/Tokyo")`."""
+    async with AsyncExitStack() as stack:
+        yield lambda **settings: stack.enter_async_context(open_services(Settings(**settings), clock))
+
+
+@pytest.fixture
+async def services(install):
+    return await install()
+
+
+@pytest.fixture
+def sync(services):
+    async def sync(repository, name="acme/core", **options):
+        return await services.tracking.sync_source(OPERATOR, str(repository.path), unwatched, name=name, **options)
+
+    return sync
+
+
+@pytest.fixture
+def profile(services):
+    async def profile(words, audience=MEMBERS):
+        person, period = await services.profiles.find(words, audience)
+        return (await services.profiles.card(person.id, period, audience)).profile
+
+    return profile
+
+
+@pytest.fixture
+def commitcard():
+    """Runs the real command, and checks its exit status."""
+
+    def run(*arguments, status=0, stdin=""):
+        done = subprocess.run([*COMMITCARD, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8")
+        assert "Traceback" not in done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+async def slack():
+    """A workspace with the app installed from its manifest. Nothing invalid or hazardous may be sent to it."""
+    manifest = build_manifest("/profile")
+    events = manifest["settings"].get("event_subscriptions", {}).get("bot_events", [])
+    async with FakeSlack(manifest["oauth_config"]["scopes"]["bot"], events) as slack:
+        yield slack
+    assert slack.refusals == []
+    assert slack.hazards == []
+
+
+@pytest.fixture
+def serving(slack, clock):
+    """Runs the whole bot against the fake: `async with serving() as services`."""
+
+    @asynccontextmanager
+    async def serving(*, http=False, **changed):
+        way = {"slack_signing_secret": slack.signing_secret} if http else {"slack_app_token": slack.app_token}
+        settings = Settings(
+            **{"slack_bot_token": slack.bot_token, "slack_api_url": slack.api_url, "port": 0} | way | changed
+        )
+        async with open_services(settings, clock) as services, running_bot(services) as address:
+            if http:
+                slack.deliver_to(address + EVENTS_PATH)
+            else:
+                await slack.connected()
+            yield services
+
+    return serving
+
+
+@pytest.fixture
+async def bot(serving):
+    async with serving() as services:
+        yield services
