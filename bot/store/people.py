@@ -35,7 +35,7 @@ async def load_aliases(connection: AsyncConnection, audience: Audience) -> list[
 
 async def load_mailmaps(connection: AsyncConnection, audience: Audience) -> dict[int, str]:
     query = select(repositories.c.id, repositories.c.mailmap).where(visible(audience), repositories.c.mailmap != "")
-    return dict((await connection.execute(query)).tuples().all())
+    return dict((await connection.execute(query)).all())
 
 
 async def save_memberships(connection: AsyncConnection, memberships: Mapping[int, Membership]) -> None:

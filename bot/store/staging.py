@@ -80,7 +80,7 @@ class Staging:
         assert key.table is not None
         columns = key.table.c
         query = select(key, columns.id).where(columns.repository_id == self._repository_id, key.in_(values))
-        return dict((await connection.execute(query)).tuples().all())
+        return dict((await connection.execute(query)).all())
 
 
 async def _insert_rows(connection: AsyncConnection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
