@@ -1,9 +1,11 @@
 """Who may see and do what. Every read of the store takes an `Audience` made here."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from bot.errors import CommitcardError
+from bot.records import Person
 
 
 class NotAllowed(CommitcardError):
@@ -13,6 +15,12 @@ class NotAllowed(CommitcardError):
 @dataclass(frozen=True, slots=True)
 class Audience:
     sees_private: bool
+    looked_up: int | None = None
+    """The person whose looked-up repositories are in view too."""
+
+    def about(self, person: Person) -> Self:
+        """What a look-up found joins that person's card and answers about them, and nobody else's."""
+        return replace(self, looked_up=person.id) if person.was_looked_up else self
 
 
 MEMBERS = Audience(sees_private=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 
@@ -94,6 +95,9 @@ class Commit:
     kind: Kind
     kind_reason: str
     changes: tuple[Change, ...]
+    # The merged pull request that brought it, where GitHub has told us.
+    pull_request: int | None = None
+    pull_title: str | None = None
 
     @property
     def lines(self) -> int:
@@ -138,6 +142,19 @@ class Alias:
     login: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class KnownAccount:
+    """A GitHub account as we last saw it. It has no login once another account has been seen with that one."""
+
+    id: int
+    login: str | None
+    name: str | None
+    company: str | None
+    avatar_url: str | None
+    bot: bool
+    checked_at: datetime
+
+
 class JoinReason(StrEnum):
     MAILMAP = "mailmap"
     ACCOUNT = "account"
@@ -160,6 +177,12 @@ class Person:
     account_id: int | None
     bot: bool
     aliases: tuple[Alias, ...]
+    account: KnownAccount | None = None
+    was_looked_up: bool = False
+
+    @property
+    def company(self) -> str | None:
+        return self.account.company if self.account else None
 
     @property
     def listed(self) -> bool:
@@ -176,6 +199,14 @@ class Person:
         return sum(alias.commits for alias in self.aliases)
 
 
+class Route(StrEnum):
+    """How much of a repository is read."""
+
+    GIT = "git"
+    API = "api"  # too large to clone: only the commits of those who were looked up
+    REVIEWS = "reviews"  # they only reviewed there: no commits
+
+
 @dataclass(frozen=True, slots=True)
 class Repository:
     id: int
@@ -190,6 +221,17 @@ class Repository:
     error: str | None
     requests: int = 0
     requests_served: int = 0
+    tracked: bool = True
+    """False for one that a look-up found."""
+    route: str = Route.GIT
+    github_id: int | None = None
+    github_node: str | None = None
+    github_checked_at: datetime | None = None
+    github_error: str | None = None
+    upstream: str | None = None
+    archived: bool = False
+    gone: bool = False
+    pulls_read: bool = False
 
     @property
     def awaits_sync(self) -> bool:
@@ -197,4 +239,39 @@ class Repository:
 
     @property
     def awaits_first_sync(self) -> bool:
-        return self.fetched_at is None and self.error is None
+        return self.tracked and self.fetched_at is None and self.error is None
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    """An organisation's repositories, or those of them whose names match."""
+
+    id: int
+    pattern: str
+    """`acme/*`, `acme/api-*`; in lower case."""
+    attempted_at: datetime | None
+    error: str | None
+
+    def matches(self, repository_name: str) -> bool:
+        return fnmatchcase(repository_name.lower(), self.pattern)
+
+
+@dataclass(frozen=True, slots=True)
+class LookUp:
+    """The state of fetching one login's public work."""
+
+    id: int
+    login: str
+    whole: bool
+    """False when all that is asked is whose the login is now."""
+    account_id: int | None
+    wanted: bool
+    not_before: datetime | None
+    repositories_read: int
+    repositories_found: int | None
+    attempted_at: datetime | None
+    finished_at: datetime | None
+    error: str | None
+    hidden: bool
+    incomplete: bool
+    had_token: bool

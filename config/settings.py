@@ -29,6 +29,12 @@ def _web_address(value: str) -> str:
     return value.rstrip("/")
 
 
+def web_url_beside(api_url: str | None) -> str:
+    if api_url is None:
+        return "https://github.com"
+    return api_url.removesuffix("/api/v3") if api_url.endswith("/api/v3") else api_url.replace("://api.", "://", 1)
+
+
 def _redis_address(value: SecretStr) -> SecretStr:
     if not value.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
         raise ValueError("it must start with redis://, rediss:// or unix://")
@@ -52,6 +58,7 @@ class Settings(BaseSettings):
         env_file=".env",
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
+        coerce_numbers_to_str=True,
         extra="ignore",
         frozen=True,
         populate_by_name=True,
@@ -66,7 +73,15 @@ class Settings(BaseSettings):
     admins: Names = ()
 
     github_token: SecretStr | None = Field(default=None, validation_alias="GITHUB_TOKEN")
-    github_url: WebAddress = "https://github.com"
+    github_app_id: str | None = Field(default=None, validation_alias="GITHUB_APP_ID")
+    github_app_private_key: SecretStr | None = Field(default=None, validation_alias="GITHUB_APP_PRIVATE_KEY")
+    github_app_installation_id: int | None = Field(default=None, validation_alias="GITHUB_APP_INSTALLATION_ID")
+    github_webhook_secret: SecretStr | None = Field(default=None, validation_alias="GITHUB_WEBHOOK_SECRET")
+    github_api_url: WebAddress | None = None
+    # Following the API's address keeps a company's token from going to github.com for want of a setting.
+    github_url: WebAddress = Field(default_factory=lambda given: web_url_beside(given.get("github_api_url")))
+    clone_limit_mb: float = Field(default=500, ge=0)
+    look_up_disk_mb: float = Field(default=5000, ge=0)
     offline: bool = False
 
     database_url: SecretStr | None = Field(default=None, validation_alias="DATABASE_URL")
@@ -86,6 +101,14 @@ class Settings(BaseSettings):
     @property
     def refresh_interval(self) -> timedelta:
         return timedelta(minutes=self.refresh_minutes)
+
+    @property
+    def reads_github(self) -> bool:
+        return not self.offline and self.github_url.startswith("http")
+
+    @property
+    def has_github_credentials(self) -> bool:
+        return self.reads_github and bool(self.github_token or self.github_app_id)
 
     @classmethod
     def settings_customise_sources(
@@ -109,6 +132,7 @@ def load_settings() -> Settings:
         problems = (
             f"{_variable(str(error['loc'][0]))} is not valid: {error['msg'].removeprefix('Value error, ')}."
             for error in invalid.errors()
+            if error["type"] != "default_factory_not_called"
         )
         raise BadSettings(" ".join(problems)) from None
 

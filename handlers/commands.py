@@ -84,6 +84,18 @@ class Export(Command):
 
 
 @dataclass(frozen=True)
+class LookUpLogin(Command):
+    login: str
+    period: str = ""
+
+
+@dataclass(frozen=True)
+class AwaitLookUp(Command):
+    login: str
+    period: str = ""
+
+
+@dataclass(frozen=True)
 class Status(Command):
     page: int = 1
 
@@ -96,6 +108,11 @@ class Track(Command):
 @dataclass(frozen=True)
 class ReportSync(Command):
     repository: int
+
+
+@dataclass(frozen=True)
+class ReportWatch(Command):
+    watch: int
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from handlers.slack.members import Members
 from handlers.slack.outbox import Outbox
 from handlers.slack.transport import events_route, socket_mode
 from handlers.web.server import listening
+from handlers.web.webhooks import webhook_route
 
 logger = logging.getLogger(__name__)
 
@@ -48,12 +49,13 @@ async def running_bot(services: Services) -> AsyncIterator[str | None]:
         installation = await identify(client)
         desk = Desk(services, Members(client, installation, settings.admins, services.clock), Outbox(client, session))
         app = build_app(settings, client, installation, desk)
-        address = None
+        routes = [] if settings.slack_app_token else [events_route(app)]
+        if settings.github_webhook_secret:
+            routes.append(webhook_route(services, settings.github_webhook_secret.get_secret_value()))
+        address = await stack.enter_async_context(listening(settings.host, settings.port, routes)) if routes else None
         if settings.slack_app_token:
             await stack.enter_async_context(socket_mode(app, settings.slack_app_token.get_secret_value()))
-        else:
-            address = await stack.enter_async_context(listening(settings.host, settings.port, [events_route(app)]))
         await stack.enter_async_context(Scheduler(services, desk.follow_up).running())
-        way = f"at {address}{EVENTS_PATH}" if address else "in Socket Mode"
+        way = "in Socket Mode" if settings.slack_app_token else f"at {address}{EVENTS_PATH}"
         logger.info("Answering %s for %s %s", settings.command, installation.team_name, way)
         yield address

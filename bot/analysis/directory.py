@@ -1,14 +1,12 @@
 """Everyone whom an audience may know of, and finding them by what people type."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Self
 
-from bot.analysis.identity import Mailmap, describe_person, logins_of
+from bot.analysis.identity import logins_of
 from bot.analysis.text import fold
-from bot.records import Alias, JoinReason, Membership, Person
+from bot.records import JoinReason, Person
 
 _NEAR_ENOUGH = 80
 _MOST_SUGGESTIONS = 5
@@ -21,17 +19,6 @@ class Directory:
         self.join_reasons = join_reasons
         self.people = sorted((person for person in everyone if person.listed), key=lambda p: (-p.commits, p.id))
 
-    @classmethod
-    def of(
-        cls, aliases: Iterable[tuple[Alias, Membership]], mailmaps: Mapping[int, Mailmap], extra_bots: Collection[str]
-    ) -> Self:
-        groups, reasons = defaultdict(list), {}
-        for alias, membership in aliases:
-            groups[membership.person_id].append(alias)
-            if membership.reason:
-                reasons[alias.id] = membership.reason
-        return cls((describe_person(key, group, mailmaps, extra_bots) for key, group in groups.items()), reasons)
-
     def owner_of(self, alias_id: int) -> Person:
         """Bots included."""
         return self._by_alias[alias_id]
@@ -40,6 +27,9 @@ class Directory:
         """The id of someone who has since been joined to an older person still leads to them."""
         person = self._by_alias.get(person_id)
         return person if person and person.listed else None
+
+    def by_account(self, account_id: int) -> Person | None:
+        return next((p for p in self.people if any(alias.account_id == account_id for alias in p.aliases)), None)
 
     def exactly(self, who: str) -> list[Person]:
         """Those whom the text names exactly. A name or login in use now outranks one from the past."""
@@ -71,7 +61,10 @@ class Directory:
 
     @cached_property
     def _former_logins(self) -> dict[str, list[Person]]:
-        return self._index(lambda person: [login for alias in person.aliases for login in logins_of(alias)])
+        """A login that GitHub says someone has given up may be a stranger's by now."""
+        return self._index(
+            lambda p: [login for alias in p.aliases for login in logins_of(alias) if p.login and not p.account]
+        )
 
     @cached_property
     def _names(self) -> dict[str, list[Person]]:

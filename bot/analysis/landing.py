@@ -1,12 +1,18 @@
 """When each commit reached the default branch."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from bot.records import GraphNode
 
 Graph = Mapping[str, GraphNode]
 """Commits by hash, parents before children. A parent that is absent had landed already."""
+
+
+class Landing(NamedTuple):
+    at: datetime
+    merged_by: str | None = None
 
 
 def mainline(graph: Graph, head: str) -> list[str]:
@@ -24,21 +30,22 @@ def continues_from(graph: Graph, head: str, previous_head: str) -> bool:
     return graph[chain[0]].parents[:1] == (previous_head,) if chain else head == previous_head
 
 
-def landing_times(graph: Graph, head: str) -> dict[str, datetime]:
+def landings(graph: Graph, head: str) -> dict[str, Landing]:
     """For each non-merge commit, the date of the first-parent commit that brought it in. Oldest first."""
     position = {sha: index for index, sha in enumerate(graph)}
-    landed: dict[str, datetime] = {}
+    landed: dict[str, Landing] = {}
     for step in mainline(graph, head):
         imported: set[str] = set()
         for sha in sorted(_brought_in(graph, step, landed), key=position.__getitem__):
             # History from an unrelated root was not waiting on a branch: it keeps its own dates.
             if imported.issuperset(graph[sha].parents):
                 imported.add(sha)
-            landed[sha] = graph[sha if sha in imported else step].committed_at
-    return {sha: moment for sha, moment in landed.items() if len(graph[sha].parents) < 2}
+            by_itself = sha == step or sha in imported
+            landed[sha] = Landing(graph[sha].committed_at) if by_itself else Landing(graph[step].committed_at, step)
+    return {sha: landing for sha, landing in landed.items() if len(graph[sha].parents) < 2}
 
 
-def _brought_in(graph: Graph, step: str, landed: Mapping[str, datetime]) -> set[str]:
+def _brought_in(graph: Graph, step: str, landed: Container[str]) -> set[str]:
     found, frontier = {step}, [step]
     while frontier:
         for parent in graph[frontier.pop()].parents:

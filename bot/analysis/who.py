@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from bot.analysis.directory import Directory
+from bot.analysis.directory import Directory, explicit_login
 from bot.analysis.periods import BadPeriod, Period, parse_period, resembles_period
 from bot.errors import CommitcardError
 from bot.records import Person
@@ -31,6 +31,16 @@ class NoSinglePerson(CommitcardError):
             super().__init__(f"I know nobody called “{self.who}”; did you mean one of these?")
         else:
             super().__init__(f"I know nobody called “{self.who}”; check the spelling, or track their repository.")
+
+    @property
+    def login(self) -> str:
+        """What to ask GitHub for."""
+        return explicit_login(self.who) or self.who
+
+    @property
+    def calls_for_a_look_up(self) -> bool:
+        """With nothing near, or when the words could only be an account."""
+        return not self.exact and (not self.candidates or explicit_login(self.who) is not None)
 
 
 def find_person(text: str, directory: Directory, today: date) -> tuple[Person, Period | None]:

@@ -22,7 +22,8 @@ _REDELIVERY = timedelta(seconds=20)
 
 
 class Queue:
-    def __init__(self, docket: Docket) -> None:
+    def __init__(self, docket: Docket, after_job: Callable[[], None] | None) -> None:
+        self._after_job = after_job
         self._docket = docket
         self._running: set[asyncio.Future[None]] = set()
 
@@ -43,6 +44,8 @@ class Queue:
                 await work
             except CommitcardError as failure:
                 logger.warning("%s%s failed: %s", job.__name__, list(ids), failure)
+            if self._after_job:
+                self._after_job()
 
         self._docket.register(run)
 
@@ -53,10 +56,12 @@ class Queue:
 
 
 @asynccontextmanager
-async def open_queue(name: str, redis_url: str | None, jobs: Iterable[Job], concurrency: int) -> AsyncIterator[Queue]:
+async def open_queue(
+    name: str, redis_url: str | None, jobs: Iterable[Job], concurrency: int, after_job: Callable[[], None] | None = None
+) -> AsyncIterator[Queue]:
     url = redis_url or f"memory://{secrets.token_hex(4)}"
     async with Docket(name=f"commitcard-{name}", url=url, execution_ttl=timedelta(0)) as docket:
-        queue = Queue(docket)
+        queue = Queue(docket, after_job)
         for job in jobs:
             queue.register(job)
         async with Worker(docket, concurrency=concurrency, redelivery_timeout=_REDELIVERY) as worker:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple
 
 from bot.jobs.queue import Queue, open_queue
 from bot.services.assembly import Services
@@ -12,6 +13,12 @@ from bot.services.waiting import Courier
 logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 3
+
+
+class _Queues(NamedTuple):
+    routine: Queue
+    prompt: Queue
+    look_ups: Queue
 
 
 class Scheduler:
@@ -24,12 +31,13 @@ class Scheduler:
     async def running(self) -> AsyncIterator[None]:
         redis_url = self._services.settings.redis_url
         url = redis_url.get_secret_value() if redis_url else None
-        # Two queues, so that someone who is waiting never stands behind a hundred refreshes.
+        # Several queues, so that someone who is waiting never stands behind a hundred refreshes.
         async with (
-            open_queue("routine", url, [self.refresh], concurrency=2) as routine,
-            open_queue("prompt", url, [self.deliver], concurrency=4) as prompt,
+            open_queue("routine", url, [self.refresh, self.survey], 2, self._woken.set) as routine,
+            open_queue("prompt", url, [self.deliver], 4) as prompt,
+            open_queue("look-ups", url, [self.look_up], 3, self._woken.set) as look_ups,
         ):
-            ticking = asyncio.create_task(self._tick_forever(routine, prompt))
+            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, look_ups)))
             try:
                 yield
             finally:
@@ -37,29 +45,37 @@ class Scheduler:
                 await asyncio.gather(ticking, return_exceptions=True)
 
     async def refresh(self, repository_id: int) -> None:
-        try:
-            await self._services.syncer.sync(repository_id)
-        finally:
-            self._woken.set()
+        await self._services.refresher.refresh(repository_id)
+
+    async def survey(self) -> None:
+        await self._services.survey.run()
+
+    async def look_up(self, look_up_id: int) -> None:
+        await self._services.fetcher.fetch(look_up_id)
 
     async def deliver(self) -> None:
         await self._services.waiting.deliver(self._courier)
 
-    async def _tick_forever(self, routine: Queue, prompt: Queue) -> None:
+    async def _tick_forever(self, queues: _Queues) -> None:
         while True:
             self._woken.clear()
             try:
-                await self._tick(routine, prompt)
+                await self._tick(queues)
             except Exception:
                 logger.exception("Looking for due work failed; trying again")
             with suppress(TimeoutError):
                 async with asyncio.timeout(_TICK_SECONDS):
                     await self._woken.wait()
 
-    async def _tick(self, routine: Queue, prompt: Queue) -> None:
+    async def _tick(self, queues: _Queues) -> None:
         if await self._services.waiting.any():
-            await prompt.add(self.deliver)
-        for repository_id in await self._services.tracking.due():
-            await routine.add(self.refresh, repository_id)
+            await queues.prompt.add(self.deliver)
+        for look_up_id in await self._services.look_ups.due():
+            await queues.look_ups.add(self.look_up, look_up_id)
+        due = await self._services.tracking.due()
+        if due.survey:
+            await queues.routine.add(self.survey)
+        for repository_id in due.repositories:
+            await queues.routine.add(self.refresh, repository_id)
         # Not a job: each process warms the cards that it was asked for.
         await self._services.profiles.rewarm()

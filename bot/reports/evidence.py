@@ -1,12 +1,14 @@
 """A commit as a report lists it."""
 
 from dataclasses import dataclass
-from datetime import date, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Self
 
-from bot.records import Commit, Kind
+from bot.analysis.messages import parse_subject
+from bot.records import Commit, Kind, MergedPull
 from bot.writing.clauses import retell
-from bot.writing.prose import Prose, Span, reference
+from bot.writing.prose import Prose, Span, reference, shortened
+from bot.writing.pulls import pull_reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,3 +34,18 @@ class Evidence:
             lines=commit.lines,
             retold=retell(commit).text,
         )
+
+
+@dataclass(frozen=True, slots=True)
+class PullEvidence:
+    """A pull request, dated by its merge or by the person's review."""
+
+    repository: str
+    reference: Span
+    day: date
+    title: str
+
+    @classmethod
+    def of(cls, pull: MergedPull, moment: datetime, zone: tzinfo) -> Self:
+        title = shortened(parse_subject(pull.title).statement or pull.title, 130)
+        return cls(pull.repository, pull_reference(pull), moment.astimezone(zone).date(), title)

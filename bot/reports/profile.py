@@ -8,11 +8,21 @@ from datetime import date, tzinfo
 from bot.analysis import statistics
 from bot.analysis.periods import Period
 from bot.analysis.statistics import Tally
-from bot.records import Commit, JoinReason, LeftOut, Person
-from bot.reports.evidence import Evidence
+from bot.records import Commit, JoinReason, LeftOut, MergedPull, Person, ReviewGiven
+from bot.reports.evidence import Evidence, PullEvidence
 from bot.writing.monthly import summarize_month
 from bot.writing.overview import write_overview
 from bot.writing.prose import Prose
+from bot.writing.pulls import pulls_overview, pulls_paragraph
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """What a profile is built from: all that involves the person in the period, oldest first."""
+
+    commits: Sequence[Commit]
+    merged: Sequence[MergedPull] = ()
+    reviews: Sequence[ReviewGiven] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +33,8 @@ class Contributor:
     name: str
     login: str | None
     account_id: int | None
+    avatar_url: str | None
+    company: str | None
     other_names: tuple[str, ...]
     joins: dict[JoinReason, int]
 
@@ -60,6 +72,8 @@ class Profile:
     languages: dict[str, float]
     left_out: dict[LeftOut, tuple[int, int]]
     co_authored: tuple[Evidence, ...]
+    merged: tuple[PullEvidence, ...]
+    reviewed: tuple[PullEvidence, ...]
 
     @property
     def commits(self) -> list[Evidence]:
@@ -69,37 +83,42 @@ class Profile:
     def span(self) -> Period | None:
         """The period asked for, or else from the first commit to the last."""
         days = [commit.landed for commit in (*self.commits, *self.co_authored)]
+        days += [pull.day for pull in (*self.merged, *self.reviewed)]
         return self.period or (Period(min(days), max(days)) if days else None)
 
     @property
     def repository_names(self) -> list[str]:
-        names = (*(work.name for work in self.repositories), *(commit.repository for commit in self.co_authored))
+        names = [work.name for work in self.repositories] + [commit.repository for commit in self.co_authored]
+        names += [pull.repository for pull in (*self.merged, *self.reviewed)]
         return list(dict.fromkeys(names))
 
 
 def build_profile(
-    person: Person,
-    join_reasons: Mapping[int, JoinReason],
-    commits: Sequence[Commit],
-    period: Period | None,
-    zone: tzinfo,
+    person: Person, join_reasons: Mapping[int, JoinReason], work: Work, period: Period | None, zone: tzinfo
 ) -> Profile:
-    """`commits` are those that the person wrote or co-wrote in the period, oldest first."""
-    authored, co_authored = statistics.split_credit(person, commits)
+    authored, co_authored = statistics.split_credit(person, work.commits)
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
-    work = [_repository_work(name, own, zone) for name, own in repositories.items()]
+    by_repository = [_repository_work(name, own, zone) for name, own in repositories.items()]
     return Profile(
         person=_contributor(person, join_reasons),
         period=period,
-        summary=write_overview(person.name, authored, co_authored, period, zone),
+        summary=_overview(person, work, period, zone),
         tally=Tally.of(authored),
-        months=tuple(_month(first_day, months[first_day], zone) for first_day in sorted(months, reverse=True)),
-        repositories=tuple(sorted(work, key=lambda repository: (-repository.commits, repository.name))),
+        months=tuple(_month(first_day, months[first_day], work, zone) for first_day in sorted(months, reverse=True)),
+        repositories=tuple(sorted(by_repository, key=lambda repository: (-repository.commits, repository.name))),
         languages=statistics.languages(authored),
         left_out=statistics.left_out(authored),
         co_authored=tuple(Evidence.of(commit, zone) for commit in reversed(co_authored)),
+        merged=tuple(PullEvidence.of(pull, pull.merged_at, zone) for pull in reversed(work.merged)),
+        reviewed=tuple(PullEvidence.of(review.pull, review.submitted_at, zone) for review in reversed(work.reviews)),
     )
+
+
+def _overview(person: Person, work: Work, period: Period | None, zone: tzinfo) -> Prose:
+    if not work.commits and (work.merged or work.reviews):
+        return pulls_overview(person.name, work.merged, [review.pull for review in work.reviews])
+    return write_overview(person.name, *statistics.split_credit(person, work.commits), period, zone)
 
 
 def _contributor(person: Person, join_reasons: Mapping[int, JoinReason]) -> Contributor:
@@ -107,15 +126,30 @@ def _contributor(person: Person, join_reasons: Mapping[int, JoinReason]) -> Cont
     joins = Counter(join_reasons[alias.id] for alias in person.aliases if alias.id in join_reasons)
     # A lone visible alias was joined to one that this audience must not learn of.
     visible_joins = dict(joins) if len(person.aliases) > 1 else {}
+    avatar_url = person.account.avatar_url if person.account else None
     return Contributor(
-        person.id, person.name, person.login, person.account_id, tuple(filter(None, names)), visible_joins
+        person.id,
+        person.name,
+        person.login,
+        person.account_id,
+        avatar_url,
+        person.company,
+        tuple(filter(None, names)),
+        visible_joins,
     )
 
 
-def _month(first_day: date, commits: Sequence[Commit], zone: tzinfo) -> Month:
+def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo) -> Month:
+    period = Period.month_of(first_day)
+    start, end = period.instants(zone)
     summary = summarize_month(commits)
+    pulls = pulls_paragraph(
+        [pull for pull in work.merged if start <= pull.merged_at < end],
+        [review.pull for review in work.reviews if start <= review.submitted_at < end],
+    )
+    paragraphs = (*summary.paragraphs, pulls) if pulls else summary.paragraphs
     evidence = tuple(Evidence.of(commit, zone) for commit in reversed(commits))
-    return Month(Period.month_of(first_day), Tally.of(commits), summary.paragraphs, summary.named, evidence)
+    return Month(period, Tally.of(commits), paragraphs, summary.named, evidence)
 
 
 def _repository_work(name: str, commits: Sequence[Commit], zone: tzinfo) -> RepositoryWork:

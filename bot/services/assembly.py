@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bot.clock import Clock, system_clock
+from bot.clock import Clock, Sleep, system_clock
 from bot.errors import CommitcardError
+from bot.services.github.gateway import Gateway
 from bot.services.sync.mirrors import Mirrors
 from bot.store.database import Database, open_database
 from config.settings import Settings
@@ -16,22 +17,29 @@ if TYPE_CHECKING:
     from redis.asyncio import Redis
 
     from bot.services.exports import Exports
+    from bot.services.github.fetching import Fetcher
+    from bot.services.github.survey import Survey
+    from bot.services.look_ups import LookUps
     from bot.services.people import People
     from bot.services.profiles import Profiles
+    from bot.services.refreshing import Refresher
     from bot.services.sync.syncer import Syncer
     from bot.services.tracking import Tracking
     from bot.services.waiting import WaitingReplies
 
 
 class Services:
-    def __init__(self, settings: Settings, clock: Clock, database: Database, closing: AsyncExitStack) -> None:
+    def __init__(
+        self, settings: Settings, clock: Clock, sleep: Sleep, database: Database, closing: AsyncExitStack
+    ) -> None:
         self.settings = settings
         self.clock = clock
         self.work_is_due = asyncio.Event()
         """Set it to have this process look for due work now, instead of at its next tick."""
         self._database = database
         self._closing = closing
-        self._mirrors = Mirrors(settings)
+        self._gateway = Gateway(settings, database, clock, sleep, closing)
+        self._mirrors = Mirrors(settings, self._gateway.token)
 
     @cached_property
     def syncer(self) -> "Syncer":
@@ -40,10 +48,34 @@ class Services:
         return Syncer(self._database, self._mirrors, self.clock)
 
     @cached_property
+    def refresher(self) -> "Refresher":
+        from bot.services.refreshing import Refresher
+
+        return Refresher(self.settings, self._database, self._gateway, self.syncer, self.clock)
+
+    @cached_property
+    def survey(self) -> "Survey":
+        from bot.services.github.survey import Survey
+
+        return Survey(self.settings, self._database, self._gateway, self.clock)
+
+    @cached_property
+    def fetcher(self) -> "Fetcher":
+        from bot.services.github.fetching import Fetcher
+
+        return Fetcher(self.settings, self._database, self._gateway, self.syncer, self._mirrors, self.clock)
+
+    @cached_property
+    def look_ups(self) -> "LookUps":
+        from bot.services.look_ups import LookUps
+
+        return LookUps(self.settings, self._database, self.people, self.clock)
+
+    @cached_property
     def tracking(self) -> "Tracking":
         from bot.services.tracking import Tracking
 
-        return Tracking(self.settings, self._database, self.syncer, self._mirrors, self.clock)
+        return Tracking(self.settings, self._database, self.refresher, self.survey, self._mirrors, self.clock)
 
     @cached_property
     def people(self) -> "People":
@@ -81,11 +113,13 @@ class Services:
 
 
 @asynccontextmanager
-async def open_services(settings: Settings, clock: Clock = system_clock) -> AsyncIterator[Services]:
+async def open_services(
+    settings: Settings, clock: Clock = system_clock, sleep: Sleep = asyncio.sleep
+) -> AsyncIterator[Services]:
     _make_data_folder(settings)
     address = settings.database_url.get_secret_value() if settings.database_url else None
     async with open_database(address, settings.data_dir) as database, AsyncExitStack() as closing:
-        yield Services(settings, clock, database, closing)
+        yield Services(settings, clock, sleep, database, closing)
 
 
 def _make_data_folder(settings: Settings) -> None:

@@ -4,9 +4,11 @@ import asyncio
 import hashlib
 from collections import OrderedDict
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.periods import Period
@@ -14,11 +16,14 @@ from bot.analysis.who import find_person
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Person, Repository
-from bot.reports.profile import Profile, build_profile
+from bot.reports.card import Card
+from bot.reports.profile import Profile, Work, build_profile
 from bot.services.people import People
 from bot.store.cache import Cache
 from bot.store.commits import load_commits
 from bot.store.database import Database, current_revision
+from bot.store.look_ups import look_up_of
+from bot.store.pull_requests import load_merged, load_reviews
 from bot.store.repositories import list_repositories
 from config.settings import Settings
 
@@ -32,14 +37,6 @@ _REWARMED_CARDS = 50
 class PersonGone(CommitcardError):
     def __init__(self) -> None:
         super().__init__("I have no card for that person here; ask for them by name.")
-
-
-@dataclass(frozen=True, slots=True)
-class Card:
-    """A profile, and the repositories that its audience may see, as fresh as they are now."""
-
-    profile: Profile
-    repositories: list[Repository]
 
 
 class _Request(NamedTuple):
@@ -103,17 +100,25 @@ class Profiles:
     async def _card(self, request: _Request) -> Card:
         person_id, period, audience = request
         async with self._database.reading() as connection:
-
-            async def build() -> Profile:
-                directory = await self._people.directory(connection, audience)
-                if (person := directory.by_id(person_id)) is None:
-                    raise PersonGone
-                between = period.instants(self._zone) if period else None
-                commits = await load_commits(connection, audience, involving=person.alias_ids, between=between)
-                return await asyncio.to_thread(
-                    build_profile, person, directory.join_reasons, commits, period, self._zone
-                )
-
+            if (person := (await self._people.directory(connection, audience)).by_id(person_id)) is None:
+                raise PersonGone
+            audience = audience.about(person)
             version = f"{await current_revision(connection)}:{self._settings_key}"
-            profile = await self._cache.get(f"{version}:{audience}:{person_id}:{period and period.code}", build)
-            return Card(profile, await list_repositories(connection, audience))
+            key = f"{version}:{audience}:{person.id}:{period and period.code}"
+            profile = await self._cache.get(key, partial(self._build, connection, person, period, audience))
+            repositories = await list_repositories(connection, audience)
+            look_up = await look_up_of(connection, person.account.id) if person.account else None
+        own = {repository_id for alias in person.aliases for repository_id in alias.repositories}
+        return Card(profile, repositories, [each for each in repositories if each.id in own], look_up)
+
+    async def _build(
+        self, connection: AsyncConnection, person: Person, period: Period | None, audience: Audience
+    ) -> Profile:
+        directory = await self._people.directory(connection, audience)
+        own, between = person.alias_ids, period.instants(self._zone) if period else None
+        work = Work(
+            commits=await load_commits(connection, audience, involving=own, between=between),
+            merged=await load_merged(connection, audience, authors=own, between=between),
+            reviews=await load_reviews(connection, audience, reviewers=own, between=between),
+        )
+        return await asyncio.to_thread(build_profile, person, directory.join_reasons, work, period, self._zone)

@@ -1,24 +1,45 @@
-"""Chooses which repositories are tracked."""
+"""Chooses which repositories are tracked, and says which are due."""
+
+from typing import NamedTuple
 
 from bot.access import MEMBERS, Audience, Viewer
 from bot.clock import Clock
 from bot.errors import CommitcardError
-from bot.records import Repository
+from bot.records import Repository, Watch
+from bot.services.github.survey import Survey
 from bot.services.people import regroup
+from bot.services.refreshing import Refresher
 from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.progress import Progress, Synced
-from bot.services.sync.syncer import NotTracked, Syncer
-from bot.sources.location import Location, locate, locate_on_github
+from bot.services.sync.syncer import NotTracked
+from bot.sources.location import Location, as_pattern, existing_path, locate, locate_on_github
 from bot.store import repositories as store
+from bot.store import watches
 from bot.store.database import Database
+from bot.store.history import start_tracking
+from bot.store.look_ups import is_found
 from config.settings import Settings
 
 
+class Due(NamedTuple):
+    survey: bool
+    repositories: list[int]
+
+
 class Tracking:
-    def __init__(self, settings: Settings, database: Database, syncer: Syncer, mirrors: Mirrors, clock: Clock) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        refresher: Refresher,
+        survey: Survey,
+        mirrors: Mirrors,
+        clock: Clock,
+    ) -> None:
         self._settings = settings
         self._database = database
-        self._syncer = syncer
+        self._refresher = refresher
+        self._survey = survey
         self._mirrors = mirrors
         self._clock = clock
 
@@ -26,17 +47,56 @@ class Tracking:
         async with self._database.reading() as connection:
             return await store.list_repositories(connection, audience)
 
-    async def due(self) -> list[int]:
+    async def watches(self, audience: Audience) -> list[Watch]:
+        """A pattern can give a private repository's name away."""
         async with self._database.reading() as connection:
-            return await store.due_repositories(connection, self._clock() - self._settings.refresh_interval)
+            return await watches.list_watches(connection) if audience.sees_private else []
 
-    async def track(self, viewer: Viewer, source: str) -> Repository:
+    async def due(self) -> Due:
+        stale_before = self._clock() - self._settings.refresh_interval
+        async with self._database.reading() as connection:
+            due = await store.due_repositories(connection, stale_before)
+            patterns = await watches.list_watches(connection)
+        alone = [each.id for each in due if each.awaits_sync or not self._survey.covers(each)]
+        pattern_is_due = any(not watch.attempted_at or watch.attempted_at <= stale_before for watch in patterns)
+        return Due(pattern_is_due or len(alone) < len(due), alone)
+
+    async def cue(self, github_id: int, name: str) -> None:
+        """Hears from a webhook that a repository has changed, or is new."""
+        async with self._database.writing() as connection:
+            if (repository := await store.find_by_github_id(connection, github_id)) and repository.tracked:
+                await store.request_refresh(connection, repository.id)
+                return
+            for watch in await watches.list_watches(connection):
+                if watch.matches(name):
+                    await watches.update_watch(connection, watch.id, attempted_at=None)
+
+    async def track(self, viewer: Viewer, source: str) -> Repository | Watch:
         """Leaves the sync to a job. A repository that is tracked already is refreshed, from where it is."""
         viewer.require_admin("track repositories")
+        if pattern := as_pattern(source, self._settings.github_url):
+            return await self._watch(source, pattern)
         repository, _ = await self._add(locate_on_github(source, self._settings.github_url))
         async with self._database.writing() as connection:
             await store.request_refresh(connection, repository.id)
         return repository
+
+    def is_pattern(self, source: str) -> bool:
+        """In the terminal, where a word may also be a folder."""
+        return not existing_path(source) and as_pattern(source, self._settings.github_url) is not None
+
+    async def list_pattern(self, viewer: Viewer, source: str) -> list[Repository]:
+        """Tracks an organisation or a pattern at once, and gives its repositories, which may still need syncing."""
+        known = await self.watches(viewer.audience)
+        watch = await self.track(viewer, source)
+        assert isinstance(watch, Watch)
+        try:
+            await self._survey.run()
+        except CommitcardError:
+            if watch.id not in {each.id for each in known}:
+                await self._unwatch(watch)
+            raise
+        return [each for each in await self.repositories(viewer.audience) if watch.matches(each.name)]
 
     async def sync_source(
         self, viewer: Viewer, source: str, progress: Progress, *, name: str | None = None, public: bool | None = None
@@ -48,25 +108,30 @@ class Tracking:
             location = await self._under_known_name(location)
         repository, is_new = await self._add(location)
         try:
-            synced = await self._syncer.sync(repository.id, progress, location)
+            synced = await self._refresher.refresh(repository.id, progress, location)
         except CommitcardError:
             if is_new:
                 await self._remove(repository)
             raise
         if public is not None:
             async with self._database.revising() as connection:
-                await store.update_repository(connection, repository.id, public=public)
+                await store.update_repository(connection, synced.repository.id, public=public)
         return synced
 
-    async def untrack(self, viewer: Viewer, source: str) -> Repository:
-        """Takes a repository's name or its source."""
+    async def untrack(self, viewer: Viewer, source: str) -> str:
+        """Takes a repository's name or source, or a pattern, and returns what it was called."""
         viewer.require_admin("untrack repositories")
         wanted = source.lower().rstrip("/").removesuffix(".git")
         for repository in await self.repositories(viewer.audience):
             known = (repository.name, repository.source.removesuffix(".git"), repository.web_url or "")
             if wanted in map(str.lower, known):
+                await self._exclude(repository)
                 await self._remove(repository)
-                return repository
+                return repository.name
+        for watch in await self.watches(viewer.audience):
+            if watch.pattern == as_pattern(source, self._settings.github_url):
+                await self._unwatch(watch)
+                return watch.pattern
         raise NotTracked(f"“{source}” is not tracked; `status` lists what is.")
 
     async def _under_known_name(self, location: Location) -> Location:
@@ -78,16 +143,47 @@ class Tracking:
 
     async def _add(self, location: Location) -> tuple[Repository, bool]:
         async with self._database.writing() as connection:
-            is_new = await store.add_repository(
-                connection, location.name, source=location.source, web_url=location.web_url
+            await store.add_repository(
+                connection, location.name, source=location.source, web_url=location.web_url, tracked=False
             )
-            repository = await store.find_repository(connection, MEMBERS, location.name)
-        assert repository
-        return repository, is_new
+            before = await store.find_repository(connection, location.name)
+            assert before
+            await start_tracking(connection, before, named=True)
+        return before, not before.tracked
 
     async def _remove(self, repository: Repository) -> None:
+        """One that a look-up found stays, for the card of whoever was looked up."""
         async with self._mirrors.lock(repository.id):
             async with self._database.revising() as connection:
+                if repository.public and await is_found(connection, repository.id):
+                    await store.update_repository(connection, repository.id, tracked=False, named=False)
+                    return
                 await store.remove_repository(connection, repository.id)
                 await regroup(connection)
             await self._mirrors.remove(repository.id)
+
+    async def _exclude(self, repository: Repository) -> None:
+        if repository.github_id and any(watch.matches(repository.name) for watch in await self.watches(MEMBERS)):
+            async with self._database.writing() as connection:
+                await watches.exclude(connection, repository.github_id)
+
+    async def _watch(self, source: str, pattern: str) -> Watch:
+        if not self._settings.reads_github:
+            raise CommitcardError(
+                f"“{source}” is no folder, and listing an organisation needs GitHub; give owner/name or a path."
+            )
+        async with self._database.writing() as connection:
+            await watches.add_watch(connection, pattern)
+            return next(watch for watch in await watches.list_watches(connection) if watch.pattern == pattern)
+
+    async def _unwatch(self, watch: Watch) -> None:
+        async with self._database.writing() as connection:
+            await watches.remove_watch(connection, watch.id)
+            others, brought = await watches.list_watches(connection), await watches.brought_by_watches(connection)
+        for repository in await self.repositories(MEMBERS):
+            if (
+                repository.id in brought
+                and watch.matches(repository.name)
+                and not any(w.matches(repository.name) for w in others)
+            ):
+                await self._remove(repository)

@@ -31,7 +31,17 @@ def is_on_github(source: str, github_url: str) -> bool:
 
 def contacts_github(url: str, github_url: str) -> bool:
     """Whether fetching this URL, by any transport, would contact GitHub."""
+    if is_local(url):
+        return False
     return is_on_github(url, github_url) or _split_url(url)[:2] == ("ssh", urlsplit(github_url).hostname)
+
+
+def as_pattern(text: str, github_url: str) -> str | None:
+    """`acme/*` for an organisation, or the pattern as it was given. None for anything else."""
+    text = re.sub(rf"^(?:https?://)?{re.escape(urlsplit(github_url).netloc)}/(?:orgs/)?", "", text.lower()).rstrip("/")
+    if re.fullmatch(r"[a-z\d][\w-]*", text, re.ASCII):
+        return f"{text}/*"
+    return text if "*" in text and re.fullmatch(r"[a-z\d][\w-]*/[\w.*-]+", text, re.ASCII) else None
 
 
 def locate_on_github(text: str, github_url: str) -> Location:
@@ -47,7 +57,7 @@ async def locate(text: str, github_url: str, name: str | None = None) -> Locatio
     """For sources typed in the terminal."""
     if name is not None and not (_NAME.fullmatch(name) and len(name) <= 200):
         raise BadSource(f"“{name}” cannot name a repository; use the form owner/name.")
-    path = _existing_path(text)
+    path = existing_path(text)
     found = await _locate_local(path, github_url) if path else _locate_remote(text, github_url)
     if name is None:
         return found
@@ -55,7 +65,7 @@ async def locate(text: str, github_url: str, name: str | None = None) -> Locatio
     return Location(name, found.source, found.web_url or assumed_page)
 
 
-def _existing_path(text: str) -> Path | None:
+def existing_path(text: str) -> Path | None:
     if not text or text.startswith("-"):
         return None
     try:

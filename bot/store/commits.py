@@ -5,12 +5,13 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, func, select, union
+from sqlalchemy import ColumnElement, Row, and_, func, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Change, Commit, Kind, LeftOut
 from bot.store.database import in_chunks
+from bot.store.tables.github import pull_requests
 from bot.store.tables.history import changes, co_authors, commits, files, repositories
 from bot.store.visibility import counted
 
@@ -20,10 +21,14 @@ _LEFT_OUT = {reason.value: reason for reason in LeftOut}
 
 # Ids follow the order of reading, which differs between a cold sync and several small ones.
 _ORDER = (commits.c.landed_at, commits.c.authored_at, commits.c.sha)
+BROUGHT_BY = and_(
+    pull_requests.c.repository_id == commits.c.repository_id, pull_requests.c.number == commits.c.pull_request
+)
 _SELECT = select(
     *(commits.c.id, commits.c.sha, repositories.c.name, repositories.c.web_url, commits.c.author_id),
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
-).join_from(commits, repositories)
+    *(commits.c.pull_request, pull_requests.c.title),
+).select_from(commits.join(repositories).outerjoin(pull_requests, BROUGHT_BY))
 
 
 async def load_commits(
@@ -86,8 +91,10 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
             subject=subject,
             body=body,
             kind=Kind(kind),
-            kind_reason=kind_reason,
+            kind_reason=reason,
             changes=tuple(changes_of[commit_id]),
+            pull_request=pull,
+            pull_title=title,
         )
-        for commit_id, sha, repository, web_url, author, landed_at, subject, body, kind, kind_reason in rows
+        for commit_id, sha, repository, web_url, author, landed_at, subject, body, kind, reason, pull, title in rows
     ]

@@ -1,7 +1,7 @@
 """Opens the database and hands out transactions."""
 
 import secrets
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,8 +42,12 @@ class Database:
     async def revising(self) -> AsyncIterator[AsyncConnection]:
         """For writes that can change a figure. They take turns, and outdate everything cached."""
         async with self.writing() as connection:
-            await connection.execute(update(revision).values(token=secrets.token_hex(8)))
+            await revise(connection)
             yield connection
+
+
+async def revise(connection: AsyncConnection) -> None:
+    await connection.execute(update(revision).values(token=secrets.token_hex(8)))
 
 
 async def current_revision(connection: AsyncConnection) -> str:
@@ -54,6 +58,24 @@ async def current_revision(connection: AsyncConnection) -> str:
 def insert_new(connection: AsyncConnection, table: Table) -> sqlite.Insert:
     """An INSERT that passes over rows which are there already."""
     return sqlite.insert(table).on_conflict_do_nothing()
+
+
+async def upsert(
+    connection: AsyncConnection,
+    table: Table,
+    rows: Sequence[Mapping[str, Any]],
+    key: Sequence[str] = (),
+    *,
+    replace: bool = True,
+) -> None:
+    """Inserts rows. One whose key (by default the primary key) is taken replaces the stored values, or is dropped."""
+    if rows:
+        key = key or [column.name for column in table.primary_key]
+        statement = sqlite.insert(table)
+        newer = {name: statement.excluded[name] for name in rows[0] if name not in key}
+        await connection.execute(
+            statement.on_conflict_do_update(key, set_=newer) if replace else insert_new(connection, table), rows
+        )
 
 
 def in_chunks(values: Sequence[T], size: int = _PARAMETERS_AT_ONCE) -> Iterator[Sequence[T]]:

@@ -4,37 +4,56 @@ from collections.abc import Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import ColumnElement, bindparam, or_, select, true, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Alias, JoinReason, Membership
+from bot.store.accounts import load_address_book
 from bot.store.tables.history import aliases, appearances, repositories
-from bot.store.visibility import visible
+from bot.store.visibility import found_for, visible
 
 
 async def load_aliases(connection: AsyncConnection, audience: Audience) -> list[tuple[Alias, Membership]]:
-    """The aliases in use where the audience can look, with their use counted there alone."""
+    """The aliases in use where the audience can look, with their use counted there alone.
+
+    Of a repository that a look-up found, that is only the person who was looked up.
+    """
+    return await _load_aliases(connection, or_(visible(audience), found_for(aliases.c.person_id)))
+
+
+async def load_evidence(connection: AsyncConnection) -> tuple[list[tuple[Alias, Membership]], dict[int, str]]:
+    """Every alias and mailmap, for grouping. Not for a reply."""
+    return await _load_aliases(connection, true()), await _load_mailmaps(connection, true())
+
+
+async def _load_aliases(connection: AsyncConnection, where: ColumnElement[bool]) -> list[tuple[Alias, Membership]]:
     query = (
         select(
             *(aliases.c.id, aliases.c.name, aliases.c.email, aliases.c.person_id, aliases.c.joined_by),
             *(appearances.c.repository_id, appearances.c.commits, appearances.c.co_authored, appearances.c.last_used),
         )
         .select_from(appearances.join(aliases).join(repositories))
-        .where(visible(audience))
+        .where(where)
         .order_by(aliases.c.id)
     )
+    book = await load_address_book(connection)
     found = []
     rows = (await connection.execute(query)).all()
     for (alias_id, name, email, person_id, joined_by), uses in groupby(rows, itemgetter(slice(5))):
-        seen_in, commits, co_authored, last_used = zip(*(use[5:] for use in uses), strict=True)
-        alias = Alias(alias_id, name, email, sum(commits), sum(co_authored), max(last_used), frozenset(seen_in))
-        found.append((alias, Membership(person_id, JoinReason(joined_by) if joined_by else None)))
+        seen_in, commits, co_authored, moments = zip(*(use[5:] for use in uses), strict=True)
+        last_used = max(filter(None, moments), default=None)
+        alias = Alias(alias_id, name, email, sum(commits), sum(co_authored), last_used, frozenset(seen_in))
+        found.append((book.identify(alias), Membership(person_id, JoinReason(joined_by) if joined_by else None)))
     return found
 
 
 async def load_mailmaps(connection: AsyncConnection, audience: Audience) -> dict[int, str]:
-    query = select(repositories.c.id, repositories.c.mailmap).where(visible(audience), repositories.c.mailmap != "")
+    return await _load_mailmaps(connection, visible(audience))
+
+
+async def _load_mailmaps(connection: AsyncConnection, where: ColumnElement[bool]) -> dict[int, str]:
+    query = select(repositories.c.id, repositories.c.mailmap).where(where, repositories.c.mailmap != "")
     return dict((await connection.execute(query)).all())
 
 

@@ -4,7 +4,7 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import ColumnElement, and_, delete, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
@@ -18,14 +18,26 @@ _SELECT = select(*(repositories.c[field.name] for field in fields(Repository))).
 
 async def list_repositories(connection: AsyncConnection, audience: Audience) -> list[Repository]:
     """In the order in which they were tracked."""
-    return [Repository(*row) for row in await connection.execute(_SELECT.where(visible(audience)))]
+    return await _where(connection, visible(audience))
 
 
-async def find_repository(connection: AsyncConnection, audience: Audience, key: str | int) -> Repository | None:
-    """By id, or by name in any letter case."""
+async def find_repository(connection: AsyncConnection, key: str | int) -> Repository | None:
+    """By id, or by name in any letter case. For syncing, which serves no audience."""
     matches = repositories.c.id == key if isinstance(key, int) else repositories.c.lower_name == key.lower()
-    row = (await connection.execute(_SELECT.where(visible(audience), matches))).first()
-    return Repository(*row) if row else None
+    return next(iter(await _where(connection, matches)), None)
+
+
+async def find_by_github_id(connection: AsyncConnection, github_id: int) -> Repository | None:
+    return next(iter(await _where(connection, repositories.c.github_id == github_id)), None)
+
+
+async def found_repositories(connection: AsyncConnection) -> list[Repository]:
+    """Those that only a look-up brought."""
+    return await _where(connection, ~repositories.c.tracked)
+
+
+async def _where(connection: AsyncConnection, condition: ColumnElement[bool]) -> list[Repository]:
+    return [Repository(*row) for row in await connection.execute(_SELECT.where(condition))]
 
 
 async def add_repository(connection: AsyncConnection, name: str, **values: Any) -> bool:
@@ -46,9 +58,22 @@ async def remove_repository(connection: AsyncConnection, repository_id: int) -> 
     await connection.execute(delete(repositories).where(repositories.c.id == repository_id))
 
 
-async def due_repositories(connection: AsyncConnection, stale_before: datetime) -> list[int]:
+async def due_repositories(connection: AsyncConnection, stale_before: datetime) -> list[Repository]:
     attempted_at = repositories.c.attempted_at
     is_due = or_(
         attempted_at.is_(None), attempted_at <= stale_before, repositories.c.requests > repositories.c.requests_served
     )
-    return list(await connection.scalars(select(repositories.c.id).where(is_due).order_by(repositories.c.id)))
+    return await _where(connection, and_(repositories.c.tracked, is_due))
+
+
+async def rank_forks(connection: AsyncConnection) -> None:
+    """A fork stands behind its upstream, also where that is a fork itself."""
+    forks = select(repositories.c.github_id, repositories.c.upstream_id).where(repositories.c.upstream_id.is_not(None))
+    upstream_of = dict((await connection.execute(forks)).all())
+    for github_id, upstream in upstream_of.items():
+        depth = 1
+        while upstream in upstream_of and depth <= len(upstream_of):
+            upstream, depth = upstream_of[upstream], depth + 1
+        await connection.execute(
+            update(repositories).where(repositories.c.github_id == github_id).values(fork_depth=depth)
+        )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnClause, Table, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.analysis.landing import Landing
 from bot.records import Change, FileLabel, Signature, Verdict
 from bot.store.database import in_chunks, insert_new
 from bot.store.tables.history import aliases, changes, co_authors, commits, files
@@ -17,7 +18,7 @@ class NewCommit(NamedTuple):
     author: Signature
     co_authors: Sequence[Signature]
     authored_at: datetime
-    landed_at: datetime
+    landing: Landing
     subject: str
     body: str
     verdict: Verdict
@@ -68,8 +69,8 @@ class Staging:
         rows = [
             (
                 *(self._repository_id, commit.sha, self._alias_ids[commit.author]),
-                *(int(commit.authored_at.timestamp()), int(commit.landed_at.timestamp())),
-                *(*commit.verdict, commit.subject, commit.body),
+                *(int(commit.authored_at.timestamp()), int(commit.landing.at.timestamp())),
+                *(*commit.verdict, commit.subject, commit.body, commit.landing.merged_by),
             )
             for commit in batch
         ]

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.analysis.periods import Period, months_label
+from bot.reports.card import Card
 from bot.reports.profile import Profile, RepositoryWork
-from bot.services.profiles import Card
 from bot.writing.prose import Prose, Span, counted, joined, prose, strong
 from handlers.commands import Export, Share, Show, View
 from handlers.pages.activity import activity_chart
+from handlers.pages.caveats import card_caveats
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -25,7 +26,7 @@ from handlers.pages.elements import (
     Paragraph,
     paragraph,
 )
-from handlers.pages.wording import age, caveats, some_of
+from handlers.pages.wording import age, some_of
 
 _MOST_REPOSITORIES = 4
 _MOST_LANGUAGES = 5
@@ -39,6 +40,7 @@ class Setting:
 
     now: datetime
     github_url: str
+    lacks_token: bool = False
 
 
 def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = False) -> Page:
@@ -51,10 +53,10 @@ def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = Fa
         Heading(title_of(profile)),
         _byline(card, setting),
         *map(Paragraph, summary),
-        _figures(profile, is_month=is_month),
+        _figures(card, is_month=is_month),
         chart,
         *_where_and_with_what(profile, list_repositories=not is_month),
-        *caveats(card.repositories),
+        *card_caveats(card, lacks_token=setting.lacks_token),
         _controls(profile, whole, shared=shared),
     ]
     return Page(f"{title_of(profile)}: {counted(profile.tally.commits, 'commit')}", list(filter(None, elements)))
@@ -81,17 +83,18 @@ def _byline(card: Card, setting: Setting) -> Note:
     span = None if profile.period else profile.span
     parts = (
         Span(person.login, f"{setting.github_url}/{person.login}") if person.login else "",
+        person.company or "",
         months_label(span.start, span.end) if span else "",
         some_of(names),
         f"fetched {age(min(fetched), setting.now)}" if fetched else "",
     )
     on_github_com = setting.github_url == "https://github.com" and person.account_id
     avatar = f"https://avatars.githubusercontent.com/u/{person.account_id}?s=64" if on_github_com else None
-    return Note(joined(parts, " · "), avatar)
+    return Note(joined(parts, " · "), person.avatar_url or avatar)
 
 
-def _figures(profile: Profile, *, is_month: bool) -> Figures | None:
-    tally = profile.tally
+def _figures(card: Card, *, is_month: bool) -> Figures | None:
+    profile, tally = card.profile, card.profile.tally
     figures = []
     if tally.commits:
         figures += [
@@ -100,10 +103,14 @@ def _figures(profile: Profile, *, is_month: bool) -> Figures | None:
             _figure(tally.bugs, "fix", "fixes"),
         ]
         figures += [] if tally.feature_share is None else [Figure(f"{tally.feature_share}%", "feature share")]
-        figures += [_figure(tally.lines, "line changed", "lines changed")]
+        figures += [_figure(tally.lines, "line changed", "lines changed")] if card.knows_lines else []
         figures += [] if is_month else [_figure(len(profile.months), "active month")]
-    if profile.co_authored:
-        figures.append(_figure(len(profile.co_authored), "co-authored commit"))
+    others = (
+        (profile.co_authored, "co-authored commit", None),
+        (profile.merged, "pull request merged", "pull requests merged"),
+        (profile.reviewed, "review", None),
+    )
+    figures += [_figure(len(items), noun, plural) for items, noun, plural in others if items]
     return Figures(figures) if figures else None
 
 
@@ -129,7 +136,7 @@ def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
     buttons = [Button("Whole profile", Show(person))] if period else []
     if profile.months and not is_month:
         buttons.append(Button("Full history", Show(person, period, View.HISTORY)))
-    if profile.months or profile.co_authored:
+    if profile.repository_names:
         buttons.append(Button("Why these numbers", Show(person, period, View.WHY)))
         buttons += [] if shared else [Button("Share to channel", Share(person, period))]
         buttons.append(Button("Export", Export(person, period)))

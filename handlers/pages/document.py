@@ -1,6 +1,6 @@
 """A profile to keep: the card and its whole history, with nothing to click."""
 
-from bot.services.profiles import Card
+from bot.reports.card import Card
 from handlers.pages.card import Setting, card_page, title_of
 from handlers.pages.elements import Page
 from handlers.pages.history import unnamed_work, work_history

@@ -7,8 +7,9 @@ _EXAMPLES = (
     ("octocat", "a card over all history; a login, a name or an address will do"),
     ("octocat june 2026", "one month's summary"),
     ("octocat Q2 2026", "the card for a period, such as last 30 days, since march or 2025-07..2025-12"),
+    ("github:octocat", "that GitHub account, fetched if no tracked repository has it"),
     ("status", "tracked repositories and how fresh they are"),
-    ("track owner/name", "start tracking a repository (admins)"),
+    ("track owner/name", "start tracking a repository, an organisation or a pattern such as acme/api-* (admins)"),
     ("untrack owner/name", "stop, and forget its commits (admins)"),
 )
 

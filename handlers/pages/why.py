@@ -37,7 +37,7 @@ _JOINED_BY = {
 def why_page(profile: Profile, zone_name: str, number: int | None) -> Page:
     person, period = profile.person.id, period_code(profile)
     back = Button("Back to the card", Show(person, period))
-    elements = [Bullets(list(_rules(profile, zone_name))), *_commits(profile)]
+    elements = [Bullets(list(_rules(profile, zone_name))), *_commits(profile), *_pull_requests(profile)]
     body = paged(elements, number, lambda page: Show(person, period, View.WHY, page), [back])
     title = f"{title_of(profile)} · Why these numbers"
     return Page(title, [Heading(title), *body])
@@ -62,6 +62,11 @@ def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
     if profile.co_authored:
         yield prose(
             strong(f"{len(profile.co_authored):,} co-authored. "), "Named in a trailer, and in no other figure."
+        )
+    if profile.reviewed:
+        yield prose(
+            strong(f"{counted(len(profile.reviewed), 'review')}. "),
+            "Others' merged pull requests, each once, dated by the first review.",
         )
     if joins := profile.person.joins:
         names = f", also signed {some_of(profile.person.other_names, 5)}," if profile.person.other_names else ""
@@ -89,6 +94,15 @@ def _commits(profile: Profile) -> Iterator[Listed]:
         if group:
             yield Subheading(prose(f"{heading} · {len(group):,}"))
             yield Bullets([_describe(commit, with_repository=several) for commit in group])
+
+
+def _pull_requests(profile: Profile) -> Iterator[Listed]:
+    for heading, pulls in (("Pull requests merged", profile.merged), ("Reviews", profile.reviewed)):
+        if pulls:
+            yield Subheading(prose(f"{heading} · {len(pulls):,}"))
+            yield Bullets(
+                [joined([prose(p.reference, f" {p.title}"), p.repository, day_label(p.day)], " · ") for p in pulls]
+            )
 
 
 def _describe(commit: Evidence, *, with_repository: bool) -> Prose:

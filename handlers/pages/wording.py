@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.analysis.statistics import Tally
-from bot.records import Repository
-from bot.writing.prose import counted, listed, plain, prose, spelt
-from handlers.pages.elements import Note
+from bot.writing.prose import counted, listed, plain, spelt
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -24,16 +22,3 @@ def some_of(names: Sequence[str], most: int = 3) -> str:
 def features_and_fixes(tally: Tally) -> str:
     parts = (tally.features and counted(tally.features, "feature"), tally.bugs and counted(tally.bugs, "fix", "fixes"))
     return ", ".join(part for part in parts if part)
-
-
-def caveats(repositories: Sequence[Repository]) -> list[Note]:
-    """Says what the figures lack, so that a failed fetch never passes for no work."""
-    reading = [each.name for each in repositories if each.awaits_first_sync]
-    unread = [each.name for each in repositories if each.error and not each.fetched_at]
-    stale = [each.name for each in repositories if each.error and each.fetched_at]
-    remarks = (
-        (reading, "Partial: still reading {}."),
-        (unread, "Not included: {} could not be read."),
-        (stale, "May be stale: the last refresh of {} failed."),
-    )
-    return [Note(prose(remark.format(some_of(names)))) for names, remark in remarks if names]

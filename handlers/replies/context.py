@@ -18,7 +18,8 @@ class Context:
 
     @property
     def setting(self) -> Setting:
-        return Setting(self.services.clock(), self.services.settings.github_url)
+        settings = self.services.settings
+        return Setting(self.services.clock(), settings.github_url, lacks_token=not settings.has_github_credentials)
 
     @property
     def command_name(self) -> str:

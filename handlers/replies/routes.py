@@ -8,7 +8,7 @@ from handlers import commands
 from handlers.pages.elements import Page
 from handlers.pages.help import help_page
 from handlers.pages.problems import problem_page
-from handlers.replies import profiles, tracking
+from handlers.replies import cards, finding, look_ups, tracking
 from handlers.replies.context import Context
 
 
@@ -22,9 +22,12 @@ async def _only_in_slack(_: commands.Command, context: Context) -> Page:
 
 _ROUTES: dict[type[commands.Command], Callable[[Any, Context], Awaitable[Page]]] = {
     commands.Help: _help,
-    commands.Find: profiles.find,
-    commands.Show: profiles.show,
-    commands.Export: profiles.export,
+    commands.Find: finding.find,
+    commands.Show: cards.show,
+    commands.Export: cards.export,
+    commands.LookUpLogin: look_ups.start,
+    commands.AwaitLookUp: look_ups.follow,
+    commands.ReportWatch: tracking.report_watch,
     commands.Status: tracking.status,
     commands.Track: tracking.track,
     commands.ReportSync: tracking.report_sync,
@@ -36,4 +39,4 @@ async def reply_to(command: commands.Command, context: Context) -> Page:
     try:
         return await _ROUTES.get(type(command), _only_in_slack)(command, context)
     except CommitcardError as problem:
-        return problem_page(problem)
+        return problem_page(problem, can_look_up=context.services.look_ups.can_look_up)

@@ -40,7 +40,7 @@ _MRKDWN = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "*": "∗", "~"
 
 
 def to_blocks(page: Page, *, charts: bool = True, size: int = MESSAGE_SIZE) -> list[Block]:
-    """Always fits: first the chart becomes a sparkline, then the longest texts go."""
+    """Always fits: without `charts` there are no pictures, and they go first; then the longest texts go."""
     elements = list(page.elements)
     blocks = _draw(elements, charts=charts)
     while len(json.dumps(blocks)) > size or len(blocks) > _MOST_BLOCKS:
@@ -96,7 +96,7 @@ def _blocks(element: Element, *, charts: bool) -> Iterator[Block]:
         case Bullets(items) if items:
             yield _rich_text({"type": "rich_text_list", "style": "bullet", "elements": list(map(_section, items))})
         case Note(text, image_url) if text:
-            image = [{"type": "image", "image_url": image_url, "alt_text": "avatar"}] if image_url else []
+            image = [{"type": "image", "image_url": image_url, "alt_text": "avatar"}] if image_url and charts else []
             yield {"type": "context", "elements": [*image, _mrkdwn(text)]}
         case Figures(figures):
             fields = [_mrkdwn(prose(Span(value, strong=True), f" {label}")) for value, label in figures]

@@ -15,7 +15,7 @@ from handlers.commands import Command, Export, Share
 from handlers.markdown import to_markdown
 from handlers.pages.elements import Note, Page
 from handlers.pages.problems import UNEXPECTED, problem_page
-from handlers.replies import profiles
+from handlers.replies import cards
 from handlers.replies.context import Context
 from handlers.replies.routes import reply_to
 from handlers.slack.api import SlackFailure
@@ -81,7 +81,9 @@ class Desk:
         )
         try:
             if page.then is None:
-                await self._outbox.reply(ticket.origin, page)
+                # A refresh that changed nothing is no news.
+                if page.title != ticket.shown:
+                    await self._outbox.reply(ticket.origin, page)
                 return None
             if (
                 page.title != ticket.shown
@@ -112,11 +114,11 @@ class Desk:
         return page if context.viewer.placed else replace(page, elements=[*page.elements, _UNPLACED])
 
     async def _share(self, command: Share, origin: Origin, context: Context) -> None:
-        page = await profiles.share(command, context, await self._members.readers_of(origin.channel or ""))
+        page = await cards.share(command, context, await self._members.readers_of(origin.channel or ""))
         await self._outbox.publish(origin, page)
 
     async def _export(self, command: Export, origin: Origin, context: Context) -> Page:
-        document = await profiles.export(command, context)
+        document = await cards.export(command, context)
         name = re.sub(r"[\W_]+", "-", document.title).strip("-").lower() or "profile"
         await self._outbox.send_file(origin.user, f"{name}.md", document.title, to_markdown(document))
         return Page.saying("I sent you the Markdown file in a direct message.")

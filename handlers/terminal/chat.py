@@ -48,11 +48,7 @@ class Chat:
         if page.then is None:
             return page
         # There is no worker here, so the work that a reply waits for is done on the spot.
-        services = self._context.services
-        for repository in await services.tracking.repositories(OPERATOR.audience):
-            if repository.awaits_sync:
-                with suppress(CommitcardError), progress_bar(repository.name) as progress:
-                    await services.syncer.sync(repository.id, progress)
+        await _do_what_is_due(self._context.services)
         return await reply_to(page.then, self._context)
 
     def _show(self, page: Page) -> None:
@@ -66,6 +62,20 @@ class Chat:
             self._console.print()
             self._console.print(Text("  ").join(labels))
         self._console.print()
+
+
+async def _do_what_is_due(services: Services) -> None:
+    """Each failure is stored, and the reply that waited tells of it."""
+    if (await services.tracking.due()).survey:
+        with suppress(CommitcardError):
+            await services.survey.run()
+    for repository in await services.tracking.repositories(OPERATOR.audience):
+        if repository.awaits_sync:
+            with suppress(CommitcardError), progress_bar(repository.name) as progress:
+                await services.refresher.refresh(repository.id, progress)
+    for look_up_id in await services.look_ups.due():
+        with suppress(CommitcardError), progress_bar("the login") as progress:
+            await services.fetcher.fetch(look_up_id, progress)
 
 
 def _buttons_on(page: Page) -> list[Button]:

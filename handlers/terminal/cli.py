@@ -49,7 +49,8 @@ def profile(
 @app.command()
 def sync(
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="[SOURCE]...", help="owner/name, a clone URL or a path.")
+        list[str] | None,
+        typer.Argument(metavar="[SOURCE]...", help="owner/name, an organisation, a pattern, a clone URL or a path."),
     ] = None,
     name: Annotated[str | None, typer.Option("--as", metavar="OWNER/NAME", help="What to call the source.")] = None,
     public: Annotated[bool | None, typer.Option("--public/--private", help="Whether guests may see it.")] = None,

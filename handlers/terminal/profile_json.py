@@ -2,28 +2,36 @@
 
 from typing import Any
 
-from bot.reports.profile import Month, Profile, RepositoryWork
+from bot.reports.card import Card
+from bot.reports.profile import Month, RepositoryWork
 from bot.writing.prose import plain
 
 
-def profile_json(profile: Profile) -> dict[str, Any]:
+def profile_json(card: Card) -> dict[str, Any]:
+    profile = card.profile
     person, tally, span = profile.person, profile.tally, profile.span
-    months = [_month(month) for month in profile.months]
+    months = [_month(month, knows_lines=card.knows_lines) for month in profile.months]
     is_month = profile.period and profile.period.is_month and months
     return {
-        "person": {"id": person.id, "name": person.name, "login": person.login},
+        "person": {
+            "id": person.id,
+            "name": person.name,
+            "login": person.login,
+            "company": person.company,
+            "avatar_url": person.avatar_url,
+        },
         "period": {"start": span and span.start.isoformat(), "end": span and span.end.isoformat()},
         "summary": months[0]["summary"] if is_month else plain(profile.summary),
         "totals": {
             "commits": tally.commits,
-            "co_authored": len(profile.co_authored),
+            "co_authored": card.co_authored,
             "features": tally.features,
             "bugs": tally.bugs,
             "feature_share": tally.feature_share,
-            "lines": tally.lines,
+            "lines": tally.lines if card.knows_lines else None,
             "active_months": len(months),
-            "pull_requests": None,
-            "reviews": None,
+            "pull_requests": card.pull_requests,
+            "reviews": card.reviews,
         },
         "months": months,
         "repositories": [_repository(work) for work in profile.repositories],
@@ -34,13 +42,13 @@ def profile_json(profile: Profile) -> dict[str, Any]:
     }
 
 
-def _month(month: Month) -> dict[str, Any]:
+def _month(month: Month, *, knows_lines: bool) -> dict[str, Any]:
     return {
         "month": month.period.code,
         "commits": month.tally.commits,
         "features": month.tally.features,
         "bugs": month.tally.bugs,
-        "lines": month.tally.lines,
+        "lines": month.tally.lines if knows_lines else None,
         "summary": "\n".join(map(plain, month.summary)),
         "shas": [commit.sha for commit in month.commits],
     }

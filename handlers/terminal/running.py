@@ -39,7 +39,7 @@ def run(action: Callable[[Services], Awaitable[None]]) -> None:
         asyncio.run(with_services())
         sys.stdout.flush()
     except NoSinglePerson as problem:
-        _offer_choices(problem)
+        _offer_choices(problem, settings)
     except CommitcardError as problem:
         _fail(str(problem))
     except Incomplete:
@@ -57,11 +57,12 @@ def run(action: Callable[[Services], Awaitable[None]]) -> None:
         _fail(f"Commitcard failed unexpectedly ({cause}); set COMMITCARD_DEBUG=1 to see where.")
 
 
-def _offer_choices(problem: NoSinglePerson) -> NoReturn:
+def _offer_choices(problem: NoSinglePerson, settings: Settings) -> NoReturn:
+    from bot.services.look_ups import can_look_up
     from handlers.pages.problems import problem_page
     from handlers.terminal.drawing import draw, make_console
 
-    draw(problem_page(problem), make_console(stderr=True))
+    draw(problem_page(problem, can_look_up=lambda login: can_look_up(login, settings)), make_console(stderr=True))
     sys.exit(1)
 
 

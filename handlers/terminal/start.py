@@ -5,7 +5,7 @@ import sys
 from bot.access import OPERATOR
 from bot.services.assembly import Services
 from handlers.commands import Show
-from handlers.replies import profiles
+from handlers.replies import cards
 from handlers.replies.context import Context
 from handlers.terminal.chat import chat
 from handlers.terminal.forms import Form
@@ -32,7 +32,7 @@ async def start(services: Services, source: str) -> None:
     repository = await sync_one(services, source or ".")
     if person := await services.profiles.someone_in(repository, OPERATOR.audience):
         print(file=sys.stderr)
-        print_page(await profiles.show(Show(person.id), Context(services, OPERATOR)), Form.TEXT)
+        print_page(await cards.show(Show(person.id), Context(services, OPERATOR)), Form.TEXT)
         sys.stdout.flush()
     for line in _CONNECTING.format(program=sys.argv[0]).splitlines():
         say(line)

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 
-from bot.analysis.kinds import classify
-from bot.analysis.messages import co_authors, split_message
+from bot.analysis.kinds import classify, is_vague
+from bot.analysis.landing import Landing
+from bot.analysis.messages import co_authors, parse_subject, split_message
 from bot.records import RawCommit, Signature, Verdict
 from bot.store import history
 from bot.store.database import Database, in_chunks
+from bot.store.pull_staging import link_commits
 from bot.store.staging import NewCommit
 
 LONGEST_SUBJECT = 1_000
@@ -16,20 +17,23 @@ LONGEST_BODY = 20_000
 _LONGEST_NAME = 200
 
 
-def judge(batch: Iterable[RawCommit], landed: Mapping[str, datetime]) -> list[NewCommit]:
+def judge(batch: Iterable[RawCommit], landed: Mapping[str, Landing]) -> list[NewCommit]:
     return [_judge(raw, landed[raw.sha]) for raw in batch]
 
 
-async def judge_again(database: Database, commit_ids: Sequence[int]) -> None:
-    for chunk in in_chunks(commit_ids, 1000):
-        async with database.reading() as connection:
-            descriptions = await history.load_descriptions(connection, chunk)
-        verdicts = await asyncio.to_thread(_verdicts, descriptions)
+async def judge_again(
+    database: Database, commit_ids: Sequence[int], pull_requests: Mapping[int, int] | None = None
+) -> None:
+    """`pull_requests` are numbers to link the commits to first, in the same transaction."""
+    for chunk in in_chunks(commit_ids, 500):
         async with database.revising() as connection:
-            await history.save_verdicts(connection, verdicts)
+            if pull_requests:
+                await link_commits(connection, {commit_id: pull_requests[commit_id] for commit_id in chunk})
+            descriptions = await history.load_descriptions(connection, chunk)
+            await history.save_verdicts(connection, await asyncio.to_thread(_verdicts, descriptions))
 
 
-def _judge(raw: RawCommit, landed_at: datetime) -> NewCommit:
+def _judge(raw: RawCommit, landing: Landing) -> NewCommit:
     subject, body = split_message(raw.message)
     subject, body = subject[:LONGEST_SUBJECT], body[:LONGEST_BODY]
     return NewCommit(
@@ -37,7 +41,7 @@ def _judge(raw: RawCommit, landed_at: datetime) -> NewCommit:
         author=_clipped(raw.author),
         co_authors=[_clipped(other) for other in co_authors(raw.message, raw.author)],
         authored_at=raw.authored_at,
-        landed_at=landed_at,
+        landing=landing,
         subject=subject,
         body=body,
         verdict=classify(f"{subject}\n\n{body}", sorted(change.path for change in raw.changes)),
@@ -46,7 +50,16 @@ def _judge(raw: RawCommit, landed_at: datetime) -> NewCommit:
 
 
 def _verdicts(descriptions: Iterable[history.Description]) -> dict[int, Verdict]:
-    return {commit.id: classify(commit.message, commit.paths) for commit in descriptions}
+    return {commit.id: _with_its_pull_request(commit) for commit in descriptions}
+
+
+def _with_its_pull_request(commit: history.Description) -> Verdict:
+    """A tag in the title counts as a label, and the title speaks for a subject that says nothing."""
+    title = parse_subject(commit.pull_title or "")
+    body = commit.body
+    if commit.pull_title and is_vague(parse_subject(commit.subject).statement):
+        body = f"{title.statement}\n\n{body or commit.pull_body}"
+    return classify(f"{commit.subject}\n\n{body}", commit.paths, [*commit.labels, *title.prefixes, *title.brackets])
 
 
 def _clipped(signature: Signature) -> Signature:

@@ -3,8 +3,9 @@
 import asyncio
 import fcntl
 import shutil
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import IO
 
 from bot.sources.git.clone import BadSource
@@ -14,28 +15,52 @@ from config.settings import Settings
 
 
 class Mirrors:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, github_token: Callable[[], Awaitable[str | None]]) -> None:
+        self._github_token = github_token
         self._settings = settings
         self._folder = settings.data_dir / "mirrors"
 
     @asynccontextmanager
-    async def lock(self, repository_id: int) -> AsyncIterator[None]:
-        """The operating system releases it when its holder dies."""
+    async def lock(self, name: int | str) -> AsyncIterator[None]:
+        """On a repository, by its id, or on any other work. The operating system releases it when its holder dies."""
         self._folder.mkdir(exist_ok=True)
-        with (self._folder / f"{repository_id}.lock").open("w") as file:
+        with (self._folder / f"{name}.lock").open("w") as file:
             while not _try_to_lock(file):  # noqa: ASYNC110 - the holder may be another process
                 await asyncio.sleep(0.1)
             yield
 
-    def open(self, repository_id: int, url: str) -> Mirror:
+    async def open(self, repository_id: int, url: str) -> Mirror:
         settings = self._settings
         if settings.offline and contacts_github(url, settings.github_url):
             raise BadSource(f"{url} is on GitHub and COMMITCARD_OFFLINE is set; unset it, or sync a local clone.")
-        token = settings.github_token if is_on_github(url, settings.github_url) else None
-        return Mirror(self._folder / f"{repository_id}.git", url, token.get_secret_value() if token else None)
+        token = await self._github_token() if is_on_github(url, settings.github_url) else None
+        return Mirror(self.folder_of(repository_id), url, token)
+
+    def folder_of(self, repository_id: int) -> Path:
+        return self._folder / f"{repository_id}.git"
 
     async def remove(self, repository_id: int) -> None:
-        await asyncio.to_thread(shutil.rmtree, self._folder / f"{repository_id}.git", ignore_errors=True)
+        await asyncio.to_thread(shutil.rmtree, self.folder_of(repository_id), ignore_errors=True)
+
+    async def evict(self, repository_ids: Iterable[int], budget_mb: float) -> None:
+        """Keeps the most lately fetched of these mirrors that fit the budget. Their commits stay in the store."""
+        usage = await asyncio.to_thread(lambda: {key: _usage(self.folder_of(key)) for key in repository_ids})
+        room = budget_mb * 2**20
+        for repository_id, (_, size) in sorted(usage.items(), key=lambda entry: entry[1], reverse=True):
+            room -= size
+            if size and room < 0:
+                async with self.lock(repository_id):
+                    await self.remove(repository_id)
+
+
+def _usage(folder: Path) -> tuple[float, int]:
+    """When a folder was last written, and its size."""
+    written, size = 0.0, 0
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            written, size = max(written, status.st_mtime), size + status.st_size
+    return written, size
 
 
 def _try_to_lock(file: IO[str]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.errors import CommitcardError
 from bot.records import Repository
 
 
@@ -26,3 +27,5 @@ class Synced:
     added: int = 0
     removed: int = 0
     missing_files: int = 0
+    github_failure: CommitcardError | None = None
+    """The commits were read, but not all that GitHub knows of them."""

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from bot.analysis import kinds
-from bot.analysis.landing import continues_from, landing_times
+from bot.analysis.landing import Landing, continues_from, landings
 from bot.records import FileLabel
 from bot.services.sync.judging import judge, judge_again
 from bot.services.sync.labelling import Labeller
@@ -25,7 +24,7 @@ class Reading:
     """What remains to be written, in one transaction, for the staged commits to count."""
 
     gone: list[int]
-    relanded: Mapping[int, datetime] = field(default_factory=dict)
+    relanded: Mapping[int, Landing] = field(default_factory=dict)
     relabelled: Mapping[str, FileLabel] = field(default_factory=dict)
     file_rules: str | None = None
     mailmap: str = ""
@@ -48,7 +47,7 @@ class HistoryReader:
             relabelled = {} if labels_hold else await labeller.label(await self._stored_paths())
             if checkpoint.kind_rules != kinds.VERSION:
                 await judge_again(self._database, [commit.id for commit in (await self._stored()).values()])
-            await self._stage(reader, labeller, {sha: moment for sha, moment in landed.items() if sha not in stored})
+            await self._stage(reader, labeller, {sha: when for sha, when in landed.items() if sha not in stored})
             return Reading(
                 gone=[commit.id for sha, commit in stored.items() if sha not in landed],
                 relanded={key: landed[sha] for sha, (key, was) in stored.items() if landed.get(sha, was) != was},
@@ -60,15 +59,15 @@ class HistoryReader:
 
     async def _compare(
         self, reader: Reader, head: str, checkpoint: Checkpoint
-    ) -> tuple[dict[str, datetime], dict[str, StoredCommit]]:
+    ) -> tuple[dict[str, Landing], dict[str, StoredCommit]]:
         """The part of history that may have changed: as it should be, and as it is stored."""
         if checkpoint.head and not checkpoint.interrupted_since:
             graph = await reader.graph(since=checkpoint.head)
             if continues_from(graph, head, checkpoint.head):
-                return await asyncio.to_thread(landing_times, graph, head), {}
-        return await asyncio.to_thread(landing_times, await reader.graph(), head), await self._stored()
+                return await asyncio.to_thread(landings, graph, head), {}
+        return await asyncio.to_thread(landings, await reader.graph(), head), await self._stored()
 
-    async def _stage(self, reader: Reader, labeller: Labeller, landed: dict[str, datetime]) -> None:
+    async def _stage(self, reader: Reader, labeller: Labeller, landed: dict[str, Landing]) -> None:
         staging, done = Staging(self._repository_id), 0
         self._progress(Step("Reading", done, len(landed)))
         async with aclosing(reader.commits(list(reversed(landed)))) as batches:

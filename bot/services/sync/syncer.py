@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from bot.access import MEMBERS
 from bot.analysis import kinds, labels
 from bot.clock import Clock
 from bot.errors import CommitcardError
@@ -21,6 +20,9 @@ from bot.store.database import Database
 from bot.store.history import Checkpoint
 from bot.store.repositories import find_repository, update_repository
 
+# Whatever was known of a repository's old place, that it was public above all, need not hold for the new one.
+_UNKNOWN_TO_GITHUB = {"public": False, "github_id": None, "github_node": None, "github_error": None, "gone": False}
+
 
 class NotTracked(CommitcardError):
     pass
@@ -37,13 +39,12 @@ class Syncer:
         progress(Step("Fetching"))
         async with self._mirrors.lock(repository_id):
             async with self._database.reading() as connection:
-                before = await find_repository(connection, MEMBERS, repository_id)
+                before = await find_repository(connection, repository_id)
                 if before is None:
                     raise NotTracked("That repository was untracked just now; track it again to sync it.")
                 checkpoint = await history.load_checkpoint(connection, repository_id)
             after = replace(before, fetched_at=self._clock(), error=None, requests_served=before.requests)
             if place and place.source != before.source:
-                # What was said to be public was the old place.
                 after = replace(after, source=place.source, web_url=place.web_url, public=False)
             try:
                 tip, reading = await self._read(after, checkpoint, progress)
@@ -65,10 +66,10 @@ class Syncer:
         reader = HistoryReader(self._database, repository.id, progress)
         if is_local(repository.source):
             clone = await open_local(Path(repository.source))
-            return clone.tip, None if _is_settled(checkpoint, clone.tip) else await reader.read(clone, checkpoint)
-        mirror = self._mirrors.open(repository.id, repository.source)
+            return clone.tip, None if is_settled(checkpoint, clone.tip.head) else await reader.read(clone, checkpoint)
+        mirror = await self._mirrors.open(repository.id, repository.source)
         tip = await mirror.remote_tip()
-        if _is_settled(checkpoint, tip):
+        if is_settled(checkpoint, tip.head):
             return tip, None
         clone = await mirror.fetch(tip)
         try:
@@ -80,7 +81,7 @@ class Syncer:
 
     async def _finish(self, before: Repository, after: Repository, reading: Reading | None) -> Synced:
         moved = after.source != before.source
-        place = {"source": after.source, "web_url": after.web_url, "public": after.public} if moved else {}
+        place = {"source": after.source, "web_url": after.web_url, **_UNKNOWN_TO_GITHUB} if moved else {}
         state = {"branch": after.branch, "head": after.head, "fetched_at": after.fetched_at, "error": None}
         attempt = {"attempted_at": after.fetched_at, "requests_served": after.requests_served}
         async with self._database.revising() if reading or moved else self._database.writing() as connection:
@@ -96,8 +97,7 @@ class Syncer:
         return Synced(replace(after, commits=count), count - before.commits + removed, removed, reading.missing_files)
 
 
-def _is_settled(checkpoint: Checkpoint, tip: Tip) -> bool:
-    rules_hold = checkpoint.kind_rules == kinds.VERSION and (
-        tip.head is None or labels.is_current(checkpoint.file_rules)
-    )
-    return checkpoint.head == tip.head and rules_hold and not checkpoint.interrupted_since
+def is_settled(checkpoint: Checkpoint, head: str | None) -> bool:
+    """Whether a sync to this head would have nothing to do."""
+    rules_hold = checkpoint.kind_rules == kinds.VERSION and (head is None or labels.is_current(checkpoint.file_rules))
+    return checkpoint.head == head and rules_hold and not checkpoint.interrupted_since

@@ -5,6 +5,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from bot.sources.github.errors import GitHubError
+from config.settings import web_url_beside
 
 _SERVER_API = "/api/v3"
 
@@ -18,7 +19,7 @@ class Host:
     def of(cls, api_url: str | None = None, web_url: str | None = None) -> Self:
         """Either URL implies the other, so a company's token never goes to github.com for want of a setting."""
         api_url, web_url = api_url and _checked(api_url), web_url and _checked(web_url)
-        web_url = web_url or (_web_beside(api_url) if api_url else "https://github.com")
+        web_url = web_url or web_url_beside(api_url or None)
         return cls(api_url or _api_beside(web_url), web_url)
 
     @property
@@ -60,9 +61,3 @@ def _api_beside(web_url: str) -> str:
     return (
         web_url.replace("://", "://api.", 1) if _is_cloud(urlsplit(web_url).hostname or "") else web_url + _SERVER_API
     )
-
-
-def _web_beside(api_url: str) -> str:
-    if api_url.endswith(_SERVER_API):
-        return api_url.removesuffix(_SERVER_API)
-    return api_url.replace("://api.", "://", 1)

@@ -5,10 +5,12 @@ https://docs.github.com/en/rest/using-the-rest-api/rate-limits-for-the-rest-api
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, Protocol
 
+from bot.clock import Sleep, system_clock
 from bot.sources.github.errors import RateLimited
 
 log = logging.getLogger(__name__)
@@ -20,15 +22,13 @@ _EVERY_RESOURCE = "all"
 _FIRST_BACKOFF_SECONDS = 60
 
 
+@dataclass(frozen=True, slots=True)
 class Clock:
-    def now(self) -> datetime:
-        return datetime.now(UTC)
-
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
+    now: Callable[[], datetime]
+    sleep: Sleep
 
 
-SYSTEM_CLOCK = Clock()
+SYSTEM_CLOCK = Clock(system_clock, asyncio.sleep)
 
 
 class Pauses(Protocol):

@@ -1,6 +1,5 @@
 """Repositories, their commits and who signed them."""
 
-
 from sqlalchemy import (
     Boolean,
     Column,
@@ -39,6 +38,23 @@ repositories = Table(
     Column("attempted_at", Moment),
     Column("fetched_at", Moment),
     Column("error", Text),
+    Column("tracked", Boolean, nullable=False, default=True),
+    Column("named", Boolean, nullable=False, default=False),  # tracked by its own name, not only through a pattern
+    Column("route", Text, nullable=False, default="git"),
+    Column("github_id", Id, unique=True),
+    Column("github_node", Text),
+    Column("github_checked_at", Moment),
+    Column("github_error", Text),
+    Column("upstream", Text),
+    Column("upstream_id", Id),
+    Column("fork_depth", Integer, nullable=False, default=0),
+    Column("archived", Boolean, nullable=False, default=False),
+    Column("gone", Boolean, nullable=False, default=False),
+    Column("pulls_read", Boolean, nullable=False, default=False),
+    Column("pulls_read_through", Moment),
+    # An unfinished read of pull requests: where it stopped, and how far it will have read when it ends.
+    Column("pulls_cursor", Text),
+    Column("pulls_reading_through", Moment),
     sqlite_autoincrement=True,
 )
 
@@ -48,7 +64,7 @@ aliases = Table(
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False),
     Column("email", Text, nullable=False),
-    Column("person_id", Id),
+    Column("person_id", Id, index=True),
     Column("joined_by", Text),
     UniqueConstraint("email", "name"),
     sqlite_autoincrement=True,
@@ -62,7 +78,7 @@ appearances = Table(
     belongs_to("alias_id", "aliases", primary_key=True),
     Column("commits", Integer, nullable=False),
     Column("co_authored", Integer, nullable=False),
-    Column("last_used", Moment, nullable=False),
+    Column("last_used", Moment),
 )
 
 # A hash has a row in each repository that holds it: which one gets the credit depends on who is looking.
@@ -79,6 +95,8 @@ commits = Table(
     Column("kind_reason", Text, nullable=False),
     Column("subject", Text, nullable=False),
     Column("body", Text, nullable=False),
+    Column("merged_by", Text),  # the merge commit that brought it to the default branch
+    Column("pull_request", Integer),
     UniqueConstraint("sha", "repository_id"),
     Index(None, "author_id", "landed_at"),
     Index(None, "repository_id", "landed_at", "author_id"),

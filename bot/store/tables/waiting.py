@@ -1,6 +1,5 @@
 """Replies that wait for background work."""
 
-
 from sqlalchemy import (
     Column,
     Table,

@@ -13,6 +13,13 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "addresses",
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("account_id", ID, nullable=True),
+        sa.Column("checked_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("email", name=op.f("pk_addresses")),
+    )
+    op.create_table(
         "aliases",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -22,6 +29,39 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_aliases")),
         sa.UniqueConstraint("email", "name", name=op.f("uq_aliases_email_name")),
         sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_aliases_person_id"), "aliases", ["person_id"], unique=False)
+    op.create_table(
+        "exclusions",
+        sa.Column("github_id", ID, autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("github_id", name=op.f("pk_exclusions")),
+    )
+    op.create_table(
+        "look_ups",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.Column("whole", sa.Boolean(), nullable=False),
+        sa.Column("account_id", ID, nullable=True),
+        sa.Column("wanted", sa.Boolean(), nullable=False),
+        sa.Column("not_before", sa.BigInteger(), nullable=True),
+        sa.Column("repositories_read", sa.Integer(), nullable=False),
+        sa.Column("repositories_found", sa.Integer(), nullable=True),
+        sa.Column("attempted_at", sa.BigInteger(), nullable=True),
+        sa.Column("finished_at", sa.BigInteger(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("incomplete", sa.Boolean(), nullable=False),
+        sa.Column("had_token", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_look_ups")),
+        sa.UniqueConstraint("login", name=op.f("uq_look_ups_login")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_look_ups_account_id"), "look_ups", ["account_id"], unique=False)
+    op.create_table(
+        "pauses",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("until", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_pauses")),
     )
     op.create_table(
         "repositories",
@@ -43,7 +83,24 @@ def upgrade() -> None:
         sa.Column("attempted_at", sa.BigInteger(), nullable=True),
         sa.Column("fetched_at", sa.BigInteger(), nullable=True),
         sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("tracked", sa.Boolean(), nullable=False),
+        sa.Column("named", sa.Boolean(), nullable=False),
+        sa.Column("route", sa.Text(), nullable=False),
+        sa.Column("github_id", ID, nullable=True),
+        sa.Column("github_node", sa.Text(), nullable=True),
+        sa.Column("github_checked_at", sa.BigInteger(), nullable=True),
+        sa.Column("github_error", sa.Text(), nullable=True),
+        sa.Column("upstream", sa.Text(), nullable=True),
+        sa.Column("upstream_id", ID, nullable=True),
+        sa.Column("fork_depth", sa.Integer(), nullable=False),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("gone", sa.Boolean(), nullable=False),
+        sa.Column("pulls_read", sa.Boolean(), nullable=False),
+        sa.Column("pulls_read_through", sa.BigInteger(), nullable=True),
+        sa.Column("pulls_cursor", sa.Text(), nullable=True),
+        sa.Column("pulls_reading_through", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_repositories")),
+        sa.UniqueConstraint("github_id", name=op.f("uq_repositories_github_id")),
         sa.UniqueConstraint("lower_name", name=op.f("uq_repositories_lower_name")),
         sqlite_autoincrement=True,
     )
@@ -57,12 +114,38 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "watches",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("pattern", sa.Text(), nullable=False),
+        sa.Column("attempted_at", sa.BigInteger(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_watches")),
+        sa.UniqueConstraint("pattern", name=op.f("uq_watches_pattern")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "accounts",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("login", sa.Text(), nullable=True),
+        sa.Column("lower_login", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("company", sa.Text(), nullable=True),
+        sa.Column("avatar_url", sa.Text(), nullable=True),
+        sa.Column("bot", sa.Boolean(), nullable=False),
+        sa.Column("checked_at", sa.BigInteger(), nullable=False),
+        sa.Column("alias_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(["alias_id"], ["aliases.id"], name=op.f("fk_accounts_alias_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
+    )
+    op.create_index(op.f("ix_accounts_alias_id"), "accounts", ["alias_id"], unique=False)
+    op.create_index(op.f("ix_accounts_lower_login"), "accounts", ["lower_login"], unique=False)
+    op.create_table(
         "appearances",
         sa.Column("repository_id", ID, nullable=False),
         sa.Column("alias_id", ID, nullable=False),
         sa.Column("commits", sa.Integer(), nullable=False),
         sa.Column("co_authored", sa.Integer(), nullable=False),
-        sa.Column("last_used", sa.BigInteger(), nullable=False),
+        sa.Column("last_used", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["alias_id"], ["aliases.id"], name=op.f("fk_appearances_alias_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["repository_id"], ["repositories.id"], name=op.f("fk_appearances_repository_id"), ondelete="CASCADE"
@@ -81,6 +164,8 @@ def upgrade() -> None:
         sa.Column("kind_reason", sa.Text(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("merged_by", sa.Text(), nullable=True),
+        sa.Column("pull_request", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["author_id"], ["aliases.id"], name=op.f("fk_commits_author_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["repository_id"], ["repositories.id"], name=op.f("fk_commits_repository_id"), ondelete="CASCADE"
@@ -109,6 +194,30 @@ def upgrade() -> None:
         sa.UniqueConstraint("repository_id", "path", name=op.f("uq_files_repository_id_path")),
     )
     op.create_table(
+        "pull_requests",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("repository_id", ID, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("author_id", ID, nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("labels", sa.JSON(), nullable=False),
+        sa.Column("merged_at", sa.BigInteger(), nullable=False),
+        sa.Column("merge_commit", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["repository_id"], ["repositories.id"], name=op.f("fk_pull_requests_repository_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pull_requests")),
+        sa.UniqueConstraint("repository_id", "number", name=op.f("uq_pull_requests_repository_id_number")),
+    )
+    op.create_index(op.f("ix_pull_requests_author_id"), "pull_requests", ["author_id"], unique=False)
+    op.create_index(
+        op.f("ix_pull_requests_repository_id_merge_commit"),
+        "pull_requests",
+        ["repository_id", "merge_commit"],
+        unique=False,
+    )
+    op.create_table(
         "changes",
         sa.Column("commit_id", ID, nullable=False),
         sa.Column("file_id", ID, nullable=False),
@@ -134,4 +243,32 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index(op.f("ix_co_authors_alias_id"), "co_authors", ["alias_id"], unique=False)
+    op.create_table(
+        "findings",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("repository_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("fk_findings_account_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["repository_id"], ["repositories.id"], name=op.f("fk_findings_repository_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("account_id", "repository_id", name=op.f("pk_findings")),
+    )
+    op.create_index(op.f("ix_findings_repository_id"), "findings", ["repository_id"], unique=False)
+    op.create_table(
+        "reviews",
+        sa.Column("pull_request_id", ID, nullable=False),
+        sa.Column("reviewer_id", ID, nullable=False),
+        sa.Column("submitted_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["pull_request_id"], ["pull_requests.id"], name=op.f("fk_reviews_pull_request_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["reviewer_id"], ["aliases.id"], name=op.f("fk_reviews_reviewer_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("pull_request_id", "reviewer_id", name=op.f("pk_reviews")),
+    )
+    op.create_index(op.f("ix_reviews_reviewer_id"), "reviews", ["reviewer_id"], unique=False)
+    op.create_index(op.f("ix_reviews_submitted_at"), "reviews", ["submitted_at"], unique=False)
     op.bulk_insert(sa.table("revision", sa.column("token")), [{"token": secrets.token_hex(8)}])

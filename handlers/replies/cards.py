@@ -1,44 +1,23 @@
-"""Replies about one person."""
+"""Replies about a person who is known already."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from bot.access import Audience
 from bot.analysis.periods import parse_period
-from bot.analysis.who import NoSinglePerson
 from bot.errors import CommitcardError
-from bot.services.profiles import Card, PersonGone
-from handlers.commands import Export, Find, Share, Show, View
+from bot.reports.card import Card
+from bot.services.profiles import PersonGone
+from handlers.commands import Export, Share, Show, View
 from handlers.pages.card import card_page
 from handlers.pages.document import document_page
 from handlers.pages.elements import Page
 from handlers.pages.history import history_page
 from handlers.pages.why import why_page
-from handlers.pages.wording import some_of
 from handlers.replies.context import Context
-from handlers.replies.tracking import nothing_tracked
-
-
-async def find(command: Find, context: Context) -> Page:
-    # Read first: a sync that ends during the search must not turn "not yet" into "nobody".
-    repositories = await context.services.tracking.repositories(context.audience)
-    reading = [repository.name for repository in repositories if repository.awaits_first_sync]
-    try:
-        person, period = await context.services.profiles.find(command.words, context.audience)
-    except NoSinglePerson:
-        if reading:
-            return Page.saying(
-                f"Working on it: I am still reading {some_of(reading)}. The card will follow here.", command
-            )
-        if not repositories:
-            return nothing_tracked(context)
-        raise
-    page = await show(Show(person.id, period.code if period else ""), context)
-    return replace(page, then=command if reading else None)
 
 
 async def show(command: Show, context: Context) -> Page:
-    card = await _card(command, context, context.audience)
+    card = await load(command, context, context.audience)
     if command.view is View.HISTORY:
         return history_page(card.profile, command.page)
     if command.view is View.WHY:
@@ -47,15 +26,15 @@ async def show(command: Show, context: Context) -> Page:
 
 
 async def export(command: Export, context: Context) -> Page:
-    return document_page(await _card(command, context, context.audience), context.setting)
+    return document_page(await load(command, context, context.audience), context.setting)
 
 
 async def share(command: Share, context: Context, readers: Audience) -> Page:
     """The card as the channel's readers may see it, and never more than the sharer may."""
     audience = readers if context.viewer.member else context.audience
-    await _card(command, context, context.audience)
+    await load(command, context, context.audience)
     with suppress(PersonGone):
-        card = await _card(command, context, audience)
+        card = await load(command, context, audience)
         if card.profile.repository_names:
             return await _card_page(card, context, audience, shared=True)
     raise CommitcardError(
@@ -64,7 +43,7 @@ async def share(command: Share, context: Context, readers: Audience) -> Page:
     )
 
 
-async def _card(command: Show | Share | Export, context: Context, audience: Audience) -> Card:
+async def load(command: Show | Share | Export, context: Context, audience: Audience) -> Card:
     profiles = context.services.profiles
     period = parse_period(command.period, profiles.today) if command.period else None
     return await profiles.card(command.person, period, audience)
