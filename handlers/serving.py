@@ -55,7 +55,7 @@ async def running_bot(services: Services) -> AsyncIterator[str | None]:
         address = await stack.enter_async_context(listening(settings.host, settings.port, routes)) if routes else None
         if settings.slack_app_token:
             await stack.enter_async_context(socket_mode(app, settings.slack_app_token.get_secret_value()))
-        await stack.enter_async_context(Scheduler(services, desk.follow_up).running())
+        await stack.enter_async_context(Scheduler(services, desk.promises.keep).running())
         way = "in Socket Mode" if settings.slack_app_token else f"at {address}{EVENTS_PATH}"
         logger.info("Answering %s for %s %s", settings.command, installation.team_name, way)
         yield address

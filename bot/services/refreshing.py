@@ -98,7 +98,8 @@ class Refresher:
 
     async def _claim(self, connection: AsyncConnection, repository: Repository, remote: RemoteRepository) -> Repository:
         """Tracked under a former name, a repository may turn out to be one that we have."""
-        if twin := await store.find_by_github_id(connection, remote.id):
+        twin = await store.find_by_github_id(connection, remote.id)
+        if twin and twin.id != repository.id:
             await store.remove_repository(connection, repository.id)
             await store.update_repository(connection, twin.id, named=True)
             return twin

@@ -104,8 +104,8 @@ class Page:
         """A page of one remark, in which `backticks` mark what to type."""
         return cls(text, [Paragraph(with_code(text))], then)
 
-    def as_partial(self) -> Self:
-        return replace(self, title=f"{self.title} so far")
+    def as_partial(self, progress: str = "so far") -> Self:
+        return replace(self, title=f"{self.title} {progress}")
 
     def without_controls(self) -> Self:
         return replace(self, elements=[element for element in self.elements if not isinstance(element, Controls)])

@@ -26,7 +26,9 @@ async def follow(command: AwaitLookUp, context: Context) -> Page:
         return await cards.show(show, context)
     if show and (look_up.finished_at or (await cards.load(show, context, context.audience)).profile.repository_names):
         page = await cards.show(show, context)
-        return replace(page if look_up.finished_at or not look_up.whole else page.as_partial(), then=command)
+        if look_up.whole and not look_up.finished_at:
+            page = page.as_partial(f"after {look_up.repositories_read} of their repositories")
+        return replace(page, then=command)
     if look_up.wanted:
         return Page.saying(_progress(look_up), then=command)
     raise nothing_found(look_up)

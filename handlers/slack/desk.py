@@ -4,9 +4,6 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime, timedelta
-
-from pydantic import BaseModel
 
 from bot.errors import CommitcardError
 from bot.services.assembly import Services
@@ -21,23 +18,11 @@ from handlers.replies.routes import reply_to
 from handlers.slack.api import SlackFailure
 from handlers.slack.members import Members
 from handlers.slack.outbox import Origin, Outbox
+from handlers.slack.promises import Promises
 
 logger = logging.getLogger(__name__)
 
-# A response URL takes five messages: the first, these, and the last, with one to spare for a refused chart.
-_PROGRESS_UPDATES = 2
-_BETWEEN_UPDATES = timedelta(seconds=2)
 _UNPLACED = Note(prose("Slack could not tell me who you are, so this covers public repositories only."))
-
-
-class Ticket(BaseModel):
-    """A promised reply. It is stored, so new fields need defaults."""
-
-    origin: Origin
-    command: str
-    shown: str
-    shown_at: datetime
-    updates: int = 0
 
 
 class Desk:
@@ -45,6 +30,7 @@ class Desk:
         self._services = services
         self._members = members
         self._outbox = outbox
+        self.promises = Promises(services, members, outbox)
 
     async def handle(self, origin: Origin, read: Callable[[], Command], *, recheck: bool) -> None:
         try:
@@ -62,41 +48,7 @@ class Desk:
             return
         await self._outbox.reply(origin, page)
         if page.then:
-            now = self._services.clock()
-            ticket = Ticket(
-                origin=replace(origin, replaceable=True), command=page.then.encode(), shown=page.title, shown_at=now
-            )
-            await self._services.waiting.add(ticket.model_dump_json())
-            self._services.work_is_due.set()
-
-    async def follow_up(self, stored: str) -> str | None:
-        """The courier for waiting replies. The sender's rights are checked again, as they may have changed."""
-        ticket = Ticket.model_validate_json(stored)
-        viewer = await self._members.viewer(ticket.origin.user)
-        if not viewer.placed:
-            return stored
-        page, now = (
-            await reply_to(Command.decode(ticket.command), Context(self._services, viewer)),
-            self._services.clock(),
-        )
-        try:
-            if page.then is None:
-                # A refresh that changed nothing is no news.
-                if page.title != ticket.shown:
-                    await self._outbox.reply(ticket.origin, page)
-                return None
-            if (
-                page.title != ticket.shown
-                and ticket.updates < _PROGRESS_UPDATES
-                and now - ticket.shown_at >= _BETWEEN_UPDATES
-            ):
-                ticket = ticket.model_copy(update={"shown": page.title, "shown_at": now, "updates": ticket.updates + 1})
-                await self._outbox.respond(ticket.origin, page)
-        except SlackFailure as failure:
-            logger.warning("A promised reply was not delivered: %s", failure)
-            if page.then is None and not failure.is_passing:
-                return None
-        return ticket.model_dump_json()
+            await self.promises.make(origin, page, page.then)
 
     async def _run(self, command: Command, origin: Origin, context: Context) -> Page | None:
         try:
