@@ -66,6 +66,7 @@ aliases = Table(
     Column("email", Text, nullable=False),
     Column("person_id", Id, index=True),
     Column("joined_by", Text),
+    Column("hidden", Boolean, nullable=False, server_default=false(), index=True),  # derived, as the person is
     UniqueConstraint("email", "name"),
     sqlite_autoincrement=True,
 )
@@ -97,6 +98,7 @@ commits = Table(
     Column("body", Text, nullable=False),
     Column("merged_by", Text),  # the merge commit that brought it to the default branch
     Column("pull_request", Integer),
+    Column("ai_marked", Boolean),  # set only by a correction
     UniqueConstraint("sha", "repository_id"),
     Index(None, "author_id", "landed_at"),
     Index(None, "repository_id", "landed_at", "author_id"),

@@ -1,0 +1,38 @@
+"""Hiding and erasing."""
+
+from collections.abc import Awaitable, Callable
+
+from bot.access import Viewer
+from bot.analysis.erasure import hashes_of
+from bot.services.privacy.records import Grant, Records
+from bot.store.decisions import hide_aliases, unhide_aliases
+from bot.store.erasing import erase_aliases
+from bot.store.people import load_evidence
+
+
+class Withdrawing:
+    def __init__(self, records: Records, forget_derived_text: Callable[[], Awaitable[None]]) -> None:
+        self._records = records
+        self._forget_derived_text = forget_derived_text
+
+    async def hide(self, viewer: Viewer, who: str = "") -> Grant:
+        grant = await self._records.grant(viewer, who, "hide")
+        async with self._records.changing(viewer, "hid", min(grant.aliases)) as connection:
+            await hide_aliases(connection, grant.aliases, by_admin=viewer.admin)
+        return grant
+
+    async def unhide(self, viewer: Viewer, who: str = "") -> Grant:
+        grant = await self._records.grant(viewer, who, "unhide")
+        async with self._records.changing(viewer, "unhid", min(grant.aliases)) as connection:
+            await unhide_aliases(connection, grant.aliases)
+        return grant
+
+    async def erase(self, viewer: Viewer, who: str = "") -> Grant:
+        grant = await self._records.grant(viewer, who, "erase")
+        async with self._records.changing(viewer, "erased", min(grant.aliases)) as connection:
+            everyone = [alias for alias, _ in (await load_evidence(connection))[0]]
+            theirs = [alias for alias in everyone if alias.id in grant.aliases]
+            in_use = {alias.email.lower() for alias in everyone if alias.id not in grant.aliases}
+            await erase_aliases(connection, theirs, hashes_of(theirs, in_use))
+        await self._forget_derived_text()
+        return grant
