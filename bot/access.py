@@ -1,7 +1,7 @@
 """Who may see and do what. Every read of the store takes an `Audience` made here."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from bot.errors import CommitcardError
@@ -34,6 +34,8 @@ class Viewer:
     id: str
     member: bool = False
     admin: bool = False
+    email: str | None = field(default=None, repr=False)
+    """An address that they have proved to be theirs."""
     placed: bool = True
     """False when we could not find out who this is."""
 

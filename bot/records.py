@@ -98,6 +98,8 @@ class Commit:
     # The merged pull request that brought it, where GitHub has told us.
     pull_request: int | None = None
     pull_title: str | None = None
+    ai_marked: bool | None = None
+    """Set when someone has corrected what the message declares."""
 
     @property
     def lines(self) -> int:
@@ -160,6 +162,7 @@ class JoinReason(StrEnum):
     ACCOUNT = "account"
     ADDRESS = "address"
     NAME = "name"
+    ADMIN = "admin"
 
 
 class Membership(NamedTuple):
@@ -179,6 +182,7 @@ class Person:
     aliases: tuple[Alias, ...]
     account: KnownAccount | None = None
     was_looked_up: bool = False
+    hidden: bool = False
 
     @property
     def company(self) -> str | None:
@@ -187,7 +191,7 @@ class Person:
     @property
     def listed(self) -> bool:
         """Whether the person may be named, and their commits counted in a total."""
-        return not self.bot
+        return not (self.bot or self.hidden)
 
     @property
     def alias_ids(self) -> frozenset[int]:

@@ -1,7 +1,8 @@
 """Everyone whom an audience may know of, and finding them by what people type."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import replace
 from functools import cached_property
 
 from bot.analysis.identity import logins_of
@@ -13,14 +14,28 @@ _MOST_SUGGESTIONS = 5
 
 
 class Directory:
-    def __init__(self, people: Iterable[Person], join_reasons: Mapping[int, JoinReason]) -> None:
-        everyone = list(people)
+    def __init__(
+        self, people: Iterable[Person], join_reasons: Mapping[int, JoinReason], hidden: Set[int] = frozenset()
+    ) -> None:
+        """`hidden` holds alias ids."""
+        self._as_described = list(people)
+        everyone = [
+            each if hidden.isdisjoint(each.alias_ids) else replace(each, hidden=True) for each in self._as_described
+        ]
         self._by_alias = {key: person for person in everyone for key in (person.id, *person.alias_ids)}
         self.join_reasons = join_reasons
         self.people = sorted((person for person in everyone if person.listed), key=lambda p: (-p.commits, p.id))
 
+    @cached_property
+    def with_hidden(self) -> "Directory":
+        """For changing a record, never for showing one."""
+        return Directory(self._as_described, self.join_reasons)
+
+    def by_address(self, address: str) -> list[Person]:
+        return self._addresses.get(fold(address), [])
+
     def owner_of(self, alias_id: int) -> Person:
-        """Bots included."""
+        """Bots and hidden people included."""
         return self._by_alias[alias_id]
 
     def by_id(self, person_id: int) -> Person | None:

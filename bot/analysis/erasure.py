@@ -24,6 +24,10 @@ def hashes_of(aliases: Iterable[Alias], others_addresses: Collection[str]) -> se
     return set(map(_hash, keys))
 
 
+def account_hash(account_id: int) -> str:
+    return _hash(account_address(account_id))
+
+
 @dataclass(frozen=True, slots=True)
 class Erased:
     hashes: Collection[str] = ()
@@ -36,7 +40,7 @@ class Erased:
         return any(_hash(key) in self.hashes for key in keys) or self.owns(_noreply_account(address))
 
     def owns(self, account_id: int | None) -> bool:
-        return account_id is not None and _hash(account_address(account_id)) in self.hashes
+        return account_id is not None and account_hash(account_id) in self.hashes
 
     def struck_from(self, text: str) -> str:
         """The text without the lines that hold their signature, as trailers and mailmaps do."""

@@ -60,6 +60,18 @@ def find_person(text: str, directory: Directory, today: date) -> tuple[Person, P
     raise NoSinglePerson(readings[-1], directory.near(readings[-1].who), exact=False)
 
 
+def find_one(who: str, directory: Directory) -> Person:
+    """For where no period can follow."""
+    who = " ".join(word.strip(_QUOTES) for word in who.split())
+    if len(matches := directory.exactly(who)) == 1:
+        return matches[0]
+    candidates = [f"{person.login or person.name} (person:{person.id})" for person in matches or directory.near(who)]
+    problem = f"“{who}” could be several people" if matches else f"I know nobody called “{who}”"
+    raise CommitcardError(
+        f"{problem}; " + (f"give one of {', '.join(candidates)}." if candidates else "check the spelling.")
+    )
+
+
 def _readings(words: Sequence[str], today: date) -> Iterator[Reading]:
     """Every way to split the words, the longest name first."""
     yield Reading(" ".join(words), None)

@@ -1,20 +1,27 @@
 """Asks for look-ups, and says how they stand. However many people ask, a login has one."""
 
+import math
 import re
 from datetime import timedelta
 
-from bot.access import Audience
+from bot.access import OPERATOR, Audience, Viewer
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import LookUp, Person
 from bot.services.people import People
 from bot.store import look_ups as store
 from bot.store.database import Database
+from bot.writing.prose import counted
 from config.settings import Settings
 
 _LOGIN = re.compile(r"[A-Za-z\d][\w-]{0,38}", re.ASCII)
 _FRESH_FOR = timedelta(hours=1)
 _BETWEEN_RETRIES = timedelta(minutes=1)
+
+
+class NothingPublic(CommitcardError):
+    def __init__(self, login: str) -> None:
+        super().__init__(f"I have no public work to show for {login}; check the spelling, or track their repository.")
 
 
 def can_look_up(login: str, settings: Settings) -> bool:
@@ -30,6 +37,12 @@ class LookUps:
 
     def can_look_up(self, login: str) -> bool:
         return can_look_up(login, self._settings)
+
+    async def start(self, viewer: Viewer, login: str) -> LookUp:
+        """A new login spends the budget that everyone shares, so one person can start only so many."""
+        if viewer is not OPERATOR and self.can_look_up(login) and await self.state(login) is None:
+            await self._spend(viewer)
+        return await self.request(login)
 
     async def request(self, login: str, *, whole: bool = True) -> LookUp:
         """Makes it due, unless it is under way or was done lately."""
@@ -70,6 +83,16 @@ class LookUps:
     async def due(self) -> list[int]:
         async with self._database.reading() as connection:
             return await store.due_look_ups(connection, self._clock())
+
+    async def _spend(self, viewer: Viewer) -> None:
+        an_hour_ago, most = self._clock() - timedelta(hours=1), self._settings.look_ups_per_hour
+        async with self._database.writing() as connection:
+            if len(recent := await store.starts_by(connection, viewer.id, since=an_hour_ago)) >= most:
+                wait = counted(math.ceil((recent[-most] - an_hour_ago) / timedelta(minutes=1)), "minute")
+                raise CommitcardError(
+                    f"You have reached the limit of {most} new look-ups an hour; try again in {wait}."
+                )
+            await store.add_start(connection, viewer.id, self._clock())
 
     def _is_recent(self, look_up: LookUp) -> bool:
         gained_a_token = look_up.finished_at and self._settings.has_github_credentials and not look_up.had_token

@@ -6,14 +6,17 @@ from functools import partial
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import Audience
+from bot.access import MEMBERS, Audience
 from bot.analysis.directory import Directory
-from bot.analysis.identity import Mailmap, group_aliases
+from bot.analysis.identity import Mailmap
+from bot.analysis.identity.decisions import firmly_tied, group_as_decided
 from bot.analysis.identity.roster import describe_people
+from bot.records import Person
 from bot.store.accounts import load_accounts, load_looked_up
 from bot.store.cache import Cache
 from bot.store.database import current_revision
-from bot.store.people import load_aliases, load_evidence, load_mailmaps, save_memberships
+from bot.store.decisions import load_decisions
+from bot.store.people import load_aliases, load_evidence, load_hidden, load_mailmaps, save_hidden, save_memberships
 
 
 class People:
@@ -26,8 +29,9 @@ class People:
             aliases, mailmaps = await load_aliases(connection, audience), await load_mailmaps(connection, audience)
             accounts, looked_up = await load_accounts(connection), await load_looked_up(connection)
             people = partial(describe_people, aliases, _parsed(mailmaps), self._extra_bots, accounts, looked_up)
+            hidden = await load_hidden(connection)
             reasons = {alias.id: membership.reason for alias, membership in aliases if membership.reason}
-            return await asyncio.to_thread(lambda: Directory(people(), reasons))
+            return await asyncio.to_thread(lambda: Directory(people(), reasons, hidden))
 
         return await self._directories.get(f"{await current_revision(connection)}:{audience}", build)
 
@@ -35,8 +39,17 @@ class People:
 async def regroup(connection: AsyncConnection) -> None:
     """Runs in the transaction that changed the evidence, so that no reader sees an alias without its person."""
     stored, mailmaps = await load_evidence(connection)
-    grouped = await asyncio.to_thread(group_aliases, [alias for alias, _ in stored], _parsed(mailmaps))
+    decisions = await load_decisions(connection)
+    grouped = await asyncio.to_thread(group_as_decided, [alias for alias, _ in stored], _parsed(mailmaps), decisions)
+    hidden_people = {grouped[alias_id].person_id for alias_id in decisions.hidden if alias_id in grouped}
+    await save_hidden(connection, {alias_id for alias_id, own in grouped.items() if own.person_id in hidden_people})
     await save_memberships(connection, {a.id: grouped[a.id] for a, was in stored if grouped[a.id] != was})
+
+
+async def proven_by(connection: AsyncConnection, anchors: Collection[int], person: Person) -> frozenset[int]:
+    """Those of a person's aliases that more than a name joins to the anchors."""
+    mailmaps, decisions = await load_mailmaps(connection, MEMBERS), await load_decisions(connection)
+    return await asyncio.to_thread(lambda: firmly_tied(anchors, person.aliases, _parsed(mailmaps), decisions))
 
 
 def _parsed(mailmaps: Mapping[int, str]) -> dict[int, Mailmap]:

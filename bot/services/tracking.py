@@ -1,5 +1,6 @@
 """Chooses which repositories are tracked, and says which are due."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.access import MEMBERS, Audience, Viewer
@@ -13,11 +14,12 @@ from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.progress import Progress, Synced
 from bot.services.sync.syncer import NotTracked
 from bot.sources.location import Location, as_pattern, existing_path, locate, locate_on_github
+from bot.store import audit, watches
 from bot.store import repositories as store
-from bot.store import watches
 from bot.store.database import Database
 from bot.store.history import start_tracking
 from bot.store.look_ups import is_found
+from bot.store.people import count_hidden_commits
 from config.settings import Settings
 
 
@@ -45,7 +47,12 @@ class Tracking:
 
     async def repositories(self, audience: Audience) -> list[Repository]:
         async with self._database.reading() as connection:
-            return await store.list_repositories(connection, audience)
+            repositories = await store.list_repositories(connection, audience)
+            hidden = await count_hidden_commits(connection)
+        return [
+            replace(each, commits=each.commits - hidden[each.id]) if each.id in hidden else each
+            for each in repositories
+        ]
 
     async def watches(self, audience: Audience) -> list[Watch]:
         """A pattern can give a private repository's name away."""
@@ -75,8 +82,12 @@ class Tracking:
         """Leaves the sync to a job. A repository that is tracked already is refreshed, from where it is."""
         viewer.require_admin("track repositories")
         if pattern := as_pattern(source, self._settings.github_url):
-            return await self._watch(source, pattern)
-        repository, _ = await self._add(locate_on_github(source, self._settings.github_url))
+            watch = await self._watch(source, pattern)
+            await self._log(viewer, f"tracked {pattern}")
+            return watch
+        repository, is_new = await self._add(locate_on_github(source, self._settings.github_url))
+        if is_new:
+            await self._log(viewer, f"tracked {repository.name}")
         async with self._database.writing() as connection:
             await store.request_refresh(connection, repository.id)
         return repository
@@ -113,7 +124,10 @@ class Tracking:
             if is_new:
                 await self._remove(repository)
             raise
+        if is_new or repository.source != location.source:
+            await self._log(viewer, f"{'tracked' if is_new else 'moved'} {synced.repository.name}")
         if public is not None:
+            await self._log(viewer, f"made {synced.repository.name} {'public' if public else 'private'}")
             async with self._database.revising() as connection:
                 await store.update_repository(connection, synced.repository.id, public=public)
         return synced
@@ -127,12 +141,18 @@ class Tracking:
             if wanted in map(str.lower, known):
                 await self._exclude(repository)
                 await self._remove(repository)
+                await self._log(viewer, f"untracked {repository.name}")
                 return repository.name
         for watch in await self.watches(viewer.audience):
             if watch.pattern == as_pattern(source, self._settings.github_url):
                 await self._unwatch(watch)
+                await self._log(viewer, f"untracked {watch.pattern}")
                 return watch.pattern
         raise NotTracked(f"“{source}” is not tracked; `status` lists what is.")
+
+    async def _log(self, viewer: Viewer, action: str) -> None:
+        async with self._database.writing() as connection:
+            await audit.record(connection, audit.Entry(self._clock(), viewer.id, action))
 
     async def _under_known_name(self, location: Location) -> Location:
         """A source that was given a name keeps it."""

@@ -1,5 +1,6 @@
 """Reads commits for an audience."""
 
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Sequence
 from datetime import datetime
@@ -27,7 +28,7 @@ BROUGHT_BY = and_(
 _SELECT = select(
     *(commits.c.id, commits.c.sha, repositories.c.name, repositories.c.web_url, commits.c.author_id),
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
-    *(commits.c.pull_request, pull_requests.c.title),
+    *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
 ).select_from(commits.join(repositories).outerjoin(pull_requests, BROUGHT_BY))
 
 
@@ -49,6 +50,16 @@ async def load_commits(
         conditions += [commits.c.landed_at >= between[0], commits.c.landed_at < between[1]]
     rows = await connection.execute(_SELECT.where(*conditions).order_by(*_ORDER))
     return [commit for chunk in in_chunks(rows.all()) for commit in await _complete(connection, chunk)]
+
+
+async def find_commits(connection: AsyncConnection, audience: Audience, sha: str) -> list[Commit]:
+    """Up to two whose hash starts so, which is enough to tell whether it names one."""
+    if not re.fullmatch(r"[0-9a-f]{7,64}", sha := sha.lower()):
+        return []
+    starts_so = commits.c.sha.between(sha, sha.ljust(64, "f"))
+    return await _complete(
+        connection, (await connection.execute(_SELECT.where(counted(audience), starts_so).limit(2))).all()
+    )
 
 
 async def stream_commits(connection: AsyncConnection, audience: Audience) -> AsyncIterator[Commit]:
@@ -86,15 +97,16 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
             repository=repository,
             url=f"{web_url}/commit/{sha[:_LINKED_SHA_LENGTH]}" if web_url else None,
             author=author,
-            co_authors=tuple(co_authors_of[commit_id]),
-            landed_at=landed_at,
+            co_authors=tuple(co_authors_of[key]),
+            landed_at=landed,
             subject=subject,
             body=body,
             kind=Kind(kind),
             kind_reason=reason,
-            changes=tuple(changes_of[commit_id]),
+            changes=tuple(changes_of[key]),
             pull_request=pull,
             pull_title=title,
+            ai_marked=marked,
         )
-        for commit_id, sha, repository, web_url, author, landed_at, subject, body, kind, reason, pull, title in rows
+        for key, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked in rows
     ]

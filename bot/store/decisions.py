@@ -24,7 +24,7 @@ class Claim(NamedTuple):
 
 async def load_decisions(connection: AsyncConnection) -> Decisions:
     decided = (await connection.execute(select(alias_decisions))).all()
-    hidden = dict((await connection.execute(select(hidings))).all())
+    hidden: dict[int, bool] = dict((await connection.execute(select(hidings))).all())
     return Decisions(
         detached={alias_id for alias_id, detached_by, _ in decided if detached_by},
         merged_as={alias_id: label for alias_id, _, label in decided if label},

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Column, bindparam, delete, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.analysis.erasure import Erased
+from bot.analysis.erasure import Erased, account_hash
 from bot.records import Alias, Signature
 from bot.store.database import upsert
 from bot.store.tables.decisions import corrections, erasures
-from bot.store.tables.github import addresses, look_ups, pull_requests
+from bot.store.tables.github import accounts, addresses, look_ups, pull_requests
 from bot.store.tables.history import aliases, appearances, commits, repositories
 
 
@@ -19,7 +19,7 @@ async def load_erased(connection: AsyncConnection) -> Erased:
 
 async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], hashes: Collection[str]) -> None:
     ids = [alias.id for alias in erased]
-    accounts = {alias.account_id for alias in erased if alias.account_id}
+    account_ids = {alias.account_id for alias in erased if alias.account_id}
     emails = {alias.email.lower() for alias in erased if alias.email}
     logins = {alias.login.lower() for alias in erased if alias.login}
     await upsert(connection, erasures, [{"hash": each} for each in hashes], replace=False)
@@ -27,18 +27,27 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     theirs = select(commits.c.sha).where(commits.c.author_id.in_(ids))
     await connection.execute(delete(corrections).where(corrections.c.sha.in_(theirs)))
     # Others' reviews of their pull requests are the others' work, so an empty row stays to hold them.
-    blank = {"author_id": None, "title": "", "body": "", "labels": []}
+    blank: dict[str, object] = {"author_id": None, "title": "", "body": "", "labels": []}
     await connection.execute(update(pull_requests).where(pull_requests.c.author_id.in_(ids)).values(blank))
     await connection.execute(
-        delete(look_ups).where(or_(look_ups.c.account_id.in_(accounts), look_ups.c.login.in_(logins)))
+        delete(look_ups).where(or_(look_ups.c.account_id.in_(account_ids), look_ups.c.login.in_(logins)))
     )
     await connection.execute(
-        delete(addresses).where(or_(addresses.c.account_id.in_(accounts), addresses.c.email.in_(emails)))
+        delete(addresses).where(or_(addresses.c.account_id.in_(account_ids), addresses.c.email.in_(emails)))
     )
     await connection.execute(delete(aliases).where(aliases.c.id.in_(ids)))
     await _delete_unused_aliases(connection, Erased(hashes))
     for column in (commits.c.body, pull_requests.c.body, repositories.c.mailmap):
         await _strike_signatures(connection, column, emails, Erased(hashes))
+
+
+async def erase_accounts(connection: AsyncConnection, account_ids: Collection[int]) -> None:
+    if account_ids:
+        own = select(accounts.c.alias_id, accounts.c.id, accounts.c.login).where(accounts.c.id.in_(account_ids))
+        stored = [
+            Alias(key, "", "", account_id=account, login=login) for key, account, login in await connection.execute(own)
+        ]
+        await erase_aliases(connection, stored, set(map(account_hash, account_ids)))
 
 
 async def _take_from_counts(connection: AsyncConnection, alias_ids: Collection[int]) -> None:

@@ -10,6 +10,7 @@ from bot.analysis.landing import Landing
 from bot.records import FileLabel, Repository, Route, Verdict
 from bot.store.appearances import recount_appearances
 from bot.store.commits import BROUGHT_BY, load_changes
+from bot.store.corrections import apply_corrections
 from bot.store.database import in_chunks, revise
 from bot.store.repositories import update_repository
 from bot.store.tables.github import pull_requests
@@ -98,6 +99,7 @@ async def publish(
     count, last_id = (await connection.execute(totals)).one()
     await update_repository(connection, repository_id, commits=count, published_through=last_id or 0)
     await recount_appearances(connection, repository_id)
+    await apply_corrections(connection)
     return count
 
 

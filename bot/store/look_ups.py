@@ -4,11 +4,12 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, or_, select, update
+from sqlalchemy import ColumnElement, delete, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records import LookUp
 from bot.store.database import insert_new
+from bot.store.tables.decisions import look_up_starts
 from bot.store.tables.github import findings, look_ups
 from bot.store.tables.history import repositories
 
@@ -37,6 +38,17 @@ async def due_look_ups(connection: AsyncConnection, now: datetime) -> list[int]:
     return list(
         await connection.scalars(select(look_ups.c.id).where(look_ups.c.wanted, may_start).order_by(look_ups.c.id))
     )
+
+
+async def starts_by(connection: AsyncConnection, user_id: str, since: datetime) -> list[datetime]:
+    """Oldest first. Earlier ones are forgotten."""
+    await connection.execute(delete(look_up_starts).where(look_up_starts.c.at <= since))
+    own = select(look_up_starts.c.at).where(look_up_starts.c.user_id == user_id)
+    return list(await connection.scalars(own.order_by(look_up_starts.c.at)))
+
+
+async def add_start(connection: AsyncConnection, user_id: str, now: datetime) -> None:
+    await connection.execute(insert(look_up_starts).values(user_id=user_id, at=now))
 
 
 async def add_finding(connection: AsyncConnection, account_id: int, repository_id: int) -> None:

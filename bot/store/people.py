@@ -1,10 +1,10 @@
 """Aliases, and whose they are."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import ColumnElement, bindparam, or_, select, true, update
+from sqlalchemy import ColumnElement, bindparam, func, or_, select, true, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
@@ -61,3 +61,20 @@ async def save_memberships(connection: AsyncConnection, memberships: Mapping[int
     rows = [{"alias": alias, "person_id": person, "joined_by": why} for alias, (person, why) in memberships.items()]
     if rows:
         await connection.execute(update(aliases).where(aliases.c.id == bindparam("alias")), rows)
+
+
+async def load_hidden(connection: AsyncConnection) -> set[int]:
+    return set(await connection.scalars(select(aliases.c.id).where(aliases.c.hidden == true())))
+
+
+async def save_hidden(connection: AsyncConnection, alias_ids: Set[int]) -> None:
+    if changed := alias_ids ^ await load_hidden(connection):
+        await connection.execute(update(aliases).where(aliases.c.id.in_(changed)).values(hidden=~aliases.c.hidden))
+
+
+async def count_hidden_commits(connection: AsyncConnection) -> dict[int, int]:
+    """By repository."""
+    totals = select(appearances.c.repository_id, func.sum(appearances.c.commits)).join_from(aliases, appearances)
+    return dict(
+        (await connection.execute(totals.where(aliases.c.hidden == true()).group_by(appearances.c.repository_id))).all()
+    )

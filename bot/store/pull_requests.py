@@ -4,14 +4,14 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import MergedPull, ReviewGiven
 from bot.store.tables.github import pull_requests, reviews
 from bot.store.tables.history import repositories
-from bot.store.visibility import visible
+from bot.store.visibility import shown, visible
 
 Between = tuple[datetime, datetime]
 
@@ -35,6 +35,7 @@ async def load_merged(
         .order_by(pull_requests.c.merged_at, pull_requests.c.number)
     )
     conditions = [*_among(pull_requests.c.author_id, authors), *_within(pull_requests.c.merged_at, between)]
+    conditions.append(shown(func.coalesce(pull_requests.c.author_id, 0)))
     return [_pull(*row) for row in await connection.execute(query.where(visible(audience), *conditions))]
 
 
@@ -51,7 +52,9 @@ async def load_reviews(
         reviews.join(pull_requests).join(repositories)
     )
     conditions = [*_among(reviews.c.reviewer_id, reviewers), *_among(pull_requests.c.author_id, authors)]
-    query = query.where(visible(audience), *conditions, *_within(reviews.c.submitted_at, between))
+    query = query.where(
+        visible(audience), shown(reviews.c.reviewer_id), *conditions, *_within(reviews.c.submitted_at, between)
+    )
     rows = await connection.execute(query.order_by(reviews.c.submitted_at, pull_requests.c.number))
     return [ReviewGiven(reviewer, submitted_at, _pull(*pull)) for reviewer, submitted_at, *pull in rows]
 

@@ -33,7 +33,13 @@ def counted(audience: Audience) -> ColumnElement[bool]:
         _precedence(holder) < _precedence(repositories),
         _published(audience, copy, holder),
     )
-    return and_(_published(audience, commits, repositories), ~credited_elsewhere)
+    return and_(_published(audience, commits, repositories), shown(commits.c.author_id), ~credited_elsewhere)
+
+
+def shown(alias_id: ColumnElement[int]) -> ColumnElement[bool]:
+    """Whether an alias is not a hidden person's."""
+    hidden = aliases.alias("hidden_aliases")
+    return alias_id.not_in(select(hidden.c.id).where(hidden.c.hidden == true()))
 
 
 def _precedence(repository: FromClause) -> ColumnElement[tuple[object, ...]]:

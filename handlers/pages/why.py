@@ -31,6 +31,7 @@ _JOINED_BY = {
     JoinReason.ACCOUNT: "the same GitHub account",
     JoinReason.ADDRESS: "the same address",
     JoinReason.NAME: "a matching name",
+    JoinReason.ADMIN: "an admin",
 }
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.errors import CommitcardError
 from bot.records import LookUp
+from bot.services.look_ups import NothingPublic
 from handlers.commands import AwaitLookUp, LookUpLogin, Show
 from handlers.pages.elements import Page
 from handlers.replies import cards
@@ -11,7 +12,7 @@ from handlers.replies.context import Context
 
 
 async def start(command: LookUpLogin, context: Context) -> Page:
-    await context.services.look_ups.request(command.login)
+    await context.services.look_ups.start(context.viewer, command.login)
     return await follow(AwaitLookUp(command.login, command.period), context)
 
 
@@ -43,7 +44,7 @@ def nothing_found(look_up: LookUp) -> CommitcardError:
         )
     if look_up.incomplete:
         return CommitcardError(f"GitHub's answer about {look_up.login} was incomplete; try again in a few minutes.")
-    return CommitcardError(f"I found no public work by {look_up.login}; track a repository to see their work in it.")
+    return NothingPublic(look_up.login)
 
 
 def _progress(look_up: LookUp) -> str:

@@ -62,6 +62,8 @@ class Members:
         inside = user.get("team_id") == ours.team_id or (bool(enterprise_id) and enterprise_id == ours.enterprise_id)
         member = inside and not any(user.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger"))
         runs_workspace = user.get("team_id") == ours.team_id and bool(user.get("is_admin") or user.get("is_owner"))
-        viewer = Viewer(user["id"], member, member and (runs_workspace or user["id"] in self._admins))
+        # Another organisation's word for someone's address proves nothing here.
+        email = user.get("profile", {}).get("email") if inside and user.get("is_email_confirmed", True) else None
+        viewer = Viewer(user["id"], member, member and (runs_workspace or user["id"] in self._admins), email)
         self._known[viewer.id] = (self._clock(), viewer)
         return viewer

@@ -8,12 +8,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.identity.addresses import is_placeholder
 from bot.clock import Clock
-from bot.records import KnownAccount
+from bot.records import KnownAccount, Signature
 from bot.services.github.gateway import Gateway
 from bot.services.people import regroup
 from bot.sources.github.records import Account, RemoteRepository
 from bot.store import accounts as store
 from bot.store.database import Database, in_chunks
+from bot.store.erasing import erase_accounts, load_erased
 
 # People add addresses to their accounts and change their logins.
 _BELIEVED_FOR = timedelta(days=7)
@@ -39,14 +40,28 @@ class Accounts:
         owners = {address: owner for address, owner in owners.items() if not is_placeholder(address)}
         now = self._clock()
         async with self._database.revising() as connection:
+            owners = await _without_erased(connection, owners)
             await remember(connection, [*filter(None, owners.values()), *also], now)
             await store.save_addresses(connection, {a: owner.id if owner else None for a, owner in owners.items()}, now)
             await regroup(connection)
 
 
 async def remember(connection: AsyncConnection, accounts: Iterable[Account], now: datetime) -> dict[int, int]:
-    """Returns each account's alias id."""
+    """Returns each account's alias id, but for those of erased people, which are not stored."""
+    erased = await load_erased(connection)
+    kept = (each for each in accounts if not erased.owns(each.id))
     known = (
-        KnownAccount(each.id, each.login, each.name, each.company, each.avatar_url, each.bot, now) for each in accounts
+        KnownAccount(each.id, each.login, each.name, each.company, each.avatar_url, each.bot, now) for each in kept
     )
     return await store.save_accounts(connection, known)
+
+
+async def _without_erased(
+    connection: AsyncConnection, owners: Mapping[str, Account | None]
+) -> dict[str, Account | None]:
+    """An account is erased with any of its addresses, even if we had not heard of it at the time."""
+    erased = await load_erased(connection)
+    theirs = {address for address in owners if erased.signed(Signature("", address))}
+    accounts = {owner.id for address, owner in owners.items() if owner and (address in theirs or erased.owns(owner.id))}
+    await erase_accounts(connection, accounts)
+    return {a: owner for a, owner in owners.items() if a not in theirs and not (owner and owner.id in accounts)}

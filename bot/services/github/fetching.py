@@ -11,6 +11,7 @@ from bot.services.github.gateway import Gateway
 from bot.services.github.large import LargeRepository
 from bot.services.github.placing import Placer
 from bot.services.github.pulls import Pulls
+from bot.services.look_ups import NothingPublic
 from bot.services.people import regroup
 from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.progress import Progress, Step, unwatched
@@ -19,10 +20,12 @@ from bot.sources.github.errors import RateLimited
 from bot.sources.github.records import Account, Contributions, RemoteRepository
 from bot.store import look_ups as store
 from bot.store import repositories
-from bot.store.accounts import appears_anywhere, release_login
+from bot.store.accounts import aliases_of, appears_anywhere, release_login
 from bot.store.appearances import recount_appearances
 from bot.store.database import Database
+from bot.store.erasing import load_erased
 from bot.store.history import change_route
+from bot.store.people import load_hidden
 from config.settings import Settings
 
 # One request's worth: enough to find an address that only trailers use, without resolving a whole project.
@@ -73,6 +76,7 @@ class Fetcher:
         if look_up.whole or not await self._is_known(account):
             work = await self._gateway.client.contributions(account)
             await self._accounts.learn(work.addresses, also=[work.account])
+            await self._refuse_if_withdrawn(look_up, account)
             complete = await self._read_all(look_up, work, progress)
             outcome = {"whole": True, "hidden": work.hidden, "incomplete": not complete}
             outcome |= {"finished_at": started, "had_token": self._gateway.client.has_token}
@@ -88,9 +92,17 @@ class Fetcher:
                 raise CommitcardError(f"{account.login} is an organisation; an admin can `track {account.login}`.")
             raise CommitcardError(f"GitHub has no person called “{look_up.login}”; check the spelling.")
         await self._accounts.learn({}, also=[account])
+        await self._refuse_if_withdrawn(look_up, account)
         anew = {"finished_at": None} if account.id != look_up.account_id else {}
         await self._note(look_up, account_id=account.id, not_before=None, error=None, **anew)
         return account
+
+    async def _refuse_if_withdrawn(self, look_up: LookUp, account: Account) -> None:
+        """Nothing more is fetched about someone who is hidden or erased. The words are those for someone unknown."""
+        async with self._database.reading() as connection:
+            hidden = await load_hidden(connection) & set(await aliases_of(connection, account.id))
+            if hidden or (await load_erased(connection)).owns(account.id):
+                raise NothingPublic(look_up.login)
 
     async def _is_known(self, account: Account) -> bool:
         async with self._database.reading() as connection:

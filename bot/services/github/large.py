@@ -15,6 +15,7 @@ from bot.sources.github.records import Account, RemoteCommit, RemoteRepository
 from bot.store import history
 from bot.store.accounts import aliases_of
 from bot.store.database import Database
+from bot.store.erasing import load_erased
 from bot.store.repositories import update_repository
 from bot.store.staging import Staging
 
@@ -61,7 +62,11 @@ class LargeRepository:
         return complete
 
     async def _publish(self, read: Sequence[tuple[RemoteCommit, RawCommit]], gone: Sequence[int] = ()) -> None:
-        batch = judge([raw for _, raw in read], {commit.sha: Landing(commit.committed_at) for commit, _ in read})
+        async with self._database.reading() as connection:
+            erased = await load_erased(connection)
+        batch = judge(
+            [raw for _, raw in read], {commit.sha: Landing(commit.committed_at) for commit, _ in read}, erased
+        )
         staging = Staging(self._repository_id)
         paths = staging.unmet_paths(batch)
         dialects = dialects_of(paths)

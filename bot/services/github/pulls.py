@@ -96,8 +96,10 @@ def _as_stored(pull: PullRequest, alias_ids: Mapping[int, int], reviewer: Accoun
         {alias_ids[reviewer.id]: pull.merged_at} if reviewer and pull.reviews is None else {}
     )
     for review in sorted(pull.reviews or (), key=lambda review: review.submitted_at):
-        if review.reviewer:
+        if review.reviewer and review.reviewer.id in alias_ids:
             reviewers.setdefault(alias_ids[review.reviewer.id], review.submitted_at)
+    if pull.author and pull.author.id not in alias_ids:  # erased
+        return store.NewPull(pull.number, None, "", "", [], pull.merged_at, None, reviewers)
     author = alias_ids[pull.author.id] if pull.author else None
     title, body = (text[:LONGEST_BODY].replace("\0", "") for text in (pull.title, pull.body))
     return store.NewPull(pull.number, author, title, body, pull.labels, pull.merged_at, pull.merge_commit, reviewers)

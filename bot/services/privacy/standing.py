@@ -38,7 +38,7 @@ class Standing:
 
 def not_theirs(action: str) -> NotAllowed:
     return NotAllowed(
-        f"You can {action} only your own record, once your Slack address matches your commits or an admin has linked you."
+        f"You can {action} only your own record, once your Slack address matches it or an admin has linked you."
     )
 
 

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 
+from bot.analysis.erasure import Erased
 from bot.analysis.kinds import classify, is_vague
 from bot.analysis.landing import Landing
 from bot.analysis.messages import co_authors, parse_subject, split_message
 from bot.records import RawCommit, Signature, Verdict
 from bot.store import history
+from bot.store.corrections import apply_corrections
 from bot.store.database import Database, in_chunks
 from bot.store.pull_staging import link_commits
 from bot.store.staging import NewCommit
@@ -17,8 +19,9 @@ LONGEST_BODY = 20_000
 _LONGEST_NAME = 200
 
 
-def judge(batch: Iterable[RawCommit], landed: Mapping[str, Landing]) -> list[NewCommit]:
-    return [_judge(raw, landed[raw.sha]) for raw in batch]
+def judge(batch: Iterable[RawCommit], landed: Mapping[str, Landing], erased: Erased) -> list[NewCommit]:
+    kept = (raw._replace(message=erased.struck_from(raw.message)) for raw in batch if not erased.signed(raw.author))
+    return [_judge(raw, landed[raw.sha]) for raw in kept]
 
 
 async def judge_again(
@@ -31,6 +34,7 @@ async def judge_again(
                 await link_commits(connection, {commit_id: pull_requests[commit_id] for commit_id in chunk})
             descriptions = await history.load_descriptions(connection, chunk)
             await history.save_verdicts(connection, await asyncio.to_thread(_verdicts, descriptions))
+            await apply_corrections(connection)
 
 
 def _judge(raw: RawCommit, landing: Landing) -> NewCommit:

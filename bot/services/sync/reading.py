@@ -6,6 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from bot.analysis import kinds
+from bot.analysis.erasure import Erased
 from bot.analysis.landing import Landing, continues_from, landings
 from bot.records import FileLabel
 from bot.services.sync.judging import judge, judge_again
@@ -32,7 +33,8 @@ class Reading:
 
 
 class HistoryReader:
-    def __init__(self, database: Database, repository_id: int, progress: Progress) -> None:
+    def __init__(self, database: Database, repository_id: int, erased: Erased, progress: Progress) -> None:
+        self._erased = erased
         self._database = database
         self._repository_id = repository_id
         self._progress = progress
@@ -53,7 +55,7 @@ class HistoryReader:
                 relanded={key: landed[sha] for sha, (key, was) in stored.items() if landed.get(sha, was) != was},
                 relabelled=relabelled,
                 file_rules=labeller.fingerprint,
-                mailmap=await reader.file(".mailmap"),
+                mailmap=self._erased.struck_from(await reader.file(".mailmap")),
                 missing_files=reader.missing_files,
             )
 
@@ -72,11 +74,11 @@ class HistoryReader:
         self._progress(Step("Reading", done, len(landed)))
         async with aclosing(reader.commits(list(reversed(landed)))) as batches:
             async for raw in batches:
-                batch = await asyncio.to_thread(judge, raw, landed)
+                batch = await asyncio.to_thread(judge, raw, landed, self._erased)
                 labels = await labeller.label(staging.unmet_paths(batch))
                 async with self._database.writing() as connection:
                     await staging.add(connection, batch, labels)
-                done += len(batch)
+                done += len(raw)
                 self._progress(Step("Reading", done, len(landed)))
 
     async def _stored(self) -> dict[str, StoredCommit]:

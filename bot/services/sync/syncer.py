@@ -17,6 +17,7 @@ from bot.sources.git.reader import MissingFiles
 from bot.sources.location import Location, is_local
 from bot.store import history
 from bot.store.database import Database
+from bot.store.erasing import load_erased
 from bot.store.history import Checkpoint
 from bot.store.repositories import find_repository, update_repository
 
@@ -63,7 +64,8 @@ class Syncer:
     async def _read(
         self, repository: Repository, checkpoint: Checkpoint, progress: Progress
     ) -> tuple[Tip, Reading | None]:
-        reader = HistoryReader(self._database, repository.id, progress)
+        async with self._database.reading() as connection:
+            reader = HistoryReader(self._database, repository.id, await load_erased(connection), progress)
         if is_local(repository.source):
             clone = await open_local(Path(repository.source))
             return clone.tip, None if is_settled(checkpoint, clone.tip.head) else await reader.read(clone, checkpoint)
