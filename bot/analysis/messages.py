@@ -2,18 +2,28 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from bot.analysis.text import fold
 from bot.records import Signature
 
-_BRACKETED = re.compile(r"[\[【]([^\[\]【】]{0,48})[\]】][\s:：,/-]*")
+_BRACKETED = re.compile(r"(?:[\[【]([^\[\]【】]{0,48})[\]】]|\(([A-Za-z]{2,12})\)(?=[\s:]))[\s:：,/-]*")
 _PREFIX = re.compile(
     r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)\s?(?:[(（\[]([^)）\]]*)[)）\]])?!?\s?(?:：|:(?![:/\d]))\s*"
 )
+# Only a well-known tag may be set off so loosely: `fix:404 page`, `fix - crash`, `BUG 7799: crash`.
+_LOOSE_PREFIX = re.compile(
+    r"((?:bug|hot)?fix|bug|feat|feature|enh|docs?|chore|perf|refactor|tests?|ci|build|style)"
+    r"(?::(?=\d)| [-–—] | ?#?\d+ ?(?::|：| -) )",
+    re.IGNORECASE,
+)
 _DECORATION = re.compile(r"(?::[a-z_]+:|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]|[\s*•-])+")
-_TICKET = re.compile(r"(?:[A-Z]{2,10}-\d{2,}|gh-\d+|#\d+)(?:\s*[:：-]\s*|\s+)")
-_PULL_REQUEST = re.compile(r"\s*[(（]#(\d+)[)）]")
+_TICKET = re.compile(
+    r"(?:(?!(?:AES|CVE|ISO|PEP|RFC|SHA|UTF)-)[A-Z]{2,10}-\d{2,}|gh-\d+|#\d+)(?:\s*[:：-]\s*|[.,]?\s+)"
+    r"|\d{1,2}(?:、|[.)] )"
+)
+_PULL_REQUEST = re.compile(r"\s?[(（]#(\d{1,9})[)）]")
 _CO_AUTHOR = re.compile(
     r"^[ \t>*-]*co-authored[- ]by:[ \t]*([^<>\n]*?)[ \t]*<([^<>\n]*)>", re.IGNORECASE | re.MULTILINE
 )
@@ -21,6 +31,8 @@ _TRAILER = re.compile(
     r"[\w-]+-(?:by|id|with|to|on|url):|(?:cc|fixes|closes|resolves|refs?|see)\b:? *[#<h]", re.IGNORECASE
 )
 _BULLET = re.compile(r"(?:[*•-]|\d+[.)])\s+")
+# A label and a version or link, with which templates end: `Base commit: 4f2a9c1`.
+_FOOTER = re.compile(r"[\w .-]{1,30}:(?: *(?:v?\d\S*|https?:\S*|[\da-f]{7,40}))?")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)", re.DOTALL)
 
 
@@ -49,9 +61,11 @@ def parse_subject(subject: str) -> Subject:
     scopes: list[str] = []
     while True:
         if match := _BRACKETED.match(rest):
-            brackets += _split_tags(match[1])
+            brackets += _split_tags(match[1] or match[2] or "")
         elif match := _DECORATION.match(rest) or _TICKET.match(rest):
             pass
+        elif match := _LOOSE_PREFIX.match(rest):
+            prefixes.append(match[1])
         elif len(prefixes) < 3 and (match := _PREFIX.match(rest)) and _is_tag(match[1]):
             prefixes += _split_tags(match[1])
             scopes += _split_tags(match[2] or "")
@@ -72,14 +86,20 @@ def _split_tags(text: str) -> list[str]:
 
 
 def body_points(body: str) -> list[str]:
-    """What a body says was done: its bullets, as a squash lists them, or else its first sentence."""
-    lines = [line.strip() for line in _COMMENT.sub("", body).splitlines()]
-    lines = [line for line in lines if not _TRAILER.match(line) and not line.startswith(("#", "---", "- [", "|"))]
-    if bullets := [line[match.end() :] for line in lines if (match := _BULLET.match(line))]:
-        return list(dict.fromkeys(bullets))
-    paragraph = "\n".join(lines).strip().partition("\n\n")[0]
-    sentence = re.split(r"(?<=[.!?])\s+(?=[A-Z])|。", " ".join(paragraph.split()))[0]
-    return [sentence] if sentence else []
+    """What a body says was done: its opening sentence, then its bullets, as a squash lists them."""
+    lines = body_lines(body)
+    bullets = [line[match.end() :] for line in lines if (match := _BULLET.match(line))]
+    opening = "\n".join(takewhile(lambda line: not _BULLET.match(line), lines)).strip().partition("\n\n")[0]
+    sentence = re.split(r"(?<=[.!?])\s+(?=[A-Z])|。", " ".join(opening.split()))[0]
+    only_introduces_them = bool(bullets) and sentence.endswith((":", "："))
+    points = bullets if only_introduces_them else [sentence, *bullets]
+    return [point for point in dict.fromkeys(points) if point and not _FOOTER.fullmatch(point)]
+
+
+def body_lines(body: str) -> list[str]:
+    """The author's own words, without code, tables, trailers or what a template put there."""
+    lines = (line.strip() for line in _COMMENT.sub("", body).splitlines())
+    return [line for line in lines if not _TRAILER.match(line) and not line.startswith(("#", "---", "- [", "|", ">"))]
 
 
 def co_authors(message: str, author: Signature) -> list[Signature]:

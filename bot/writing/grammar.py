@@ -1,22 +1,18 @@
-"""Just enough English grammar to retell a commit subject."""
+"""Recognises and conjugates the verbs of commit subjects."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from config.vocabulary.english import (
-    COUNT_NOUNS,
-    DETERMINERS,
     DOUBLING_VERBS,
     IRREGULAR_PAST,
     NOUNLIKE_VERBS,
     PHRASAL_VERBS,
     PLAIN_VERBS,
-    PREPOSITIONS,
 )
 
-_LONGEST_NOUN_PHRASE = 6
 
-
+@lru_cache(8192)
 def verb_of(word: str) -> str | None:
     """The plain form of a verb in any form, or None for any other word."""
     word = word.lower()
@@ -27,6 +23,16 @@ def verb_of(word: str) -> str | None:
     if match := re.fullmatch(r"([a-z]{3,}(?:iz|(?<=[lmnrt])is))(?:e|es|ed|ing)", word):
         return None if word.endswith(("size", "sizes", "wise", "prise", "premise", "promise")) else match[1] + "e"
     return match[1] + "y" if (match := re.fullmatch(r"([a-z]{2,}if)(?:y|ies|ied|ying)", word)) else None
+
+
+def verb_of_gerund(word: str) -> str | None:
+    """`load` for `loading`, which only its place in a sentence can tell from a noun."""
+    if not word.endswith("ing"):
+        return None
+    stem = word.lower().removesuffix("ing")
+    return next(
+        (verb for verb in (stem, stem + "e", stem[:-1]) if verb_of(verb) == verb and gerund(verb) == stem + "ing"), None
+    )
 
 
 def is_surely_verb(word: str) -> bool:
@@ -48,29 +54,6 @@ def past(verb: str) -> str:
 def gerund(verb: str) -> str:
     head, space, particle = verb.partition(" ")
     return (head if head.endswith("ee") else _stem(head)) + "ing" + space + particle
-
-
-def with_article(phrase: str) -> str:
-    """`typo in the guide` becomes `a typo in the guide`. In doubt, the phrase stays as it is."""
-    words = phrase.lower().split()
-    nouns = words[: next((at for at, word in enumerate(words) if word in PREPOSITIONS), len(words))]
-    if not nouns or len(nouns) > _LONGEST_NOUN_PHRASE or nouns[-1] not in COUNT_NOUNS:
-        return phrase
-    if not DETERMINERS.isdisjoint(nouns) or {"and", "or", "not"} & set(nouns) or nouns[0][0].isdigit():
-        return phrase
-    if any(word.endswith(("'s", ",", ":", ";")) for word in nouns):
-        return phrase
-    return f"{'an' if _starts_with_vowel_sound(phrase.split()[0]) else 'a'} {phrase}"
-
-
-def _starts_with_vowel_sound(word: str) -> bool:
-    letters = re.sub(r"^[^A-Za-z]+|[^A-Za-z].*", "", word)
-    sayable = re.match(
-        r"[aeiou]|.[aeiouy]|[bcfgp][lr][aeiouy]|[cstw]h|[dtw]r[aeiouy]|s[cklmnpqtw][aeiouyrl]", letters.lower()
-    )
-    if not sayable or len(letters) == 1 or (letters.isupper() and len(letters) <= 3):
-        return letters[:1].lower() in set("aefhilmnorsx")
-    return bool(re.match(r"[aio]|e(?!u)|u(?!ni|s[aei]|t|rl|c|x)", letters.lower()))
 
 
 def _stem(verb: str) -> str:

@@ -1,19 +1,43 @@
 """The two to four sentences at the top of a card."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import tzinfo
+from typing import NamedTuple
 
 from bot.analysis.periods import Period, month_label
+from bot.analysis.statistics import grouped
 from bot.analysis.substance import most_substantial_first
 from bot.records import Commit, Kind
-from bot.writing.clauses import retell
-from bot.writing.prose import Prose, cite, joined, listed, plain, prose, sentence, spelt
-from bot.writing.sentences import focus, narrate
+from bot.writing.clauses import QUOTING, Clause
+from bot.writing.lists import Item, fits, predicate
+from bot.writing.prose import Prose, joined, listed, plain, prose, sentence, spelt
+from bot.writing.sentences import Context, focus
 from bot.writing.themes import find_themes
 
 _FEWEST_FOR_THEMES = 5
-_NAMED = 5
+_LONGEST = 600
+_CANDIDATES = 6
+_NAMED_A_SENTENCE = 3
+# "Fixes fixed" and "features landed" will not do.
+_AFTER_A_SUBJECT = {"fixed": "addressed", "made a fix": "made changes", "worked on": "covered", QUOTING: "included"}
+
+
+class _Strand(NamedTuple):
+    """A kind of work, as the subject of a sentence."""
+
+    one: str
+    several: str
+    weight: float
+
+
+_FIXES = _Strand("One fix", "Bug fixes", 1)
+_OTHER = _Strand("One other change", "Other work", 0.001)
+_STRANDS = {
+    Kind.FEATURE: _Strand("Feature work", "Feature work", 3),
+    Kind.BUG: _FIXES,
+    Kind.PERFORMANCE: _Strand("One performance change", "Performance work", 0.9),
+}
 
 
 def write_overview(
@@ -25,23 +49,53 @@ def write_overview(
         return prose(f"{name} has no commits in the tracked repositories{f' for {period.label}' if period else ''}.")
     verb = "landed" if authored else "co-authored"
     opening = f"{name} {verb} {spelt(len(commits), 'commit')} in {_where(commits)} {_when(commits, zone)}."
+    context = Context.of(commits)
     if len(commits) == 1:
-        return joined([opening, sentence("It ", retell(commits[0]).text, cite(commits))])
+        return joined([opening, _about("It", context.items(commits), {QUOTING: "was"})])
     ranked = most_substantial_first(commits)
     themes = find_themes(ranked, 3) if len(commits) >= _FEWEST_FOR_THEMES else []
-    return joined([opening, focus(themes, len(commits), "the work"), *map(narrate, _highlights(ranked))])
+    lead = joined([opening, focus(themes, len(commits), "the work", context)])
+    return joined([lead, *_highlights(ranked, context, _LONGEST - len(plain(lead)))])
 
 
-def _highlights(ranked: Sequence[Commit]) -> list[Sequence[Commit]]:
-    """A sentence of what was built and one of what was mended. Other work stands in where there is little of either."""
-    built = [commit for commit in ranked if commit.kind in (Kind.FEATURE, Kind.PERFORMANCE)]
-    built.sort(key=lambda commit: commit.kind is not Kind.FEATURE)
-    fixed = [commit for commit in ranked if commit.kind is Kind.BUG]
-    other = [commit for commit in ranked if commit.kind not in (Kind.FEATURE, Kind.PERFORMANCE, Kind.BUG)]
-    first, second, *_ = sorted((built, fixed, other), key=lambda group: not group)
-    if not second:
-        first, second = first[:2], first[2:4]
-    return [group for group in (first[:3], second[: min(3, _NAMED - len(first[:3]))]) if group]
+def _highlights(ranked: Sequence[Commit], context: Context, room: int) -> Iterator[Prose]:
+    """A sentence for each of the two main strands, naming as much as there is room for."""
+    strands = _main_strands(ranked)
+    for left, (strand, commits) in zip(range(len(strands), 0, -1), strands, strict=True):
+        items = _best_told(context.items(commits[:_CANDIDATES]), room // left)
+        subject = strand.several if len(commits) > 1 and (len(items) > 1 or strand is not _FIXES) else strand.one
+        text = _about("The work" if strand is _OTHER and len(strands) == 1 else subject, items, _AFTER_A_SUBJECT)
+        room -= len(plain(text))
+        yield text
+
+
+def _main_strands(ranked: Sequence[Commit]) -> list[tuple[_Strand, list[Commit]]]:
+    """The heaviest first. Other work stands in only where there is little else."""
+    strands = grouped(ranked, lambda commit: _STRANDS.get(commit.kind, _OTHER))
+    return sorted(strands.items(), key=lambda pair: -pair[0].weight * len(pair[1]))[:2]
+
+
+def _best_told(items: Sequence[Item], room: int) -> list[Item]:
+    """Whole sentences in the writer's words come before quotations and file names."""
+    first, *others = sorted(items, key=_is_makeshift)
+    chosen = [first]
+    for item in others:
+        worth_adding = len(chosen) < _NAMED_A_SENTENCE and (
+            _is_makeshift(first) or not _is_makeshift(item) or len(items) <= 2
+        )
+        if worth_adding and fits(item, chosen) and len(plain(predicate([*chosen, item]))) <= room:
+            chosen.append(item)
+    return chosen
+
+
+def _is_makeshift(item: Item) -> bool:
+    verb, rest = item.clause
+    return verb in (QUOTING, "made a fix") or plain(rest).endswith(("…", " other file", " other files"))
+
+
+def _about(subject: str, items: Sequence[Item], verbs: Mapping[str, str]) -> Prose:
+    reworded = [Item(Clause(verbs.get(verb, verb), rest), citation) for (verb, rest), citation in items]
+    return sentence(subject, " ", predicate(reworded))
 
 
 def _where(commits: Sequence[Commit]) -> str:
@@ -55,4 +109,6 @@ def _where(commits: Sequence[Commit]) -> str:
 
 def _when(commits: Sequence[Commit], zone: tzinfo) -> str:
     first, last = (month_label(commit.landed_at.astimezone(zone)) for commit in (commits[0], commits[-1]))
-    return f"in {first}" if first == last else f"between {first} and {last}"
+    if first == last:
+        return f"in {first}"
+    return f"between {first.removesuffix(last[-5:])} and {last}"

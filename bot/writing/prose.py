@@ -1,6 +1,7 @@
 """Text with links and code in it, which each surface draws in its own way."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.analysis.messages import parse_subject
@@ -80,14 +81,23 @@ def shortened(text: str, most: int) -> str:
     return (cut.rpartition(" ")[0] if " " in cut[most // 2 :] else cut).rstrip(" ,;:") + "…"
 
 
-def reference(commit: Commit) -> Span:
+def reference(commit: Commit, repository: str = "") -> Span:
     """Reads as the pull request's number where there is one, and always leads to the commit."""
     number = parse_subject(commit.subject).pull_request
-    return Span(f"#{number}" if number else commit.sha[:7], commit.url)
+    return Span(f"{repository}#{number}" if number else commit.sha[:7], commit.url)
 
 
-def cite(commits: Sequence[Commit], most: int = 3) -> Prose:
-    """` (#12, #15 and 4 more)`."""
-    shown = commits if len(commits) <= most else commits[: most - 1 or 1]
+def repository_labels(commits: Iterable[Commit]) -> dict[str, str]:
+    """What to put before each repository's numbers in a text about these commits: nothing, if there is only one."""
+    short = {commit.repository: commit.repository.rpartition("/")[2] for commit in commits}
+    uses = Counter(short.values())
+    return {name: label if uses[label] == 1 else name for name, label in short.items()} if len(short) > 1 else {}
+
+
+def cite(commits: Sequence[Commit], most: int = 3, labels: Mapping[str, str] | None = None) -> Prose:
+    """` (#12, #15 and 4 more)`. Up to three are always listed, which is as short as counting them."""
+    labels = repository_labels(commits) if labels is None else labels
+    shown = commits if len(commits) <= max(most, 3) else commits[: most - 1 or 1]
     more = f" and {len(commits) - len(shown):,} more" if len(shown) < len(commits) else ""
-    return prose(" (", joined(map(reference, shown), ", "), more, ")")
+    references = (reference(commit, labels.get(commit.repository, "")) for commit in shown)
+    return prose(" (", joined(references, ", "), more, ")")

@@ -1,49 +1,66 @@
 """Sentences about several commits, shared by every kind of summary."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Self
 
 from bot.records import Commit
 from bot.writing.clauses import Clause, retell
-from bot.writing.prose import Prose, cite, joined, listed, plain, prose, sentence
+from bot.writing.lists import Item, into_sentences, predicate
+from bot.writing.prose import Prose, cite, joined, listed, plain, prose, repository_labels, sentence
+from bot.writing.spelling import learn_names, respelt
 from bot.writing.themes import Theme
 
-_CLAUSES_A_SENTENCE = 3
+_SMALLEST_THEME = 0.07
+_SMALLEST_FOCUS = 0.2
 
 
-def narrate(commits: Sequence[Commit]) -> Prose:
-    """Names every commit, in sentences of up to three clauses. Commits that say the same share a clause."""
-    alike: dict[str, tuple[Clause, list[Commit]]] = {}
-    for commit in commits:
-        clause = retell(commit)
-        alike.setdefault(plain(clause.text).lower(), (clause, []))[1].append(commit)
-    clauses = [Clause(clause.verb, prose(clause.rest, cite(same))) for clause, same in alike.values()]
-    verbs = [clause.verb for clause in clauses]
-    clauses.sort(key=lambda clause: verbs.index(clause.verb))
-    sentences = -(-len(clauses) // _CLAUSES_A_SENTENCE)
-    evenly = groupby(enumerate(clauses), lambda numbered: numbered[0] * sentences // len(clauses))
-    return joined(_sentence([clause for _, clause in group]) for _, group in evenly)
+class Context(NamedTuple):
+    """What the sentences of one text must agree on. Left out, it is taken from the commits at hand."""
+
+    labels: Mapping[str, str]
+    names: Mapping[str, str]
+
+    @classmethod
+    def of(cls, commits: Sequence[Commit]) -> Self:
+        return cls(repository_labels(commits), learn_names(commits))
+
+    def cite(self, commits: Sequence[Commit], most: int = 3) -> Prose:
+        return cite(commits, most, self.labels)
+
+    def items(self, commits: Iterable[Commit]) -> list[Item]:
+        """A cited clause for each commit. Commits that say the same share one."""
+        alike: dict[str, tuple[Clause, list[Commit]]] = {}
+        for commit in commits:
+            clause = retell(commit)
+            alike.setdefault(plain(clause.text).lower(), (clause, []))[1].append(commit)
+        return [Item(Clause(verb, respelt(rest, self.names)), self.cite(same)) for (verb, rest), same in alike.values()]
 
 
-def name_themes(themes: Sequence[Theme], citations: int = 2) -> Prose:
-    return listed([prose(theme.name, cite(theme.commits, citations)) for theme in themes])
+def narrate(commits: Sequence[Commit], context: Context | None = None) -> Prose:
+    """Names every commit, in sentences of up to three clauses."""
+    return tell((context or Context.of(commits)).items(commits))
 
 
-def focus(themes: Sequence[Theme], total: int, whole: str) -> Prose:
-    """Says what `whole` ("the month") went to, as strongly as the share of commits allows."""
-    if not themes:
+def tell(items: Sequence[Item]) -> Prose:
+    sentences: list[Prose] = []
+    said: set[str] = set()
+    for group in into_sentences(items):
+        again = group[0].clause.verb in said
+        sentences.append(sentence("Also " if again else "", predicate(group)))
+        said = set() if again else {item.clause.verb for item in group}
+    return joined(sentences)
+
+
+def name_themes(themes: Sequence[Theme], citations: int = 2, context: Context | None = None) -> Prose:
+    labels = context.labels if context else repository_labels(commit for theme in themes for commit in theme.commits)
+    return listed([prose(theme.name, cite(theme.commits, citations, labels)) for theme in themes])
+
+
+def focus(themes: Sequence[Theme], total: int, whole: str, context: Context | None = None) -> Prose:
+    """Says what `whole` ("the month") went to, as strongly as the share of commits allows. A sliver is no focus."""
+    themes = [theme for theme in themes if len(theme.commits) >= total * _SMALLEST_THEME]
+    share = sum(len(theme.commits) for theme in themes) / total if themes else 0
+    if share < _SMALLEST_FOCUS:
         return ()
-    share = sum(len(theme.commits) for theme in themes) / total
-    if share == 1:
-        return sentence(f"All of {whole} went to ", name_themes(themes))
-    if share > 0.5:
-        return sentence(f"Most of {whole} went to ", name_themes(themes))
-    return sentence(f"{'Much' if share >= 1 / 3 else 'Part'} of {whole} went to ", name_themes(themes))
-
-
-def _sentence(clauses: Sequence[Clause]) -> Prose:
-    # A clause with an "and" of its own would blur a list that shares one verb.
-    compound = any(" and " in plain(clause.rest) or ", " in plain(clause.rest) for clause in clauses)
-    if len({clause.verb for clause in clauses}) == 1 and not compound:
-        return sentence(clauses[0].verb, " ", listed([clause.rest for clause in clauses]))
-    return sentence(listed([clause.text for clause in clauses], ", and " if compound or len(clauses) > 2 else " and "))
+    amount = "All" if share == 1 else "Most" if share > 0.5 else "Much" if share >= 1 / 3 else "Part"
+    return sentence(f"{amount} of {whole} went to ", name_themes(themes, context=context))

@@ -3,17 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from bot.analysis.files import Role, role_of
-from bot.analysis.kinds import tagged_kind
+from bot.analysis.kinds import is_vague, tagged_kind
 from bot.analysis.messages import parse_subject
-from bot.records import Commit
-from bot.writing.clauses import marked_up
+from bot.records import Commit, Kind
+from bot.writing.clauses import is_area
 from bot.writing.grammar import verb_of
 from bot.writing.prose import Prose
+from bot.writing.spelling import is_title_case, marked_up, proper_name, respelt
 from config.vocabulary.english import NOT_A_THEME, NOUNLIKE_VERBS
+from config.vocabulary.spellings import MODEL_FAMILIES, PLATFORMS
 
 _WORD = re.compile(r"[A-Za-z][\w.+-]*\w|[,;:()]", re.ASCII)
 _ROLE_THEMES = {
@@ -23,6 +26,8 @@ _ROLE_THEMES = {
     Role.BUILD: "the build",
     Role.EXAMPLE: "examples",
 }
+_ROLE_OF_KIND = {Kind.CI: Role.CI, Kind.DOCS: Role.DOCS, Kind.TEST: Role.TEST}
+_FILES_READ = 30
 _ROLE_WORDS = {"ci", "doc", "docs", "documentation", "readme", "ut", "build", "example", "examples"}
 # A phrase says more than a name, a name more than a common word, and that more than a type of file.
 _PHRASE, _NAME, _PLACE, _ROLE = 1.6, 1.0, 0.8, 0.7
@@ -43,8 +48,9 @@ def find_themes(commits: Sequence[Commit], most: int) -> list[Theme]:
     """The largest groups, with no commit in two. Each keeps the order that its commits came in."""
     members: defaultdict[str, set[int]] = defaultdict(set)
     terms: defaultdict[str, list[_Term]] = defaultdict(list)
+    roles = [_declared_role(commit) or main_role(commit) for commit in commits]
     for index, commit in enumerate(commits):
-        for term in _terms(commit):
+        for term in _terms(commit, roles[index]):
             members[term.spelling.lower()].add(index)
             terms[term.spelling.lower()].append(term)
     weights = {key: _weight(found) for key, found in terms.items() if len(members[key]) > 1}
@@ -57,9 +63,15 @@ def find_themes(commits: Sequence[Commit], most: int) -> list[Theme]:
         if not scores:
             break
         best = max(scores, key=lambda key: (scores[key], len(key), key))
-        group = [commits[index] for index in sorted(members[best] & left)]
-        themes.append(Theme(_name(terms[best], group), group))
-        left -= members[best]
+        group = members[best] & left
+        role = _shared_role([roles[index] for index in group])
+        # "Ascend CI" holds only the commits about CI, which leaves the others for the next theme.
+        group = {index for index in group if role in (None, roles[index])}
+        themes.append(Theme(_name(terms[best], role), [commits[index] for index in sorted(group)]))
+        left -= group
+        if role:
+            # After "Ascend CI", plain "CI" would read as the same theme again.
+            weights.pop(_ROLE_THEMES[role].lower(), None)
         weights = {key: weight for key, weight in weights.items() if not _overlaps(key, best)}
     return sorted(themes, key=lambda theme: -len(theme.commits))
 
@@ -72,32 +84,63 @@ def main_role(commit: Commit) -> Role:
     return Role.CODE if not lines or lines[Role.CODE] > lines.total() / 10 else lines.most_common(1)[0][0]
 
 
-def _terms(commit: Commit) -> Iterator[_Term]:
+def _declared_role(commit: Commit) -> Role | None:
+    """`[ci] fix: …` is about CI, whatever files it touches."""
     subject = parse_subject(commit.subject)
-    own_name = {*re.split(r"[/_.-]", commit.repository.lower()), commit.repository.lower().rpartition("/")[2]}
-    places = {part for change in commit.changes[:30] for part in re.split(r"[/.]", change.path.lower())[:-1]}
+    kinds = (tagged_kind(tag) for tag in (*subject.brackets, *subject.prefixes, *subject.scopes))
+    return next((_ROLE_OF_KIND[kind] for kind in kinds if kind in _ROLE_OF_KIND), None)
 
-    def may_be_topic(word: str) -> bool:
-        key = word.lower().replace("_", "-")
-        if key in own_name or key in _ROLE_WORDS or key in NOT_A_THEME or key.removesuffix("s") in NOT_A_THEME:
-            return False
-        return bool(re.match(r"(?!v\d)[a-z]", key)) and (key in NOUNLIKE_VERBS or not verb_of(key))
 
+def _shared_role(roles: Sequence[Role]) -> Role | None:
+    role, count = Counter(roles).most_common(1)[0]
+    return role if role in _ROLE_OF_KIND.values() and count >= len(roles) * 0.6 else None
+
+
+def _terms(commit: Commit, role: Role) -> Iterator[_Term]:
+    subject = parse_subject(commit.subject)
+    own_name = _own_names(commit.repository)
     for area in (*subject.brackets, *subject.prefixes, *subject.scopes):
-        if may_be_topic(area) and not tagged_kind(area) and not re.search(r"\d/|maint|mnt", area, re.IGNORECASE):
+        if _may_be_topic(area, own_name) and is_area(area):
             yield _Term(area, _PLACE)
-    words = _WORD.findall(subject.statement[:200])
-    words = words[1:] if words and verb_of(words[0]) else words
-    capitals_mean_names = not all(word[0].isupper() for word in words if len(word) > 3) or len(words) < 3
-    for word in filter(may_be_topic, words):
-        is_name = bool(re.search(r"[A-Z\d_]", word[1:])) or (word[0].isupper() and capitals_mean_names)
-        yield _Term(word, _NAME if is_name else _PLACE if word.lower() in places else 0)
-        yield from (_Term(part, 0) for part in word.split("_") if part != word and may_be_topic(part))
-    for first, second in pairwise(words):
-        if may_be_topic(first) and may_be_topic(second):
-            yield _Term(f"{first} {second}", _PHRASE)
-    if role := _ROLE_THEMES.get(main_role(commit)):
-        yield _Term(role, _ROLE)
+    if not is_vague(subject.statement):
+        yield from _stated_terms(subject.statement[:200], commit, own_name)
+    if role in _ROLE_THEMES:
+        yield _Term(_ROLE_THEMES[role], _ROLE)
+
+
+def _stated_terms(statement: str, commit: Commit, own_name: frozenset[str]) -> Iterator[_Term]:
+    words = _WORD.findall(statement)
+    capitals_mean_names = statement.isascii() and not is_title_case(words)
+    paths = " ".join(f"/{change.path}" for change in commit.changes[:_FILES_READ]).lower()
+    topics = [
+        word if _may_be_topic(word, own_name) and (at or not verb_of(word)) else "" for at, word in enumerate(words)
+    ]
+    for at, word in enumerate(topics):
+        if not word:
+            continue
+        is_name = not word[1:].islower() or not word.replace("-", "").isalpha() or proper_name(word)
+        if is_name or (at and word[0].isupper() and capitals_mean_names):
+            yield _Term(word, _NAME)
+        else:
+            yield _Term(word, _PLACE if f"/{word.lower()}/" in paths or f"/{word.lower()}." in paths else 0)
+        if not word.isalnum():
+            parts = (part for part in re.split(r"[_.-]", word) if _may_be_topic(part, own_name))
+            yield from (_Term(part, _NAME if part.lower() in PLATFORMS else 0) for part in parts)
+    if statement.isascii():
+        yield from (_Term(f"{first} {second}", _PHRASE) for first, second in pairwise(topics) if first and second)
+
+
+@lru_cache(256)
+def _own_names(repository: str) -> frozenset[str]:
+    return frozenset({*re.split(r"[/_.-]", repository.lower()), repository.lower().rpartition("/")[2]})
+
+
+@lru_cache(8192)
+def _may_be_topic(word: str, own_name: frozenset[str]) -> bool:
+    key = word.lower().replace("_", "-")
+    if key in own_name or key in _ROLE_WORDS or key in NOT_A_THEME or key.removesuffix("s") in NOT_A_THEME:
+        return False
+    return bool(re.match(r"(?!v\d)[a-z].", key)) and (key in NOUNLIKE_VERBS or not verb_of(key))
 
 
 def _weight(uses: Sequence[_Term]) -> float:
@@ -110,10 +153,16 @@ def _overlaps(one: str, other: str) -> bool:
     return not set(re.split(r"[ _-]", one)).isdisjoint(re.split(r"[ _-]", other))
 
 
-def _name(uses: Sequence[_Term], commits: Sequence[Commit]) -> Prose:
+def _name(uses: Sequence[_Term], role: Role | None) -> Prose:
     spellings = Counter(use.spelling for use in uses if use.weight)
-    spelling = max(spellings, key=lambda text: (spellings[text] * (1 if text.islower() else 3), text))
-    role, count = Counter(map(main_role, commits)).most_common(1)[0]
-    if role in (Role.CI, Role.DOCS, Role.TEST) and count >= len(commits) * 0.6 and spelling != _ROLE_THEMES[role]:
+    spelling = max(spellings, key=lambda text: (spellings[text] * (3 if not text[1:].islower() else 1), text))
+    if spelling in _ROLE_THEMES.values():
+        return marked_up(spelling)
+    if role:
         spelling = f"{spelling} {_ROLE_THEMES[role]}"
-    return marked_up(spelling)
+    elif spelling.lower() in PLATFORMS or spelling.lower().rstrip("0123456789.") in MODEL_FAMILIES:
+        spelling = f"{spelling} support"
+    elif spelling.isalpha() and spelling.islower() and not proper_name(spelling):
+        # Alone, "model" or "log" would not read as a part of the project.
+        spelling = f"the {spelling} code"
+    return respelt(marked_up(spelling))

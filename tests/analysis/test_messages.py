@@ -1,0 +1,34 @@
+import pytest
+
+from bot.analysis.messages import body_points, parse_subject
+
+
+@pytest.mark.parametrize(
+    ("subject", "tags", "statement"),
+    [
+        ("[ci] feat(docker): Add an image (#7)", ("ci", "feat"), "Add an image"),
+        ("fix:404 page", ("fix",), "404 page"),
+        ("(fix) crash", ("fix",), "crash"),
+        ("fix - crash", ("fix",), "crash"),
+        ("BUG 7799: crash on exit", ("BUG",), "crash on exit"),
+        ("STORE-1234. Close the stream", (), "Close the stream"),
+        ("1、修复登录", (), "修复登录"),
+        ("UTF-16 support", (), "UTF-16 support"),
+        ("localhost:8080 is the default", (), "localhost:8080 is the default"),
+    ],
+)
+def test_tags_are_told_from_the_statement(subject, tags, statement):
+    parsed = parse_subject(subject)
+    assert (parsed.brackets + parsed.prefixes, parsed.statement) == (tags, statement)
+
+
+@pytest.mark.parametrize(
+    ("body", "points"),
+    [
+        ("### Why\nAdd a cache. It helps.\n\n- Engine version: v0.10.0\n- Engine main:", ["Add a cache."]),
+        ("* Add a flag\n\nSigned-off-by: A <a@b.test>\n\n* Export it", ["Add a flag", "Export it"]),
+        ("This change:\n- adds a flag", ["adds a flag"]),
+    ],
+)
+def test_points_are_the_authors_own(body, points):
+    assert body_points(body) == points
