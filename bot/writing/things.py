@@ -63,6 +63,9 @@ def _as_made(thing: str, nouns: list[str], declared: bool) -> Telling | None:
 
 
 def _as_mended(thing: str, nouns: list[str], declared: bool) -> Telling | None:
+    # In "the server hangs" and "export crashes", the problem is a verb.
+    if nouns[-1] in ("hangs", "crashes", "leaks", "panics", "overflows", "deadlocks", "segfaults"):
+        return None
     if nouns[-1].removesuffix("s") in PROBLEMS or nouns[0] in SYMPTOMS:
         return Telling("fixed", with_articles("fix", thing))
     if declared and verb_of_gerund(nouns[0]):

@@ -170,7 +170,7 @@ NOT_A_THEME = (
     first fixme flag for func function general helper i incorrect index info init initial internal invalid js just
     latest lib logic main maint maintenance master method minor misc miscellaneous missing mnt mode module name new
     next nfc nit none null off old only op option or other out package param parameter part path pkg pr properly py
-    redundant related rfc same small source src still test testing then todo nightly weekly trivial true ts type unnecessary unused
-    up usage useless util v value version way wip work wrong
+    redundant related rfc same small source src still test testing then todo nightly weekly trivial true ts type
+    unnecessary unused up usage useless util v value version way wip work wrong
     """)
 )
