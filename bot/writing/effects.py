@@ -16,6 +16,7 @@ _UNFIT = re.compile(
     r"\b(?:not|no|may|might|could|should|would|will|expect\w*|hope\w*|aim\w*|goal|todo|if|revert\w*)\b|[|=<>\[\]{}“”]|http|:$",
     re.IGNORECASE,
 )
+_EMPHASIS = re.compile(r"(?<!\w)\*+|\*+(?!\w)")
 _BREAK = re.compile(r"\n\n+|\n(?:[*•-]|\d+[.)]) +|(?<=[.!?])\s+(?=[A-Z])")
 
 
@@ -26,7 +27,7 @@ def stated_effect(commit: Commit) -> str | None:
         return None
     pieces = _BREAK.split("\n" + "\n".join(body_lines(body)))
     whole = pieces if len(commit.body) <= _CHARACTERS_READ else pieces[:-1]
-    sentences = (" ".join(piece.replace("**", "").split()).strip("*. ") for piece in whole)
+    sentences = (" ".join(_EMPHASIS.sub("", piece).split()).strip("-. ") for piece in whole)
     return next(filter(_states_a_gain, sentences), None)
 
 
