@@ -6,6 +6,7 @@ import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 from bot.access import MEMBERS, OPERATOR
@@ -16,9 +17,16 @@ from config.settings import Settings
 from handlers.serving import running_bot
 from tests.fakes.clock import FakeClock
 from tests.fakes.history import History
+from tests.fakes.redis import RedisServer
 from tests.fakes.slack import FakeSlack
 
 COMMITCARD = (sys.executable, "-c", "from handlers.terminal.cli import main; main()")
+
+# The same examples on every run and machine, however slow it is.
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +82,23 @@ def profile(services):
 
 
 @pytest.fixture
+def exported(services):
+    """Every commit that counts, as the rows of an export."""
+
+    async def exported(audience=MEMBERS):
+        return [row async for row in services.exports.rows(audience)]
+
+    return exported
+
+
+@pytest.fixture
+async def redis(tmp_path):
+    """A real Redis of this test's own. Ask for it before `install` or `serving`, so that it outlives them."""
+    async with RedisServer(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
 def commitcard():
     """Runs the real command, and checks its exit status."""
 
@@ -92,6 +117,7 @@ async def slack():
     manifest = build_manifest("/profile")
     events = manifest["settings"].get("event_subscriptions", {}).get("bot_events", [])
     async with FakeSlack(manifest["oauth_config"]["scopes"]["bot"], events) as slack:
+        slack.patience = slack.ack_seconds = 20  # only a failing test waits this long
         yield slack
     assert slack.refusals == []
     assert slack.hazards == []
