@@ -26,6 +26,8 @@ class Mirror:
         self._git = Git(folder, _environment(folder, url, token))
 
     async def remote_tip(self) -> Tip:
+        if await self._git.attempt("--git-dir=.", "rev-parse") is None:
+            await self.discard()  # a damaged configuration would stop even the listing
         await asyncio.to_thread(self._folder.mkdir, parents=True, exist_ok=True)
         try:
             listing = await self._remote(_LISTING_SECONDS, "ls-remote", "--symref", "--", self._url, "HEAD")
