@@ -90,7 +90,7 @@ async def _locate_local(path: Path, github_url: str) -> Location:
 def _locate_remote(text: str, github_url: str) -> Location:
     if text.startswith("-"):
         raise BadSource(f"“{text}” starts with a dash, so it is no repository; give owner/name or a clone URL.")
-    if re.match(r"\w+://[^/]*:[^/]*@|https?://[^/]*@", text):
+    if re.match(r"\w+://[^/]*:[^/]*@|https?://(?:[^/]*|[^/:\[]*:(?!\d+/).*)@", text, re.IGNORECASE):
         raise BadSource("That URL holds a password, which would be stored; take it out and set GITHUB_TOKEN instead.")
     if text.lower().startswith(f"{urlsplit(github_url).netloc}/"):
         text = f"{urlsplit(github_url).scheme}://{text}"
