@@ -17,7 +17,7 @@ MONTH_NAMES = (
 _MONTH_NUMBERS = {name.lower()[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)}
 _MONTH_NUMBERS["sept"] = 9
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
-_YEARS = range(1970, 3000)
+_YEARS = range(1969, 3000)  # west of UTC, a commit dated at the epoch falls in 1969
 
 
 class BadPeriod(CommitcardError):
@@ -116,7 +116,8 @@ def _parse(words: str, today: date) -> Period | None:
     if match := re.fullmatch(r"(.+?)(?: ?\.\. ?| ?– ?| to | - )(.+)", words):
         last = _single(match[2], today)
         # In `nov..feb 2026`, November is the one before that February.
-        first = last and _single(match[1], last.end if match[1] in _MONTH_NUMBERS else today)
+        lacks_year = re.fullmatch(rf"{_MONTH}|{_PART}", match[1])
+        first = last and _single(match[1], last.end if lacks_year else today)
         return first and last and Period(first.start, last.end)
     return _single(words, today)
 
