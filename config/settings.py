@@ -93,7 +93,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
-    refresh_minutes: float = Field(default=15, gt=0)
+    refresh_minutes: float = Field(default=15, gt=0, le=525_600)
 
     timezone: ZoneInfo = ZoneInfo("UTC")
     bots: Names = ()
