@@ -11,7 +11,12 @@ def test_the_defaults_are_utc_and_loopback_whatever_the_machine_says(monkeypatch
     for name, value in {"TZ": "Asia/Tokyo", "HOST": "machine.test", "PORT": "1", "REDIS_URL": ""}.items():
         monkeypatch.setenv(name, value)
     settings = load_settings()
-    assert (str(settings.timezone), settings.host, settings.port, settings.redis_url) == ("UTC", "127.0.0.1", 3000, None)
+    assert (str(settings.timezone), settings.host, settings.port, settings.redis_url) == (
+        "UTC",
+        "127.0.0.1",
+        3000,
+        None,
+    )
 
 
 def test_the_environment_beats_dotenv_which_beats_the_file(monkeypatch):

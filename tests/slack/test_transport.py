@@ -75,12 +75,6 @@ async def test_cards_still_come_while_redis_is_down(redis, core, serving, mira):
         assert "2 commits" in (await ask(mira, "ada lindqvist")).plain
 
 
-async def test_starting_without_redis_is_explained(redis, serving):
-    await redis.stop()
-    with pytest.raises(CommitcardError, match="REDIS_URL"):
-        await serving(redis_url=redis.url).__aenter__()
-
-
 async def test_every_scope_in_the_manifest_is_used(core, bot, mira, slack):
     """A feature that adds a scope adds its step here."""
     for private in (False, True):

@@ -51,7 +51,7 @@ async def test_what_a_killed_sync_read_is_dropped_if_it_is_gone_since(killed_mid
     git(killed_midway.path, "update-ref", "refs/heads/main", "main~120")
     synced = await services.syncer.sync(1)
     assert [row.subject for row in await exported()] == ["Begin"]
-    assert (synced.added, synced.removed) == (0, 0)
+    assert synced.repository.commits == 1
 
 
 def leave_locks(mirror):

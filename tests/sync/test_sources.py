@@ -3,8 +3,8 @@
 import pytest
 
 from bot.access import MEMBERS, OPERATOR
-from bot.services.sync.progress import unwatched
 from bot.errors import CommitcardError
+from bot.services.sync.progress import unwatched
 from bot.sources.location import locate, locate_on_github
 from tests.fakes.history import BORIS, code, git
 
@@ -47,7 +47,8 @@ async def test_what_is_no_source_is_refused_with_the_reason(typed, reason):
 
 
 @pytest.mark.parametrize(
-    "userinfo", ["https://ada:hunter2", "https://hunter2", "ssh://ada:hunter2", "HTTPS://hunter2", "https://ada:a/hunter2"]
+    "userinfo",
+    ["https://ada:hunter2", "https://hunter2", "ssh://ada:hunter2", "HTTPS://hunter2", "https://ada:a/hunter2"],
 )
 async def test_a_password_in_a_url_is_refused_and_not_repeated(userinfo):
     with pytest.raises(CommitcardError, match="password") as refusal:
