@@ -4,12 +4,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.analysis.landing import continues_from, landing_times
+from bot.analysis.landing import continues_from, landings
 from bot.records import GraphNode
 
 
 def day(sha):
     return datetime(2026, 1, ord(sha) - ord("a") + 1, tzinfo=UTC)
+
+
+def landing_times(commits, head):
+    return {sha: landing.at for sha, landing in landings(commits, head).items()}
 
 
 def graph(text):

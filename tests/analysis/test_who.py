@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.analysis.directory import Directory
+from bot.analysis.identity import describe_person
 from bot.analysis.periods import BadPeriod
 from bot.analysis.who import NoSinglePerson, find_person
-from bot.records import Alias, Membership
+from bot.records import Alias
 
 SIGNATURES = [
     ("Søren Müller", "soren@acme.test"),
@@ -23,7 +24,7 @@ SIGNATURES = [
     ("lina", "someone@other.test"),
 ]
 ALIASES = [Alias(key, *signature, commits=1) for key, signature in enumerate(SIGNATURES)]
-DIRECTORY = Directory.of([(alias, Membership(alias.id, None)) for alias in ALIASES], {}, ())
+DIRECTORY = Directory([describe_person(alias.id, [alias], {}) for alias in ALIASES], {})
 
 
 def find(words):
