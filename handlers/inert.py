@@ -4,7 +4,8 @@ import re
 
 # Terminal escapes, and the marks that reorder text on screen.
 _CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_ADDRESS = re.compile(r"(?<![\w.+\[\]-])[\w.+\[\]-]+@(?!\dx\.)(?:[\w-]+\.)+[A-Za-z]{2,}\b")
+# Also one that was cut short with the text around it.
+_ADDRESS = re.compile(r"(?<![\w.+\[\]-])[\w.+\[\]-]+@(?!\dx\.)(?:[\w.-]*(?=…)|(?:[\w-]+\.)+[A-Za-z]{2,}\b)")
 
 
 def printable(text: str) -> str:
