@@ -1,4 +1,4 @@
-"""Commits and people as records, for tests of analysis."""
+"""Commits as records, for tests of analysis."""
 
 from datetime import UTC, datetime, timedelta
 from hashlib import sha1

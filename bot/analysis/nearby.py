@@ -1,0 +1,106 @@
+"""Changes by others to the same files at about the same time: where to look for them, and which count."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from operator import attrgetter
+from typing import NamedTuple
+
+from bot.analysis.files import Role, role_of
+from bot.analysis.statistics import grouped
+from bot.records import Commit
+
+NEAR = timedelta(days=14)
+# A commit with more files is a sweep, which meets everybody's work and says nothing of any.
+MOST_FILES = 30
+
+# These bound the work for one card, however large the repositories.
+_MOST_STRETCHES = 16
+_COMMITS_READ = 4000
+_FEWEST_READ = 200
+_PATHS_READ = 2000
+_LEDGERS = ("changelog", "changes", "history", "news", "authors", "contributors", "version")
+
+_landed = attrgetter("landed_at")
+
+
+class Stretch(NamedTuple):
+    """A time in which the person kept working in a repository."""
+
+    repository: str
+    start: datetime
+    end: datetime
+    paths: list[str]
+    most_commits: int
+
+
+class Touch(NamedTuple):
+    """Someone's change to one file."""
+
+    repository: str
+    path: str
+    author: int
+    landed_at: datetime
+    sha: str
+
+
+class Overlap(NamedTuple):
+    own: Commit
+    theirs: Touch
+
+    @property
+    def file(self) -> tuple[str, str]:
+        return self.theirs.repository, self.theirs.path
+
+
+def stretches(commits: Sequence[Commit]) -> list[Stretch]:
+    """The busiest ones, each with its share of the commits that may be read."""
+    telling = sorted(filter(_telling_paths, commits), key=_landed)
+    runs = [run for own in grouped(telling, lambda commit: commit.repository).values() for run in _runs(own)]
+    runs.sort(key=lambda run: (len(run), run[-1].landed_at), reverse=True)
+    return [
+        Stretch(
+            run[0].repository,
+            run[0].landed_at - NEAR,
+            run[-1].landed_at + NEAR,
+            list(dict.fromkeys(path for commit in reversed(run) for path in _telling_paths(commit)))[:_PATHS_READ],
+            max(_FEWEST_READ, _COMMITS_READ * len(run) // len(telling)),
+        )
+        for run in runs[:_MOST_STRETCHES]
+    ]
+
+
+def overlaps(commits: Sequence[Commit], touches: Iterable[Touch]) -> Iterator[Overlap]:
+    """Each touch that came near one of the person's own to that file, with the nearest of them."""
+    changing = defaultdict(list)
+    for commit in sorted(commits, key=_landed):
+        for path in _telling_paths(commit):
+            changing[commit.repository, path].append(commit)
+    for touch in touches:
+        own = changing[touch.repository, touch.path]
+        at = bisect_left(own, touch.landed_at, key=_landed)
+        gaps = {abs(commit.landed_at - touch.landed_at): commit for commit in own[max(0, at - 1) : at + 1]}
+        if gaps and min(gaps) <= NEAR:
+            yield Overlap(gaps[min(gaps)], touch)
+
+
+def _runs(commits: Sequence[Commit]) -> list[list[Commit]]:
+    runs: list[list[Commit]] = []
+    for commit in commits:
+        if not runs or commit.landed_at - runs[-1][-1].landed_at > 2 * NEAR:
+            runs.append([])
+        runs[-1].append(commit)
+    return runs
+
+
+def _telling_paths(commit: Commit) -> list[str]:
+    if len(commit.changes) > MOST_FILES:
+        return []
+    return [change.path for change in commit.changes if change.lines and not _is_everybodys(change.path)]
+
+
+def _is_everybodys(path: str) -> bool:
+    role = role_of(path)
+    is_ledger = role is not Role.CODE and path.rpartition("/")[2].lower().startswith(_LEDGERS)
+    return is_ledger or role is Role.HOUSEKEEPING

@@ -1,0 +1,101 @@
+"""The people around a person, with the evidence for each collaborator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.analysis.nearby import Overlap
+from bot.analysis.network import Tie
+from bot.records import MergedPull
+from bot.writing.prose import Prose, Span, counted, listed, prose, reference
+
+_MOST_COLLABORATORS = 5
+
+
+class Review(NamedTuple):
+    reference: Span
+    title: str
+
+
+class SharedFile(NamedTuple):
+    """With the two changes to it that came closest in time."""
+
+    path: str
+    own: Span
+    theirs: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Collaborator:
+    id: int
+    name: str
+    reason: Prose
+    written_together: tuple[str, ...]
+    """Hashes, newest first."""
+    reviews_by_them: tuple[Review, ...]
+    reviews_for_them: tuple[Review, ...]
+    files: tuple[SharedFile, ...]
+    """The most telling first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    collaborators: tuple[Collaborator, ...] = ()
+    shared_repositories: int = 0
+    """How many other people wrote a commit in the same repositories."""
+    organization: str | None = None
+    same_organization: int | None = None
+
+
+def describe_collaborators(ties: Sequence[Tie], name: str) -> tuple[Collaborator, ...]:
+    """`name` is that of the person whose ties these are."""
+    return tuple(_collaborator(tie, name) for tie in ties[:_MOST_COLLABORATORS])
+
+
+def _collaborator(tie: Tie, name: str) -> Collaborator:
+    closest_last = sorted(tie.overlaps, key=lambda o: (abs(o.own.landed_at - o.theirs.landed_at), o.theirs.sha))[::-1]
+    closest = {overlap.file: overlap for overlap in closest_last}
+    files = [_shared_file(closest[file]) for file in sorted(tie.files, key=lambda file: (-tie.files[file], file))]
+    return Collaborator(
+        id=tie.other.id,
+        name=tie.other.name,
+        reason=_reason(tie, files, name),
+        written_together=tuple(commit.sha for commit in reversed(tie.written_together)),
+        reviews_by_them=_reviews(tie.reviewed_by_other),
+        reviews_for_them=_reviews(tie.reviewed_for_other),
+        files=tuple(files),
+    )
+
+
+def _reason(tie: Tie, files: Sequence[SharedFile], name: str) -> Prose:
+    parts: list[str | Prose] = []
+    if together := tie.written_together:
+        parts.append(prose(f"co-wrote {counted(len(together), 'commit')}", _example(reference(together[-1]), together)))
+    if pulls := tie.reviewed_by_other:
+        parts.append(prose(f"reviewed {counted(len(pulls), 'pull request')}", _example(_link(pulls[-1]), pulls)))
+    if pulls := tie.reviewed_for_other:
+        parts.append(f"had {counted(len(pulls), 'pull request')} reviewed by {name}")
+    if files:
+        example = Span(files[0].path.rpartition("/")[2], files[0].theirs.url, code=True)
+        parts.append(prose(f"changed {len(files):,} of the same files", _example(example, files)))
+    return listed(parts)
+
+
+def _example(link: Span, among: Sequence[object]) -> Prose:
+    return prose(" (", link, ", …)" if len(among) > 1 else ")")
+
+
+def _reviews(pulls: Sequence[MergedPull]) -> tuple[Review, ...]:
+    return tuple(Review(_link(pull), pull.title) for pull in sorted(pulls, key=lambda p: p.merged_at, reverse=True))
+
+
+def _link(pull: MergedPull) -> Span:
+    return Span(f"#{pull.number}", pull.url)
+
+
+def _shared_file(overlap: Overlap) -> SharedFile:
+    own, theirs = overlap
+    # Both are in one repository, so their links differ only in the hash that ends them.
+    folder, _, own_hash = (own.url or "").rpartition("/")
+    url = f"{folder}/{theirs.sha[: len(own_hash)]}" if own.url else None
+    return SharedFile(theirs.path, reference(own), Span(theirs.sha[:7], url))

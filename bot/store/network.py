@@ -1,0 +1,78 @@
+"""Who else worked where a person did. Each query reads an index, and only within the repositories and times asked."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from sqlalchemy import exists, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.analysis.nearby import MOST_FILES, Stretch, Touch
+from bot.store.database import in_chunks
+from bot.store.tables.history import aliases, appearances, changes, commits, files, repositories
+from bot.store.visibility import published, visible
+
+Between = tuple[datetime, datetime]
+
+
+async def load_touches(
+    connection: AsyncConnection, audience: Audience, stretch: Stretch, other_than: Collection[int]
+) -> list[Touch]:
+    """Changes to the stretch's files in its latest commits, but for sweeps and those by the given aliases."""
+    here = repositories.c.lower_name == stretch.repository.lower()
+    nearby = (
+        select(commits.c.id, commits.c.author_id, commits.c.landed_at, commits.c.sha)
+        .join_from(commits, repositories)
+        .where(here, published(audience), commits.c.author_id.not_in(other_than))
+        .where(commits.c.landed_at >= stretch.start, commits.c.landed_at < stretch.end)
+        .order_by(commits.c.landed_at.desc(), commits.c.sha)
+        .limit(stretch.most_commits)
+        .subquery()
+    )
+    wanted = select(files.c.id, files.c.path).join_from(files, repositories).where(here, files.c.path.in_(stretch.paths))
+    paths = dict((await connection.execute(wanted)).all())
+    each = changes.alias("each")
+    is_sweep = select(each.c.file_id).where(each.c.commit_id == nearby.c.id).limit(1).offset(MOST_FILES).exists()
+    rows = await connection.execute(
+        select(changes.c.file_id, nearby.c.author_id, nearby.c.landed_at, nearby.c.sha)
+        .join_from(nearby, changes, changes.c.commit_id == nearby.c.id)
+        # Adding nothing keeps the planner off the index of files, which leads through each file's whole history.
+        .where((changes.c.file_id + 0).in_(paths), ~is_sweep)
+    )
+    return [Touch(stretch.repository, paths[file], author, landed, sha) for file, author, landed, sha in rows.all()]
+
+
+async def load_authors(
+    connection: AsyncConnection, audience: Audience, names: Sequence[str], between: Between | None
+) -> set[int]:
+    """The aliases that wrote a commit in any of these repositories."""
+    query = (
+        select(appearances.c.alias_id)
+        .join_from(appearances, repositories)
+        .where(visible(audience), repositories.c.lower_name.in_([name.lower() for name in names]))
+        .where(appearances.c.commits > 0)
+    )
+    if between:
+        query = query.where(
+            exists().where(
+                commits.c.author_id == appearances.c.alias_id,
+                commits.c.repository_id + 0 == repositories.c.id,  # as above: go by the author
+                commits.c.id <= repositories.c.published_through,
+                *(commits.c.landed_at >= between[0], commits.c.landed_at < between[1]),
+            )
+        )
+    return set(await connection.scalars(query))
+
+
+async def load_active(
+    connection: AsyncConnection, audience: Audience, alias_ids: Sequence[int], between: Between | None
+) -> set[int]:
+    """Those of the aliases that wrote a commit anywhere."""
+    wrote = select(commits.c.id).join_from(commits, repositories)
+    wrote = wrote.where(commits.c.author_id == aliases.c.id, published(audience))
+    if between:
+        wrote = wrote.where(commits.c.landed_at >= between[0], commits.c.landed_at < between[1])
+    active: set[int] = set()
+    for chunk in in_chunks(alias_ids):
+        active.update(await connection.scalars(select(aliases.c.id).where(aliases.c.id.in_(chunk), wrote.exists())))
+    return active

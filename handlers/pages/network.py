@@ -1,0 +1,58 @@
+"""The network on a card, and the evidence for each collaborator."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.analysis.nearby import NEAR
+from bot.reports.network import Collaborator, Network, Review
+from bot.writing.prose import Prose, code, counted, joined, listed, prose, sentence, strong
+from handlers.pages.citing import Citations
+from handlers.pages.elements import Bullets, Element, Subheading, paragraph
+from handlers.pages.paging import Listed
+
+_MOST_ON_THE_CARD = 3
+
+
+def network_section(network: Network, repositories: int) -> Iterator[Element]:
+    if network.collaborators or network.shared_repositories or network.same_organization:
+        closest = "Closest collaborators:" if network.collaborators else ""
+        yield paragraph(joined([strong("Network."), _reach(network, repositories), closest]))
+    if network.collaborators:
+        yield Bullets([prose(each.name, " ", each.reason) for each in network.collaborators[:_MOST_ON_THE_CARD]])
+
+
+def _reach(network: Network, repositories: int) -> Prose:
+    parts = []
+    if count := network.shared_repositories:
+        where = "repositories" if repositories > 1 else "repository"
+        parts.append(f"{counted(count, 'other person', 'other people')} in the same {where}")
+    if count := network.same_organization:
+        parts.append(f"{f'{count:,}' if parts else counted(count, 'other person', 'other people')} at {network.organization}")
+    return sentence(listed(parts, "; ")) if parts else ()
+
+
+def network_rule() -> Prose:
+    return prose(
+        strong("Network. "),
+        f"Collaborators are ranked by commits written together, reviews, and changes to the same files within "
+        f"{NEAR.days} days; the more people change a file, the less it counts. The totals are of people with a commit.",
+    )
+
+
+def collaborator_evidence(collaborator: Collaborator, name: str, citations: Citations) -> Iterator[Listed]:
+    """`name` is that of the person whose card this is."""
+    other = collaborator.name
+    files = [prose(code(path), " · ", own, f" by {name} · ", theirs, f" by {other}") for path, own, theirs in collaborator.files]
+    groups = {
+        f"Written with {other}": [citations.line(sha) for sha in collaborator.written_together],
+        f"Reviewed by {other}": _reviews(collaborator.reviews_by_them),
+        f"Reviewed for {other}": _reviews(collaborator.reviews_for_them),
+        f"Files that {other} changed within {NEAR.days} days": files,
+    }
+    for heading, lines in groups.items():
+        if lines:
+            yield Subheading(prose(f"{heading} · {len(lines):,}"))
+            yield Bullets(lines)
+
+
+def _reviews(reviews: Sequence[Review]) -> list[Prose]:
+    return [prose(reference, " ", title) for reference, title in reviews]
