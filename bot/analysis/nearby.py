@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -100,6 +101,7 @@ def _telling_paths(commit: Commit) -> list[str]:
     return [change.path for change in commit.changes if change.lines and not _is_everybodys(change.path)]
 
 
+@lru_cache(2**14)
 def _is_everybodys(path: str) -> bool:
     role = role_of(path)
     is_ledger = role is not Role.CODE and path.rpartition("/")[2].lower().startswith(_LEDGERS)

@@ -10,6 +10,7 @@ from bot.records import MergedPull
 from bot.writing.prose import Prose, Span, counted, listed, prose, reference
 
 _MOST_COLLABORATORS = 5
+_COMMON_NAMES = ("__init__", "index", "main", "mod", "utils")
 
 
 class Review(NamedTuple):
@@ -76,9 +77,15 @@ def _reason(tie: Tie, files: Sequence[SharedFile], name: str) -> Prose:
     if pulls := tie.reviewed_for_other:
         parts.append(f"had {counted(len(pulls), 'pull request')} reviewed by {name}")
     if files:
-        example = Span(files[0].path.rpartition("/")[2], files[0].theirs.url, code=True)
+        example = Span(_short(files[0].path), files[0].theirs.url, code=True)
         parts.append(prose(f"changed {len(files):,} of the same files", _example(example, files)))
     return listed(parts)
+
+
+def _short(path: str) -> str:
+    """The file's name, with its folder where the name is one that every folder has."""
+    *folders, name = path.split("/")
+    return "/".join([*folders[-1:], name]) if name.partition(".")[0] in _COMMON_NAMES else name
 
 
 def _example(link: Span, among: Sequence[object]) -> Prose:

@@ -42,7 +42,7 @@ WORDING = {
     Measure.ARCHITECTURE: _Wording(
         "Architecture",
         "code commit",
-        "kept focused",
+        "focused",
         "Code commits no more scattered over folders than three quarters of the repository's latest commits of "
         "similar size.",
         "Focused",

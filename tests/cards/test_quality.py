@@ -70,11 +70,11 @@ async def test_every_skill_collaborator_and_measure_opens_to_its_commits(core, s
 
 async def test_a_shared_card_has_no_quality(core, slack, serving):
     user = slack.add_user("mira")
-    channel = slack.add_channel("team", user)
+    channel = slack.add_channel("team", [user])
     async with serving():
         card = await (await user.command("/profile ada lindqvist", channel)).reply()
-        await (await user.click(card, "Share to channel")).reply()
-    (shared,) = [message for message in channel.messages if message.visible_to is None]
+        await user.click(card, "Share to channel")
+        (shared,) = await slack.until(lambda: [each for each in slack.posted if not each.visible_to], "the shared card")
     assert "Skills. " in shared.plain
     assert not any(word in shared.plain for word in ("Quality", "Correctness", "AI usage"))
 

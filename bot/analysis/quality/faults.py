@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.analysis.causes import Cause, causes_named, keys_of
+from bot.analysis.messages import parse_subject
 from bot.records import Commit, Kind
 
 
@@ -25,9 +26,14 @@ def find_faults(commits: Sequence[Commit], later: Iterable[Commit]) -> dict[str,
             for faulty in _meant(cause, finder, called[finder.repository, cause.key]):
                 if cause.reverted:
                     faults[faulty.sha] = Fault(finder, reverted=True)
-                elif finder.kind in (Kind.BUG, Kind.REVERT):
+                elif _is_fix(finder):
                     faults.setdefault(faulty.sha, Fault(finder, reverted=False))
     return faults
+
+
+def _is_fix(commit: Commit) -> bool:
+    """A fix to the build or to CI may have that for its kind."""
+    return commit.kind in (Kind.BUG, Kind.REVERT) or parse_subject(commit.subject).statement.lower().startswith("fix")
 
 
 def _meant(cause: Cause, finder: Commit, candidates: Sequence[Commit]) -> list[Commit]:

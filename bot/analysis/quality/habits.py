@@ -12,7 +12,7 @@ _TEMPLATE_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MEASUREMENT = re.compile(
     r"""
     (?<![a-z\d./_%-]) -? \d[\d,]* (?:\.\d+)? \ ?
-    (?: [%％倍] (?![0-9a-f]{2})
+    (?: [%％倍] (?![0-9a-f]{2}|\|[^\ ])  # not an escape in a URL, or a pasted progress bar
       | [x×] (?![\w×]|\ ?\d|\ ?[a-z]\d)  # a factor, but not 8x8 or 8x H100
       | (?:[nuµμm]?s|secs?|seconds|minutes|fps|qps|rps|[gt]flops|times\ (?:faster|less|fewer|smaller)) \b
       | [a-z]+/s(?:ec)? \b

@@ -1,8 +1,9 @@
 """Weighs the skills in a list of commits."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.analysis.files import Role, role_of
 from bot.analysis.skills.vocabulary import Vocabulary, load_vocabulary
@@ -39,7 +40,8 @@ def skills_of(
     return sorted(skills, key=lambda skill: (-skill.strength, skill.name))
 
 
-def _shares(commit: Commit, vocabulary: Vocabulary) -> dict[str, float]:
+@lru_cache(2048)  # a card asks three times: overall, by repository and by month
+def _shares(commit: Commit, vocabulary: Vocabulary) -> Mapping[str, float]:
     """How much of the commit is about each skill: all of it if the subject says so, else its share of the files."""
     if commit.kind is Kind.REVERT:
         return {}
