@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.analysis.nearby import NEAR
 from bot.reports.network import Collaborator, Network, Review
-from bot.writing.prose import Prose, code, counted, joined, listed, prose, sentence, strong
+from bot.writing.prose import Prose, code, counted, joined, listed, plain, prose, sentence, strong
 from handlers.pages.citing import Citations
 from handlers.pages.elements import Bullets, Element, Subheading, paragraph
 from handlers.pages.paging import Listed
@@ -17,7 +17,8 @@ def network_section(network: Network, repositories: int) -> Iterator[Element]:
         closest = "Closest collaborators:" if network.collaborators else ""
         yield paragraph(joined([strong("Network."), _reach(network, repositories), closest]))
     if network.collaborators:
-        yield Bullets([prose(each.name, " ", each.reason) for each in network.collaborators[:_MOST_ON_THE_CARD]])
+        items = [prose(each.name, " ", each.reason) for each in network.collaborators[:_MOST_ON_THE_CARD]]
+        yield Bullets(items, brief=[prose(plain(item)) for item in items])
 
 
 def _reach(network: Network, repositories: int) -> Prose:

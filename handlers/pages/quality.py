@@ -8,15 +8,14 @@ from bot.analysis.quality.measures import Finding, Measure, Score
 from bot.reports.quality import Quality
 from bot.writing.prose import Prose, counted, joined, prose, strong
 from handlers.pages.citing import Citations
-from handlers.pages.elements import Bullets, Element, Subheading, paragraph
+from handlers.pages.elements import Bullets, Paragraph, Subheading, paragraph
 from handlers.pages.paging import Listed
 
 
 class _Wording(NamedTuple):
     title: str
-    noun: str
-    claim: str
     rule: str
+    """With a place for each test's count, where there are several."""
     passed: str
     failed: str
 
@@ -24,25 +23,19 @@ class _Wording(NamedTuple):
 WORDING = {
     Measure.CORRECTNESS: _Wording(
         "Correctness",
-        "code commit",
-        "not reverted or blamed",
         "Code commits neither reverted nor named as the cause by a later fix. Most fixes name no cause.",
         "Not reverted or named as a cause",
         "Reverted or named as a cause",
     ),
     Measure.MAINTAINABILITY: _Wording(
         "Maintainability",
-        "code commit",
-        "",
-        f"The mean of three shares of code commits: at most {REVIEWABLE_LINES} lines, explained by a body or a pull "
-        "request, and accompanied by tests or docs.",
+        f"The mean of three shares of code commits: at most {REVIEWABLE_LINES} lines ({{}}), explained by a body or a "
+        "pull request ({}), and accompanied by tests or docs ({}).",
         "All three",
         "Lacking one or more",
     ),
     Measure.ARCHITECTURE: _Wording(
         "Architecture",
-        "code commit",
-        "focused",
         "Code commits no more scattered over folders than three quarters of the repository's latest commits of "
         "similar size.",
         "Focused",
@@ -50,16 +43,12 @@ WORDING = {
     ),
     Measure.PERFORMANCE: _Wording(
         "Performance",
-        "performance commit",
-        "measured and kept",
         "Performance commits whose message states a measurement, and which were not reverted.",
         "Measured and kept",
         "Not measured, or reverted",
     ),
     Measure.AI_USAGE: _Wording(
         "AI usage",
-        "commit",
-        "",
         "Commits that declare an AI tool, as a co-author or in a trailer. No mark proves nothing.",
         "Declared",
         "No mark",
@@ -67,31 +56,26 @@ WORDING = {
 }
 
 
-def quality_section(quality: Quality | None) -> Iterator[Element]:
+def quality_line(quality: Quality | None) -> Paragraph | None:
     if not (quality and quality.scores):
-        return
-    small = [score.is_small_sample for score in quality.scores.values()]
-    # Said once, where it would otherwise end every line.
-    caveat = "A small sample, from history alone." if all(small) else "From history alone."
-    yield paragraph(strong("Quality."), f" {caveat} Left out when shared.")
-    yield Bullets([_line(measure, score, marked=not all(small)) for measure, score in quality.scores.items()])
-
-
-def _line(measure: Measure, score: Score, *, marked: bool) -> Prose:
-    mark = " (small sample)" if marked and score.is_small_sample else ""
-    return prose(f"{headline(measure, score)} · {_basis(measure, score)}{mark}")
+        return None
+    # Said once, where it would otherwise follow every measure.
+    all_small = all(score.is_small_sample for score in quality.scores.values())
+    measures = (
+        f"{headline(measure, score)} ({_basis(score, marked=not all_small)})" for measure, score in quality.scores.items()
+    )
+    return paragraph(strong("Quality (small sample). " if all_small else "Quality. "), " · ".join(measures))
 
 
 def headline(measure: Measure, score: Score) -> str:
     return f"{WORDING[measure].title} {score.percent}%{' declared' if measure is Measure.AI_USAGE else ''}"
 
 
-def _basis(measure: Measure, score: Score) -> str:
-    commits = counted(score.basis, WORDING[measure].noun)
-    if measure is Measure.MAINTAINABILITY:
-        small, explained, accompanied = score.passes
-        return f"of {commits}, {small:,} reviewable in size, {explained:,} explained, {accompanied:,} with tests or docs"
-    return f"{score.passes[0]:,} of {commits} {WORDING[measure].claim}".rstrip()
+def _basis(score: Score, *, marked: bool) -> str:
+    passed, *other_tests = score.passes
+    commits = counted(score.basis, "commit")
+    mark = ", small sample" if marked and score.is_small_sample else ""
+    return (commits if other_tests else f"{passed:,} of {commits}") + mark
 
 
 def measure_evidence(measure: Measure, quality: Quality, citations: Citations) -> Iterator[Listed]:
@@ -101,8 +85,8 @@ def measure_evidence(measure: Measure, quality: Quality, citations: Citations) -
         later = quality.references[finding.see] if finding.see else ""
         return citations.line(finding.sha, joined([finding.remark, later]))
 
-    yield Subheading(_line(measure, score, marked=True))
-    yield paragraph(wording.rule)
+    yield Subheading(prose(f"{headline(measure, score)} · {_basis(score, marked=True)}"))
+    yield paragraph(wording.rule.format(*(f"{count:,}" for count in score.passes)))
     groups = [
         (wording.passed, [finding for finding in score.findings if all(finding.passed)]),
         (wording.failed, [finding for finding in score.findings if not all(finding.passed)]),
