@@ -69,27 +69,24 @@ def _collaborator(tie: Tie, name: str) -> Collaborator:
 
 
 def _reason(tie: Tie, files: Sequence[SharedFile], name: str) -> Prose:
-    parts: list[str | Prose] = []
+    """Only the first ground has an example, which keeps the reason to about a line."""
+    grounds: list[tuple[str, Span]] = []
     if together := tie.written_together:
-        parts.append(prose(f"co-wrote {counted(len(together), 'commit')}", _example(reference(together[-1]), together)))
+        grounds.append((f"co-wrote {counted(len(together), 'commit')}", reference(together[-1])))
     if pulls := tie.reviewed_by_other:
-        parts.append(prose(f"reviewed {counted(len(pulls), 'pull request')}", _example(_link(pulls[-1]), pulls)))
+        grounds.append((f"reviewed {counted(len(pulls), 'pull request')}", _link(pulls[-1])))
     if pulls := tie.reviewed_for_other:
-        parts.append(f"had {counted(len(pulls), 'pull request')} reviewed by {name}")
+        grounds.append((f"had {counted(len(pulls), 'pull request')} reviewed by {name}", _link(pulls[-1])))
     if files:
-        example = Span(_short(files[0].path), files[0].theirs.url, code=True)
-        parts.append(prose(f"changed {len(files):,} of the same files", _example(example, files)))
-    return listed(parts)
+        grounds.append((f"changed {len(files):,} of the same files", Span(_short(files[0].path), files[0].theirs.url)))
+    (first, example), *others = grounds
+    return listed([prose(first, " (", example, ")"), *(ground for ground, _ in others)])
 
 
 def _short(path: str) -> str:
     """The file's name, with its folder where the name is one that every folder has."""
     *folders, name = path.split("/")
     return "/".join([*folders[-1:], name]) if name.partition(".")[0] in _COMMON_NAMES else name
-
-
-def _example(link: Span, among: Sequence[object]) -> Prose:
-    return prose(" (", link, ", …)" if len(among) > 1 else ")")
 
 
 def _reviews(pulls: Sequence[MergedPull]) -> tuple[Review, ...]:

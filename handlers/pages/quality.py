@@ -8,7 +8,7 @@ from bot.analysis.quality.measures import Finding, Measure, Score
 from bot.reports.quality import Quality
 from bot.writing.prose import Prose, counted, joined, prose, strong
 from handlers.pages.citing import Citations
-from handlers.pages.elements import Bullets, Paragraph, Subheading, paragraph
+from handlers.pages.elements import Bullets, Element, Subheading, paragraph
 from handlers.pages.paging import Listed
 
 
@@ -56,26 +56,26 @@ WORDING = {
 }
 
 
-def quality_line(quality: Quality | None) -> Paragraph | None:
+def quality_section(quality: Quality | None) -> list[Element]:
     if not (quality and quality.scores):
-        return None
-    # Said once, where it would otherwise follow every measure.
+        return []
+    # Said once, where it would otherwise end every line.
     all_small = all(score.is_small_sample for score in quality.scores.values())
-    measures = (
-        f"{headline(measure, score)} ({_basis(score, marked=not all_small)})" for measure, score in quality.scores.items()
-    )
-    return paragraph(strong("Quality (small sample). " if all_small else "Quality. "), " · ".join(measures))
+    lines = [_line(measure, score, marked=not all_small) for measure, score in quality.scores.items()]
+    caveat = " From history alone, and a small sample:" if all_small else " From history alone:"
+    return [paragraph(strong("Quality."), caveat), Bullets(lines)]
 
 
 def headline(measure: Measure, score: Score) -> str:
     return f"{WORDING[measure].title} {score.percent}%{' declared' if measure is Measure.AI_USAGE else ''}"
 
 
-def _basis(score: Score, *, marked: bool) -> str:
+def _line(measure: Measure, score: Score, *, marked: bool) -> Prose:
     passed, *other_tests = score.passes
     commits = counted(score.basis, "commit")
-    mark = ", small sample" if marked and score.is_small_sample else ""
-    return (commits if other_tests else f"{passed:,} of {commits}") + mark
+    basis = f"over {commits}" if other_tests else f"{passed:,} of {commits}"
+    mark = " (small sample)" if marked and score.is_small_sample else ""
+    return prose(f"{headline(measure, score)} · {basis}{mark}")
 
 
 def measure_evidence(measure: Measure, quality: Quality, citations: Citations) -> Iterator[Listed]:
@@ -85,7 +85,7 @@ def measure_evidence(measure: Measure, quality: Quality, citations: Citations) -
         later = quality.references[finding.see] if finding.see else ""
         return citations.line(finding.sha, joined([finding.remark, later]))
 
-    yield Subheading(prose(f"{headline(measure, score)} · {_basis(score, marked=True)}"))
+    yield Subheading(_line(measure, score, marked=True))
     yield paragraph(wording.rule.format(*(f"{count:,}" for count in score.passes)))
     groups = [
         (wording.passed, [finding for finding in score.findings if all(finding.passed)]),

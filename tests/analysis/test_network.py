@@ -26,8 +26,8 @@ def test_reviews_tie_people_both_ways():
     reviews = [review(2, 1, 7), review(2, 1, 8), review(1, 3, 9), review(4, 1, 7), review(1, None, 5), review(1, 1, 7)]
     found = describe_collaborators(closest_collaborators(ada, directory, [], reviews, []), "Ada")
     assert [f"{each.name} {plain(each.reason)}" for each in found] == [
-        "Boris reviewed 2 pull requests (#8, …)",
-        "Chen had 1 pull request reviewed by Ada",
+        "Boris reviewed 2 pull requests (#8)",
+        "Chen had 1 pull request reviewed by Ada (#9)",
     ]
 
 
