@@ -1,10 +1,12 @@
 """Typed settings, from the environment, `.env` and `commitcard.toml`, in that order."""
 
+import json
 import re
 import tomllib
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
@@ -47,7 +49,22 @@ def _slash_command(value: str) -> str:
     return "/" + value.removeprefix("/")
 
 
+def _json_table(value: object) -> object:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        raise ValueError('it must be JSON such as {"Billing": ["invoice", "ledger/"]}') from None
+
+
+def _skill_name(value: str) -> str:
+    # The name travels in a Slack menu's value, which holds 150 characters in all.
+    if not 0 < len(quote(value, safe=" ")) <= 72:
+        raise ValueError("each skill needs a short name")
+    return value
+
+
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_list)]
+OwnSkills = Annotated[dict[Annotated[str, AfterValidator(_skill_name)], Names], NoDecode, BeforeValidator(_json_table)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 RedisAddress = Annotated[SecretStr, AfterValidator(_redis_address)]
 
@@ -97,6 +114,9 @@ class Settings(BaseSettings):
 
     timezone: ZoneInfo = ZoneInfo("UTC")
     bots: Names = ()
+    ai_tools: Names = ()
+    skills: OwnSkills = {}
+    quality: Literal["everyone", "nobody"] = "everyone"
     debug: bool = False
 
     @property

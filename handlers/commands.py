@@ -69,6 +69,8 @@ class Show(Command):
     period: str = ""
     view: View = View.CARD
     page: int = 1
+    topic: str = ""
+    """Under Why: a measure, collaborator or skill."""
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ class Services:
     def people(self) -> "People":
         from bot.services.people import People
 
-        return People(self.settings.bots)
+        return People((*self.settings.bots, *self.settings.ai_tools))
 
     @cached_property
     def profiles(self) -> "Profiles":
