@@ -9,7 +9,9 @@ from bot.analysis.text import fold
 from bot.records import Commit, Person
 
 _LEGAL_FORM = re.compile(r"(?:\W+(?:inc|llc|ltd|gmbh|corp|corporation|co))*\W*$")
-_NO_COMPANY = frozenset({"", "none", "n/a", "self", "self-employed", "freelance", "freelancer", "independent", "student"})
+_NO_COMPANY = frozenset(
+    {"", "none", "n/a", "self", "self-employed", "freelance", "freelancer", "independent", "student"}
+)
 
 
 class Organizations:

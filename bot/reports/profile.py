@@ -2,18 +2,24 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, tzinfo
 
 from bot.analysis import statistics
 from bot.analysis.periods import Period
+from bot.analysis.skills import Vocabulary
 from bot.analysis.statistics import Tally
 from bot.records import Commit, JoinReason, LeftOut, MergedPull, Person, ReviewGiven
 from bot.reports.evidence import Evidence, PullEvidence
+from bot.reports.network import Network
+from bot.reports.quality import Quality
+from bot.reports.skills import Skills, list_skills, skills_line
 from bot.writing.monthly import summarize_month
 from bot.writing.overview import write_overview
 from bot.writing.prose import Prose
 from bot.writing.pulls import pulls_overview, pulls_paragraph
+
+_MOST_SKILLS_A_MONTH = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +29,8 @@ class Work:
     commits: Sequence[Commit]
     merged: Sequence[MergedPull] = ()
     reviews: Sequence[ReviewGiven] = ()
+    network: Network = field(default_factory=Network)
+    quality: Quality | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +55,12 @@ class Month:
     named: frozenset[str]
     commits: tuple[Evidence, ...]
     """Newest first."""
+    skills: Skills
+
+    @property
+    def paragraphs(self) -> tuple[Prose, ...]:
+        """The summary, and the line of skills that closes it."""
+        return tuple(filter(None, (*self.summary, skills_line(self.skills, _MOST_SKILLS_A_MONTH))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +71,7 @@ class RepositoryWork:
     last_month: date
     active_months: int
     languages: tuple[str, ...]
+    skills: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +87,10 @@ class Profile:
     languages: dict[str, float]
     left_out: dict[LeftOut, tuple[int, int]]
     co_authored: tuple[Evidence, ...]
+    skills: Skills
+    network: Network
+    quality: Quality | None
+    """None where it is turned off."""
     merged: tuple[PullEvidence, ...]
     reviewed: tuple[PullEvidence, ...]
 
@@ -94,22 +113,33 @@ class Profile:
 
 
 def build_profile(
-    person: Person, join_reasons: Mapping[int, JoinReason], work: Work, period: Period | None, zone: tzinfo
+    person: Person,
+    join_reasons: Mapping[int, JoinReason],
+    work: Work,
+    period: Period | None,
+    zone: tzinfo,
+    vocabulary: Vocabulary,
 ) -> Profile:
     authored, co_authored = statistics.split_credit(person, work.commits)
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
-    by_repository = [_repository_work(name, own, zone) for name, own in repositories.items()]
+    skills = list_skills(authored, vocabulary)
+    by_repository = [_repository_work(name, own, zone, vocabulary, skills) for name, own in repositories.items()]
     return Profile(
         person=_contributor(person, join_reasons),
         period=period,
         summary=_overview(person, work, period, zone),
         tally=Tally.of(authored),
-        months=tuple(_month(first_day, months[first_day], work, zone) for first_day in sorted(months, reverse=True)),
+        months=tuple(
+            _month(first_day, months[first_day], work, zone, vocabulary) for first_day in sorted(months, reverse=True)
+        ),
         repositories=tuple(sorted(by_repository, key=lambda repository: (-repository.commits, repository.name))),
         languages=statistics.languages(authored),
         left_out=statistics.left_out(authored),
         co_authored=tuple(Evidence.of(commit, zone) for commit in reversed(co_authored)),
+        skills=skills,
+        network=work.network,
+        quality=work.quality,
         merged=tuple(PullEvidence.of(pull, pull.merged_at, zone) for pull in reversed(work.merged)),
         reviewed=tuple(PullEvidence.of(review.pull, review.submitted_at, zone) for review in reversed(work.reviews)),
     )
@@ -139,7 +169,7 @@ def _contributor(person: Person, join_reasons: Mapping[int, JoinReason]) -> Cont
     )
 
 
-def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo) -> Month:
+def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo, vocabulary: Vocabulary) -> Month:
     period = Period.month_of(first_day)
     start, end = period.instants(zone)
     summary = summarize_month(commits)
@@ -149,11 +179,15 @@ def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo)
     )
     paragraphs = (*summary.paragraphs, pulls) if pulls else summary.paragraphs
     evidence = tuple(Evidence.of(commit, zone) for commit in reversed(commits))
-    return Month(period, Tally.of(commits), paragraphs, summary.named, evidence)
+    skills = list_skills(commits, vocabulary)
+    return Month(period, Tally.of(commits), paragraphs, summary.named, evidence, skills)
 
 
-def _repository_work(name: str, commits: Sequence[Commit], zone: tzinfo) -> RepositoryWork:
+def _repository_work(
+    name: str, commits: Sequence[Commit], zone: tzinfo, vocabulary: Vocabulary, overall: Skills
+) -> RepositoryWork:
     months = statistics.by_month(commits, zone)
-    return RepositoryWork(
-        name, len(commits), min(months), max(months), len(months), tuple(statistics.languages(commits))
-    )
+    languages = tuple(statistics.languages(commits))
+    # Only a skill of the whole profile can be opened to its commits.
+    skills = tuple(skill for skill in list_skills(commits, vocabulary) if skill in overall)
+    return RepositoryWork(name, len(commits), min(months), max(months), len(months), languages, skills)

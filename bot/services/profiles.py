@@ -12,6 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.periods import Period
+from bot.analysis.skills import load_vocabulary
 from bot.analysis.who import find_person
 from bot.clock import Clock
 from bot.errors import CommitcardError
@@ -19,6 +20,7 @@ from bot.records import Person, Repository
 from bot.reports.card import Card
 from bot.reports.profile import Profile, Work, build_profile
 from bot.services.people import People
+from bot.services.surroundings import Inquiry, Surroundings
 from bot.store.cache import Cache
 from bot.store.commits import load_commits
 from bot.store.database import Database, current_revision
@@ -50,7 +52,10 @@ class Profiles:
         self, settings: Settings, database: Database, people: People, redis: "Redis | None", clock: Clock
     ) -> None:
         self._zone = settings.timezone
-        self._settings_key = hashlib.sha256(repr((settings.timezone, settings.bots)).encode()).hexdigest()[:12]
+        self._vocabulary = load_vocabulary(settings.skills)
+        self._surroundings = Surroundings(settings)
+        shaping = (settings.timezone, settings.bots, settings.ai_tools, settings.skills, settings.quality)
+        self._settings_key = hashlib.sha256(repr(shaping).encode()).hexdigest()[:12]
         self._database = database
         self._people = people
         self._cache = Cache(Profile, _CACHED_CARDS, redis)
@@ -116,9 +121,16 @@ class Profiles:
     ) -> Profile:
         directory = await self._people.directory(connection, audience)
         own, between = person.alias_ids, period.instants(self._zone) if period else None
+        commits = await load_commits(connection, audience, involving=own, between=between)
+        reviews = await load_reviews(connection, audience, reviewers=own, between=between)
+        inquiry = Inquiry(connection, await current_revision(connection), audience, directory, person, between, commits)
         work = Work(
-            commits=await load_commits(connection, audience, involving=own, between=between),
+            commits=commits,
             merged=await load_merged(connection, audience, authors=own, between=between),
-            reviews=await load_reviews(connection, audience, reviewers=own, between=between),
+            reviews=reviews,
+            network=await self._surroundings.network(inquiry, reviews),
+            quality=await self._surroundings.quality(inquiry),
         )
-        return await asyncio.to_thread(build_profile, person, directory.join_reasons, work, period, self._zone)
+        return await asyncio.to_thread(
+            build_profile, person, directory.join_reasons, work, period, self._zone, self._vocabulary
+        )

@@ -60,11 +60,13 @@ class Surroundings:
     async def network(self, inquiry: Inquiry, given: Sequence[ReviewGiven]) -> Network:
         """`given` are the person's own reviews."""
         person, commits, authored = inquiry.person, inquiry.commits, inquiry.authored
-        received = await load_reviews(inquiry.connection, inquiry.audience, authors=person.alias_ids, between=inquiry.between)
+        received = await load_reviews(
+            inquiry.connection, inquiry.audience, authors=person.alias_ids, between=inquiry.between
+        )
         reviews = [*given, *received]
         overlaps = nearby.overlaps(authored, await self._touches(inquiry))
         ties = await asyncio.to_thread(closest_collaborators, person, inquiry.directory, commits, reviews, overlaps)
-        repositories = list({commit.repository for commit in commits})
+        repositories = list({each.repository for each in commits} | {review.pull.repository for review in given})
         authors = await load_authors(inquiry.connection, inquiry.audience, repositories, inquiry.between)
         names = affiliations(person, commits)
         return Network(

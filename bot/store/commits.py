@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, and_, func, select, union
+from sqlalchemy import ColumnElement, Row, Select, and_, func, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
@@ -48,6 +48,14 @@ async def load_commits(
         conditions.append(commits.c.id.in_(union(authored, co_authored)))
     if between:
         conditions += [commits.c.landed_at >= between[0], commits.c.landed_at < between[1]]
+    return await _load(connection, *conditions)
+
+
+async def load_selected(connection: AsyncConnection, audience: Audience, ids: Select[int]) -> list[Commit]:
+    return await _load(connection, counted(audience), commits.c.id.in_(ids))
+
+
+async def _load(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Commit]:
     rows = await connection.execute(_SELECT.where(*conditions).order_by(*_ORDER))
     return [commit for chunk in in_chunks(rows.all()) for commit in await _complete(connection, chunk)]
 

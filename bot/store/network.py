@@ -29,7 +29,9 @@ async def load_touches(
         .limit(stretch.most_commits)
         .subquery()
     )
-    wanted = select(files.c.id, files.c.path).join_from(files, repositories).where(here, files.c.path.in_(stretch.paths))
+    wanted = (
+        select(files.c.id, files.c.path).join_from(files, repositories).where(here, files.c.path.in_(stretch.paths))
+    )
     paths = dict((await connection.execute(wanted)).all())
     each = changes.alias("each")
     is_sweep = select(each.c.file_id).where(each.c.commit_id == nearby.c.id).limit(1).offset(MOST_FILES).exists()

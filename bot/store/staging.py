@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.analysis.landing import Landing
 from bot.records import Change, FileLabel, Signature, Verdict
 from bot.store.database import in_chunks, insert_new
+from bot.store.tables.causes import causes
 from bot.store.tables.history import aliases, changes, co_authors, commits, files
 
 
@@ -23,6 +24,7 @@ class NewCommit(NamedTuple):
     body: str
     verdict: Verdict
     changes: Sequence[Change]
+    causes: Sequence[str]
 
 
 class Staging:
@@ -45,6 +47,8 @@ class Staging:
         ids = await self._add_commits(connection, batch)
         credit = [(ids[commit.sha], self._alias_ids[who]) for commit in batch for who in commit.co_authors]
         await _insert_rows(connection, co_authors, credit)
+        named = [(ids[commit.sha], key) for commit in batch for key in commit.causes]
+        await _insert_rows(connection, causes, named)
         changed = [
             (ids[commit.sha], self._file_ids[path], added, deleted, left_out, moved_from)
             for commit in batch

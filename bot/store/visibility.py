@@ -47,5 +47,10 @@ def _precedence(repository: FromClause) -> ColumnElement[tuple[object, ...]]:
     return tuple_(repository.c.fork_depth, ~repository.c.tracked, repository.c.id)
 
 
+def published(audience: Audience) -> ColumnElement[bool]:
+    """Like `counted`, for a look within one repository, where it does not matter who else holds a commit."""
+    return _published(audience, commits, repositories)
+
+
 def _published(audience: Audience, commit: FromClause, repository: FromClause) -> ColumnElement[bool]:
     return and_(visible(audience, repository), commit.c.id <= repository.c.published_through)

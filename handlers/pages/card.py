@@ -8,6 +8,7 @@ from datetime import datetime
 from bot.analysis.periods import Period, months_label
 from bot.reports.card import Card
 from bot.reports.profile import Profile, RepositoryWork
+from bot.reports.skills import skills_line
 from bot.writing.prose import Prose, Span, counted, joined, prose, strong
 from handlers.commands import Export, Share, Show, View
 from handlers.pages.activity import activity_chart
@@ -26,11 +27,16 @@ from handlers.pages.elements import (
     Paragraph,
     paragraph,
 )
+from handlers.pages.network import network_section
+from handlers.pages.quality import quality_section
 from handlers.pages.wording import age, some_of
 
 _MOST_REPOSITORIES = 4
+_FEWEST_REPOSITORIES = 2
 _MOST_LANGUAGES = 5
+_MOST_SKILLS = 7
 _MOST_MONTHS_LISTED = 18
+_FEWEST_MONTHS_LISTED = 4
 _MOST_YEARS_LISTED = 20
 
 
@@ -48,14 +54,16 @@ def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = Fa
     profile = card.profile
     is_month = profile.period is not None and profile.period.is_month
     chart = None if is_month else activity_chart(profile.commits)
-    summary = profile.months[0].summary if is_month and profile.months else (profile.summary,)
+    summary = profile.months[0].paragraphs if is_month and profile.months else (profile.summary,)
     elements: list[Element | None] = [
         Heading(title_of(profile)),
         _byline(card, setting),
         *map(Paragraph, summary),
         _figures(card, is_month=is_month),
         chart,
-        *_where_and_with_what(profile, list_repositories=not is_month),
+        *_where_and_with_what(profile, is_month=is_month),
+        *network_section(profile.network, len(profile.repository_names)),
+        *quality_section(None if shared else profile.quality),
         *card_caveats(card, lacks_token=setting.lacks_token),
         _controls(profile, whole, shared=shared),
     ]
@@ -73,7 +81,7 @@ def period_code(profile: Profile) -> str:
 def describe_repository(work: RepositoryWork) -> Prose:
     active = counted(work.active_months, "active month") if work.active_months > 1 else ""
     facts = (counted(work.commits, "commit"), months_label(work.first_month, work.last_month), active)
-    return joined([strong(work.name), *facts, ", ".join(work.languages[:3])], " · ")
+    return joined([strong(work.name), *facts, ", ".join(work.languages[:3]), ", ".join(work.skills[:3])], " · ")
 
 
 def _byline(card: Card, setting: Setting) -> Note:
@@ -118,16 +126,23 @@ def _figure(count: int, noun: str, plural: str | None = None) -> Figure:
     return Figure(*counted(count, noun, plural).split(" ", 1))
 
 
-def _where_and_with_what(profile: Profile, *, list_repositories: bool) -> Iterator[Element]:
+def _where_and_with_what(profile: Profile, *, is_month: bool) -> Iterator[Element]:
     if profile.languages:
         shares = list(profile.languages.items())[:_MOST_LANGUAGES]
         named = [f"{name} {share:.0%}" if len(shares) > 1 else name for name, share in shares]
         yield paragraph(strong("Languages. "), ", ".join(named))
+    # A month's summary ends with its skills.
+    if profile.skills and not is_month:
+        yield Paragraph(skills_line(profile.skills, _MOST_SKILLS))
     # The byline and the figures already say all that there is to say of a single repository.
-    if list_repositories and len(profile.repositories) > 1:
-        items = [describe_repository(work) for work in profile.repositories[:_MOST_REPOSITORIES]]
-        more = len(profile.repositories) - len(items)
-        yield Bullets([*items, prose(f"{more} more under Full history")] if more else items)
+    if not is_month and len(profile.repositories) > 1:
+        yield Bullets(_repositories(profile, _MOST_REPOSITORIES), brief=_repositories(profile, _FEWEST_REPOSITORIES))
+
+
+def _repositories(profile: Profile, most: int) -> list[Prose]:
+    items = [describe_repository(work) for work in profile.repositories[:most]]
+    more = len(profile.repositories) - len(items)
+    return [*items, prose(f"{more} more under Full history")] if more else items
 
 
 def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
@@ -140,15 +155,18 @@ def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
         buttons.append(Button("Why these numbers", Show(person, period, View.WHY)))
         buttons += [] if shared else [Button("Share to channel", Share(person, period))]
         buttons.append(Button("Export", Export(person, period)))
-    options = _month_options(profile if profile.months and not is_month else whole)
-    return Controls(buttons, Menu("Month", options) if options else None)
+    offered = profile if profile.months and not is_month else whole
+    options = _month_options(offered, _MOST_MONTHS_LISTED)
+    # A year's card is where its months are picked, so only a longer one can leave months to their years.
+    brief = _month_options(offered, _FEWEST_MONTHS_LISTED) if len(offered.months) > 12 else ()
+    return Controls(buttons, Menu("Month", options, brief) if options else None)
 
 
-def _month_options(profile: Profile) -> Sequence[Button]:
+def _month_options(profile: Profile, months: int) -> Sequence[Button]:
     """The latest months, then whole years, whose cards offer their own months."""
-    periods = [(month.period, month.tally.commits) for month in profile.months[:_MOST_MONTHS_LISTED]]
+    periods = [(month.period, month.tally.commits) for month in profile.months[:months]]
     in_year = Counter(commit.landed.year for commit in profile.commits)
-    years = list(dict.fromkeys(month.period.start.year for month in profile.months[_MOST_MONTHS_LISTED:]))
+    years = list(dict.fromkeys(month.period.start.year for month in profile.months[months:]))
     periods += [(Period.months(year, 1, 12), in_year[year]) for year in years[:_MOST_YEARS_LISTED]]
     person = profile.person.id
     return [

@@ -34,6 +34,8 @@ class Note:
 @dataclass(frozen=True, slots=True)
 class Bullets:
     items: Sequence[Prose]
+    brief: Sequence[Prose] = ()
+    """What to show instead where room is short."""
 
 
 class Figure(NamedTuple):
@@ -70,6 +72,8 @@ class Button(NamedTuple):
 class Menu(NamedTuple):
     placeholder: str
     options: Sequence[Button]
+    brief: Sequence[Button] = ()
+    """What to offer instead where room is short."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +113,14 @@ class Page:
 
     def without_controls(self) -> Self:
         return replace(self, elements=[element for element in self.elements if not isinstance(element, Controls)])
+
+
+def abridged(element: Element) -> Element:
+    if isinstance(element, Bullets) and element.brief:
+        return Bullets(element.brief)
+    if isinstance(element, Controls) and element.menu and element.menu.brief:
+        return replace(element, menu=Menu(element.menu.placeholder, element.menu.brief))
+    return element
 
 
 def paragraph(*parts: Part) -> Paragraph:

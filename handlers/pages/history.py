@@ -26,7 +26,7 @@ def history_page(profile: Profile, number: int | None) -> Page:
 def work_history(profile: Profile) -> Iterator[Listed]:
     for month in profile.months:
         yield Subheading(_month_heading(month))
-        yield from map(Paragraph, month.summary)
+        yield from map(Paragraph, month.paragraphs)
         yield from unnamed_work(month)
     if profile.repositories:
         yield Subheading(prose("Repositories"))

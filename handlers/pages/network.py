@@ -26,8 +26,9 @@ def _reach(network: Network, repositories: int) -> Prose:
     if count := network.shared_repositories:
         where = "repositories" if repositories > 1 else "repository"
         parts.append(f"{counted(count, 'other person', 'other people')} in the same {where}")
-    if count := network.same_organization:
-        parts.append(f"{f'{count:,}' if parts else counted(count, 'other person', 'other people')} at {network.organization}")
+    if colleagues := network.same_organization:
+        people = f"{colleagues:,}" if parts else counted(colleagues, "other person", "other people")
+        parts.append(f"{people} at {network.organization}")
     return sentence(listed(parts, "; ")) if parts else ()
 
 
@@ -42,7 +43,10 @@ def network_rule() -> Prose:
 def collaborator_evidence(collaborator: Collaborator, name: str, citations: Citations) -> Iterator[Listed]:
     """`name` is that of the person whose card this is."""
     other = collaborator.name
-    files = [prose(code(path), " · ", own, f" by {name} · ", theirs, f" by {other}") for path, own, theirs in collaborator.files]
+    files = [
+        prose(code(path), " · ", own, f" by {name} · ", theirs, f" by {other}")
+        for path, own, theirs in collaborator.files
+    ]
     groups = {
         f"Written with {other}": [citations.line(sha) for sha in collaborator.written_together],
         f"Reviewed by {other}": _reviews(collaborator.reviews_by_them),

@@ -16,12 +16,16 @@ Listed = Subheading | Paragraph | Bullets
 
 
 def paged(
-    elements: Iterable[Listed], number: int | None, turn_to: Callable[[int], Command], also: Sequence[Button] = ()
+    elements: Iterable[Listed],
+    number: int | None,
+    turn_to: Callable[[int], Command],
+    also: Sequence[Button] = (),
+    reserved: int = 0,
 ) -> list[Element]:
-    """One page with the buttons to turn it. With no number, everything."""
+    """One page with the buttons to turn it. With no number, everything. `reserved` is room kept for more."""
     if number is None:
         return list(elements)
-    pages = _cut(elements)
+    pages = _cut(elements, _PAGE_SIZE - reserved)
     number = max(1, min(number, len(pages)))
     turning = [Button("Previous", turn_to(number - 1))] if number > 1 else []
     turning += [Button("Next", turn_to(number + 1))] if number < len(pages) else []
@@ -29,13 +33,13 @@ def paged(
     return [*_rejoined(pages[number - 1]), *position, *([Controls([*turning, *also])] if turning or also else [])]
 
 
-def _cut(elements: Iterable[Listed]) -> list[list[Listed]]:
+def _cut(elements: Iterable[Listed], room: int) -> list[list[Listed]]:
     pages: list[list[Listed]] = [[]]
     heading: Subheading | None = None
     used = 0
     for piece in _pieces(elements):
         page = pages[-1]
-        if page and used + _size(piece) > _PAGE_SIZE:
+        if page and used + _size(piece) > room:
             # A subheading goes over with what follows it, or is said again there.
             if page[-1] is heading:
                 page.pop()

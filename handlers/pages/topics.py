@@ -24,7 +24,9 @@ def topics_of(profile: Profile) -> dict[str, Topic]:
     topics = {}
     if quality := profile.quality:
         for measure, score in quality.scores.items():
-            topics[measure.value] = Topic(headline(measure, score), partial(measure_evidence, measure, quality, citations))
+            topics[measure.value] = Topic(
+                headline(measure, score), partial(measure_evidence, measure, quality, citations)
+            )
     for other in profile.network.collaborators:
         evidence = partial(collaborator_evidence, other, profile.person.name, citations)
         topics[f"with-{other.id}"] = Topic(f"Work with {other.name}", evidence)

@@ -1,18 +1,23 @@
 """How each figure on a card was counted, and every commit behind it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.analysis.periods import day_label
 from bot.records import JoinReason, Kind, LeftOut
-from bot.reports.evidence import Evidence
 from bot.reports.profile import Profile
-from bot.writing.prose import Prose, capitalized, counted, joined, listed, plain, prose, strong
+from bot.writing.prose import Prose, counted, joined, listed, plain, prose, strong
 from handlers.commands import Show, View
 from handlers.pages.card import period_code, title_of
-from handlers.pages.elements import Bullets, Button, Heading, Page, Subheading
+from handlers.pages.citing import Citations
+from handlers.pages.elements import Bullets, Button, Controls, Heading, Menu, Page, Subheading
+from handlers.pages.network import network_rule
 from handlers.pages.paging import Listed, paged
+from handlers.pages.topics import topics_of
 from handlers.pages.wording import some_of
 
+_MOST_TOPICS = 25
+_OPTION_SIZE = 160
 KIND_HEADINGS = {
     Kind.FEATURE: "Features",
     Kind.BUG: "Fixes",
@@ -35,13 +40,25 @@ _JOINED_BY = {
 }
 
 
-def why_page(profile: Profile, zone_name: str, number: int | None) -> Page:
-    person, period = profile.person.id, period_code(profile)
-    back = Button("Back to the card", Show(person, period))
-    elements = [Bullets(list(_rules(profile, zone_name))), *_commits(profile), *_pull_requests(profile)]
-    body = paged(elements, number, lambda page: Show(person, period, View.WHY, page), [back])
+def why_page(profile: Profile, zone_name: str, number: int | None, topic: str = "") -> Page:
+    """The figures, or one topic from the menu. With no page number, everything."""
+    topics = topics_of(profile)
+    topic = topic if topic in topics else ""  # an old button's topic may be gone
+    elements = list(topics[topic].evidence() if topic else _figures(profile, zone_name))
+    if number is None:
+        elements += [element for each in topics.values() for element in each.evidence()]
+    here = Show(profile.person.id, period_code(profile), View.WHY, topic=topic)
+    buttons = [Button("All commits", replace(here, topic=""))] if topic else []
+    buttons.append(Button("Back to the card", Show(here.person, here.period)))
+    options = [Button(each.label, replace(here, topic=key)) for key, each in topics.items()][:_MOST_TOPICS]
+    menu = [Controls([], Menu("Commits behind…", options))] if options and number else []
+    body = paged(elements, number, lambda page: replace(here, page=page), buttons, reserved=_OPTION_SIZE * len(options))
     title = f"{title_of(profile)} · Why these numbers"
-    return Page(title, [Heading(title), *body])
+    return Page(title, [Heading(title), *menu, *body])
+
+
+def _figures(profile: Profile, zone_name: str) -> list[Listed]:
+    return [Bullets(list(_rules(profile, zone_name))), *_commits(profile), *_pull_requests(profile)]
 
 
 def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
@@ -69,6 +86,10 @@ def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
             strong(f"{counted(len(profile.reviewed), 'review')}. "),
             "Others' merged pull requests, each once, dated by the first review.",
         )
+    if profile.skills:
+        yield prose(strong("Skills. "), "Named in a commit's subject, or shown by at least a fifth of what it changed.")
+    if profile.network.collaborators or profile.network.shared_repositories:
+        yield network_rule()
     if joins := profile.person.joins:
         names = f", also signed {some_of(profile.person.other_names, 5)}," if profile.person.other_names else ""
         reasons = plain(listed([_JOINED_BY[reason] for reason in JoinReason if reason in joins]))
@@ -90,11 +111,13 @@ def _left_out(profile: Profile) -> str:
 def _commits(profile: Profile) -> Iterator[Listed]:
     commits = profile.commits
     groups = {heading: [commit for commit in commits if commit.kind is kind] for kind, heading in KIND_HEADINGS.items()}
-    several = len(profile.repository_names) > 1
+    citations = Citations(profile)
     for heading, group in (groups | {"Co-authored": list(profile.co_authored)}).items():
         if group:
             yield Subheading(prose(f"{heading} · {len(group):,}"))
-            yield Bullets([_describe(commit, with_repository=several) for commit in group])
+            yield Bullets(
+                [citations.line(commit.sha, counted(commit.lines, "line"), commit.kind_reason) for commit in group]
+            )
 
 
 def _pull_requests(profile: Profile) -> Iterator[Listed]:
@@ -104,8 +127,3 @@ def _pull_requests(profile: Profile) -> Iterator[Listed]:
             yield Bullets(
                 [joined([prose(p.reference, f" {p.title}"), p.repository, day_label(p.day)], " · ") for p in pulls]
             )
-
-
-def _describe(commit: Evidence, *, with_repository: bool) -> Prose:
-    facts = (commit.repository if with_repository else "", day_label(commit.landed), counted(commit.lines, "line"))
-    return joined([prose(commit.reference, " ", capitalized(commit.retold)), *facts, commit.kind_reason], " · ")

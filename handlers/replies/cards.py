@@ -21,7 +21,7 @@ async def show(command: Show, context: Context) -> Page:
     if command.view is View.HISTORY:
         return history_page(card.profile, command.page)
     if command.view is View.WHY:
-        return why_page(card.profile, str(context.services.settings.timezone), command.page)
+        return why_page(card.profile, str(context.services.settings.timezone), command.page, command.topic)
     return await _card_page(card, context, context.audience)
 
 

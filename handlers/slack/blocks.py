@@ -24,6 +24,7 @@ from handlers.pages.elements import (
     Page,
     Paragraph,
     Subheading,
+    abridged,
 )
 
 Block = dict[str, Any]
@@ -40,9 +41,13 @@ _MRKDWN = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "*": "∗", "~"
 
 
 def to_blocks(page: Page, *, charts: bool = True, size: int = MESSAGE_SIZE) -> list[Block]:
-    """Always fits: without `charts` there are no pictures, and they go first; then the longest texts go."""
+    """Always fits: lists are abridged, then pictures go (without `charts` there are none), then the longest texts."""
     elements = list(page.elements)
     blocks = _draw(elements, charts=charts)
+    for at in reversed(range(len(elements))):
+        if len(json.dumps(blocks)) > size and (briefer := abridged(elements[at])) is not elements[at]:
+            elements[at] = briefer
+            blocks = _draw(elements, charts=charts)
     while len(json.dumps(blocks)) > size or len(blocks) > _MOST_BLOCKS:
         if not charts and not _shrink(elements):
             break
@@ -111,7 +116,10 @@ def _blocks(element: Element, *, charts: bool) -> Iterator[Block]:
             yield {"type": "section", "text": _mrkdwn(text), "accessory": _button(button, 0)}
         case Controls(buttons, menu) if buttons or menu:
             controls = [_button(button, index) for index, button in enumerate(buttons)]
-            yield {"type": "actions", "elements": [_select(*menu), *controls] if menu else controls}
+            yield {
+                "type": "actions",
+                "elements": [_select(menu.placeholder, menu.options), *controls] if menu else controls,
+            }
 
 
 def _shown(text: str) -> str:

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from bot.analysis.quality.measures import Measure, Score
 from bot.reports.card import Card
+from bot.reports.network import Network
 from bot.reports.profile import Month, RepositoryWork
+from bot.reports.quality import Quality
 from bot.writing.prose import plain
 
 
@@ -36,9 +39,9 @@ def profile_json(card: Card) -> dict[str, Any]:
         "months": months,
         "repositories": [_repository(work) for work in profile.repositories],
         "languages": list(profile.languages),
-        "skills": None,
-        "network": None,
-        "quality": None,
+        "skills": list(profile.skills),
+        "network": _network(profile.network),
+        "quality": _quality(profile.quality) if profile.quality else None,
     }
 
 
@@ -49,7 +52,8 @@ def _month(month: Month, *, knows_lines: bool) -> dict[str, Any]:
         "features": month.tally.features,
         "bugs": month.tally.bugs,
         "lines": month.tally.lines if knows_lines else None,
-        "summary": "\n".join(map(plain, month.summary)),
+        "summary": "\n".join(map(plain, month.paragraphs)),
+        "skills": list(month.skills),
         "shas": [commit.sha for commit in month.commits],
     }
 
@@ -62,5 +66,22 @@ def _repository(work: RepositoryWork) -> dict[str, Any]:
         "last_month": f"{work.last_month:%Y-%m}",
         "active_months": work.active_months,
         "languages": list(work.languages),
-        "skills": None,
+        "skills": list(work.skills),
+    }
+
+
+def _network(network: Network) -> dict[str, Any]:
+    return {
+        "shared_repositories": network.shared_repositories,
+        "organization": network.organization,
+        "same_organization": network.same_organization,
+        "collaborators": [{"name": each.name, "reason": plain(each.reason)} for each in network.collaborators],
+    }
+
+
+def _quality(quality: Quality) -> dict[str, Any]:
+    scores = {measure: quality.scores.get(measure, Score(())) for measure in Measure}
+    return {
+        measure.value: {"score": score.percent, "basis": score.basis, "small_sample": score.is_small_sample}
+        for measure, score in scores.items()
     }

@@ -33,7 +33,11 @@ def test_reviews_tie_people_both_ways():
 
 def test_colleagues_share_a_company_or_a_domain():
     ada = person(1, "Ada", "ada@eng.acme.com", "@Acme")
-    others = [person(2, "Boris", company="ACME, Inc."), person(3, "Chen", "chen@acme.com"), person(4, "Dana", "d@x.org")]
+    others = [
+        person(2, "Boris", company="ACME, Inc."),
+        person(3, "Chen", "chen@acme.com"),
+        person(4, "Dana", "d@x.org"),
+    ]
     names = affiliations(ada, [commit()])
     assert names == ["Acme", "acme.com"]
     assert [member.name for member in Organizations(others).members_of(names)] == ["Boris", "Chen"]

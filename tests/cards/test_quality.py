@@ -112,3 +112,24 @@ def test_a_wrong_setting_is_named(name, value, monkeypatch):
     monkeypatch.setenv(f"COMMITCARD_{name}", value)
     with pytest.raises(BadSettings, match=f"COMMITCARD_{name} is not valid"):
         load_settings()
+
+
+async def test_a_long_career_keeps_its_chart_in_slack(history, sync, slack, serving):
+    for name in ("billing", "search", "accounts", "reports", "gateway"):
+        repository = history(name)
+        repository.commits(
+            [
+                {
+                    "message": f"{('feat', 'fix', 'docs')[n % 3]}: handle case {n} (#{n})\n\nCo-authored-by: {who}",
+                    "files": {f"src/{name}/Case{n}.tsx": code(n, name)},
+                    "at": f"{2021 + n // 12}-{n % 12 + 1:02}-10T12:00Z",
+                }
+                for n, who in enumerate([BORIS, "Chen Wei <chen@acme.test>", "Dana Ruiz <dana@acme.test>"] * 19, 1)
+            ]
+        )
+        await sync(repository, f"acme/{name}")
+    async with serving():
+        card = await (await slack.add_user("mira").command("/profile ada lindqvist")).reply()
+    assert "data_visualization" in [block["type"] for block in card.blocks]
+    assert "cut short" not in card.plain
+    assert "2021 · 55 commits" in card.options

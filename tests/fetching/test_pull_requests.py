@@ -86,3 +86,13 @@ async def test_without_a_token_pull_requests_are_unknown_and_not_zero(github, ho
     assert (await track(services)).repository.public
     totals = (await json_of(services, "Ada Lindqvist"))["totals"]
     assert (totals["commits"], totals["pull_requests"], totals["reviews"]) == (1, None, None)
+
+
+async def test_a_review_makes_collaborators_of_both(github, hosted, services):
+    hosted().commit("Add paging")
+    github.add_pull_request("acme/core", "Add paging", author="adal", reviews=["bokafor"])
+    await track(services)
+    ada, boris = [(await json_of(services, login))["network"] for login in ("adal", "bokafor")]
+    assert ada["collaborators"] == [{"name": "Boris Okafor", "reason": "reviewed 1 pull request (#1)"}]
+    assert boris["collaborators"][0]["reason"] == "had 1 pull request reviewed by Boris Okafor (#1)"
+    assert (ada["organization"], boris["shared_repositories"]) == ("Acme", 1)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 
+from bot.analysis.causes import causes_named
 from bot.analysis.erasure import Erased
 from bot.analysis.kinds import classify, is_vague
 from bot.analysis.landing import Landing
@@ -46,6 +47,7 @@ def _judge(raw: RawCommit, landing: Landing) -> NewCommit:
         co_authors=[_clipped(other) for other in co_authors(raw.message, raw.author)],
         authored_at=raw.authored_at,
         landing=landing,
+        causes=[cause.key for cause in causes_named(subject, body)],
         subject=subject,
         body=body,
         verdict=classify(f"{subject}\n\n{body}", sorted(change.path for change in raw.changes)),
