@@ -157,8 +157,9 @@ def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
         buttons.append(Button("Export", Export(person, period)))
     offered = profile if profile.months and not is_month else whole
     options = _month_options(offered, _MOST_MONTHS_LISTED)
-    # A year's card is where its months are picked, so only a longer one can leave months to their years.
-    brief = _month_options(offered, _FEWEST_MONTHS_LISTED) if len(offered.months) > 12 else ()
+    # A year's card is where its months are picked, so it cannot leave any to their year.
+    is_one_year = offered.period and offered.period.start.year == offered.period.end.year
+    brief = () if is_one_year else _month_options(offered, _FEWEST_MONTHS_LISTED)
     return Controls(buttons, Menu("Month", options, brief) if options else None)
 
 
