@@ -1,0 +1,160 @@
+"""What everyone in a scope did in a period."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.analysis.directory import Directory
+from bot.analysis.periods import Period
+from bot.analysis.schedules import is_week
+from bot.analysis.statistics import Tally
+from bot.analysis.text import fold
+from bot.records import Commit, Kind, Person, Repository, ReviewGiven
+from bot.writing.digest import Section, summarize_share, write_headline, write_sections
+from bot.writing.prose import Prose, Span, counted, reference
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    tally: Tally
+    contributors: int
+
+
+@dataclass(frozen=True, slots=True)
+class Credit:
+    """One person's part in a digest."""
+
+    name: str
+    aliases: frozenset[int]
+    tally: Tally
+    summary: tuple[Prose, ...]
+    first_commit: Span | None
+    """Set for a newcomer."""
+    co_authored: tuple[Span, ...]
+    reviewed: tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    period: Period
+    is_over: bool
+    team: str | None
+    """None also where the audience may not know the team's name."""
+    repositories: tuple[str, ...]
+    headline: Prose
+    totals: Totals
+    before: Totals | None
+    """None where there is nothing fair to compare with."""
+    trend: dict[Period, Counter[Kind]]
+    sections: tuple[Section, ...]
+    credits: tuple[Credit, ...]
+    """Contributors in alphabetical order, then likewise those who only co-authored or reviewed."""
+    stale: tuple[Repository, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.totals.tally.commits
+
+    @property
+    def newcomers(self) -> list[Credit]:
+        return [credit for credit in self.credits if credit.first_commit]
+
+    @property
+    def thanked(self) -> list[str]:
+        return sorted((credit.name for credit in self.credits), key=fold)
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    """What happened in a scope's repositories, whoever did it. Commits come oldest first."""
+
+    commits: Sequence[Commit]
+    commits_before: Sequence[Commit]
+    reviews: Sequence[ReviewGiven]
+    earlier_authors: Collection[int]
+    trend: Mapping[Period, Mapping[tuple[int, Kind], int]]
+    """Oldest first: the number of commits by alias and kind."""
+
+
+class Crowd:
+    """Whose work a digest counts: everyone who may be named, or those of them in a team."""
+
+    def __init__(self, directory: Directory, team: Collection[int] | None) -> None:
+        self.find = directory.by_id
+        self._team = None if team is None else {person.id for person in map(self.find, team) if person}
+
+    def holds(self, alias: int | None) -> bool:
+        person = None if alias is None else self.find(alias)
+        return person is not None and (self._team is None or person.id in self._team)
+
+    def owner_ids(self, aliases: Collection[int]) -> set[int]:
+        return {person.id for person in map(self.find, aliases) if person}
+
+    def helper(self, alias: int, author: int | None) -> Person | None:
+        """Help counts when one of the crowd gave it or got it, and never on one's own work."""
+        person = self.find(alias)
+        return person if person and author not in person.alias_ids and any(map(self.holds, (alias, author))) else None
+
+
+def build_digest(activity: Activity, crowd: Crowd, period: Period, *, is_over: bool, team: str | None) -> Digest:
+    commits = [commit for commit in activity.commits if crowd.holds(commit.author)]
+    totals = _totals(commits, crowd)
+    repositories = tuple(sorted({commit.repository for commit in commits}, key=str.lower))
+    where = " and ".join(repositories) if len(repositories) <= 2 else counted(len(repositories), "repository", "repositories")
+    is_comparable = is_over and any(map(crowd.holds, activity.earlier_authors))
+    return Digest(
+        period=period,
+        is_over=is_over,
+        team=team,
+        repositories=repositories,
+        headline=write_headline(commits, totals.contributors, where) if commits else (Span("No commits landed."),),
+        totals=totals,
+        before=_totals(activity.commits_before, crowd) if is_comparable else None,
+        trend={each: _kinds(counts, crowd) for each, counts in activity.trend.items()},
+        sections=write_sections(commits),
+        credits=_credits(activity, crowd, period) if commits else (),
+    )
+
+
+def _totals(commits: Sequence[Commit], crowd: Crowd) -> Totals:
+    counting = [commit for commit in commits if crowd.holds(commit.author)]
+    return Totals(Tally.of(counting), len(crowd.owner_ids({commit.author for commit in counting})))
+
+
+def _kinds(counts: Mapping[tuple[int, Kind], int], crowd: Crowd) -> Counter[Kind]:
+    kinds: Counter[Kind] = Counter()
+    for (author, kind), count in counts.items():
+        if crowd.holds(author):
+            kinds[kind] += count
+    return kinds
+
+
+def _credits(activity: Activity, crowd: Crowd, period: Period) -> tuple[Credit, ...]:
+    authored: defaultdict[int, list[Commit]] = defaultdict(list)
+    co_authored: defaultdict[int, list[Span]] = defaultdict(list)
+    reviewed: defaultdict[int, list[Span]] = defaultdict(list)
+    for commit in activity.commits:
+        if crowd.holds(commit.author) and (author := crowd.find(commit.author)):
+            authored[author.id].append(commit)
+        for key in {person.id for alias in commit.co_authors if (person := crowd.helper(alias, commit.author))}:
+            co_authored[key].append(reference(commit))
+    for review in activity.reviews:
+        if person := crowd.helper(review.reviewer, review.pull.author):
+            reviewed[person.id].append(Span(f"#{review.pull.number}", review.pull.url))
+    known = crowd.owner_ids(activity.earlier_authors)
+    whole = "the month" if period.is_month else "the week" if is_week(period) else "the work"
+
+    def credit(person: Person) -> Credit:
+        own = authored[person.id]
+        return Credit(
+            name=person.name,
+            aliases=person.alias_ids,
+            tally=Tally.of(own),
+            summary=summarize_share(own, whole) if own else (),
+            first_commit=reference(own[0]) if own and person.id not in known else None,
+            co_authored=tuple(co_authored[person.id]),
+            reviewed=tuple(reviewed[person.id]),
+        )
+
+    people = filter(None, map(crowd.find, sorted({*authored, *co_authored, *reviewed})))
+    return tuple(sorted(map(credit, people), key=lambda each: (not each.tally.commits, fold(each.name))))

@@ -1,0 +1,1 @@
+"""Digests: composing one, subscribing a channel, and posting each once."""

@@ -1,0 +1,90 @@
+"""Named groups of people, for a digest to cover."""
+
+import re
+from collections.abc import Collection
+
+from bot.access import Viewer
+from bot.analysis.directory import Directory
+from bot.analysis.text import fold
+from bot.errors import CommitcardError
+from bot.records import Person
+from bot.services.people import People
+from bot.store import teams as store
+from bot.store.database import Database
+
+# These follow `team` or `digest subscribe`, where a team so named could not be told from them.
+_RESERVED = frozenset({"add", "create", "delete", "help", "list", "remove", "monthly", "weekly", "last", "this", "utc"})
+
+
+class UnknownTeam(CommitcardError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"There is no team called “{name}”; `team list` shows those that there are.")
+
+
+class Teams:
+    def __init__(self, database: Database, people: People) -> None:
+        self._database = database
+        self._people = people
+
+    async def all(self, viewer: Viewer) -> dict[str, list[Person]]:
+        """Teams and their members, both in alphabetical order."""
+        if not viewer.member:
+            raise CommitcardError("Only full members of this workspace can see teams.")
+        async with self._database.reading() as connection:
+            directory = await self._people.directory(connection, viewer.audience)
+            teams = await store.load_teams(connection, viewer.audience)
+        return {name: _owners(aliases, directory) for name, aliases in teams.items()}
+
+    async def members(self, viewer: Viewer, name: str) -> list[Person]:
+        if (members := (await self.all(viewer)).get(name)) is None:
+            raise UnknownTeam(name)
+        return members
+
+    async def add(self, viewer: Viewer, name: str, who: str) -> None:
+        """Makes the team if it is new. If any name is in doubt, nothing changes."""
+        viewer.require_admin("edit teams")
+        if name in _RESERVED or not re.fullmatch(r"[^\W\d_][\w.-]{0,39}", name):
+            raise CommitcardError(f"“{name}” cannot name a team; choose one word of up to 40 letters, such as platform.")
+        people = await self._find(viewer, who)
+        async with self._database.writing() as connection:
+            await store.add_members(connection, name, {alias for person in people for alias in person.alias_ids})
+
+    async def remove(self, viewer: Viewer, name: str, who: str) -> None:
+        viewer.require_admin("edit teams")
+        members = {person.id for person in await self.members(viewer, name)}
+        people = await self._find(viewer, who)
+        if outsider := next((person for person in people if person.id not in members), None):
+            raise CommitcardError(f"{outsider.name} is not in {name}; `team {name}` shows who is.")
+        async with self._database.writing() as connection:
+            await store.remove_members(connection, name, {alias for person in people for alias in person.alias_ids})
+
+    async def delete(self, viewer: Viewer, name: str) -> None:
+        viewer.require_admin("edit teams")
+        await self.members(viewer, name)
+        async with self._database.writing() as connection:
+            await store.remove_team(connection, name)
+
+    async def _find(self, viewer: Viewer, who: str) -> list[Person]:
+        async with self._database.reading() as connection:
+            directory = await self._people.directory(connection, viewer.audience)
+        people = []
+        for name in filter(None, map(str.strip, who.split(","))):
+            # Logins and addresses need no commas between them.
+            is_several = not directory.exactly(name) and all(map(directory.exactly, name.split()))
+            people += [_only(word, directory) for word in (name.split() if is_several else [name])]
+        return people
+
+
+def _only(name: str, directory: Directory) -> Person:
+    matches = directory.exactly(name)
+    if len(matches) == 1:
+        return matches[0]
+    problem = f"“{name}” could be {len(matches)} people" if matches else f"I know nobody called “{name}”"
+    choices = " or ".join(f"`person:{each.id}` ({each.login or each.name})" for each in matches or directory.near(name))
+    advice = f"try {choices}" if choices else "check the spelling, and put commas between names"
+    raise CommitcardError(f"{problem}, so nothing has changed; {advice}.")
+
+
+def _owners(aliases: Collection[int], directory: Directory) -> list[Person]:
+    people = {person.id: person for person in map(directory.by_id, aliases) if person}
+    return sorted(people.values(), key=lambda person: (fold(person.name), person.id))

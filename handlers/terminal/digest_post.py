@@ -1,0 +1,64 @@
+"""`digest --post`, which goes the way of a subscription's digest."""
+
+import asyncio
+from datetime import timedelta
+
+import aiohttp
+
+from bot.access import OPERATOR
+from bot.analysis.periods import Period
+from bot.analysis.scopes import Scope
+from bot.errors import CommitcardError
+from bot.services.assembly import Services
+from bot.services.digests.posting import DigestPost, State
+from bot.writing.prose import counted
+from handlers.slack.api import identify, make_client
+from handlers.slack.members import Members
+from handlers.slack.outbox import Outbox
+from handlers.slack.poster import SlackPoster
+from handlers.terminal.running import say
+
+_SLACK_TIMEOUT = aiohttp.ClientTimeout(total=30)
+_LONGEST_WAIT = timedelta(seconds=90)
+_MOST_WAITS = 3
+
+
+async def post_digest(services: Services, channel: str, scope: Scope, period: Period) -> None:
+    async with aiohttp.ClientSession(timeout=_SLACK_TIMEOUT) as session:
+        client = make_client(services.settings, session)
+        installation = await identify(client)
+        members = Members(client, installation, services.settings.admins, services.clock)
+        poster = SlackPoster(client, installation, members, Outbox(client, session))
+        post = await services.digest_posts.open(OPERATOR, await poster.channel_id(channel), scope, period)
+        if post.state is State.POSTED:
+            say(f"The digest for {period.label} is in {channel} already; nothing new was posted.")
+        else:
+            say(_outcome(await _see_through(services, post, poster), channel))
+
+
+async def _see_through(services: Services, post: DigestPost, poster: SlackPoster) -> DigestPost:
+    """Sits out short waits. A longer one is left to the running bot, or to the next run."""
+    post = await services.digest_posts.deliver(post.id, poster, patient=False)
+    for _ in range(_MOST_WAITS):
+        wait = post.due_at - services.clock()
+        if post.state is not State.PENDING or wait > _LONGEST_WAIT:
+            break
+        say(f"Waiting {counted(max(int(wait.total_seconds()), 0), 'second')} for Slack.")
+        await asyncio.sleep(wait.total_seconds())
+        post = await services.digest_posts.deliver(post.id, poster, patient=False)
+    return post
+
+
+def _outcome(post: DigestPost, channel: str) -> str:
+    what = f"digest for {post.period.label}"
+    if post.state is State.POSTED:
+        narrowed = "" if post.sees_private else " Not everyone there is a full member, so it covers public work only."
+        return f"Posted the {what} in {channel}, with {counted(post.messages - 1, 'reply', 'replies')}.{narrowed}"
+    if post.state is State.PENDING:
+        raise CommitcardError(
+            f"The {what} is not finished; a running bot will finish it, or run this again in five minutes. "
+            "Nothing will be posted twice."
+        )
+    if post.problem or post.state is State.STOPPED:
+        raise CommitcardError(f"The {what} was not {'finished' if post.ts else 'posted'}. {post.problem or ''}".strip())
+    return f"No commits landed in {post.period.label}, so nothing was posted."
