@@ -100,7 +100,11 @@ def build_digest(activity: Activity, crowd: Crowd, period: Period, *, is_over: b
     commits = [commit for commit in activity.commits if crowd.holds(commit.author)]
     totals = _totals(commits, crowd)
     repositories = tuple(sorted({commit.repository for commit in commits}, key=str.lower))
-    where = " and ".join(repositories) if len(repositories) <= 2 else counted(len(repositories), "repository", "repositories")
+    where = (
+        " and ".join(repositories)
+        if len(repositories) <= 2
+        else counted(len(repositories), "repository", "repositories")
+    )
     is_comparable = is_over and any(map(crowd.holds, activity.earlier_authors))
     return Digest(
         period=period,

@@ -44,7 +44,9 @@ class Teams:
         """Makes the team if it is new. If any name is in doubt, nothing changes."""
         viewer.require_admin("edit teams")
         if name in _RESERVED or not re.fullmatch(r"[^\W\d_][\w.-]{0,39}", name):
-            raise CommitcardError(f"“{name}” cannot name a team; choose one word of up to 40 letters, such as platform.")
+            raise CommitcardError(
+                f"“{name}” cannot name a team; choose one word of up to 40 letters, such as platform."
+            )
         people = await self._find(viewer, who)
         async with self._database.writing() as connection:
             await store.add_members(connection, name, {alias for person in people for alias in person.alias_ids})

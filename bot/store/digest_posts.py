@@ -59,7 +59,9 @@ async def open_post(
 
 
 async def reopen_posts(connection: AsyncConnection, subscription_id: int, now: datetime) -> None:
-    await _change(connection, posts.c.subscription_id == subscription_id, posts.c.state == State.STOPPED, **_afresh(now))
+    await _change(
+        connection, posts.c.subscription_id == subscription_id, posts.c.state == State.STOPPED, **_afresh(now)
+    )
 
 
 async def call_off_posts(connection: AsyncConnection, subscription_id: int) -> None:

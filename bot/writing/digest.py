@@ -8,7 +8,7 @@ from bot.analysis.files import Role
 from bot.analysis.substance import most_substantial_first
 from bot.records import Commit, Kind
 from bot.writing.monthly import summarize_month
-from bot.writing.prose import Prose, capitalized, counted, joined, listed, prose, sentence, spelt
+from bot.writing.prose import Prose, capitalized, counted, joined, listed, plain, prose, sentence, spelt
 from bot.writing.sentences import narrate
 from bot.writing.themes import find_themes, main_role
 
@@ -29,8 +29,9 @@ _UPKEEP = {
 class Section(NamedTuple):
     label: str
     lines: tuple[Prose, ...]
-    untold: int
-    """How many of its commits the lines do not name."""
+    commits: int
+    told: int
+    """How many of those commits the lines account for."""
 
 
 def write_headline(commits: Sequence[Commit], contributors: int, where: str) -> Prose:
@@ -45,16 +46,16 @@ def write_headline(commits: Sequence[Commit], contributors: int, where: str) -> 
 def write_sections(commits: Sequence[Commit]) -> tuple[Section, ...]:
     ranked = most_substantial_first(commits)
     shipped = [commit for commit in ranked if commit.kind in _SHIPPED]
-    fixed = [commit for commit in ranked if commit.kind is Kind.BUG]
+    fixed = sorted((commit for commit in ranked if commit.kind is Kind.BUG), key=_reads_as_a_feature)
     upkeep = [commit for commit in ranked if commit.kind not in (*_SHIPPED, Kind.BUG)]
-    sections = [_section("Shipped", shipped, _SHIPPED_LINES), _section("Fixed", fixed, _FIXED_LINES)]
+    sections = [_section("Shipped", shipped, _SHIPPED_LINES), _section("Fixes", fixed, _FIXED_LINES)]
     told = sum(len(section.lines) for section in sections)
-    label, room = "Also" if told else "Changed", _SHIPPED_LINES - told
+    label, room = "Also" if told else "Changes", _SHIPPED_LINES - told
     # Upkeep is told in whatever room the rest has left, and otherwise only counted.
     if room > 0 or len(upkeep) <= 1:
         sections.append(_section(label, upkeep, max(room, 1)))
     else:
-        sections.append(Section(label, (_count_upkeep(upkeep),), 0))
+        sections.append(Section(label, (_count_upkeep(upkeep),), len(upkeep), len(upkeep)))
     return tuple(section for section in sections if section.lines)
 
 
@@ -67,23 +68,28 @@ def summarize_share(commits: Sequence[Commit], whole: str) -> tuple[Prose, ...]:
 def _section(label: str, ranked: Sequence[Commit], room: int) -> Section:
     """A line for each large theme, and at least one for the largest work outside them."""
     if len(ranked) <= room + 1:
-        return Section(label, tuple(narrate([commit]) for commit in ranked), 0)
+        return Section(label, tuple(narrate([commit]) for commit in ranked), len(ranked), len(ranked))
     code = _in_the_code(ranked)
     themes = find_themes(code, room - 1) if len(ranked) >= _FEWEST_FOR_THEMES else []
     lines = [joined([_as_label(theme.name), narrate(theme.commits[:_NAMED_IN_A_THEME])]) for theme in themes]
     themed = {commit.sha for theme in themes for commit in theme.commits}
-    others = [commit for commit in dict.fromkeys([*code, *ranked]) if commit.sha not in themed][: room - len(lines)]
+    left = max(room - len(lines), _NAMED_IN_A_THEME) if themes else room
+    others = [commit for commit in dict.fromkeys([*code, *ranked]) if commit.sha not in themed][:left]
     if themes and others:
         lines.append(joined([_as_label(prose("Elsewhere")), narrate(others)]))
     else:
         lines += [narrate([commit]) for commit in others]
     named = len(others) + sum(len(theme.commits[:_NAMED_IN_A_THEME]) for theme in themes)
-    return Section(label, tuple(lines), len(ranked) - named)
+    return Section(label, tuple(lines), len(ranked), named)
 
 
 def _in_the_code(commits: Sequence[Commit]) -> list[Commit]:
     """A fix to a test or a guide is a fix, but not the news."""
     return [commit for commit in commits if main_role(commit) is Role.CODE]
+
+
+def _reads_as_a_feature(fix: Commit) -> bool:
+    return plain(narrate([fix])).startswith("Added")
 
 
 def _as_label(name: Prose) -> Prose:

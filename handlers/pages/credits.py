@@ -20,7 +20,8 @@ def credit_elements(people: Sequence[Credit]) -> Iterator[Listed]:
     for credit in people:
         if credit.tally.commits:
             yield Subheading(_heading(credit))
-            yield Paragraph(joined([*credit.summary, _help(credit)]))
+            lines = list(filter(None, [*credit.summary, _help(credit)]))
+            yield Bullets(lines) if len(lines) > 1 else Paragraph(lines[0])
     if helpers := [credit for credit in people if not credit.tally.commits]:
         yield Subheading(prose("Thank you also to"))
         yield Bullets([joined([strong(credit.name), _help(credit)], " · ") for credit in helpers])

@@ -8,15 +8,16 @@ from bot.analysis.schedules import preceding
 from bot.records import Kind
 from bot.reports.digest import Digest, Totals
 from bot.writing.digest import Section
-from bot.writing.prose import Prose, counted, joined, listed, plain, prose, spelt, strong
+from bot.writing.prose import Span, joined, listed, plain, prose, spelt, strong
 from handlers.pages.elements import Bullets, Chart, Element, Figure, Figures, Heading, Note, Page, Paragraph, paragraph
 from handlers.pages.wording import some_of
 
 IN_THE_THREAD = "in the thread"
 
 # In characters of JSON. A longer list is a wall of text, and crowds the news out of one message.
-_ROOM_FOR_NAMES = 900
+_ROOM_FOR_NAMES = 1200
 _MOST_LINKED_NEWCOMERS = 5
+_MOST_NAMED_IN_A_SENTENCE = 15
 _FEWEST_BARS = 2
 _MOST_STALE_NAMED = 8
 _NOUNS = (
@@ -34,8 +35,8 @@ def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD) -> Page:
             _figures(digest),
             *(element for section in digest.sections for element in _section(section)),
             _chart(digest),
-            _welcome(digest, elsewhere),
-            _thanks(digest, elsewhere),
+            *_welcome(digest, elsewhere),
+            *_thanks(digest, elsewhere),
             _small_print(digest, elsewhere),
         ]
     return Page(f"{title}: {plain(digest.headline)}", list(filter(None, [*elements, staleness(digest)])))
@@ -44,7 +45,9 @@ def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD) -> Page:
 def digest_title(digest: Digest) -> str:
     only = digest.repositories[0].rpartition("/")[2] if len(digest.repositories) == 1 else None
     subject = f"Team {digest.team}" if digest.team else only
-    return f"{f'{subject} digest' if subject else 'Digest'} · {digest.period.label}{'' if digest.is_over else ' so far'}"
+    return (
+        f"{f'{subject} digest' if subject else 'Digest'} · {digest.period.label}{'' if digest.is_over else ' so far'}"
+    )
 
 
 def staleness(digest: Digest) -> Note | None:
@@ -78,10 +81,11 @@ def _change(now: int, before: int | None) -> str:
 
 
 def _section(section: Section) -> Iterator[Element]:
-    if len(section.lines) == 1 and not section.untold:
+    is_whole = section.told == section.commits
+    if len(section.lines) == 1 and is_whole:
         yield paragraph(strong(f"{section.label}."), " ", section.lines[0])
     else:
-        yield paragraph(strong(section.label), f" · {section.untold:,} more besides these" if section.untold else "")
+        yield paragraph(strong(section.label), "" if is_whole else f" · {section.told} of {section.commits:,} changes")
         yield Bullets(section.lines)
 
 
@@ -112,31 +116,42 @@ def _bar(period: Period) -> str:
     return f"{period.start.day} {MONTH_NAMES[period.start.month - 1][:3]}" if is_short else day_label(period.start)
 
 
-def _welcome(digest: Digest, elsewhere: str) -> Paragraph | None:
-    newcomers = digest.newcomers
-    if not newcomers:
-        return None
-    names = [credit.name for credit in newcomers]
-    if len(newcomers) <= _MOST_LINKED_NEWCOMERS:
-        linked = [prose(credit.name, " (", credit.first_commit or "", ")") for credit in newcomers]
-        first = "commit" if len(names) == 1 else "commits"
-        return paragraph(strong("Welcome"), " to ", listed(linked), f", whose first {first} landed.")
-    who = prose(": ", listed(names)) if _fit(names) else f", each marked {elsewhere}"
-    return paragraph(strong("Welcome"), f" to {spelt(len(names), 'first-time contributor')}", who, ".")
+def _welcome(digest: Digest, elsewhere: str) -> Iterator[Element]:
+    names = [credit.name for credit in digest.newcomers]
+    if len(names) > _MOST_LINKED_NEWCOMERS:
+        where = ":" if _fit(names) else f", each marked {elsewhere}."
+        yield paragraph(strong("Welcome"), f" to {spelt(len(names), 'first-time contributor')}{where}")
+        yield from _roll(names)
+    elif names:
+        linked = [prose(credit.name, " (", credit.first_commit or "", ")") for credit in digest.newcomers]
+        who = "our first-time contributors" if len(names) > 1 else "a first-time contributor"
+        yield paragraph(strong("Welcome"), f" to {who}, ", listed(linked), ".")
 
 
-def _thanks(digest: Digest, elsewhere: str) -> Paragraph:
-    if _fit(digest.thanked):
-        return paragraph(strong("Thank you"), " to ", listed(digest.thanked), ".")
-    helpers = len(digest.credits) - digest.totals.contributors
+def _thanks(digest: Digest, elsewhere: str) -> Iterator[Element]:
+    names, contributors = digest.thanked, digest.totals.contributors
+    if len(names) <= _MOST_NAMED_IN_A_SENTENCE and _fit(names):
+        yield paragraph(strong("Thank you"), " to ", listed(names), ".")
+        return
+    helpers = len(names) - contributors
     others = f", and to {spelt(helpers, 'more', 'more')} who {_helped_by(digest)}" if helpers else ""
-    everyone = f" to all {counted(digest.totals.contributors, 'contributor')}{others}."
-    return paragraph(strong("Thank you"), everyone, f" Everyone is named {elsewhere}, from A to Z.")
+    where = ":" if _fit(names) else f". Everyone is named {elsewhere}, from A to Z."
+    yield paragraph(strong("Thank you"), f" to {spelt(contributors, 'contributor')}{others}{where}")
+    yield from _roll(names)
+
+
+def _roll(names: Sequence[str]) -> Iterator[Note]:
+    """A span for each name, since small print cuts a long span short."""
+    if _fit(names):
+        yield Note((*(Span(f"{name}, ") for name in names[:-1]), Span(names[-1])))
 
 
 def _helped_by(digest: Digest) -> str:
     helpers = [credit for credit in digest.credits if not credit.tally.commits]
-    ways = {"co-authored": any(each.co_authored for each in helpers), "reviewed": any(each.reviewed for each in helpers)}
+    ways = {
+        "co-authored": any(each.co_authored for each in helpers),
+        "reviewed": any(each.reviewed for each in helpers),
+    }
     return " or ".join(way for way, happened in ways.items() if happened)
 
 
@@ -145,7 +160,7 @@ def _fit(names: Sequence[str]) -> bool:
 
 
 def _small_print(digest: Digest, elsewhere: str) -> Note:
-    parts: list[str | Prose] = [
+    parts = [
         f"Compared with {preceding(digest.period).label}" if digest.before else "",
         some_of(digest.repositories, 5) if len(digest.repositories) > 2 else "",
         f"Each person's summary is {elsewhere}",

@@ -23,7 +23,9 @@ def describe(subscription: Subscription) -> str:
 def subscribed_page(subscribed: Subscribed, due_at: datetime) -> Page:
     subscription = subscribed.subscription
     news = f"This channel gets a {describe(subscription)}."
-    elements: list[Element] = [paragraph(news, f" The next, for {subscription.next_period.label}, comes {_when(due_at)}.")]
+    elements: list[Element] = [
+        paragraph(news, f" The next, for {subscription.next_period.label}, comes {_when(due_at)}.")
+    ]
     elements += [Note(prose(_PUBLIC_ONLY))] if subscribed.public_only else []
     latest = "last week" if subscription.cadence == "weekly" else "last month"
     preview = Button(f"Preview {latest}", PreviewDigest(f"{subscription.scope.code} {latest}"))

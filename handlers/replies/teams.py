@@ -12,7 +12,9 @@ async def list_teams(_: ListTeams, context: Context) -> Page:
     if not teams:
         who = "make one" if context.viewer.admin else "an admin can make one"
         return Page.saying(f"There is no team yet; {who} with `{context.command_name} team add NAME WHO, WHO`.")
-    lines = [joined([strong(name), some_of([each.name for each in people], 4)], " · ") for name, people in teams.items()]
+    lines = [
+        joined([strong(name), some_of([each.name for each in people], 4)], " · ") for name, people in teams.items()
+    ]
     return Page("Teams", [Bullets(lines)])
 
 

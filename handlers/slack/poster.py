@@ -13,7 +13,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.access import Audience
 from bot.reports.digest import Credit, Digest
-from bot.services.digests.poster import Envelope, NotNow, Refused
+from bot.services.digests.poster import Envelope, NotNow, Refused, ThreadGone
 from handlers.pages.credits import credits_page
 from handlers.pages.digest import digest_page
 from handlers.pages.elements import Page
@@ -30,6 +30,9 @@ _MOST_IN_A_REPLY = 20
 # Slack dates messages by its own clock.
 _CLOCK_SKEW = timedelta(minutes=15)
 
+_NO_THREAD = ("thread_not_found", "cannot_reply_to_message", "restricted_action_thread_locked")
+# With a bad token nobody could be told of a pause, and a new token mends every channel at once.
+_BAD_TOKEN = ("invalid_auth", "token_expired", "token_revoked", "account_inactive")
 _INVITE_ME = "I am not in the channel; invite me to it with /invite."
 _REFUSALS = {
     "is_archived": "The channel is archived; unarchive it.",
@@ -125,6 +128,10 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except SlackFailure as failure:
+        if failure.error in _NO_THREAD:
+            raise ThreadGone("The digest takes no more replies.") from None
+        if failure.error in _BAD_TOKEN:
+            raise NotNow(f"Slack refused my token ({failure.error}); have an admin set SLACK_BOT_TOKEN.") from None
         if not failure.is_passing:
             otherwise = f"Slack refused ({failure.error}); check that apps may post in the channel."
             raise Refused(_REFUSALS.get(failure.error, otherwise)) from None

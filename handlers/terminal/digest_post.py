@@ -1,7 +1,6 @@
 """`digest --post`, which goes the way of a subscription's digest."""
 
 import asyncio
-from datetime import timedelta
 
 import aiohttp
 
@@ -10,6 +9,7 @@ from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.errors import CommitcardError
 from bot.services.assembly import Services
+from bot.services.digests.delivery import TURN
 from bot.services.digests.posting import DigestPost, State
 from bot.writing.prose import counted
 from handlers.slack.api import identify, make_client
@@ -19,8 +19,9 @@ from handlers.slack.poster import SlackPoster
 from handlers.terminal.running import say
 
 _SLACK_TIMEOUT = aiohttp.ClientTimeout(total=30)
-_LONGEST_WAIT = timedelta(seconds=90)
-_MOST_WAITS = 3
+# Long enough to take over from a run that was killed.
+_LONGEST_WAIT = 2 * TURN
+_POLL_SECONDS = 1
 
 
 async def post_digest(services: Services, channel: str, scope: Scope, period: Period) -> None:
@@ -37,26 +38,28 @@ async def post_digest(services: Services, channel: str, scope: Scope, period: Pe
 
 
 async def _see_through(services: Services, post: DigestPost, poster: SlackPoster) -> DigestPost:
-    """Sits out short waits. A longer one is left to the running bot, or to the next run."""
-    post = await services.digest_posts.deliver(post.id, poster, patient=False)
-    for _ in range(_MOST_WAITS):
-        wait = post.due_at - services.clock()
-        if post.state is not State.PENDING or wait > _LONGEST_WAIT:
-            break
-        say(f"Waiting {counted(max(int(wait.total_seconds()), 0), 'second')} for Slack.")
-        await asyncio.sleep(wait.total_seconds())
+    deadline, has_explained = services.clock() + _LONGEST_WAIT, False
+    while True:
         post = await services.digest_posts.deliver(post.id, poster, patient=False)
-    return post
+        if post.state is not State.PENDING or max(post.due_at, services.clock()) > deadline:
+            return post
+        if not has_explained:
+            say("Waiting for Slack, or for another process that is posting this. It is safe to stop.")
+            has_explained = True
+        await asyncio.sleep(_POLL_SECONDS)
 
 
 def _outcome(post: DigestPost, channel: str) -> str:
     what = f"digest for {post.period.label}"
     if post.state is State.POSTED:
         narrowed = "" if post.sees_private else " Not everyone there is a full member, so it covers public work only."
-        return f"Posted the {what} in {channel}, with {counted(post.messages - 1, 'reply', 'replies')}.{narrowed}"
+        stale = " A repository could not be refreshed; `status` says why." if post.refreshes else ""
+        return (
+            f"Posted the {what} in {channel}, with {counted(post.messages - 1, 'reply', 'replies')}.{narrowed}{stale}"
+        )
     if post.state is State.PENDING:
         raise CommitcardError(
-            f"The {what} is not finished; a running bot will finish it, or run this again in five minutes. "
+            f"The {what} is not finished; a running bot will finish it, or run this again later. "
             "Nothing will be posted twice."
         )
     if post.problem or post.state is State.STOPPED:

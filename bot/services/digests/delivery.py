@@ -16,7 +16,7 @@ from bot.access import MEMBERS, PUBLIC, Audience
 from bot.clock import Clock
 from bot.reports.digest import Credit, Digest
 from bot.services.digests.composing import Digests
-from bot.services.digests.poster import Envelope, NotNow, Poster, Refused
+from bot.services.digests.poster import Envelope, NotNow, Poster, Refused, ThreadGone
 from bot.services.digests.refreshing import refresh
 from bot.services.sync.syncer import Syncer
 from bot.services.teams import UnknownTeam
@@ -63,8 +63,11 @@ class Delivery:
     async def _deliver_or_stop(self) -> None:
         try:
             await self._deliver()
+        except ThreadGone:
+            await self._finish()
         except Refused as refusal:
-            await self._stop(str(refusal))
+            doubt = "I cannot tell whether my last message arrived. " if self.post.sent_at else ""
+            await self._stop(f"{doubt}{refusal}")
         except UnknownTeam:
             await self._stop("Its team has been deleted; make the team again.")
 
@@ -85,15 +88,15 @@ class Delivery:
             await self._send(partial(self.poster.post_credits, people=batch), sending=aliases)
             if self.post.messages % _REPLIES_BETWEEN_CHECKS == 0:
                 await self._check_readers()
-        return await self._save(state=State.POSTED, problem=None, told=[])
+        return await self._finish()
+
+    async def _finish(self) -> None:
+        await self._save(state=State.POSTED, problem=None, sent_at=None, sending=[], told=[])
 
     async def _reconcile(self) -> None:
         if self.post.sent_at is None:
             return
-        try:
-            ts = await self.poster.find(self._envelope, self.post.sent_at)
-        except Refused as refusal:
-            raise Refused(f"I cannot tell whether my last message arrived. {refusal}") from None
+        ts = await self.poster.find(self._envelope, self.post.sent_at)
         await (self._arrived(ts) if ts else self._save(sent_at=None, sending=[]))
 
     async def _refresh(self) -> None:
@@ -149,6 +152,8 @@ class Delivery:
         problem = None
         if not audience.sees_private and not (await self._compose(MEMBERS)).is_empty:
             problem = "All the work was in private repositories, and I cannot tell that only full members read there."
+        elif not await self.digests.repositories(self.post.scope, MEMBERS):
+            problem = "None of its repositories is tracked any more; track one again, or unsubscribe."
         elif digest.stale:
             problem = "I found no work, but a repository could not be refreshed; `status` says why."
         if problem:

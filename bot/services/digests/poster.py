@@ -13,6 +13,10 @@ class Refused(CommitcardError):
     """Nothing was sent, and trying again is no use until someone acts."""
 
 
+class ThreadGone(Refused):
+    """Someone deleted the digest, or closed it to replies."""
+
+
 class NotNow(CommitcardError):
     """A passing failure."""
 

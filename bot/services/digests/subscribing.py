@@ -97,7 +97,9 @@ class Subscriptions:
                 period = each.next_period
                 async with self._database.writing() as connection:
                     if await store.move_on(connection, each, self._schedule(each).following(period).start):
-                        await digest_posts.open_post(connection, each.channel, each.scope, period, self._clock(), each.id)
+                        await digest_posts.open_post(
+                            connection, each.channel, each.scope, period, self._clock(), each.id
+                        )
 
     async def _due(self) -> list[Subscription]:
         async with self._database.reading() as connection:

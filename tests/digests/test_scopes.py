@@ -1,0 +1,40 @@
+"""One scope has one spelling, however it is typed."""
+
+from datetime import date
+
+import pytest
+
+from bot.analysis.periods import BadPeriod
+from bot.analysis.scopes import Scope, ScopeReader, UnknownScope, split_words
+
+READER = ScopeReader(["Acme/Core", "acme/api-v1", "acme/api-v2", "other/site"], ["platform"])
+
+
+def read(text):
+    scope, period = READER.scope_and_period(split_words(text), date(2026, 7, 15))
+    return scope.code, period and period.code
+
+
+@pytest.mark.parametrize(
+    ("text", "scope", "period"),
+    [
+        ("", "", None),
+        ("* core", "", None),
+        ("site, `CORE` core", "acme/core other/site", None),
+        ("acme core june 2026", "acme/*", "2026-06"),
+        ("acme/api-* 06/2026", "acme/api-*", "2026-06"),
+        ("site Platform last month", "team:platform other/site", "2026-06"),
+    ],
+)
+def test_reading(text, scope, period):
+    assert read(text) == (scope, period)
+    assert read(scope)[0] == Scope.of(scope.split()).code == scope
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [("acme/api2", UnknownScope), ("acme/[a-z]*", UnknownScope), ("core 2026-13", BadPeriod), ("last eon", BadPeriod)],
+)
+def test_the_error_is_about_the_part_that_is_wrong(text, problem):
+    with pytest.raises(problem):
+        read(text)
