@@ -114,4 +114,5 @@ async def _load(connection: AsyncConnection, *conditions: ColumnElement[bool]) -
 def _post(row: Row[*tuple[Any, ...]]) -> DigestPost:
     values = row._asdict()
     period = Period(values.pop("period_start"), values.pop("period_end"))
-    return DigestPost(**values | {"period": period, "scope": Scope.of(row.scope.split()), "state": State(row.state)})
+    values.update(period=period, scope=Scope.of(row.scope.split()), state=State(row.state))
+    return DigestPost(**values)

@@ -18,7 +18,7 @@ from bot.reports.digest import Credit, Digest
 from bot.services.digests.composing import Digests
 from bot.services.digests.poster import Envelope, NotNow, Poster, Refused, ThreadGone
 from bot.services.digests.refreshing import refresh
-from bot.services.sync.syncer import Syncer
+from bot.services.refreshing import Refresher
 from bot.services.teams import UnknownTeam
 from bot.store import subscriptions
 from bot.store.database import Database
@@ -47,7 +47,7 @@ class Delivery:
     poster: Poster
     database: Database
     digests: Digests
-    syncer: Syncer
+    refresher: Refresher
     clock: Clock
     patient: bool
     """Whether to wait for a repository that cannot be refreshed."""
@@ -103,7 +103,7 @@ class Delivery:
         if self.post.refreshes >= _MOST_REFRESHES:
             return
         repositories = await self.digests.repositories(self.post.scope, MEMBERS)
-        is_fresh = await refresh(self.syncer, repositories, self.post.opened_at)
+        is_fresh = await refresh(self.refresher, repositories, self.post.opened_at)
         await self._save(refreshes=self.post.refreshes + (not is_fresh))
         if not is_fresh and self.patient and self.post.refreshes < _MOST_REFRESHES:
             raise NotNow("A repository could not be refreshed.", wait=_BETWEEN_REFRESHES)

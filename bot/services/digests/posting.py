@@ -8,7 +8,7 @@ from bot.errors import CommitcardError
 from bot.services.digests.composing import Digests
 from bot.services.digests.delivery import TURN, Delivery
 from bot.services.digests.poster import Poster
-from bot.services.sync.syncer import Syncer
+from bot.services.refreshing import Refresher
 from bot.store import digest_posts as store
 from bot.store.database import Database
 from bot.store.digest_posts import DigestPost, State
@@ -17,10 +17,10 @@ __all__ = ["DigestPost", "DigestPosts", "State"]
 
 
 class DigestPosts:
-    def __init__(self, database: Database, digests: Digests, syncer: Syncer, clock: Clock) -> None:
+    def __init__(self, database: Database, digests: Digests, refresher: Refresher, clock: Clock) -> None:
         self._database = database
         self._digests = digests
-        self._syncer = syncer
+        self._refresher = refresher
         self._clock = clock
 
     async def find(self, channel: str, ts: str) -> DigestPost | None:
@@ -50,7 +50,7 @@ class DigestPosts:
         async with self._database.writing() as connection:
             post = await store.take_turn(connection, post_id, now, now + TURN)
         if post:
-            await Delivery(post, poster, self._database, self._digests, self._syncer, self._clock, patient).run()
+            await Delivery(post, poster, self._database, self._digests, self._refresher, self._clock, patient).run()
         async with self._database.reading() as connection:
             return await store.load_post(connection, post_id)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from bot.records import Repository
-from bot.services.sync.syncer import Syncer
+from bot.services.refreshing import Refresher
 
 logger = logging.getLogger(__name__)
 
@@ -16,20 +16,20 @@ _SECONDS_A_TRY = 120
 _AT_ONCE = 4
 
 
-async def refresh(syncer: Syncer, repositories: Sequence[Repository], since: datetime) -> bool:
+async def refresh(refresher: Refresher, repositories: Sequence[Repository], since: datetime) -> bool:
     """Whether all of them have now been fetched since that moment."""
     behind = {each.id for each in repositories if each.error or not each.fetched_at or each.fetched_at <= since}
     places = asyncio.Semaphore(_AT_ONCE)
 
-    async def sync(repository_id: int) -> None:
+    async def refresh_one(repository_id: int) -> None:
         try:
             async with places:
-                await syncer.sync(repository_id)
+                await refresher.refresh(repository_id)
             behind.remove(repository_id)
         except Exception as failure:
             logger.info("Repository %s was not refreshed for a digest: %s", repository_id, failure)
 
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_A_TRY):
-            await asyncio.gather(*map(sync, sorted(behind)))
+            await asyncio.gather(*map(refresh_one, sorted(behind)))
     return not behind
