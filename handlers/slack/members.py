@@ -33,12 +33,20 @@ class Members:
         if not fresh and (known := self._recall(user_id)):
             return known
         try:
-            return self._remember((await call(self._client.users_info(user=user_id)))["user"])
+            return await self._ask_after(user_id)
         except SlackFailure as failure:
             logger.warning("Slack could not say who %s is (%s), so they count as a guest", user_id, failure)
             return Viewer(user_id, placed=False)
 
     async def readers_of(self, channel_id: str) -> Audience:
+        try:
+            return await self.ask_readers_of(channel_id)
+        except SlackFailure as failure:
+            logger.info("Slack could not say who reads %s (%s), so guests may", channel_id, failure)
+            return PUBLIC
+
+    async def ask_readers_of(self, channel_id: str) -> Audience:
+        """Raises a failure that may pass, for a caller who can wait."""
         try:
             channel = (await call(self._client.conversations_info(channel=channel_id)))["channel"]
             if any(channel.get(flag) for flag in _SHARED):
@@ -47,10 +55,16 @@ class Members:
             if sum(not self._recall(user_id) for user_id in ids) > _WORTH_LISTING:
                 async for user in every(self._client, "users.list", "members"):
                     self._remember(user)
+            others = [user for user in ids if user != self._installation.bot_user_id]
+            return audience_of([self._recall(user) or await self._ask_after(user) for user in others])
         except SlackFailure as failure:
+            if failure.is_passing:
+                raise
             logger.info("Slack could not say who reads %s (%s), so guests may", channel_id, failure)
             return PUBLIC
-        return audience_of([await self.viewer(user) for user in ids if user != self._installation.bot_user_id])
+
+    async def _ask_after(self, user_id: str) -> Viewer:
+        return self._remember((await call(self._client.users_info(user=user_id)))["user"])
 
     def _recall(self, user_id: str) -> Viewer | None:
         learnt_at, viewer = self._known.get(user_id, (None, None))

@@ -74,13 +74,17 @@ class Outbox:
                 raise
             await self.respond(origin, page, in_channel=True)
 
-    async def post(self, channel: str, page: Page, **options: Any) -> str:
-        """Returns the message's `ts`."""
-        posted = await _in_a_form_that_fits(
-            page,
-            lambda message: call(self._client.chat_postMessage(channel=channel, **message, **_NO_PREVIEWS, **options)),
-        )
-        return str(posted["ts"])
+    async def post(self, channel: str, page: Page, *, block_id: str | None = None, **options: Any) -> str:
+        """Returns the message's `ts`. `block_id` marks its first block."""
+
+        async def send(message: Message) -> str:
+            if block_id:
+                first, *rest = message["blocks"]
+                message["blocks"] = [first | {"block_id": block_id}, *rest]
+            posted = await call(self._client.chat_postMessage(channel=channel, **message, **_NO_PREVIEWS, **options))
+            return str(posted["ts"])
+
+        return await _in_a_form_that_fits(page, send)
 
     async def send_file(self, user: str, name: str, title: str, text: str) -> None:
         """To a direct message, since a private reply cannot hold a file."""

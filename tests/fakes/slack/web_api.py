@@ -188,6 +188,14 @@ def channel_members(slack, args):
     return _page(slack, args, "members", bot + [member.id for member in channel.members])
 
 
+@method("users.conversations", "channels:read")
+def own_channels(slack, args):
+    kinds = {"private_channel": True, "public_channel": False}
+    wanted = [kinds[kind] for kind in args.get("types", "public_channel").split(",")]
+    own = [each for each in slack.channels.values() if each.bot_is_member and not each.direct]
+    return _page(slack, args, "channels", [each.to_json() for each in own if each.private in wanted])
+
+
 @method("conversations.open", "im:write", required=["users"])
 def open_dm(slack, args):
     return {"channel": slack.dm_with(_user(slack, args["users"])).to_json()}
