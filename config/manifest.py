@@ -6,10 +6,12 @@ EVENTS_PATH = "/slack/events"
 
 SCOPES = {
     "commands": "the slash command",
-    "chat:write": "sharing a card",
+    "chat:write": "sharing a card, and posting digests",
     "users:read": "telling members from guests, and finding admins",
     "channels:read": "learning who would read a post in a public channel",
     "groups:read": "the same in a private channel",
+    "channels:history": "finding a digest whose posting was cut off, so as not to post it twice",
+    "groups:history": "the same in a private channel",
     "im:write": "sending an export, or a late reply, in a direct message",
     "files:write": "the export's file",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from handlers.commands import BadCommand, Command, Find, Help, Status, Track, Untrack
+from handlers.digest_commands import parse_digest, parse_team
 
 LONGEST_COMMAND = 500
 
@@ -25,6 +26,8 @@ def _one_source(verb: str, words: Sequence[str]) -> str:
 _SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
     "help": lambda _: Help(),
     "--help": lambda _: Help(),
+    "digest": parse_digest,
+    "team": parse_team,
     "status": lambda rest: None if rest else Status(),
     "track": lambda rest: Track(_one_source("track", rest)),
     "untrack": lambda rest: Untrack(_one_source("untrack", rest)),

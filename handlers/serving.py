@@ -17,6 +17,7 @@ from handlers.slack.desk import Desk
 from handlers.slack.listeners import build_app
 from handlers.slack.members import Members
 from handlers.slack.outbox import Outbox
+from handlers.slack.poster import SlackPoster
 from handlers.slack.transport import events_route, socket_mode
 from handlers.web.server import listening
 from handlers.web.webhooks import webhook_route
@@ -47,7 +48,9 @@ async def running_bot(services: Services) -> AsyncIterator[str | None]:
         if not (settings.slack_app_token or settings.slack_signing_secret):
             raise CommitcardError("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP mode.")
         installation = await identify(client)
-        desk = Desk(services, Members(client, installation, settings.admins, services.clock), Outbox(client, session))
+        members, outbox = Members(client, installation, settings.admins, services.clock), Outbox(client, session)
+        poster = SlackPoster(client, installation, members, outbox)
+        desk = Desk(services, members, outbox, poster)
         app = build_app(settings, client, installation, desk)
         routes = [] if settings.slack_app_token else [events_route(app)]
         if settings.github_webhook_secret:
@@ -55,7 +58,7 @@ async def running_bot(services: Services) -> AsyncIterator[str | None]:
         address = await stack.enter_async_context(listening(settings.host, settings.port, routes)) if routes else None
         if settings.slack_app_token:
             await stack.enter_async_context(socket_mode(app, settings.slack_app_token.get_secret_value()))
-        await stack.enter_async_context(Scheduler(services, desk.promises.keep).running())
+        await stack.enter_async_context(Scheduler(services, desk.promises.keep, poster).running())
         way = "in Socket Mode" if settings.slack_app_token else f"at {address}{EVENTS_PATH}"
         logger.info("Answering %s for %s %s", settings.command, installation.team_name, way)
         yield address

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.jobs.queue import Queue, open_queue
 from bot.services.assembly import Services
+from bot.services.digests.poster import Poster
 from bot.services.waiting import Courier
 
 logger = logging.getLogger(__name__)
@@ -19,12 +20,14 @@ class _Queues(NamedTuple):
     routine: Queue
     prompt: Queue
     look_ups: Queue
+    digests: Queue
 
 
 class Scheduler:
-    def __init__(self, services: Services, courier: Courier) -> None:
+    def __init__(self, services: Services, courier: Courier, poster: Poster) -> None:
         self._services = services
         self._courier = courier
+        self._poster = poster
         self._woken = services.work_is_due
 
     @asynccontextmanager
@@ -36,8 +39,9 @@ class Scheduler:
             open_queue("routine", url, [self.refresh, self.survey], 2, self._woken.set) as routine,
             open_queue("prompt", url, [self.deliver], 4) as prompt,
             open_queue("look-ups", url, [self.look_up], 3, self._woken.set) as look_ups,
+            open_queue("digests", url, [self.post_digests], 4) as digests,
         ):
-            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, look_ups)))
+            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, look_ups, digests)))
             try:
                 yield
             finally:
@@ -55,6 +59,9 @@ class Scheduler:
 
     async def deliver(self) -> None:
         await self._services.waiting.deliver(self._courier)
+
+    async def post_digests(self, channel: str) -> None:
+        await self._services.digest_posts.deliver_to(channel, self._poster)
 
     async def _tick_forever(self, queues: _Queues) -> None:
         while True:
@@ -77,5 +84,8 @@ class Scheduler:
             await queues.routine.add(self.survey)
         for repository_id in due.repositories:
             await queues.routine.add(self.refresh, repository_id)
+        await self._services.subscriptions.open_due()
+        for channel in await self._services.digest_posts.due_channels():
+            await queues.digests.add(self.post_digests, channel)
         # Not a job: each process warms the cards that it was asked for.
         await self._services.profiles.rewarm()

@@ -16,6 +16,9 @@ from config.settings import Settings
 if TYPE_CHECKING:
     from redis.asyncio import Redis
 
+    from bot.services.digests.composing import Digests
+    from bot.services.digests.posting import DigestPosts
+    from bot.services.digests.subscribing import Subscriptions
     from bot.services.exports import Exports
     from bot.services.github.fetching import Fetcher
     from bot.services.github.survey import Survey
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     from bot.services.profiles import Profiles
     from bot.services.refreshing import Refresher
     from bot.services.sync.syncer import Syncer
+    from bot.services.teams import Teams
     from bot.services.tracking import Tracking
     from bot.services.waiting import WaitingReplies
 
@@ -94,6 +98,30 @@ class Services:
         from bot.services.exports import Exports
 
         return Exports(self._database, self.people, self.settings.timezone)
+
+    @cached_property
+    def teams(self) -> "Teams":
+        from bot.services.teams import Teams
+
+        return Teams(self._database, self.people)
+
+    @cached_property
+    def digests(self) -> "Digests":
+        from bot.services.digests.composing import Digests
+
+        return Digests(self._database, self.people, self.settings.timezone, self.clock)
+
+    @cached_property
+    def subscriptions(self) -> "Subscriptions":
+        from bot.services.digests.subscribing import Subscriptions
+
+        return Subscriptions(self._database, self.digests, self.settings.timezone, self.clock)
+
+    @cached_property
+    def digest_posts(self) -> "DigestPosts":
+        from bot.services.digests.posting import DigestPosts
+
+        return DigestPosts(self._database, self.digests, self.refresher, self.clock)
 
     @cached_property
     def waiting(self) -> "WaitingReplies":

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.access import Audience, Viewer
 from bot.services.assembly import Services
+from bot.services.digests.poster import Poster
 from handlers.pages.card import Setting
 
 
@@ -11,6 +12,9 @@ from handlers.pages.card import Setting
 class Context:
     services: Services
     viewer: Viewer
+    channel: str | None = None
+    """Where the command was given, in Slack."""
+    poster: Poster | None = None
 
     @property
     def audience(self) -> Audience:

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot.errors import CommitcardError
-from handlers import commands
+from handlers import commands, digest_commands
 from handlers.pages.elements import Page
 from handlers.pages.help import help_page
 from handlers.pages.problems import problem_page
-from handlers.replies import cards, finding, look_ups, tracking
+from handlers.replies import cards, digests, finding, look_ups, teams, tracking
 from handlers.replies.context import Context
 
 
@@ -32,6 +32,15 @@ _ROUTES: dict[type[commands.Command], Callable[[Any, Context], Awaitable[Page]]]
     commands.Track: tracking.track,
     commands.ReportSync: tracking.report_sync,
     commands.Untrack: tracking.untrack,
+    digest_commands.PreviewDigest: digests.preview,
+    digest_commands.Subscribe: digests.subscribe,
+    digest_commands.ListSubscriptions: digests.list_subscriptions,
+    digest_commands.Unsubscribe: digests.unsubscribe,
+    digest_commands.ListTeams: teams.list_teams,
+    digest_commands.ShowTeam: teams.show,
+    digest_commands.AddToTeam: teams.add,
+    digest_commands.RemoveFromTeam: teams.remove,
+    digest_commands.DeleteTeam: teams.delete,
 }
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from bot.errors import CommitcardError
 from bot.services.assembly import Services
+from bot.services.digests.poster import Poster
 from bot.writing.prose import prose
 from handlers.commands import Command, Export, Share
 from handlers.markdown import to_markdown
@@ -26,16 +27,18 @@ _UNPLACED = Note(prose("Slack could not tell me who you are, so this covers publ
 
 
 class Desk:
-    def __init__(self, services: Services, members: Members, outbox: Outbox) -> None:
+    def __init__(self, services: Services, members: Members, outbox: Outbox, poster: Poster) -> None:
         self._services = services
         self._members = members
         self._outbox = outbox
         self.promises = Promises(services, members, outbox)
+        self._poster = poster
 
     async def handle(self, origin: Origin, read: Callable[[], Command], *, recheck: bool) -> None:
         try:
             command = read()
-            context = Context(self._services, await self._members.viewer(origin.user, fresh=recheck))
+            viewer = await self._members.viewer(origin.user, fresh=recheck)
+            context = Context(self._services, viewer, channel=origin.channel, poster=self._poster)
             if isinstance(command, Share | Export):
                 origin = replace(origin, replaceable=False)
             page = await self._run(command, origin, context)

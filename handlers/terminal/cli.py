@@ -47,6 +47,27 @@ def profile(
 
 
 @app.command()
+def digest(
+    scope: Annotated[
+        list[str] | None, typer.Argument(metavar="[SCOPE]...", help="Repositories, patterns or a team; all by default.")
+    ] = None,
+    period: Annotated[str | None, typer.Option(help="Last month by default.")] = None,
+    thread: Annotated[bool, typer.Option("--thread", help="Show each person's summary too.")] = False,
+    post: Annotated[str | None, typer.Option(metavar="CHANNEL", help="Post it in Slack, once: #name or an id.")] = None,
+    as_json: AsJson = False,
+    as_markdown: AsMarkdown = False,
+    as_blocks: AsBlocks = False,
+) -> None:
+    """Show what everyone shipped and fixed: commitcard digest acme/api --period 2026-06"""
+    from handlers.terminal.digest import digest
+
+    form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
+    _one_of(post=post is not None, json=as_json, markdown=as_markdown, blocks=as_blocks)
+    _one_of(thread=thread, json=as_json, blocks=as_blocks)
+    _run(lambda services: digest(services, scope or [], period, form, thread=thread, channel=post))
+
+
+@app.command()
 def sync(
     sources: Annotated[
         list[str] | None,
