@@ -16,6 +16,7 @@ _SHIPPED = (Kind.FEATURE, Kind.PERFORMANCE)
 _FEWEST_FOR_THEMES = 6
 _SHIPPED_LINES, _FIXED_LINES = 4, 3
 _NAMED_IN_A_THEME = 2
+_TOLD_WITHOUT_LABELS = 3
 _UPKEEP = {
     Kind.REFACTOR: ("refactoring", "refactorings"),
     Kind.DOCS: ("documentation change", "documentation changes"),
@@ -61,6 +62,8 @@ def write_sections(commits: Sequence[Commit]) -> tuple[Section, ...]:
 
 def summarize_share(commits: Sequence[Commit], whole: str) -> tuple[Prose, ...]:
     """One person's part. `whole` is "the month", or what to say instead."""
+    if len(commits) <= _TOLD_WITHOUT_LABELS:
+        return (narrate(most_substantial_first(commits)),)
     (opening, *lead), *rest = summarize_month(commits).paragraphs
     return ((opening._replace(text=opening.text.replace("the month", whole)), *lead), *rest)
 

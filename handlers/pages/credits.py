@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.reports.digest import Credit
 from bot.writing.prose import Prose, Span, counted, joined, listed, prose, sentence, spelt, strong
-from handlers.pages.elements import Bullets, Page, Paragraph, Subheading
+from handlers.pages.elements import Bullets, Page, Subheading
 from handlers.pages.paging import Listed
 from handlers.pages.wording import features_and_fixes
 
@@ -20,8 +20,7 @@ def credit_elements(people: Sequence[Credit]) -> Iterator[Listed]:
     for credit in people:
         if credit.tally.commits:
             yield Subheading(_heading(credit))
-            lines = list(filter(None, [*credit.summary, _help(credit)]))
-            yield Bullets(lines) if len(lines) > 1 else Paragraph(lines[0])
+            yield Bullets(list(filter(None, [*credit.summary, _help(credit)])))
     if helpers := [credit for credit in people if not credit.tally.commits]:
         yield Subheading(prose("Thank you also to"))
         yield Bullets([joined([strong(credit.name), _help(credit)], " · ") for credit in helpers])

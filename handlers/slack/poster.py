@@ -81,6 +81,9 @@ class SlackPoster:
         with _explained():
             return await self._members.ask_readers_of(channel)
 
+    async def pause(self) -> None:
+        await asyncio.sleep(self._pace)
+
     def fitting(self, people: Sequence[Credit]) -> Sequence[Credit]:
         def fits(count: int) -> bool:
             return len(json.dumps(to_blocks(credits_page(people[:count]), size=100 * MESSAGE_SIZE))) <= _REPLY_SIZE
@@ -91,7 +94,6 @@ class SlackPoster:
         return await self._post(envelope, digest_page(digest))
 
     async def post_credits(self, envelope: Envelope, people: Sequence[Credit]) -> str:
-        await asyncio.sleep(self._pace)
         return await self._post(envelope, credits_page(people))
 
     async def find(self, envelope: Envelope, since: datetime) -> str | None:

@@ -1,19 +1,17 @@
 """What a digest counts and says."""
 
 import json
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
-from bot.access import MEMBERS, OPERATOR
+from bot.access import OPERATOR
 from bot.analysis.periods import Period
-from bot.records import MergedPull, ReviewGiven
-from bot.reports.digest import Activity, Crowd, build_digest
-from bot.store.commits import load_commits
+from bot.analysis.scopes import Scope
 from bot.writing.prose import plain
 from handlers.pages.digest import digest_page
 from handlers.slack.blocks import to_blocks
+from tests.fakes.github import FakeGitHub
 from tests.fakes.history import ADA, BORIS
 
 EMILE = "Émile Roux <emile@acme.test>"
@@ -38,28 +36,28 @@ async def test_totals_newcomers_and_thanks(core, sync, compose, say):
     assert "Compared with February 2026" in text and "yaml" not in text
 
 
-async def test_reviewers_are_thanked_but_not_for_their_own_work(core, sync, services):
-    core.commit("feat: add sorting", by=EMILE, at="2026-01-10T12:00Z")
-    await sync(core)
-    march, at = Period.months(2026, 3), datetime(2026, 3, 11, tzinfo=UTC)
-    async with services._database.reading() as connection:
-        directory = await services.people.directory(connection, MEMBERS)
-        commits = await load_commits(connection, MEMBERS, between=march.instants(UTC))
-    ada, emile = (directory.exactly(name)[0].id for name in ("ada lindqvist", "emile roux"))
-    pull = MergedPull("acme/core", 7, None, ada, "Add paging", at, None)
-    reviews = [
-        ReviewGiven(emile, at, pull),
-        ReviewGiven(ada, at, pull),
-        ReviewGiven(ada, at, replace(pull, author=None)),
-    ]
-    digest = build_digest(
-        Activity(commits, [], reviews, [], {}), Crowd(directory, None), march, is_over=True, team=None
-    )
-    assert [(credit.name, len(credit.reviewed)) for credit in digest.credits] == [
-        ("Ada Lindqvist", 1),
-        ("Boris Okafor", 0),
-        ("Émile Roux", 1),
-    ]
+async def test_reviews_are_fetched_for_the_post_and_thanked(history, install, jobs, channel, slack):
+    web = history("web")
+    sha = web.commit("feat: add a home page (#4)")
+    async with FakeGitHub() as github:
+        github.add_organization("acme")
+        github.add_user("ada", emails=["ada@acme.test"])
+        github.add_user("rita", name="Rita Reviewer")
+        github.add_repository("acme/web", web.path)
+        services = await install(
+            offline=False, github_api_url=github.api_url, github_url=github.url, github_token=github.token
+        )
+        await services.tracking.track(OPERATOR, "acme/web")
+        at = datetime(2026, 3, 10, tzinfo=UTC)
+        reviews = [("rita", "APPROVED", at)]
+        github.add_pull_request(
+            "acme/web", "Home", author="ada", number=4, merged_at=at, merge_commit=sha, reviews=reviews
+        )
+        post = await services.digest_posts.open(OPERATOR, channel.id, Scope(("acme/web",)), Period.months(2026, 3))
+        await services.digest_posts.deliver(post.id, jobs.poster)
+    digest, reply = slack.messages(channel)
+    assert "thank you to ada lindqvist and rita" in digest.plain.lower()
+    assert "Reviewed one pull request (#4)." in reply.plain
 
 
 async def test_a_newcomer_is_new_to_the_scope(history, sync, compose):

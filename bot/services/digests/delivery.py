@@ -82,7 +82,7 @@ class Delivery:
             await self._send(partial(self.poster.post_digest, digest=digest), sees_private=audience.sees_private)
         else:
             await self._check_readers()
-        while people := await self._untold():
+        while people := await self._untold_after_a_pause():
             batch = self.poster.fitting(people)
             aliases = sorted(alias for credit in batch for alias in credit.aliases)
             await self._send(partial(self.poster.post_credits, people=batch), sending=aliases)
@@ -127,8 +127,9 @@ class Delivery:
     async def _compose(self, audience: Audience) -> Digest:
         return await self.digests.compose(self.post.scope, self.post.period, audience)
 
-    async def _untold(self) -> Sequence[Credit]:
+    async def _untold_after_a_pause(self) -> Sequence[Credit]:
         """Composed anew for each reply, so that someone hidden a moment ago is not in it."""
+        await self.poster.pause()
         digest, told = await self._compose(MEMBERS if self.post.sees_private else PUBLIC), set(self.post.told)
         return [credit for credit in digest.credits if told.isdisjoint(credit.aliases)]
 

@@ -41,6 +41,9 @@ class Poster(Protocol):
 
     async def readers(self, channel: str) -> Audience: ...
 
+    async def pause(self) -> None:
+        """Waits until the channel can take another message."""
+
     def fitting(self, people: Sequence[Credit]) -> Sequence[Credit]:
         """As many from the start as one reply holds, and at least one."""
 
