@@ -138,6 +138,27 @@ def upgrade() -> None:
     )
     op.create_table("revision", sa.Column("token", sa.Text(), nullable=False))
     op.create_table(
+        "subscriptions",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("cadence", sa.Text(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("next_start", sa.Date(), nullable=False),
+        sa.Column("paused", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_subscriptions")),
+        sa.UniqueConstraint("channel", "scope", "cadence", name=op.f("uq_subscriptions_channel_scope_cadence")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "teams",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_teams")),
+        sa.UniqueConstraint("name", name=op.f("uq_teams_name")),
+    )
+    op.create_table(
         "waiting_replies",
         sa.Column("id", ID, nullable=False),
         sa.Column("ticket", sa.Text(), nullable=False),
@@ -235,6 +256,42 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "digest_posts",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("period_start", sa.Date(), nullable=False),
+        sa.Column("period_end", sa.Date(), nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("subscription_id", ID, nullable=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("opened_at", sa.BigInteger(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.Column("refreshes", sa.Integer(), nullable=False),
+        sa.Column("doubts", sa.Integer(), nullable=False),
+        sa.Column("sees_private", sa.Boolean(), nullable=False),
+        sa.Column("ts", sa.Text(), nullable=True),
+        sa.Column("messages", sa.Integer(), nullable=False),
+        sa.Column("sent_at", sa.BigInteger(), nullable=True),
+        sa.Column("sending", sa.JSON(), nullable=False),
+        sa.Column("told", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["subscription_id"], ["subscriptions.id"], name=op.f("fk_digest_posts_subscription_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_digest_posts")),
+        sa.UniqueConstraint(
+            "channel",
+            "scope",
+            "period_start",
+            "period_end",
+            name=op.f("uq_digest_posts_channel_scope_period_start_period_end"),
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_digest_posts_state_due_at"), "digest_posts", ["state", "due_at"], unique=False)
+    op.create_table(
         "files",
         sa.Column("id", ID, nullable=False),
         sa.Column("repository_id", ID, nullable=False),
@@ -286,6 +343,26 @@ def upgrade() -> None:
         ["repository_id", "merge_commit"],
         unique=False,
     )
+    op.create_table(
+        "team_members",
+        sa.Column("team_id", ID, nullable=False),
+        sa.Column("alias_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["alias_id"], ["aliases.id"], name=op.f("fk_team_members_alias_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_team_members_team_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("team_id", "alias_id", name=op.f("pk_team_members")),
+    )
+    op.create_index(op.f("ix_team_members_alias_id"), "team_members", ["alias_id"], unique=False)
+    op.create_table(
+        "causes",
+        sa.Column("commit_id", ID, nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["commit_id"], ["commits.id"], name=op.f("fk_causes_commit_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("commit_id", "key", name=op.f("pk_causes")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_causes_key"), "causes", ["key"], unique=False)
     op.create_table(
         "changes",
         sa.Column("commit_id", ID, nullable=False),
