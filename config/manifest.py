@@ -8,6 +8,7 @@ SCOPES = {
     "commands": "the slash command",
     "chat:write": "sharing a card, and posting digests",
     "users:read": "telling members from guests, and finding admins",
+    "users:read.email": "linking someone to the commits that carry their address",
     "channels:read": "learning who would read a post in a public channel",
     "groups:read": "the same in a private channel",
     "channels:history": "finding a digest whose posting was cut off, so as not to post it twice",
@@ -34,12 +35,17 @@ def build_manifest(command: str, public_url: str | None = None) -> dict[str, Any
         },
         "features": {
             "bot_user": {"display_name": "Commitcard", "always_online": True},
-            "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": True},
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": True,
+            },
             "slash_commands": [slash_command | ({"url": url} if url else {})],
         },
         "oauth_config": {"scopes": {"bot": sorted(SCOPES)}},
         "settings": {
             "interactivity": {"is_enabled": True} | ({"request_url": url} if url else {}),
+            "event_subscriptions": {"bot_events": ["app_home_opened"]} | ({"request_url": url} if url else {}),
             "socket_mode_enabled": not url,
             "org_deploy_enabled": False,
             "token_rotation_enabled": False,

@@ -116,7 +116,7 @@ class Settings(BaseSettings):
     bots: Names = ()
     ai_tools: Names = ()
     skills: OwnSkills = {}
-    quality: Literal["everyone", "nobody"] = "everyone"
+    quality: Literal["everyone", "person", "nobody"] = "everyone"
     debug: bool = False
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from handlers.commands import BadCommand, Command, Find, Help, Status, Track, Untrack
 from handlers.digest_commands import parse_digest, parse_team
+from handlers.privacy_commands import Erase, Hide, ShowLog, Unhide, parse_claim, parse_link, parse_merge, parse_unlink
 
 LONGEST_COMMAND = 500
 
@@ -28,6 +29,14 @@ _SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
     "--help": lambda _: Help(),
     "digest": parse_digest,
     "team": parse_team,
+    "link": parse_link,
+    "unlink": parse_unlink,
+    "hide": lambda rest: Hide(" ".join(rest)),
+    "unhide": lambda rest: Unhide(" ".join(rest)),
+    "erase": lambda rest: Erase(" ".join(rest)),
+    "merge": parse_merge,
+    "mine": parse_claim,
+    "log": lambda rest: None if rest else ShowLog(),
     "status": lambda rest: None if rest else Status(),
     "track": lambda rest: Track(_one_source("track", rest)),
     "untrack": lambda rest: Untrack(_one_source("untrack", rest)),

@@ -65,10 +65,10 @@ def find_one(who: str, directory: Directory) -> Person:
     who = " ".join(word.strip(_QUOTES) for word in who.split())
     if len(matches := directory.exactly(who)) == 1:
         return matches[0]
-    candidates = [f"{person.login or person.name} (person:{person.id})" for person in matches or directory.near(who)]
-    problem = f"“{who}” could be several people" if matches else f"I know nobody called “{who}”"
+    problem = f"“{who}” could be {len(matches)} people" if matches else f"I know nobody called “{who}”"
+    choices = " or ".join(f"`person:{each.id}` ({each.login or each.name})" for each in matches or directory.near(who))
     raise CommitcardError(
-        f"{problem}; " + (f"give one of {', '.join(candidates)}." if candidates else "check the spelling.")
+        f"{problem}, so nothing has changed; {f'try {choices}' if choices else 'check the spelling'}."
     )
 
 

@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from bot.services.github.survey import Survey
     from bot.services.look_ups import LookUps
     from bot.services.people import People
+    from bot.services.privacy.correcting import Correcting
+    from bot.services.privacy.linking import Linking
+    from bot.services.privacy.records import Records
+    from bot.services.privacy.withdrawing import Withdrawing
     from bot.services.profiles import Profiles
     from bot.services.refreshing import Refresher
     from bot.services.sync.syncer import Syncer
@@ -94,6 +98,30 @@ class Services:
         return Profiles(self.settings, self._database, self.people, self._redis, self.clock)
 
     @cached_property
+    def linking(self) -> "Linking":
+        from bot.services.privacy.linking import Linking
+
+        return Linking(self._database, self.people, self.clock)
+
+    @cached_property
+    def records(self) -> "Records":
+        from bot.services.privacy.records import Records
+
+        return Records(self._database, self.people, self.clock)
+
+    @cached_property
+    def correcting(self) -> "Correcting":
+        from bot.services.privacy.correcting import Correcting
+
+        return Correcting(self.records)
+
+    @cached_property
+    def withdrawing(self) -> "Withdrawing":
+        from bot.services.privacy.withdrawing import Withdrawing
+
+        return Withdrawing(self.records, self.profiles)
+
+    @cached_property
     def exports(self) -> "Exports":
         from bot.services.exports import Exports
 
@@ -103,7 +131,7 @@ class Services:
     def teams(self) -> "Teams":
         from bot.services.teams import Teams
 
-        return Teams(self._database, self.people)
+        return Teams(self._database, self.people, self.clock)
 
     @cached_property
     def digests(self) -> "Digests":

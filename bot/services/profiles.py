@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections import OrderedDict
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
+from bot.analysis.directory import Directory
 from bot.analysis.periods import Period
 from bot.analysis.skills import load_vocabulary
 from bot.analysis.who import find_person
@@ -56,6 +58,7 @@ class Profiles:
         self._surroundings = Surroundings(settings)
         shaping = (settings.timezone, settings.bots, settings.ai_tools, settings.skills, settings.quality)
         self._settings_key = hashlib.sha256(repr(shaping).encode()).hexdigest()[:12]
+        self._quality_is_personal = settings.quality == "person"
         self._database = database
         self._people = people
         self._cache = Cache(Profile, _CACHED_CARDS, redis)
@@ -69,28 +72,35 @@ class Profiles:
 
     async def find(self, words: str, audience: Audience) -> tuple[Person, Period | None]:
         """Reads `WHO [PERIOD]`."""
+        return await asyncio.to_thread(find_person, words, await self.directory(audience), self.today)
+
+    async def directory(self, audience: Audience) -> Directory:
         async with self._database.reading() as connection:
-            directory = await self._people.directory(connection, audience)
-        return await asyncio.to_thread(find_person, words, directory, self.today)
+            return await self._people.directory(connection, audience)
 
     async def someone_in(self, repository: Repository, audience: Audience) -> Person | None:
         """A person with plenty to show, for a first look at a card."""
-        async with self._database.reading() as connection:
-            directory = await self._people.directory(connection, audience)
+        directory = await self.directory(audience)
 
         def commits_there(person: Person) -> int:
             return sum(alias.commits for alias in person.aliases if repository.id in alias.repositories)
 
         return max(filter(commits_there, directory.people), key=commits_there, default=None)
 
-    async def card(self, person_id: int, period: Period | None, audience: Audience) -> Card:
+    async def card(
+        self, person_id: int, period: Period | None, audience: Audience, *, to_themself: bool = False
+    ) -> Card:
         request = _Request(person_id, period, audience)
         card = await self._card(request)
         self._recent[request] = None
         self._recent.move_to_end(request)
         if len(self._recent) > _REWARMED_CARDS:
             self._recent.popitem(last=False)
-        return card
+        withheld = self._quality_is_personal and not to_themself
+        return replace(card, profile=replace(card.profile, quality=None)) if withheld else card
+
+    async def forget_cached(self) -> None:
+        await self._cache.clear()
 
     async def rewarm(self) -> None:
         """Builds again whichever of the lately requested cards a sync has outdated."""

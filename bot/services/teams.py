@@ -3,12 +3,17 @@
 import re
 from collections.abc import Collection
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.access import Viewer
 from bot.analysis.directory import Directory
 from bot.analysis.text import fold
+from bot.analysis.who import find_one
+from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Person
 from bot.services.people import People
+from bot.store import audit
 from bot.store import teams as store
 from bot.store.database import Database
 
@@ -22,7 +27,8 @@ class UnknownTeam(CommitcardError):
 
 
 class Teams:
-    def __init__(self, database: Database, people: People) -> None:
+    def __init__(self, database: Database, people: People, clock: Clock) -> None:
+        self._clock = clock
         self._database = database
         self._people = people
 
@@ -50,6 +56,10 @@ class Teams:
         people = await self._find(viewer, who)
         async with self._database.writing() as connection:
             await store.add_members(connection, name, {alias for person in people for alias in person.alias_ids})
+            if not people:
+                await self._log(connection, viewer, f"created team {name}")
+            for person in people:
+                await self._log(connection, viewer, f"added to team {name}:", person)
 
     async def remove(self, viewer: Viewer, name: str, who: str) -> None:
         viewer.require_admin("edit teams")
@@ -59,12 +69,20 @@ class Teams:
             raise CommitcardError(f"{outsider.name} is not in {name}; `team {name}` shows who is.")
         async with self._database.writing() as connection:
             await store.remove_members(connection, name, {alias for person in people for alias in person.alias_ids})
+            for person in people:
+                await self._log(connection, viewer, f"removed from team {name}:", person)
 
     async def delete(self, viewer: Viewer, name: str) -> None:
         viewer.require_admin("edit teams")
         await self.members(viewer, name)
         async with self._database.writing() as connection:
             await store.remove_team(connection, name)
+            await self._log(connection, viewer, f"deleted team {name}")
+
+    async def _log(
+        self, connection: AsyncConnection, viewer: Viewer, action: str, person: Person | None = None
+    ) -> None:
+        await audit.record(connection, audit.Entry(self._clock(), viewer.id, action, person.id if person else None))
 
     async def _find(self, viewer: Viewer, who: str) -> list[Person]:
         async with self._database.reading() as connection:
@@ -73,18 +91,8 @@ class Teams:
         for name in filter(None, map(str.strip, who.split(","))):
             # Logins and addresses need no commas between them.
             is_several = not directory.exactly(name) and all(map(directory.exactly, name.split()))
-            people += [_only(word, directory) for word in (name.split() if is_several else [name])]
+            people += [find_one(word, directory) for word in (name.split() if is_several else [name])]
         return people
-
-
-def _only(name: str, directory: Directory) -> Person:
-    matches = directory.exactly(name)
-    if len(matches) == 1:
-        return matches[0]
-    problem = f"“{name}” could be {len(matches)} people" if matches else f"I know nobody called “{name}”"
-    choices = " or ".join(f"`person:{each.id}` ({each.login or each.name})" for each in matches or directory.near(name))
-    advice = f"try {choices}" if choices else "check the spelling, and put commas between names"
-    raise CommitcardError(f"{problem}, so nothing has changed; {advice}.")
 
 
 def _owners(aliases: Collection[int], directory: Directory) -> list[Person]:

@@ -13,7 +13,7 @@ from bot.services.refreshing import Refresher
 from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.progress import Progress, Synced
 from bot.services.sync.syncer import NotTracked
-from bot.sources.location import Location, as_pattern, existing_path, locate, locate_on_github
+from bot.sources.location import Location, as_pattern, existing_path, full_path, locate, locate_on_github
 from bot.store import audit, watches
 from bot.store import repositories as store
 from bot.store.database import Database
@@ -135,10 +135,10 @@ class Tracking:
     async def untrack(self, viewer: Viewer, source: str) -> str:
         """Takes a repository's name or source, or a pattern, and returns what it was called."""
         viewer.require_admin("untrack repositories")
-        wanted = source.lower().rstrip("/").removesuffix(".git")
+        wanted = {text.lower().rstrip("/").removesuffix(".git") for text in (source, full_path(source))}
         for repository in await self.repositories(viewer.audience):
             known = (repository.name, repository.source.removesuffix(".git"), repository.web_url or "")
-            if wanted in map(str.lower, known):
+            if not wanted.isdisjoint(map(str.lower, known)):
                 await self._exclude(repository)
                 await self._remove(repository)
                 await self._log(viewer, f"untracked {repository.name}")

@@ -1,5 +1,6 @@
 """What a SOURCE means: where to fetch from, what to call it and where its commits can be seen."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +64,11 @@ async def locate(text: str, github_url: str, name: str | None = None) -> Locatio
         return found
     assumed_page = f"{github_url}/{name}" if _FULL_NAME.fullmatch(name) else None
     return Location(name, found.source, found.web_url or assumed_page)
+
+
+def full_path(text: str) -> str:
+    """What a path would be stored as, whether or not it still exists."""
+    return os.path.realpath(text.replace("\0", ""))
 
 
 def existing_path(text: str) -> Path | None:

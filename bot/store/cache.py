@@ -25,6 +25,7 @@ class Cache(Generic[T]):
 
     def __init__(self, kind: type[T], capacity: int, redis: "Redis | None" = None) -> None:
         self._kind = kind
+        self._prefix = f"commitcard:{kind.__name__.lower()}:"
         self._capacity = capacity
         self._redis = redis
         self._values: OrderedDict[str, T] = OrderedDict()
@@ -44,10 +45,21 @@ class Cache(Generic[T]):
             self._values.popitem(last=False)
         return value
 
+    async def clear(self) -> None:
+        """For when what is outdated must also be gone."""
+        self._values.clear()
+        if redis := self._redis:
+
+            async def delete_all() -> None:
+                async for key in redis.scan_iter(f"{self._prefix}*"):
+                    await redis.delete(key)
+
+            await _unless_down(delete_all())
+
     async def _shared(self, key: str, build: Callable[[], Awaitable[T]]) -> T:
         if self._redis is None:
             return await build()
-        key = f"commitcard:{self._kind.__name__.lower()}:{key}"
+        key = self._prefix + key
         if stored := await _unless_down(self._redis.get(key)):
             try:
                 return self._codec.validate_json(stored)

@@ -45,6 +45,14 @@ class Database:
             await revise(connection)
             yield connection
 
+    async def compact(self) -> None:
+        """Rewrites an SQLite file, in whose free pages and log deleted text would otherwise linger."""
+        if self._engine.dialect.name == "sqlite":
+            async with self._engine.connect() as connection:
+                driver = (await connection.get_raw_connection()).driver_connection
+                assert driver
+                await driver.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+
 
 async def revise(connection: AsyncConnection) -> None:
     await connection.execute(update(revision).values(token=secrets.token_hex(8)))

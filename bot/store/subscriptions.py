@@ -86,3 +86,7 @@ async def _load(connection: AsyncConnection, *conditions: ColumnElement[bool]) -
         )
         for row in await connection.execute(select(subscriptions).where(*conditions).order_by(subscriptions.c.id))
     ]
+
+
+async def all_subscriptions(connection: AsyncConnection) -> list[Subscription]:
+    return await _load(connection)

@@ -85,7 +85,10 @@ def is_area(tag: str) -> bool:
 
 
 def _from_body(commit: Commit) -> Clause | None:
-    points = (tidy(parse_subject(point).statement) for point in body_points(commit.body[:2000]))
+    points = (
+        tidy(parse_subject(point).statement)
+        for point in [*filter(None, [commit.pull_title]), *body_points(commit.body[:2000])]
+    )
     clear = (point for point in points if not is_vague(point) and not speaks_in_first_person(point))
     told = list(dict.fromkeys(filter(None, map(as_action, clear))))[:2]
     if not told:

@@ -15,6 +15,8 @@ class Span(NamedTuple):
     url: str | None = None
     code: bool = False
     strong: bool = False
+    mention: bool = False
+    """The text is the id of a user or a channel, which a chat can show by name."""
 
 
 Prose = tuple[Span, ...]
@@ -39,6 +41,10 @@ def plain(text: Prose) -> str:
 
 def strong(text: str) -> Span:
     return Span(text, strong=True)
+
+
+def mention(chat_id: str) -> Span:
+    return Span(chat_id, mention=True)
 
 
 def code(text: str) -> Span:
@@ -83,7 +89,7 @@ def shortened(text: str, most: int) -> str:
 
 def reference(commit: Commit, repository: str = "") -> Span:
     """Reads as the pull request's number where there is one, and always leads to the commit."""
-    number = parse_subject(commit.subject).pull_request
+    number = commit.pull_request or parse_subject(commit.subject).pull_request
     return Span(f"{repository}#{number}" if number else commit.sha[:7], commit.url)
 
 

@@ -111,6 +111,16 @@ class Page:
     def as_partial(self, progress: str = "so far") -> Self:
         return replace(self, title=f"{self.title} {progress}")
 
+    def without(self, unwanted: type[Command]) -> Self:
+        """Drops the buttons that run a type of command."""
+
+        def kept(controls: Controls) -> Controls:
+            return replace(
+                controls, buttons=[each for each in controls.buttons if not isinstance(each.command, unwanted)]
+            )
+
+        return replace(self, elements=[kept(each) if isinstance(each, Controls) else each for each in self.elements])
+
     def without_controls(self) -> Self:
         return replace(self, elements=[element for element in self.elements if not isinstance(element, Controls)])
 

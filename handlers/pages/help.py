@@ -11,6 +11,8 @@ _EXAMPLES = (
     ("digest preview", "last month's digest; add repositories, a team or a period"),
     ("digest subscribe", "post it in this channel every month, or add weekly; also list and unsubscribe"),
     ("team add platform octocat, hubot", "make a team for a digest to cover (admins); also list, remove and delete"),
+    ("me", "your own card; if I do not know you, say link and your login"),
+    ("hide", "leave every card, digest and answer; unhide brings you back, and erase is for good"),
     ("status", "tracked repositories and how fresh they are"),
     ("track owner/name", "start tracking a repository, an organisation or a pattern such as acme/api-* (admins)"),
     ("untrack owner/name", "stop, and forget its commits (admins)"),

@@ -20,11 +20,15 @@ def status_page(
     with_errors: bool,
 ) -> Page:
     """An error can name a path or a host, so it is only for those who could mend it."""
-    troubled_first = sorted(repositories, key=lambda repository: (not repository.error, repository.name.lower()))
     items = [_describe_watch(watch, with_errors=with_errors) for watch in watches]
-    items += [_describe(repository, now, with_errors=with_errors) for repository in troubled_first]
+    items += describe_tracked(repositories, now, with_errors=with_errors)
     title = f"Tracking {counted(len(repositories), 'repository', 'repositories')}"
     return Page(title, [Heading(title), *paged([Bullets(items)], number, Status)])
+
+
+def describe_tracked(repositories: Sequence[Repository], now: datetime, *, with_errors: bool) -> list[Prose]:
+    troubled_first = sorted(repositories, key=lambda each: (not (each.error or each.github_error), each.name.lower()))
+    return [_describe(repository, now, with_errors=with_errors) for repository in troubled_first]
 
 
 def readiness(repository: Repository, *, is_first: bool = True) -> str:

@@ -15,6 +15,7 @@ from handlers.pages.network import network_rule
 from handlers.pages.paging import Listed, paged
 from handlers.pages.topics import topics_of
 from handlers.pages.wording import some_of
+from handlers.privacy_commands import Correct
 
 _MOST_TOPICS = 25
 _OPTION_SIZE = 160
@@ -31,7 +32,7 @@ KIND_HEADINGS = {
     Kind.CHORE: "Chores",
     Kind.REVERT: "Reverts",
 }
-_JOINED_BY = {
+JOINED_BY = {
     JoinReason.MAILMAP: "the repository's mailmap",
     JoinReason.ACCOUNT: "the same GitHub account",
     JoinReason.ADDRESS: "the same address",
@@ -40,7 +41,9 @@ _JOINED_BY = {
 }
 
 
-def why_page(profile: Profile, zone_name: str, number: int | None, topic: str = "") -> Page:
+def why_page(
+    profile: Profile, zone_name: str, number: int | None, topic: str = "", *, may_correct: bool = False
+) -> Page:
     """The figures, or one topic from the menu. With no page number, everything."""
     topics = topics_of(profile)
     topic = topic if topic in topics else ""  # an old button's topic may be gone
@@ -49,6 +52,7 @@ def why_page(profile: Profile, zone_name: str, number: int | None, topic: str = 
         elements += [element for each in topics.values() for element in each.evidence()]
     here = Show(profile.person.id, period_code(profile), View.WHY, topic=topic)
     buttons = [Button("All commits", replace(here, topic=""))] if topic else []
+    buttons += [Button("Correct", Correct(here.person, here.period))] if may_correct else []
     buttons.append(Button("Back to the card", Show(here.person, here.period)))
     options = [Button(each.label, replace(here, topic=key)) for key, each in topics.items()][:_MOST_TOPICS]
     menu = [Controls([], Menu("Commits behind…", options))] if options and number else []
@@ -92,7 +96,7 @@ def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
         yield network_rule()
     if joins := profile.person.joins:
         names = f", also signed {some_of(profile.person.other_names, 5)}," if profile.person.other_names else ""
-        reasons = plain(listed([_JOINED_BY[reason] for reason in JoinReason if reason in joins]))
+        reasons = plain(listed([JOINED_BY[reason] for reason in JoinReason if reason in joins]))
         yield prose(
             strong("One person. "), f"Commits under several names or addresses{names} were joined by {reasons}."
         )

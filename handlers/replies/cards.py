@@ -21,7 +21,9 @@ async def show(command: Show, context: Context) -> Page:
     if command.view is View.HISTORY:
         return history_page(card.profile, command.page)
     if command.view is View.WHY:
-        return why_page(card.profile, str(context.services.settings.timezone), command.page, command.topic)
+        may_correct = (await context.services.linking.standing(context.viewer)).may_change(card.profile.person.id)
+        zone = str(context.services.settings.timezone)
+        return why_page(card.profile, zone, command.page, command.topic, may_correct=may_correct)
     return await _card_page(card, context, context.audience)
 
 
@@ -46,7 +48,16 @@ async def share(command: Share, context: Context, readers: Audience) -> Page:
 async def load(command: Show | Share | Export, context: Context, audience: Audience) -> Card:
     profiles = context.services.profiles
     period = parse_period(command.period, profiles.today) if command.period else None
-    return await profiles.card(command.person, period, audience)
+    return await profiles.card(
+        command.person, period, audience, to_themself=await is_their_own(command.person, context)
+    )
+
+
+async def is_their_own(person_id: int, context: Context) -> bool:
+    """Asked only where it decides whether quality is shown."""
+    if context.services.settings.quality != "person":
+        return False
+    return (await context.services.linking.standing(context.viewer)).owns(person_id)
 
 
 async def _card_page(card: Card, context: Context, audience: Audience, *, shared: bool = False) -> Page:

@@ -1,5 +1,6 @@
 """What every reply is made with."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.access import Audience, Viewer
@@ -15,6 +16,8 @@ class Context:
     channel: str | None = None
     """Where the command was given, in Slack."""
     poster: Poster | None = None
+    identify: Callable[[str], Awaitable[Viewer]] | None = None
+    """Says who a mentioned user is."""
 
     @property
     def audience(self) -> Audience:

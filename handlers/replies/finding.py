@@ -8,6 +8,7 @@ from handlers.pages.elements import Page
 from handlers.pages.wording import some_of
 from handlers.replies import cards, look_ups
 from handlers.replies.context import Context
+from handlers.replies.identity import spell_out
 from handlers.replies.tracking import nothing_tracked
 
 
@@ -17,7 +18,7 @@ async def find(command: Find, context: Context) -> Page:
     repositories = await services.tracking.repositories(context.audience)
     reading = [repository.name for repository in repositories if repository.awaits_first_sync]
     try:
-        person, period = await services.profiles.find(command.words, context.audience)
+        person, period = await services.profiles.find(await spell_out(command.words, context), context.audience)
     except NoSinglePerson as problem:
         if reading:
             return Page.saying(

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot.errors import CommitcardError
-from handlers import commands, digest_commands
+from handlers import commands, digest_commands, privacy_commands
 from handlers.pages.elements import Page
 from handlers.pages.help import help_page
 from handlers.pages.problems import problem_page
-from handlers.replies import cards, digests, finding, look_ups, teams, tracking
+from handlers.replies import cards, digests, finding, home, identity, look_ups, privacy, teams, tracking
 from handlers.replies.context import Context
 
 
@@ -28,6 +28,19 @@ _ROUTES: dict[type[commands.Command], Callable[[Any, Context], Awaitable[Page]]]
     commands.LookUpLogin: look_ups.start,
     commands.AwaitLookUp: look_ups.follow,
     commands.ReportWatch: tracking.report_watch,
+    privacy_commands.Link: identity.link,
+    privacy_commands.Unlink: identity.unlink,
+    privacy_commands.Hide: privacy.hide,
+    privacy_commands.Unhide: privacy.unhide,
+    privacy_commands.Erase: privacy.erase,
+    privacy_commands.Correct: privacy.correct,
+    privacy_commands.CorrectCommit: privacy.correct_commit,
+    privacy_commands.Split: privacy.split,
+    privacy_commands.Merge: privacy.merge,
+    privacy_commands.Claim: privacy.claim,
+    privacy_commands.RefuseClaim: privacy.refuse_claim,
+    privacy_commands.ShowLog: privacy.show_log,
+    privacy_commands.Home: home.home,
     commands.Status: tracking.status,
     commands.Track: tracking.track,
     commands.ReportSync: tracking.report_sync,

@@ -4,7 +4,9 @@ from bot.writing.prose import code, counted, joined, listed, prose, strong
 from handlers.digest_commands import AddToTeam, DeleteTeam, ListTeams, PreviewDigest, RemoveFromTeam, ShowTeam
 from handlers.pages.elements import Bullets, Button, Controls, Page, paragraph
 from handlers.pages.wording import some_of
+from handlers.privacy_commands import MENTION
 from handlers.replies.context import Context
+from handlers.replies.identity import spell_out
 
 
 async def list_teams(_: ListTeams, context: Context) -> Page:
@@ -30,15 +32,22 @@ async def show(command: ShowTeam, context: Context) -> Page:
 
 
 async def add(command: AddToTeam, context: Context) -> Page:
-    await context.services.teams.add(context.viewer, command.team, command.who)
+    await context.services.teams.add(context.viewer, command.team, await _spelt_out(command.who, context))
     return await show(ShowTeam(command.team), context)
 
 
 async def remove(command: RemoveFromTeam, context: Context) -> Page:
-    await context.services.teams.remove(context.viewer, command.team, command.who)
+    await context.services.teams.remove(context.viewer, command.team, await _spelt_out(command.who, context))
     return await show(ShowTeam(command.team), context)
 
 
 async def delete(command: DeleteTeam, context: Context) -> Page:
     await context.services.teams.delete(context.viewer, command.team)
     return Page.saying(f"Team {command.team} is deleted. A subscription to it will pause when it next falls due.")
+
+
+async def _spelt_out(who: str, context: Context) -> str:
+    """Mentions and `me` become ids."""
+    context.viewer.require_admin("edit teams")
+    names = MENTION.sub(r",\g<0>,", who).split(",")
+    return ",".join([await spell_out(name.strip(), context) for name in names if name.strip()])

@@ -32,6 +32,7 @@ Block = dict[str, Any]
 ACTION_PREFIX = "run-"
 # Slack does not document its limit; messages a little over 11,000 have been refused.
 MESSAGE_SIZE = 10_000
+HOME_SIZE = 100_000
 
 _MOST_BLOCKS = 50
 _MOST_FIELDS = 10
@@ -148,6 +149,9 @@ def _section(text: Prose) -> Block:
 
 
 def _inline(span: Span) -> Block:
+    if span.mention:
+        noun = "user" if span.text.startswith(("U", "W")) else "channel"
+        return {"type": noun, f"{noun}_id": span.text}
     inline: Block = {"type": "link", "url": safe_url(span.url)} if span.url else {"type": "text"}
     style = {"style": {"code" if span.code else "bold": True}} if span.code or span.strong else {}
     return inline | {"text": _shown(span.text)} | style

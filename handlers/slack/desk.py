@@ -38,7 +38,9 @@ class Desk:
         try:
             command = read()
             viewer = await self._members.viewer(origin.user, fresh=recheck)
-            context = Context(self._services, viewer, channel=origin.channel, poster=self._poster)
+            context = Context(
+                self._services, viewer, channel=origin.channel, poster=self._poster, identify=self._members.viewer
+            )
             if isinstance(command, Share | Export):
                 origin = replace(origin, replaceable=False)
             page = await self._run(command, origin, context)

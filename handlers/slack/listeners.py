@@ -14,6 +14,7 @@ from handlers.grammar import parse_command
 from handlers.slack.api import Installation
 from handlers.slack.blocks import ACTION_PREFIX
 from handlers.slack.desk import Desk
+from handlers.slack.home import listen_at_home
 from handlers.slack.markup import as_typed
 from handlers.slack.outbox import Origin
 
@@ -32,6 +33,8 @@ def build_app(settings: Settings, client: AsyncWebClient, installation: Installa
     secret = settings.slack_signing_secret.get_secret_value() if settings.slack_signing_secret else ""
     app = AsyncApp(name="commitcard", client=client, authorize=authorize, signing_secret=secret, logger=_bolt_logger())
 
+    listen_at_home(app, desk)
+
     @app.command(re.compile(".*"))
     async def on_command(ack: AsyncAck, command: dict[str, Any]) -> None:
         await ack()
@@ -44,6 +47,8 @@ def build_app(settings: Settings, client: AsyncWebClient, installation: Installa
         # A shared card is everyone's, so a click on it gets a private reply of its own.
         is_private = bool(body.get("container", {}).get("is_ephemeral"))
         origin = Origin(body["user"]["id"], (body.get("channel") or {}).get("id"), body.get("response_url"), is_private)
+        if body.get("view", {}).get("type") == "home":
+            origin = Origin.home_of(origin.user)
         value = (action.get("selected_option") or action).get("value", "")
         await desk.handle(origin, lambda: Command.decode(value), recheck=True)
 

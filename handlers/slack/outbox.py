@@ -2,22 +2,25 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
 
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from handlers.pages.elements import Page
+from handlers.commands import Share
+from handlers.pages.elements import Button, Controls, Page
+from handlers.pages.home import HOME_TITLE
+from handlers.privacy_commands import Home
 from handlers.slack.api import SlackFailure, call
-from handlers.slack.blocks import MESSAGE_SIZE, fallback_text, to_blocks
+from handlers.slack.blocks import HOME_SIZE, MESSAGE_SIZE, fallback_text, to_blocks
 
 T = TypeVar("T")
 Message = dict[str, Any]
 
 logger = logging.getLogger(__name__)
 
-_BLOCKS_REFUSED = ("invalid_blocks", "msg_blocks_too_long")
+_BLOCKS_REFUSED = ("invalid_blocks", "invalid_arguments", "msg_blocks_too_long")
 _NO_PREVIEWS: Message = {"unfurl_links": False, "unfurl_media": False}
 _NOT_A_MEMBER = ("not_in_channel", "channel_not_found")
 
@@ -31,6 +34,12 @@ class Origin:
     response_url: str | None
     replaceable: bool = False
     """Whether the reply may take the place of the message that asked for it."""
+    at_home: bool = False
+
+    @classmethod
+    def home_of(cls, user: str, channel: str | None = None) -> Self:
+        """`channel` is one that a form chose."""
+        return cls(user, channel, None, at_home=True)
 
 
 class Outbox:
@@ -40,7 +49,7 @@ class Outbox:
 
     async def reply(self, origin: Origin, page: Page) -> None:
         """Privately: where it was asked, or else in a direct message."""
-        if origin.response_url:
+        if origin.response_url or origin.at_home:
             try:
                 await self.respond(origin, page)
                 return
@@ -58,12 +67,16 @@ class Outbox:
         await self.post(await self.direct_channel(origin.user), page)
 
     async def respond(self, origin: Origin, page: Page, *, in_channel: bool = False) -> None:
+        if origin.at_home:
+            return await self._show_at_home(origin.user, page)
         options = {
             "response_type": "in_channel" if in_channel else "ephemeral",
             "replace_original": origin.replaceable and not in_channel,
             **_NO_PREVIEWS,
         }
-        await _in_a_form_that_fits(page, lambda message: self._send(origin.response_url or "", message | options))
+        return await _in_a_form_that_fits(
+            page, lambda message: self._send(origin.response_url or "", message | options)
+        )
 
     async def publish(self, origin: Origin, page: Page) -> None:
         """For the whole channel. A response URL reaches one that the bot is not in."""
@@ -94,6 +107,17 @@ class Outbox:
     async def direct_channel(self, user: str) -> str:
         return str((await call(self._client.conversations_open(users=user)))["channel"]["id"])
 
+    async def _show_at_home(self, user: str, page: Page) -> None:
+        """Home has no channel to share to, and no way back but a button."""
+        page = page.without(Share)
+        if page.title != HOME_TITLE:
+            page = replace(page, elements=[Controls([Button("Home", Home())]), *page.elements])
+
+        def publish(message: Message) -> Awaitable[object]:
+            return call(self._client.views_publish(user_id=user, view={"type": "home", "blocks": message["blocks"]}))
+
+        await _in_a_form_that_fits(page, publish, HOME_SIZE)
+
     async def _send(self, response_url: str, message: Message) -> None:
         # Bolt's own `respond` resends after a lost connection and hides a refusal.
         try:
@@ -109,11 +133,11 @@ class Outbox:
             raise SlackFailure(f"response_url_{response.status}")
 
 
-async def _in_a_form_that_fits(page: Page, send: Callable[[Message], Awaitable[T]]) -> T:
+async def _in_a_form_that_fits(page: Page, send: Callable[[Message], Awaitable[T]], room: int = MESSAGE_SIZE) -> T:
     """Some surfaces refuse the chart, and Slack's real size limit is not known."""
     text = fallback_text(page)
     refused: list[object] = []
-    for charts, size in ((True, MESSAGE_SIZE), (False, MESSAGE_SIZE), (False, MESSAGE_SIZE // 2)):
+    for charts, size in ((True, room), (False, room), (False, MESSAGE_SIZE // 2)):
         if (blocks := to_blocks(page, charts=charts, size=size)) in refused:
             continue
         try:

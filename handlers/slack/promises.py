@@ -47,7 +47,9 @@ class Promises:
         viewer = await self._members.viewer(ticket.origin.user)
         if not viewer.placed:
             return stored
-        page = await reply_to(Command.decode(ticket.command), Context(self._services, viewer))
+        page = await reply_to(
+            Command.decode(ticket.command), Context(self._services, viewer, identify=self._members.viewer)
+        )
         if page.title == ticket.shown:
             return stored if page.then else None
         if page.then:

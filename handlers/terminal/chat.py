@@ -53,7 +53,7 @@ class Chat:
 
     def _show(self, page: Page) -> None:
         draw(page, self._console)
-        if buttons := _buttons_on(page):
+        if buttons := _buttons_on(page.without(Share)):
             self._buttons = buttons
             labels = [
                 Text.assemble((f"[{n}]", "cyan"), printable(f" {b.label}").replace(" ", "\xa0"))
@@ -85,7 +85,7 @@ def _buttons_on(page: Page) -> list[Button]:
             buttons.append(element.button)
         elif isinstance(element, Controls):
             buttons += [*element.buttons, *(element.menu.options[:6] if element.menu else ())]
-    return [button for button in buttons if not isinstance(button.command, Share)]
+    return buttons
 
 
 async def chat(services: Services) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.records import Kind
 from handlers.terminal.forms import ExportFormat, Form
 
 if TYPE_CHECKING:
@@ -108,6 +109,83 @@ def export(file_format: Annotated[ExportFormat, typer.Option("--format")] = Expo
     from handlers.terminal.export import export
 
     _run(lambda services: export(services, file_format))
+
+
+people = typer.Typer(help="See and change whose commits are whose.", no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(people, name="people")
+Who = Annotated[list[str], typer.Argument(metavar="WHO", help="A login, a name, an address or person:ID.")]
+
+
+@people.command("show")
+def show_person(who: Who) -> None:
+    """List someone's names and addresses, and why each was joined."""
+    from handlers.terminal.people import show
+
+    _run(lambda services: show(services, " ".join(who)))
+
+
+@people.command()
+def merge(who: str, other: str) -> None:
+    """Make two people one. Put quotes around a name with spaces."""
+    from handlers.terminal.people import merge
+
+    _run(lambda services: merge(services, who, other))
+
+
+@people.command()
+def split(
+    who: str, alias: Annotated[str | None, typer.Argument(help="An address, a name or alias:ID.")] = None
+) -> None:
+    """Take a name or an address away from a person. An address alone will do."""
+    from handlers.terminal.people import split
+
+    _run(lambda services: split(services, who, alias))
+
+
+@people.command()
+def hide(who: Who) -> None:
+    """Leave someone out of every card, digest, answer and count."""
+    from handlers.terminal.people import hide
+
+    _run(lambda services: hide(services, " ".join(who)))
+
+
+@people.command()
+def unhide(who: Who) -> None:
+    """Show someone again."""
+    from handlers.terminal.people import unhide
+
+    _run(lambda services: unhide(services, " ".join(who)))
+
+
+@people.command()
+def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Delete all that is stored about someone, for good."""
+    from handlers.terminal.people import erase
+
+    _run(lambda services: erase(services, " ".join(who), confirmed=yes))
+
+
+@app.command()
+def correct(
+    sha: Annotated[str, typer.Argument(help="A commit's hash, or its start.")],
+    kind: Annotated[Kind | None, typer.Option(help="What kind of work it is.")] = None,
+    ai: Annotated[bool | None, typer.Option("--ai/--no-ai", help="Whether it carries an AI mark.")] = None,
+) -> None:
+    """Correct a commit. The correction outlasts any refetch."""
+    if kind is None and ai is None:
+        raise typer.BadParameter("Say what to correct, with --kind, --ai or --no-ai.")
+    from handlers.terminal.people import correct
+
+    _run(lambda services: correct(services, sha, kind, ai))
+
+
+@app.command()
+def log() -> None:
+    """Show who changed tracking, teams or someone's record."""
+    from handlers.terminal.people import log
+
+    _run(log)
 
 
 @app.command()

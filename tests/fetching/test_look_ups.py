@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from bot.access import MEMBERS, PUBLIC
+from bot.access import MEMBERS, OPERATOR, PUBLIC, Viewer
 from bot.analysis.who import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.sources.github.errors import RateLimited
@@ -248,3 +248,29 @@ async def test_the_terminal_looks_a_login_up_and_ends_at_a_long_rate_limit(two_r
     github.faults.primary_limit(3600)
     limited = await asyncio.to_thread(commitcard, "profile", "bokafor", status=1)
     assert "rate limit is used up: try again after" in limited.stderr
+
+
+async def test_one_person_can_start_only_so_many_look_ups_an_hour(github, install):
+    services = await install(look_ups_per_hour=2)
+    eager, other = Viewer("U1", member=True), Viewer("U2", member=True)
+    for login in ("one", "two", "one"):
+        await services.look_ups.start(eager, login)
+    github.clock.advance(20 * 60)
+    with pytest.raises(CommitcardError, match="limit of 2 new look-ups an hour; try again in 40 minutes"):
+        await services.look_ups.start(eager, "three")
+    assert (await services.look_ups.start(other, "three")).wanted
+    github.clock.advance(40 * 60)
+    assert (await services.look_ups.start(eager, "four")).wanted
+
+
+@pytest.mark.parametrize("withdrawal", ["hide", "erase"])
+async def test_nothing_is_fetched_about_someone_hidden_or_erased(two_repositories, github, services, withdrawal):
+    await track(services, "acme/core")
+    await getattr(services.withdrawing, withdrawal)(OPERATOR, "adal")
+    github.git_requests.clear()
+    with pytest.raises(CommitcardError, match="no public work"):
+        await json_of(services, "github:adal")
+    assert github.git_requests == []
+    await services.tracking.untrack(OPERATOR, "acme/core")
+    await track(services, "acme/core")
+    assert "Lindqvist" not in json.dumps(await json_of(services, "bokafor"))

@@ -67,13 +67,13 @@ async def test_a_job_that_fails_does_not_stop_the_next(redis_url, failure):
 
 async def test_a_repository_is_due_once_an_interval_even_if_it_fails(core, services, clock, tmp_path):
     clock.advance(minutes=14)
-    assert await services.tracking.due() == []
+    assert (await services.tracking.due()).repositories == []
     clock.advance(minutes=1)
-    assert await services.tracking.due() == [1]
+    assert (await services.tracking.due()).repositories == [1]
     core.path.rename(tmp_path / "away")
     with pytest.raises(CommitcardError):
         await services.syncer.sync(1)
-    assert await services.tracking.due() == []
+    assert (await services.tracking.due()).repositories == []
 
 
 async def test_the_refresh_recurs(redis_url, core, install, clock):

@@ -81,9 +81,7 @@ async def test_a_hostile_history_fits_stays_text_and_loses_no_commit(name, commi
     assert not re.search(r"<|\]\(https://evil|[\x1b\x07\u202e]", outside_code)
 
 
-@pytest.mark.parametrize(
-    "years", [3, pytest.param(30, marks=pytest.mark.xfail(reason="a full picker leaves the card too little room"))]
-)
+@pytest.mark.parametrize("years", [3, 30])
 async def test_a_huge_history_fits_and_is_never_cut_short(history, sync, services, years):
     shas = []
     for index in range(6):

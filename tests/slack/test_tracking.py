@@ -7,7 +7,6 @@ from functools import partial
 import pytest
 
 from bot.access import MEMBERS
-from bot.services.sync.mirrors import Mirrors
 from tests.fakes.github import FakeGitHub
 from tests.fakes.waiting import eventually
 from tests.slack.steps import ask
@@ -27,7 +26,7 @@ async def online(history, serving):
 async def release_sync(services):
     """The first repository's sync stalls until this is called."""
     async with AsyncExitStack() as held:
-        await held.enter_async_context(Mirrors(services.settings).lock(1))
+        await held.enter_async_context(services._mirrors.lock(1))
         yield held.aclose
 
 

@@ -179,10 +179,7 @@ async def test_a_hash_counts_once_in_the_first_repository_that_the_audience_sees
         {"by": "<>"},
         {"at": "1970-01-01T00:00Z"},
         {"files": {'a "b"\n\tc.py': code(1), ":{old => new}/ファイル.py": code(1, "other")}},
-        pytest.param(
-            {"files": {b"caf\xe9.py": code(1), "café.py": code(1, "other")}},
-            marks=pytest.mark.xfail(reason="two paths that decode alike are stored as one"),
-        ),
+        {"files": {b"caf\xe9.py": code(1), "café.py": code(1, "other")}},
     ],
     ids=["no message", "latin-1", "like git's output", "huge", "no author", "epoch", "odd paths", "two encodings"],
 )

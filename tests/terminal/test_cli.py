@@ -97,7 +97,7 @@ def test_a_repository_stays_public_or_private_until_told_otherwise(core, run):
     [
         "acme/core",
         "{path}",
-        pytest.param("repositories/core/", marks=pytest.mark.xfail(reason="untrack does not resolve a relative path")),
+        "repositories/core/",
     ],
 )
 def test_untrack_takes_whatever_sync_took(core, run, typed):

@@ -117,5 +117,7 @@ def _performance(commit: Commit, fault: Fault | None) -> Finding:
 
 
 def _ai_usage(commit: Commit, author: Signature, ai_tools: Collection[str]) -> Finding:
+    if commit.ai_marked is not None:
+        return Finding(commit.sha, (commit.ai_marked,), "marked by a correction" if commit.ai_marked else "")
     tool = ai_mark(author, f"{commit.subject}\n\n{commit.body}", ai_tools)
     return Finding(commit.sha, (bool(tool),), f"declares {tool}" if tool else "")

@@ -53,6 +53,10 @@ class Subscriptions:
         narrowed = (replace(each, scope=Scope(tuple(filter(each.scope.covers, public)))) for each in found)
         return [each for each in narrowed if each.scope.patterns]
 
+    async def everywhere(self, viewer: Viewer) -> list[Subscription]:
+        async with self._database.reading() as connection:
+            return await store.all_subscriptions(connection) if viewer.member else []
+
     async def subscribe(self, viewer: Viewer, channel: str, words: Sequence[str], poster: Poster) -> Subscribed:
         """Reads `[SCOPE] [weekly] [ZONE]`. Subscribing again changes the zone, and resumes a paused subscription."""
         _require_member(viewer)

@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -27,6 +29,14 @@ class Grant:
     @property
     def out_of_reach(self) -> int:
         return len(self.person.aliases) - len(self.aliases)
+
+
+class Logged(NamedTuple):
+    at: datetime
+    actor: str
+    action: str
+    name: str
+    """Of the person concerned, if there is one."""
 
 
 class Records:
@@ -55,8 +65,8 @@ class Records:
             await regroup(connection)
             await audit.record(connection, audit.Entry(self._clock(), viewer.id, action, alias_id))
 
-    async def log(self, viewer: Viewer, most: int | None = None) -> list[tuple[audit.Entry, str]]:
-        """Newest first, each with the name of the person concerned."""
+    async def log(self, viewer: Viewer, most: int | None = None) -> list[Logged]:
+        """Newest first."""
         viewer.require_admin("read the log")
         async with self.database.reading() as connection:
             entries = await audit.latest_entries(connection, most)
@@ -66,4 +76,4 @@ class Records:
             person = everyone.by_id(alias_id)
             return person.name if person else f"a person no longer stored ({alias_id})"
 
-        return [(entry, name(entry.alias_id) if entry.alias_id else "") for entry in entries]
+        return [Logged(at, actor, action, name(alias) if alias else "") for at, actor, action, alias in entries]

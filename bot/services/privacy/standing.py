@@ -20,6 +20,9 @@ class Standing:
     """The person whom their address or an admin has shown them to be."""
     own: frozenset[int] = frozenset()
     """Those of the record's aliases that more than a name ties to them."""
+    hidden: bool = False
+    chosen: bool = False
+    """Whether they or an admin made the link, rather than their address."""
 
     def owns(self, person_id: int) -> bool:
         return self.record is not None and self.record.id == person_id
@@ -43,7 +46,8 @@ def not_theirs(action: str) -> NotAllowed:
 
 
 async def standing_of(connection: AsyncConnection, people: People, viewer: Viewer) -> Standing:
-    everyone = (await people.directory(connection, MEMBERS)).with_hidden
+    directory = await people.directory(connection, MEMBERS)
+    everyone = directory.with_hidden
     link = await load_link(connection, viewer.id)
     linked = everyone.by_id(link.alias_id) if link else None
     address = (viewer.email or "").lower()
@@ -53,6 +57,7 @@ async def standing_of(connection: AsyncConnection, people: People, viewer: Viewe
     elif len(matching) == 1:
         record, anchors = matching[0], set()
     else:
-        return Standing(viewer, linked)
+        return Standing(viewer, linked if linked and directory.by_id(linked.id) else None, chosen=bool(link))
     anchors |= {alias.id for alias in record.aliases if matching == [record] and alias.email.lower() == address}
-    return Standing(viewer, linked or record, record, await proven_by(connection, anchors, record))
+    own = await proven_by(connection, anchors, record)
+    return Standing(viewer, linked or record, record, own, directory.owner_of(record.id).hidden, bool(link))

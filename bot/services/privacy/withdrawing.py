@@ -1,19 +1,18 @@
 """Hiding and erasing."""
 
-from collections.abc import Awaitable, Callable
-
 from bot.access import Viewer
 from bot.analysis.erasure import hashes_of
 from bot.services.privacy.records import Grant, Records
+from bot.services.profiles import Profiles
 from bot.store.decisions import hide_aliases, unhide_aliases
 from bot.store.erasing import erase_aliases
 from bot.store.people import load_evidence
 
 
 class Withdrawing:
-    def __init__(self, records: Records, forget_derived_text: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, records: Records, profiles: Profiles) -> None:
         self._records = records
-        self._forget_derived_text = forget_derived_text
+        self._profiles = profiles
 
     async def hide(self, viewer: Viewer, who: str = "") -> Grant:
         grant = await self._records.grant(viewer, who, "hide")
@@ -34,5 +33,6 @@ class Withdrawing:
             theirs = [alias for alias in everyone if alias.id in grant.aliases]
             in_use = {alias.email.lower() for alias in everyone if alias.id not in grant.aliases}
             await erase_aliases(connection, theirs, hashes_of(theirs, in_use))
-        await self._forget_derived_text()
+        await self._profiles.forget_cached()
+        await self._records.database.compact()
         return grant

@@ -21,6 +21,11 @@ def decode(raw: bytes) -> str:
         return raw.decode("cp1252", errors="replace")
 
 
+def decode_path(raw: bytes) -> str:
+    """Stray bytes are spelt out, so that two paths never become one."""
+    return raw.decode(errors="backslashreplace")
+
+
 def parse_graph(output: bytes) -> dict[str, GraphNode]:
     rows = (line.split() for line in output.decode().splitlines())
     return {sha: GraphNode(tuple(parents), _moment(seconds)) for seconds, sha, *parents in rows}
@@ -51,10 +56,10 @@ def _take_change(fields: deque[bytes], is_submodule: bool) -> Change:
     added, deleted, path = fields.popleft().split(b"\t", 2)
     moved_from = None
     if not path:
-        moved_from, path = decode(fields.popleft()), fields.popleft()
+        moved_from, path = decode_path(fields.popleft()), fields.popleft()
     if is_submodule or added == b"-":
-        return Change(decode(path), 0, 0, LeftOut.SUBMODULE if is_submodule else LeftOut.BINARY, None, moved_from)
-    return Change(decode(path), int(added), int(deleted), None, None, moved_from)
+        return Change(decode_path(path), 0, 0, LeftOut.SUBMODULE if is_submodule else LeftOut.BINARY, None, moved_from)
+    return Change(decode_path(path), int(added), int(deleted), None, None, moved_from)
 
 
 def _moment(seconds: str) -> datetime:

@@ -12,7 +12,7 @@ from bot.records import GraphNode, RawCommit
 from bot.sources.git.clone import BadSource
 from bot.sources.git.mirror import hash_name
 from bot.sources.git.parallel import read_in_parallel
-from bot.sources.git.parsing import GRAPH_OPTIONS, decode, parse_graph
+from bot.sources.git.parsing import GRAPH_OPTIONS, decode, decode_path, parse_graph
 from bot.sources.git.process import Git, GitFailed, isolated_environment
 
 _CORES = min(os.cpu_count() or 1, 8)
@@ -59,7 +59,7 @@ class Reader:
 
     async def paths(self) -> list[str]:
         listing = await self._git.run("ls-tree", "-r", "-z", "--name-only", self._head)
-        return [decode(path) for path in listing.split(b"\0")[:-1]]
+        return [decode_path(path) for path in listing.split(b"\0")[:-1]]
 
     async def file(self, path: str) -> str:
         """The text of a file at the head; empty for a submodule or a folder."""
