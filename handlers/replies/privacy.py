@@ -2,7 +2,7 @@
 
 from bot.analysis.identity import ai_mark
 from bot.errors import CommitcardError
-from bot.records import Commit, Signature
+from bot.records import Commit, JoinReason, Signature
 from bot.services.privacy.standing import not_theirs
 from handlers.commands import Show
 from handlers.pages import privacy
@@ -54,9 +54,11 @@ async def correct(command: Correct, context: Context) -> Page:
     directory = await services.profiles.directory(context.audience)
     person = directory.owner_of(card.profile.person.id)
     alike = [other for other in directory.near(person.name) if other.id != person.id]
-    return corrections_page(
-        card.profile, person, directory.join_reasons, alike, command.page, own=standing.owns(person.id)
-    )
+    own, reasons = standing.owns(person.id), directory.join_reasons
+    if own:
+        # Stored reasons lead to the oldest alias; for its owner, the doubtful ones are those not proven to be theirs.
+        reasons = dict.fromkeys(person.alias_ids - standing.own, JoinReason.NAME)
+    return corrections_page(card.profile, person, reasons, alike, command.page, own=own)
 
 
 async def correct_commit(command: CorrectCommit, context: Context) -> Page:

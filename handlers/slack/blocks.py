@@ -127,6 +127,10 @@ def _shown(text: str) -> str:
     return without_addresses(printable(text))
 
 
+def _is_link(span: Span) -> bool:
+    return (span.url or "").startswith(("https://", "http://"))
+
+
 def _plain_text(text: str, most: int) -> Block:
     return {"type": "plain_text", "text": shortened(_shown(text), most) or "…", "emoji": False}
 
@@ -134,7 +138,7 @@ def _plain_text(text: str, most: int) -> Block:
 def _mrkdwn(text: Prose) -> Block:
     def markup(span: Span) -> str:
         shown = escaped(shortened(span.text, 400))
-        shown = f"<{safe_url(span.url)}|{shown}>" if span.url else shown
+        shown = f"<{safe_url(span.url or '')}|{shown}>" if _is_link(span) else shown
         return f"`{shown}`" if span.code else f"*{shown}*" if span.strong else shown
 
     return {"type": "mrkdwn", "text": "".join(map(markup, text)), "verbatim": True}
@@ -152,7 +156,7 @@ def _inline(span: Span) -> Block:
     if span.mention:
         noun = "user" if span.text.startswith(("U", "W")) else "channel"
         return {"type": noun, f"{noun}_id": span.text}
-    inline: Block = {"type": "link", "url": safe_url(span.url)} if span.url else {"type": "text"}
+    inline: Block = {"type": "link", "url": safe_url(span.url or "")} if _is_link(span) else {"type": "text"}
     style = {"style": {"code" if span.code else "bold": True}} if span.code or span.strong else {}
     return inline | {"text": _shown(span.text)} | style
 

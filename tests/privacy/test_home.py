@@ -1,7 +1,7 @@
 """The Home tab."""
 
 from bot.access import OPERATOR
-from tests.fakes.waiting import until
+from tests.fakes.waiting import eventually
 
 
 async def at_home(slack, words):
@@ -53,7 +53,7 @@ async def test_an_admin_sees_why_a_repository_is_stale(core, services, serving, 
     core.path.rename(core.path.with_name("moved"))
     async with serving():
         await services.tracking.track(OPERATOR, "acme/core")
-        await until(lambda: _failed(services))
+        await eventually(lambda: _failed(services))
         await admin.open_home()
         assert "is not a git repository" in (await at_home(slack, "the last sync failed")).plain
 
