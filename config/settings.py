@@ -10,8 +10,10 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from config.model import model_address
 
 PREFIX = "COMMITCARD_"
 SETTINGS_FILE = Path("commitcard.toml")
@@ -63,6 +65,11 @@ def _skill_name(value: str) -> str:
     return value
 
 
+def _model(value: str, earlier: ValidationInfo) -> str:
+    model_address(value, earlier.data.get("model_url"))
+    return value
+
+
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_list)]
 OwnSkills = Annotated[dict[Annotated[str, AfterValidator(_skill_name)], Names], NoDecode, BeforeValidator(_json_table)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
@@ -111,6 +118,13 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
     refresh_minutes: float = Field(default=15, gt=0, le=525_600)
+
+    model_url: WebAddress | None = None
+    model: Annotated[str, AfterValidator(_model)] | None = None
+    model_api_key: SecretStr | None = None
+    model_daily_tokens: int = Field(default=500_000, ge=0)
+    model_timeout_seconds: float = Field(default=120, gt=0)
+    review_diffs: bool = False
 
     timezone: ZoneInfo = ZoneInfo("UTC")
     bots: Names = ()

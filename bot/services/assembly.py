@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from bot.services.github.fetching import Fetcher
     from bot.services.github.survey import Survey
     from bot.services.look_ups import LookUps
+    from bot.services.model import Model
     from bot.services.people import People
     from bot.services.privacy.correcting import Correcting
     from bot.services.privacy.linking import Linking
@@ -120,6 +121,16 @@ class Services:
         from bot.services.privacy.withdrawing import Withdrawing
 
         return Withdrawing(self.records, self.profiles)
+
+    @cached_property
+    def model(self) -> "Model | None":
+        if not self.settings.model:
+            return None
+        from bot.services.model import Model
+
+        model = Model(self.settings, self._database, self.clock)
+        self._closing.push_async_callback(model.close)
+        return model
 
     @cached_property
     def exports(self) -> "Exports":
