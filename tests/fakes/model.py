@@ -54,7 +54,7 @@ class FakeModel:
         body = await request.json()
         system, user = (_text(message["content"]) for message in body["messages"])
         schema = body["response_format"]["json_schema"]["schema"]
-        answer = await self._answer(Asked(system, user, schema, request.headers["Authorization"].split()[1]))
+        answer = await self._answer(Asked(system, user, schema, _key(request)))
         message = {"role": "assistant", "content": answer if isinstance(answer, str) else json.dumps(answer)}
         return web.json_response(
             {"id": "chat-1", "object": "chat.completion", "created": 1, "model": body["model"]}
@@ -65,7 +65,7 @@ class FakeModel:
     async def _anthropic(self, request):
         body = await request.json()
         [user], [tool] = body["messages"], body["tools"]
-        asked = Asked(_text(body["system"]), _text(user["content"]), tool["input_schema"], request.headers["X-Api-Key"])
+        asked = Asked(_text(body["system"]), _text(user["content"]), tool["input_schema"], _key(request))
         answer = await self._answer(asked)
         call = {"type": "tool_use", "id": "toolu_1", "name": tool["name"], "input": answer}
         block, reason = (
@@ -89,3 +89,7 @@ class FakeModel:
 
 def _text(content):
     return content if isinstance(content, str) else "".join(block["text"] for block in content)
+
+
+def _key(request):
+    return request.headers.get("X-Api-Key") or request.headers["Authorization"].removeprefix("Bearer ")
