@@ -21,6 +21,7 @@ class _Queues(NamedTuple):
     prompt: Queue
     look_ups: Queue
     digests: Queue
+    model: Queue
 
 
 class Scheduler:
@@ -40,8 +41,9 @@ class Scheduler:
             open_queue("prompt", url, [self.deliver], 4) as prompt,
             open_queue("look-ups", url, [self.look_up], 3, self._woken.set) as look_ups,
             open_queue("digests", url, [self.post_digests], 4) as digests,
+            open_queue("model", url, [self.rewrite], 1, self._woken.set) as model,
         ):
-            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, look_ups, digests)))
+            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, look_ups, digests, model)))
             try:
                 yield
             finally:
@@ -62,6 +64,10 @@ class Scheduler:
 
     async def post_digests(self, channel: str) -> None:
         await self._services.digest_posts.deliver_to(channel, self._poster)
+
+    async def rewrite(self) -> None:
+        if self._services.rewriter:
+            await self._services.rewriter.work()
 
     async def _tick_forever(self, queues: _Queues) -> None:
         while True:
@@ -87,5 +93,7 @@ class Scheduler:
         await self._services.subscriptions.open_due()
         for channel in await self._services.digest_posts.due_channels():
             await queues.digests.add(self.post_digests, channel)
+        if self._services.rewriter and await self._services.rewriter.due():
+            await queues.model.add(self.rewrite)
         # Not a job: each process warms the cards that it was asked for.
         await self._services.profiles.rewarm()

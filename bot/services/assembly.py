@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from bot.services.privacy.withdrawing import Withdrawing
     from bot.services.profiles import Profiles
     from bot.services.refreshing import Refresher
+    from bot.services.rewriting.showing import Rewrites
+    from bot.services.rewriting.working import Rewriter
     from bot.services.sync.syncer import Syncer
     from bot.services.teams import Teams
     from bot.services.tracking import Tracking
@@ -131,6 +133,22 @@ class Services:
         model = Model(self.settings, self._database, self.clock)
         self._closing.push_async_callback(model.close)
         return model
+
+    @cached_property
+    def rewrites(self) -> "Rewrites":
+        from bot.services.rewriting.showing import Rewrites
+
+        return Rewrites(self.settings, self._database, self.clock)
+
+    @cached_property
+    def rewriter(self) -> "Rewriter | None":
+        if self.model is None:
+            return None
+        from bot.services.rewriting.asking import Asker
+        from bot.services.rewriting.working import Rewriter
+
+        asker = Asker(self.model, self._database, self._mirrors)
+        return Rewriter(self.settings, self._database, self.people, self.profiles, asker, self.clock)
 
     @cached_property
     def exports(self) -> "Exports":

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Repository
+from bot.store.answers import forget_answers
 from bot.store.database import insert_new
 from bot.store.tables.history import repositories
 from bot.store.visibility import visible
@@ -55,6 +56,7 @@ async def request_refresh(connection: AsyncConnection, repository_id: int) -> No
 
 
 async def remove_repository(connection: AsyncConnection, repository_id: int) -> None:
+    await forget_answers(connection, repository_id=repository_id)
     await connection.execute(delete(repositories).where(repositories.c.id == repository_id))
 
 

@@ -48,9 +48,9 @@ async def share(command: Share, context: Context, readers: Audience) -> Page:
 async def load(command: Show | Share | Export, context: Context, audience: Audience) -> Card:
     profiles = context.services.profiles
     period = parse_period(command.period, profiles.today) if command.period else None
-    return await profiles.card(
-        command.person, period, audience, to_themself=await is_their_own(command.person, context)
-    )
+    to_themself = await is_their_own(command.person, context)
+    card = await profiles.card(command.person, period, audience, to_themself=to_themself)
+    return await context.services.rewrites.over(card, audience)
 
 
 async def is_their_own(person_id: int, context: Context) -> bool:

@@ -34,6 +34,7 @@ def profile(
     ],
     history: Annotated[bool, typer.Option("--history", help="Show every active month.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Show the commits behind each figure.")] = False,
+    rewrite: Annotated[bool, typer.Option("--rewrite", help="First have the language model write its parts.")] = False,
     as_json: AsJson = False,
     as_markdown: AsMarkdown = False,
     as_blocks: AsBlocks = False,
@@ -44,7 +45,7 @@ def profile(
 
     form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
     view = View(_one_of(history=history, why=why) or View.CARD)
-    _run(lambda services: profile(services, " ".join(words), form, view))
+    _run(lambda services: profile(services, " ".join(words), form, view, rewriting=rewrite))
 
 
 @app.command()

@@ -13,14 +13,17 @@ from handlers.terminal import output
 from handlers.terminal.finding import find
 from handlers.terminal.forms import Form
 from handlers.terminal.profile_json import profile_json
-from handlers.terminal.running import say
+from handlers.terminal.rewriting import rewrite
+from handlers.terminal.running import Incomplete, say
 
 
-async def profile(services: Services, words: str, form: Form, view: View) -> None:
+async def profile(services: Services, words: str, form: Form, view: View, *, rewriting: bool = False) -> None:
     context = Context(services, OPERATOR)
     person, period = await find(services, words)
     code = period.code if period else ""
+    complete = not rewriting or await rewrite(services, person.id, period)
     card = await services.profiles.card(person.id, period, context.audience)
+    card = await services.rewrites.over(card, context.audience)
     if form is Form.JSON:
         for caveat in card_caveats(card, lacks_token=context.setting.lacks_token):
             say(plain(caveat.text))
@@ -33,3 +36,5 @@ async def profile(services: Services, words: str, form: Form, view: View) -> Non
         output.print_page(history_page(card.profile, None), form)
     else:
         output.print_page(why_page(card.profile, str(services.settings.timezone), None), form)
+    if not complete:
+        raise Incomplete

@@ -8,9 +8,10 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from bot.sources.git.clone import BadSource
+from bot.records import Repository
+from bot.sources.git.clone import BadSource, open_local
 from bot.sources.git.mirror import Mirror
-from bot.sources.location import contacts_github, is_on_github
+from bot.sources.location import contacts_github, is_local, is_on_github
 from config.settings import Settings
 
 
@@ -38,6 +39,12 @@ class Mirrors:
 
     def folder_of(self, repository_id: int) -> Path:
         return self._folder / f"{repository_id}.git"
+
+    async def objects_of(self, repository: Repository) -> Path:
+        """Where its history is on this machine. Nothing is fetched."""
+        if is_local(repository.source):
+            return (await open_local(Path(repository.source))).objects
+        return self._folder / f"{repository.id}.git" / "objects"
 
     async def remove(self, repository_id: int) -> None:
         await asyncio.to_thread(shutil.rmtree, self.folder_of(repository_id), ignore_errors=True)

@@ -8,8 +8,9 @@ from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.records import GraphNode, RawCommit
+from bot.records import Change, GraphNode, RawCommit
 from bot.sources.git.clone import BadSource
+from bot.sources.git.diffs import read_diff
 from bot.sources.git.mirror import hash_name
 from bot.sources.git.parallel import read_in_parallel
 from bot.sources.git.parsing import GRAPH_OPTIONS, decode, decode_path, parse_graph
@@ -56,6 +57,10 @@ class Reader:
             except GitFailed:
                 if self.missing_files or not await self._stand_in_for_missing_files():
                     raise
+
+    async def diff(self, changes: Sequence[Change], most_bytes: int) -> str:
+        """What the head did to these files."""
+        return await read_diff(self._git, self._head, changes, most_bytes)
 
     async def paths(self) -> list[str]:
         listing = await self._git.run("ls-tree", "-r", "-z", "--name-only", self._head)
