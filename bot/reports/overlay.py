@@ -10,9 +10,10 @@ from typing import NamedTuple
 from bot.records import Kind
 from bot.reports.evidence import Evidence
 from bot.reports.profile import Month, Profile
+from bot.reports.ratings import Rated
 from bot.writing.clauses import marked_up
 from bot.writing.prose import Prose, joined, prose, sentence, strong
-from bot.writing.ratings import Rating
+from bot.writing.ratings import MEASURES, Rating
 from bot.writing.rewrites import Summary
 
 # Raise it when the instructions or the checks change: every answer is then asked for again.
@@ -37,11 +38,6 @@ class Piece(NamedTuple):
     task: Task
     commits: Sequence[Evidence]
     key: str
-
-
-class Rated(NamedTuple):
-    commit: Evidence
-    rating: Rating
 
 
 class Overlay:
@@ -79,11 +75,13 @@ class Overlay:
             if piece.key in answers:
                 told = [_told(*each) for each in _sentences(answers[piece.key], piece.commits)]
                 profile = replace(profile, summary=joined([*told, _LABEL]))
-        return replace(profile, months=months)
+        ratings = tuple(_rated(piece.commits[0], answers[piece.key]) for piece in self._ratings if piece.key in answers)
+        return replace(profile, months=months, ratings=ratings)
 
-    def ratings(self, answers: Mapping[str, str]) -> tuple[Rated, ...]:
-        answered = (piece for piece in self._ratings if piece.key in answers)
-        return tuple(Rated(piece.commits[0], Rating.model_validate_json(answers[piece.key])) for piece in answered)
+
+def _rated(commit: Evidence, answer: str) -> Rated:
+    rating = Rating.model_validate_json(answer)
+    return Rated(commit.sha, {measure: getattr(rating, measure) for measure in MEASURES}, rating.reason)
 
 
 def _rewritten_month(month: Month, answer: str) -> Month:

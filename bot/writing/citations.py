@@ -121,14 +121,17 @@ def _is_known(token: str, known: set[str]) -> bool:
 
 def _rests_on(text: str, sources: list[str]) -> bool:
     """Most of what it says is in its commits, and each of them has a part in it."""
-    said = _stems(text)
+    first, _, rest = text.partition(" ")
+    said = _stems(rest if verb_of(first) or first.endswith("ed") else text)  # the choice of verb is the model's
+    if not said:
+        return False  # "Added" is true of most commits, and says nothing
     found = [said & _stems(source) for source in sources]
     if any(len("".join(_OTHER_SCRIPT.findall(source))) > _STEM_LENGTH for source in sources):
         return True  # a translation shares no words with its original
-    return not said or (all(found) and len(set().union(*found)) >= len(said) * _LEAST_SHARE_FOUND)
+    return all(found) and len(set().union(*found)) >= len(said) * _LEAST_SHARE_FOUND
 
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"[a-z]{2,}", f"{text} {re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', text)}".lower())
-    stems = (verb_of(word) or word.removesuffix("s") for word in words[bool(words and verb_of(words[0])) :])
+    stems = (verb_of(word) or word.removesuffix("s") for word in words)
     return {stem[:_STEM_LENGTH] for stem in stems if stem not in NOT_A_THEME and stem not in ("add", "thi")}

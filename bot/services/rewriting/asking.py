@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from bot.access import MEMBERS
 from bot.errors import CommitcardError
-from bot.records import Commit
+from bot.records import Commit, Route
 from bot.reports.overlay import Task
 from bot.services.model import Model
 from bot.services.sync.mirrors import Mirrors
@@ -47,8 +46,10 @@ class Asker:
         if not (files := ratings.files_to_review(commit)):
             return ""
         async with self._database.reading() as connection:
-            repository = await find_repository(connection, MEMBERS, commit.repository)
+            repository = await find_repository(connection, commit.repository)
         if repository is None:
             raise CommitcardError(f"{commit.repository} was untracked just now; track it again to have it rated.")
+        if repository.route != Route.GIT:
+            return ""  # it has no mirror
         async with open_reader(await self._mirrors.objects_of(repository), commit.sha) as reader:
             return await reader.diff(files, ratings.MOST_DIFF_BYTES)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.access import Audience
 from bot.clock import Clock
+from bot.reports.card import Card
 from bot.reports.overlay import Overlay
 from bot.reports.profile import Profile
-from bot.services.profiles import Card
 from bot.store import answers as store
 from bot.store.database import Database
 from config.settings import Settings
@@ -14,7 +14,7 @@ from config.settings import Settings
 
 def overlay_for(profile: Profile, settings: Settings) -> Overlay:
     assert settings.model
-    return Overlay(profile, settings.model, with_ratings=settings.review_diffs)
+    return Overlay(profile, settings.model, with_ratings=settings.review_diffs and profile.quality is not None)
 
 
 class Rewrites:
@@ -37,4 +37,4 @@ class Rewrites:
             async with self._database.writing() as connection:
                 await store.add_request(connection, request, now)
         answers = {key: attempt.answer for key, attempt in attempts.items() if attempt.answer}
-        return replace(card, profile=overlay.rewritten(answers), ratings=overlay.ratings(answers))
+        return replace(card, profile=overlay.rewritten(answers))

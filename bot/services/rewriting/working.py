@@ -88,7 +88,9 @@ class Rewriter:
             if (person := (await self._people.directory(connection, audience)).by_id(person_id)) is None:
                 raise PersonGone
             between = period.instants(self._settings.timezone) if period else None
-            commits = await load_commits(connection, audience, involving=person.alias_ids, between=between)
+            commits = await load_commits(
+                connection, audience.about(person), involving=person.alias_ids, between=between
+            )
         return {commit.sha: commit for commit in commits}
 
     async def _attempt(self, piece: Piece, commits: Sequence[Commit], last: Attempt | None) -> Tried | None:

@@ -1,0 +1,90 @@
+"""Which sentences the citation check lets through."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.records import Change, Commit, Kind
+from bot.writing.citations import Fault, Rejected, Sentence, check_sentence
+from bot.writing.excerpts import as_data, excerpts
+
+POOL, PAGING, CHINESE = "aaaaaa1", "bbbbbb2", "cccccc3"
+
+
+def commit(short, subject, body="", path="src/db/pool.py"):
+    when = datetime(2026, 3, 1, tzinfo=UTC)
+    return Commit(short + "0" * 33, "acme/core", None, 1, (), when, subject, body, Kind.BUG, "", (Change(path, 3, 1),))
+
+
+GIVEN = excerpts(
+    [
+        commit(POOL, "perf: reuse Redis connections in get_pool (#90)", "Cuts latency by 40% on v1.25 with 8 workers."),
+        commit(PAGING, "feat: add --page-size to the export", "See https://docs.test/paging.", "cli/export.py"),
+        commit(CHINESE, "修复登录页面的超时问题"),
+    ]
+)
+
+
+def check(text, *ids):
+    return check_sentence(Sentence(text=text, commits=ids), GIVEN)
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("Reused Redis connections in `get_pool`, cutting latency by 40%", [POOL]),
+        ("Made the Redis-backed pool in db/pool.py faster with 8 workers", [POOL]),
+        ("Added --page-size to the export and reused connections", [PAGING, POOL]),
+        ("Fixed a timeout on the login page", [CHINESE]),
+    ],
+)
+def test_a_faithful_sentence_passes(text, ids):
+    cited = check(text + ".", *ids)
+    assert (cited.text, [each.sha[:7] for each in cited.commits]) == (text, ids)
+
+
+def test_ids_left_in_the_text_are_dropped():
+    assert check(f"Reused connections ({POOL}).", POOL).text == "Reused connections"
+
+
+@pytest.mark.parametrize(
+    ("text", "ids", "fault"),
+    [
+        ("Reused connections", [], Fault.UNCITED),
+        ("Reused connections", [POOL, "deadbee"], Fault.UNKNOWN_COMMIT),
+        ("Reused connections, after deadbe3", [POOL], Fault.IDENTIFIER),
+        ("Reused connections (#91)", [POOL], Fault.NUMBER),
+        ("Cut latency by 90%", [POOL], Fault.NUMBER),
+        ("Cut latency by 8%", [POOL], Fault.NUMBER),
+        ("Cut latency by ９９%", [POOL], Fault.NUMBER),
+        ("Reused 40 connections", [POOL], Fault.NUMBER),
+        ("Reused 25 connections", [POOL], Fault.NUMBER),
+        ("Halved latency", [POOL], Fault.NUMBER),
+        ("Cut export latency by 40%", [PAGING], Fault.NUMBER),
+        ("Reused Postgres connections", [POOL], Fault.IDENTIFIER),
+        ("Reused connections in make_pool", [POOL], Fault.IDENTIFIER),
+        ("Reused connections in `cache`", [POOL], Fault.IDENTIFIER),
+        ("Added --page-count to the export", [PAGING], Fault.IDENTIFIER),
+        ("Reused connections, see evil.test", [POOL], Fault.IDENTIFIER),
+        ("Added paging to the export, see https://docs.test/paging", [PAGING], Fault.LINK),
+        ("Reused connections <!channel>", [POOL], Fault.LINK),
+        ("Reused her connections", [POOL], Fault.PERSONAL),
+        ("Added a page size for a faster export", [PAGING], Fault.CLAIM),
+        ("Rewrote the billing engine", [POOL], Fault.UNFOUNDED),
+        ("Reused connections", [POOL, PAGING], Fault.UNFOUNDED),
+        ("Added", [POOL], Fault.UNFOUNDED),
+        ("Reused \u202econnections", [POOL], Fault.FORM),
+        ("", [POOL], Fault.FORM),
+    ],
+)
+def test_an_unfaithful_sentence_is_rejected(text, ids, fault):
+    with pytest.raises(Rejected) as rejection:
+        check(text, *ids)
+    assert rejection.value.fault is fault
+
+
+def test_no_trailer_link_or_address_is_sent():
+    body = "Ask bo@acme.test or see https://wiki.test/pool.\n\nSigned-off-by: Ada Lindqvist <ada@acme.test>"
+    data = as_data(excerpts([commit(POOL, "fix: close the pool", body)]))
+    assert "close the pool" in data
+    assert not any(private in data for private in ("acme.test", "wiki.test", "Lindqvist"))
