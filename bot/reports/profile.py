@@ -13,6 +13,7 @@ from bot.records import Commit, JoinReason, LeftOut, MergedPull, Person, ReviewG
 from bot.reports.evidence import Evidence, PullEvidence
 from bot.reports.network import Network
 from bot.reports.quality import Quality
+from bot.reports.ratings import Rated
 from bot.reports.skills import Skills, list_skills, skills_line
 from bot.writing.monthly import summarize_month
 from bot.writing.overview import write_overview
@@ -56,11 +57,12 @@ class Month:
     commits: tuple[Evidence, ...]
     """Newest first."""
     skills: Skills
+    pulls: Prose = ()
 
     @property
     def paragraphs(self) -> tuple[Prose, ...]:
-        """The summary, and the line of skills that closes it."""
-        return tuple(filter(None, (*self.summary, skills_line(self.skills, _MOST_SKILLS_A_MONTH))))
+        """The summary, and the lines on pull requests and skills that close it."""
+        return tuple(filter(None, (*self.summary, self.pulls, skills_line(self.skills, _MOST_SKILLS_A_MONTH))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,7 @@ class Profile:
     """None where it is turned off."""
     merged: tuple[PullEvidence, ...]
     reviewed: tuple[PullEvidence, ...]
+    ratings: tuple[Rated, ...] = ()
 
     @property
     def commits(self) -> list[Evidence]:
@@ -177,10 +180,9 @@ def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo,
         [pull for pull in work.merged if start <= pull.merged_at < end],
         [review.pull for review in work.reviews if start <= review.submitted_at < end],
     )
-    paragraphs = (*summary.paragraphs, pulls) if pulls else summary.paragraphs
     evidence = tuple(Evidence.of(commit, zone) for commit in reversed(commits))
     skills = list_skills(commits, vocabulary)
-    return Month(period, Tally.of(commits), paragraphs, summary.named, evidence, skills)
+    return Month(period, Tally.of(commits), summary.paragraphs, summary.named, evidence, skills, pulls)
 
 
 def _repository_work(

@@ -29,6 +29,7 @@ from handlers.pages.elements import (
 )
 from handlers.pages.network import network_section
 from handlers.pages.quality import quality_section
+from handlers.pages.ratings import ratings_section
 from handlers.pages.wording import age, some_of
 
 _MOST_REPOSITORIES = 4
@@ -64,6 +65,7 @@ def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = Fa
         *_where_and_with_what(profile, is_month=is_month),
         *network_section(profile.network, len(profile.repository_names)),
         *quality_section(None if shared else profile.quality),
+        *ratings_section(() if shared else profile.ratings),
         *card_caveats(card, lacks_token=setting.lacks_token),
         _controls(profile, whole, shared=shared),
     ]

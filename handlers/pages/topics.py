@@ -10,6 +10,7 @@ from handlers.pages.citing import Citations
 from handlers.pages.network import collaborator_evidence
 from handlers.pages.paging import Listed
 from handlers.pages.quality import headline, measure_evidence
+from handlers.pages.ratings import ratings_evidence
 from handlers.pages.skills import skill_evidence
 
 
@@ -27,6 +28,8 @@ def topics_of(profile: Profile) -> dict[str, Topic]:
             topics[measure.value] = Topic(
                 headline(measure, score), partial(measure_evidence, measure, quality, citations)
             )
+    if profile.ratings:
+        topics["model-rated"] = Topic("Model-rated commits", partial(ratings_evidence, profile.ratings, citations))
     for other in profile.network.collaborators:
         evidence = partial(collaborator_evidence, other, profile.person.name, citations)
         topics[f"with-{other.id}"] = Topic(f"Work with {other.name}", evidence)

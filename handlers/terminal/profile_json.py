@@ -7,6 +7,7 @@ from bot.reports.card import Card
 from bot.reports.network import Network
 from bot.reports.profile import Month, RepositoryWork
 from bot.reports.quality import Quality
+from bot.reports.ratings import mean_scores
 from bot.writing.prose import plain
 
 
@@ -42,6 +43,7 @@ def profile_json(card: Card) -> dict[str, Any]:
         "skills": list(profile.skills),
         "network": _network(profile.network),
         "quality": _quality(profile.quality) if profile.quality else None,
+        "model_rated": mean_scores(profile.ratings) | {"basis": len(profile.ratings)} if profile.ratings else None,
     }
 
 

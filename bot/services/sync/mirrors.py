@@ -44,7 +44,7 @@ class Mirrors:
         """Where its history is on this machine. Nothing is fetched."""
         if is_local(repository.source):
             return (await open_local(Path(repository.source))).objects
-        return self._folder / f"{repository.id}.git" / "objects"
+        return self.folder_of(repository.id) / "objects"
 
     async def remove(self, repository_id: int) -> None:
         await asyncio.to_thread(shutil.rmtree, self.folder_of(repository_id), ignore_errors=True)
