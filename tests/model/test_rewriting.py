@@ -206,6 +206,7 @@ async def test_only_the_beginning_of_the_source_codes_diff_is_sent(desk, model, 
 
 
 async def test_a_mirror_gives_diffs_too(desk, repository, services):
+    repository.commit("fix: end the paging")
     await services.tracking.sync_source(OPERATOR, repository.url, lambda step: None, name="acme/core")
     shutil.rmtree(repository.path)
     assert (await (await desk(review_diffs=True)).worked()).ratings
