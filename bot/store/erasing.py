@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.erasure import Erased, account_hash
 from bot.records import Alias, Signature
+from bot.store.answers import forget_answers
 from bot.store.database import upsert
 from bot.store.tables.decisions import corrections, erasures
 from bot.store.tables.github import accounts, addresses, look_ups, pull_requests
@@ -24,6 +25,7 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     logins = {alias.login.lower() for alias in erased if alias.login}
     await upsert(connection, erasures, [{"hash": each} for each in hashes], replace=False)
     await _take_from_counts(connection, ids)
+    await forget_answers(connection, alias_ids=ids)
     theirs = select(commits.c.sha).where(commits.c.author_id.in_(ids))
     await connection.execute(delete(corrections).where(corrections.c.sha.in_(theirs)))
     # Others' reviews of their pull requests are the others' work, so an empty row stays to hold them.
