@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC
 from bot.sources.model.errors import ModelDown, NoAnswer
-from bot.store.answers import forget_answers
+from bot.store.erasing import erase_aliases
 from bot.store.tables.model import model_answers
 from bot.writing.prose import plain
 from bot.writing.ratings import MOST_DIFF_BYTES
@@ -188,11 +188,12 @@ async def test_private_work_reaches_no_guest_and_goes_with_its_repository(desk, 
     assert "takeovers" not in kept
 
 
-async def test_a_persons_answers_can_be_forgotten(desk, services):
+async def test_erasing_a_person_deletes_what_was_written_of_them(desk, services):
     written = await (await desk(review_diffs=True)).worked()
     assert written.ratings
+    ada, _ = await services.profiles.find("ada lindqvist", MEMBERS)
     async with services._database.writing() as connection:
-        await forget_answers(connection, alias_ids=[written.person.id])
+        await erase_aliases(connection, ada.aliases, hashes=["a-hash"])
         assert await connection.scalar(select(func.count()).select_from(model_answers)) == 0
 
 
