@@ -90,6 +90,21 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_look_ups_account_id"), "look_ups", ["account_id"], unique=False)
     op.create_table(
+        "model_answers",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("retry_at", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_model_answers")),
+    )
+    op.create_table(
+        "model_spending",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("tokens", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("day", name=op.f("pk_model_spending")),
+    )
+    op.create_table(
         "pauses",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("until", sa.BigInteger(), nullable=False),
@@ -319,6 +334,38 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["alias_id"], ["aliases.id"], name=op.f("fk_links_alias_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("user_id", name=op.f("pk_links")),
     )
+    op.create_table(
+        "model_requests",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("person_id", ID, nullable=False),
+        sa.Column("period", sa.Text(), nullable=False),
+        sa.Column("sees_private", sa.Boolean(), nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["aliases.id"], name=op.f("fk_model_requests_person_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_model_requests")),
+        sa.UniqueConstraint(
+            "person_id", "period", "sees_private", name=op.f("uq_model_requests_person_id_period_sees_private")
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "model_sources",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("repository_id", ID, nullable=False),
+        sa.Column("alias_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["alias_id"], ["aliases.id"], name=op.f("fk_model_sources_alias_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["key"], ["model_answers.key"], name=op.f("fk_model_sources_key"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["repository_id"], ["repositories.id"], name=op.f("fk_model_sources_repository_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", "repository_id", "alias_id", name=op.f("pk_model_sources")),
+    )
+    op.create_index(op.f("ix_model_sources_alias_id"), "model_sources", ["alias_id"], unique=False)
+    op.create_index(op.f("ix_model_sources_repository_id"), "model_sources", ["repository_id"], unique=False)
     op.create_table(
         "pull_requests",
         sa.Column("id", ID, nullable=False),
