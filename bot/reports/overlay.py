@@ -11,10 +11,10 @@ from bot.records import Kind
 from bot.reports.evidence import Evidence
 from bot.reports.profile import Month, Profile
 from bot.reports.ratings import Rated
-from bot.writing.clauses import marked_up
 from bot.writing.prose import Prose, joined, prose, sentence, strong
 from bot.writing.ratings import MEASURES, Rating
 from bot.writing.rewrites import Summary
+from bot.writing.spelling import marked_up
 
 # Raise it when the instructions or the checks change: every answer is then asked for again.
 _VERSION = 1

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.reports.ratings import Rated, mean_scores
-from bot.writing.clauses import marked_up
 from bot.writing.prose import counted, prose, strong
+from bot.writing.spelling import marked_up
 from handlers.pages.citing import Citations
 from handlers.pages.elements import Bullets, Element, Subheading, paragraph
 from handlers.pages.paging import Listed
