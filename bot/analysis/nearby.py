@@ -21,7 +21,7 @@ _MOST_STRETCHES = 16
 _COMMITS_READ = 4000
 _FEWEST_READ = 200
 _PATHS_READ = 2000
-_LEDGERS = ("changelog", "changes", "history", "news", "authors", "contributors", "version")
+_LEDGERS = ("changelog", "changes", "history", "news", "authors", "contributors", "version", "readme")
 
 _landed = attrgetter("landed_at")
 

@@ -18,7 +18,7 @@ from bot.writing.spelling import is_title_case, marked_up, proper_name, respelt
 from config.vocabulary.english import NOT_A_THEME, NOUNLIKE_VERBS
 from config.vocabulary.spellings import MODEL_FAMILIES, PLATFORMS
 
-_WORD = re.compile(r"[A-Za-z][\w.+-]*\w|[,;:()]", re.ASCII)
+_WORD = re.compile(r"[A-Za-z][\w.+'-]*\w|[,;:()]", re.ASCII)
 _ROLE_THEMES = {
     Role.CI: "CI",
     Role.DOCS: "documentation",

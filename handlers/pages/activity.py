@@ -26,7 +26,22 @@ def activity_chart(commits: Sequence[Evidence]) -> Chart | None:
     categories = categories[-_MOST_BARS:]
     counts = Counter((_SERIES.get(commit.kind, "Other"), _bar(commit.landed, unit)) for commit in commits)
     series = {name: [counts[name, category] for category in categories] for name in (*_SERIES.values(), "Other")}
-    return Chart(f"Commits a {unit}", categories, {name: values for name, values in series.items() if any(values)})
+    shown = {name: values for name, values in series.items() if any(values)}
+    return Chart(f"Commits a {unit}", categories, shown, _ticks(months, unit)[-_MOST_BARS:])
+
+
+def _ticks(months: Sequence[date], unit: str) -> list[str]:
+    """Short, and no two alike."""
+    if unit == "month":
+        names = [month_label(month)[:3] for month in months]
+        # A name that comes round again gets a zero-width space, and January stands as its year.
+        again = [name + "\u200b" * (index // 12) for index, name in enumerate(names)]
+        return [
+            f"’{month:%y}" if month.month == 1 and len(months) > 12 else name
+            for month, name in zip(months, again, strict=True)
+        ]
+    bars = dict.fromkeys(_bar(month, unit) for month in months)
+    return [f"{bar[:2]}’{bar[-2:]}" if unit == "quarter" else bar for bar in bars]
 
 
 def _bar(day: date, unit: str) -> str:

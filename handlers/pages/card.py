@@ -63,7 +63,7 @@ def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = Fa
         _figures(card, is_month=is_month),
         chart,
         *_where_and_with_what(profile, is_month=is_month),
-        *network_section(profile.network, len(profile.repository_names)),
+        *([] if is_month else network_section(profile.network, len(profile.repository_names))),
         *quality_section(None if shared else profile.quality),
         *ratings_section(() if shared else profile.ratings),
         *card_caveats(card, lacks_token=setting.lacks_token),

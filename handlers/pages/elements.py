@@ -1,6 +1,6 @@
 """What a page is made of."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -52,7 +52,9 @@ class Figures:
 class Chart:
     title: str
     categories: Sequence[str]
-    series: dict[str, Sequence[int]]
+    series: Mapping[str, Sequence[int]]
+    ticks: Sequence[str] = ()
+    """The categories in short, where they would not fit under bars."""
 
     @property
     def totals(self) -> list[int]:

@@ -8,7 +8,7 @@ from bot.analysis.quality.measures import Finding, Measure, Score
 from bot.reports.quality import Quality
 from bot.writing.prose import Prose, counted, joined, prose, strong
 from handlers.pages.citing import Citations
-from handlers.pages.elements import Bullets, Element, Subheading, paragraph
+from handlers.pages.elements import Bullets, Element, Note, Subheading, paragraph
 from handlers.pages.paging import Listed
 
 
@@ -62,8 +62,8 @@ def quality_section(quality: Quality | None) -> list[Element]:
     # Said once, where it would otherwise end every line.
     all_small = all(score.is_small_sample for score in quality.scores.values())
     lines = [_line(measure, score, marked=not all_small) for measure, score in quality.scores.items()]
-    caveat = " From history alone, and a small sample:" if all_small else " From history alone:"
-    return [paragraph(strong("Quality."), caveat), Bullets(lines)]
+    caveat = ", from history alone and a small sample: " if all_small else ", from history alone: "
+    return [Note(prose(strong("Quality"), caveat, joined(lines, " · ")))]
 
 
 def headline(measure: Measure, score: Score) -> str:
@@ -73,9 +73,9 @@ def headline(measure: Measure, score: Score) -> str:
 def _line(measure: Measure, score: Score, *, marked: bool) -> Prose:
     passed, *other_tests = score.passes
     commits = counted(score.basis, "commit")
-    basis = f"over {commits}" if other_tests else f"{passed:,} of {commits}"
-    mark = " (small sample)" if marked and score.is_small_sample else ""
-    return prose(f"{headline(measure, score)} · {basis}{mark}")
+    basis = f"across {commits}" if other_tests else f"{passed:,} of {commits}"
+    mark = ", a small sample" if marked and score.is_small_sample else ""
+    return prose(f"{headline(measure, score)} ({basis}{mark})")
 
 
 def measure_evidence(measure: Measure, quality: Quality, citations: Citations) -> Iterator[Listed]:

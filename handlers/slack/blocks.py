@@ -162,15 +162,17 @@ def _inline(span: Span) -> Block:
 
 
 def _chart(chart: Chart) -> Block:
+    ticks = list(chart.ticks or chart.categories)
     series = [
         {
             "name": name,
-            "data": [{"label": label, "value": value} for label, value in zip(chart.categories, values, strict=True)],
+            "data": [{"label": label, "value": value} for label, value in zip(ticks, values, strict=True)],
         }
         for name, values in chart.series.items()
     ]
-    drawing = {"type": "bar", "series": series, "axis_config": {"categories": list(chart.categories)}}
-    return {"type": "data_visualization", "title": chart.title, "chart": drawing}
+    drawing = {"type": "bar", "series": series, "axis_config": {"categories": ticks}}
+    title = f"{chart.title}, {chart.categories[0]} – {chart.categories[-1]}" if chart.ticks else chart.title
+    return {"type": "data_visualization", "title": title, "chart": drawing}
 
 
 def _button(button: Button, index: int) -> Block:

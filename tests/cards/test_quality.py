@@ -54,7 +54,7 @@ async def test_every_skill_collaborator_and_measure_opens_to_its_commits(core, s
     user = slack.add_user("mira")
     async with serving():
         card = await (await user.command("/profile ada lindqvist")).reply()
-        assert "Correctness 67% · 2 of 3 commits" in card.plain
+        assert "Correctness 67% (2 of 3 commits)" in card.plain
         assert "small sample" in card.plain
         assert "Performance" not in card.plain
         page = await (await user.click(card, "Why these numbers")).reply()
