@@ -12,7 +12,7 @@ from handlers.pages.elements import Bullets, Button, Heading, Page, Paragraph, S
 from handlers.pages.paging import Listed, paged
 from handlers.pages.wording import features_and_fixes, some_of
 
-_LISTED_IN_FULL = {Kind.FEATURE: "More features", Kind.BUG: "More fixes"}
+_LISTED_IN_FULL = {Kind.FEATURE: "Features not named above", Kind.BUG: "Fixes not named above"}
 
 
 def history_page(profile: Profile, number: int | None) -> Page:
