@@ -1,0 +1,48 @@
+"""What the engine gives back, ready for any surface to draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.analysis.periods import Period
+from bot.questions.query import Memory
+from bot.records import Commit, Person
+from bot.writing.prose import Prose
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    items: Sequence[Prose]
+    title: Prose = ()
+
+
+class Suggestion(NamedTuple):
+    """A question to offer as a button."""
+
+    label: str
+    question: str
+    detail: Prose = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    lead: Prose
+    body: Sequence[Prose | Listing] = ()
+    value: int | float | None = None
+    people: Sequence[Person] = ()
+    """Those whom the answer is about, best first."""
+    shas: Sequence[str] = ()
+    """All the commits that it rests on, newest first unless the question orders them."""
+    answered: bool = True
+    read_as: str = ""
+    suggestions: Sequence[Suggestion] = ()
+    retold: Sequence[Commit] = ()
+    """The commits that `body` tells of, where a model may tell of them instead."""
+    is_document: bool = False
+    month: Period | None = None
+    """The month that the answer singles out, which "that month" then means."""
+
+    def leaves(self, memory: Memory) -> Memory:
+        """After "who knows paging?", "they" are the first person named."""
+        found = self.people[0].id if self.people and memory.person is None and self.value in (None, 1) else None
+        return replace(memory, person=memory.person or found, period=self.month or memory.period)

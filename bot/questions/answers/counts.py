@@ -1,0 +1,203 @@
+"""Figures: one, one against another, month by month, and why they are what they are."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+from bot.analysis.entries import Entry
+from bot.analysis.periods import Period, month_label
+from bot.analysis.statistics import percentage
+from bot.questions.answer import Answer, Listing, Suggestion
+from bot.questions.answers.inquiry import MOST_LISTED, NOUNS, Inquiry, during, rest_of
+from bot.questions.query import Measure, Want
+from bot.records import Kind
+from bot.writing.prose import Prose, Span, cite, counted, joined, prose, strong
+
+_MOST_MONTHS = 24
+_FROM_GITHUB = {Measure.REVIEWS: "reviews", Measure.PULL_REQUESTS: "pull requests"}
+_LINE_VERBS = {Measure.LINES: "changed", Measure.ADDED: "added", Measure.DELETED: "deleted"}
+_LINES_RULE = (
+    "Lines are those added plus those deleted. Moving a file counts nothing, and neither do binary, lock, generated "
+    "or vendored files."
+)
+_RULES = dict.fromkeys(_LINE_VERBS, _LINES_RULE) | {
+    Measure.COMMITS: "A commit counts once, when it landed on the default branch. Merges and co-authored commits do not.",
+    Measure.CO_AUTHORED: "These name the person in a Co-authored-by trailer, and are in no other figure.",
+    Measure.FILES: "Each path counts once. Binary, lock, generated and vendored files do not.",
+    Measure.MONTHS: "A month is active if at least one authored commit landed in it.",
+    Measure.PEOPLE: "Everyone who authored a commit counts once, under whatever names and addresses. Bots do not.",
+    Measure.SHARE: "Feature share is features divided by features plus fixes. Other kinds are left out.",
+    Measure.REVIEWS: "Each merged pull request that the person reviewed counts once, dated by their first review.",
+    Measure.PULL_REQUESTS: "A pull request counts for its author, when it was merged.",
+}
+_KIND_RULE = "A commit’s kind comes from a correction, else its author’s tag, else its labels, else its words and paths."
+
+
+class _Figure(NamedTuple):
+    value: int | None
+    statement: Prose
+    entries: list[Entry]
+    links: Prose = ()
+
+
+async def count(inquiry: Inquiry) -> Answer:
+    figure = await _figure(inquiry)
+    if figure.value is None and inquiry.query.measure in _FROM_GITHUB:
+        return _never_read(inquiry)
+    cited = cite(await inquiry.facts.commits(figure.entries[::-1][:3])) if figure.entries else figure.links
+    if len(figure.entries) > 3:
+        cited = prose(cited[:-1], f" and {len(figure.entries) - 3:,} more)")
+    answer = inquiry.answer(prose(figure.statement, cited, "."), figure.entries, value=figure.value)
+    if inquiry.query.measure is Measure.PEOPLE:
+        return replace(answer, people=[person for person, _ in inquiry.by_person(figure.entries)])
+    return answer
+
+
+async def comparison(inquiry: Inquiry) -> Answer:
+    query = inquiry.query
+    assert query.period and query.against
+    other = replace(inquiry, query=replace(query, period=query.against))
+    this, that = await _figure(inquiry), await _figure(other)
+    if this.value is None or that.value is None:
+        lead = prose(this.statement, ". ", that.statement, ".")
+        return _never_read(inquiry) if query.measure in _FROM_GITHUB else inquiry.answer(lead, [])
+    gap = this.value - that.value
+    change = f"{abs(gap):,} {'more' if gap > 0 else 'fewer'}" if gap else "no change"
+    lead = prose(this.statement, f", against {that.value:,}{during(query.against)}: {change}.")
+    lines = [await _outline(inquiry, query.period, this.entries), await _outline(inquiry, query.against, that.entries)]
+    both = sorted({*this.entries, *that.entries}, key=lambda entry: (entry.landed_at, entry.sha))
+    return inquiry.answer(lead, both, Listing(lines), value=abs(gap) if query.want is Want.DIFFERENCE else this.value)
+
+
+async def months(inquiry: Inquiry) -> Answer:
+    if not (entries := await inquiry.entries()):
+        return inquiry.nothing()
+    active = inquiry.by_month(entries)
+    shown = sorted(active, reverse=True)[:_MOST_MONTHS]
+    lines = [await _outline(inquiry, Period.month_of(month), active[month]) for month in shown]
+    lead = prose(inquiry.landed(len(entries)), f", over {counted(len(active), 'active month')}:")
+    return inquiry.answer(lead, entries, Listing([*lines, *rest_of(len(active), len(shown))]), value=len(active))
+
+
+async def busiest(inquiry: Inquiry) -> Answer:
+    """Or the quietest active month. Of two that are level, the later wins."""
+    if not (entries := await inquiry.entries()):
+        return inquiry.nothing()
+    active = inquiry.by_month(entries)
+    by_lines = inquiry.query.measure in _LINE_VERBS
+
+    def size(month: date) -> int:
+        return sum(entry.lines for entry in active[month]) if by_lines else len(active[month])
+
+    month = (max if inquiry.query.want is Want.BUSIEST else min)(sorted(active, reverse=True), key=size)
+    amount = counted(size(month), "line") if by_lines else inquiry.amount(size(month))
+    owner = f"{inquiry.subject}’s" if inquiry.person else "The"
+    lead = prose(f"{owner} {inquiry.query.want} active month", inquiry.scope(), f" was {month_label(month)}, with {amount}.")
+    answer = inquiry.answer(lead, active[month], await inquiry.listing(active[month][::-1], 5), value=size(month))
+    return replace(answer, month=Period.month_of(month))
+
+
+async def average(inquiry: Inquiry) -> Answer:
+    figure = await _figure(inquiry)
+    if not figure.entries or figure.value is None:
+        return await count(inquiry)
+    active = len(inquiry.by_month(figure.entries))
+    mean = round(figure.value / active, 1)
+    lead = prose(figure.statement, f": {mean:g} a month, over {counted(active, 'active month')}.")
+    return inquiry.answer(lead, figure.entries, value=mean)
+
+
+async def kinds(inquiry: Inquiry) -> Answer:
+    if not (entries := await inquiry.entries()):
+        return inquiry.nothing()
+    lines = []
+    for kind, number in Counter(entry.kind for entry in entries).most_common():
+        latest = await inquiry.facts.commits([entry for entry in entries if entry.kind is kind][-1:])
+        lines.append(prose(counted(number, *NOUNS[kind]), ", the latest" * (number > 1), cite(latest)))
+    return inquiry.answer(prose(inquiry.landed(len(entries)), ":"), entries, Listing(lines), value=len(entries))
+
+
+async def why(inquiry: Inquiry) -> Answer:
+    query = inquiry.query
+    if query.topic.startswith("#"):
+        inquiry = replace(inquiry, query=replace(query, kinds=()))
+    figure = await _figure(inquiry)
+    if figure.value is None and query.measure in _FROM_GITHUB:
+        return _never_read(inquiry)
+    by_lines = query.measure in _LINE_VERBS
+    ordered = sorted(figure.entries, key=lambda entry: -entry.lines) if by_lines else figure.entries[::-1]
+    lines = [
+        inquiry.line(commit, counted(entry.lines, "line") if by_lines else f"{commit.kind}: {commit.kind_reason}")
+        for entry, commit in zip(ordered, await inquiry.facts.commits(ordered[:MOST_LISTED]), strict=False)
+    ]
+    rules = joined([_RULES[query.measure], _KIND_RULE if query.kinds or query.measure is Measure.SHARE else ""])
+    evidence = Listing([*lines, *rest_of(len(ordered), MOST_LISTED)])
+    return inquiry.answer(prose(figure.statement, figure.links, "."), figure.entries, rules, evidence, value=figure.value)
+
+
+async def _figure(inquiry: Inquiry) -> _Figure:
+    measure, who, scope = inquiry.query.measure, inquiry.subject, inquiry.scope()
+    if measure in _FROM_GITHUB:
+        return await _pulls(inquiry)
+    if measure is Measure.SHARE:
+        return await _share(inquiry)
+    entries = await inquiry.entries()
+    across = prose(f", in {inquiry.amount(len(entries))}") if entries else ()
+    if measure in _LINE_VERBS:
+        value = sum(getattr(entry, measure) for entry in entries)
+        return _Figure(value, prose(f"{who} {_LINE_VERBS[measure]} {counted(value, 'line')}", scope, across), entries)
+    if measure is Measure.FILES:
+        where = {entry.id: entry.repository for entry in entries}
+        value = len({(where[touch.entry], touch.path) for touch in await inquiry.facts.touches(inquiry.query, entries)})
+        return _Figure(value, prose(f"{who} changed {counted(value, 'file')}", scope, across), entries)
+    if measure is Measure.MONTHS:
+        active = inquiry.by_month(entries)
+        span = f", from {month_label(min(active))} to {month_label(max(active))}" if len(active) > 1 else ""
+        statement = prose(f"{who} landed {inquiry.noun()}", scope, f" in {counted(len(active), 'month')}{span}")
+        return _Figure(len(active), statement, entries)
+    if measure is Measure.PEOPLE:
+        value = len(inquiry.by_person(entries))
+        statement = prose(f"{counted(value, 'person', 'people')} landed {inquiry.amount(len(entries))}", scope)
+        return _Figure(value, statement, entries)
+    return _Figure(len(entries), inquiry.landed(len(entries)), entries)
+
+
+async def _share(inquiry: Inquiry) -> _Figure:
+    """Feature share; or, asked of another kind, that kind's share of all commits."""
+    wanted = inquiry.query.kinds
+    entries = await inquiry.facts.entries(replace(inquiry.query, kinds=()))
+    if wanted and Kind.FEATURE not in wanted:
+        part = [entry for entry in entries if entry.kind in wanted]
+        share = percentage(len(part), len(entries))
+        return _Figure(share, prose(inquiry.landed(len(part)), f", {share or 0}% of {len(entries):,} commits"), part)
+    entries = [entry for entry in entries if entry.kind in (Kind.FEATURE, Kind.BUG)]
+    features = sum(entry.kind is Kind.FEATURE for entry in entries)
+    share = percentage(features, len(entries))
+    both = f"{counted(features, 'feature')} and {counted(len(entries) - features, 'fix', 'fixes')}"
+    result = ", so there is no feature share" if share is None else f", a feature share of {share}%"
+    return _Figure(share, prose(f"{inquiry.subject} landed {both}", inquiry.scope(), result), entries)
+
+
+async def _pulls(inquiry: Inquiry) -> _Figure:
+    if (pulls := await inquiry.facts.pulls(inquiry.query)) is None:
+        return _Figure(None, (), [])
+    verb = "reviewed" if inquiry.query.measure is Measure.REVIEWS else "merged"
+    links = joined([Span(f"#{pull.number}", pull.url) for pull in pulls[::-1][:MOST_LISTED]], ", ")
+    statement = prose(f"{inquiry.subject} {verb} {counted(len(pulls), 'pull request')}", inquiry.scope())
+    return _Figure(len(pulls), statement, [], prose(" (", links, ", …" * (len(pulls) > MOST_LISTED), ")") if pulls else ())
+
+
+def _never_read(inquiry: Inquiry) -> Answer:
+    what = _FROM_GITHUB[inquiry.query.measure]
+    lead = prose(f"I cannot tell: {what} come from GitHub, which I have not read for these repositories.")
+    instead = Suggestion("Count commits instead", "and how many commits?")
+    return replace(inquiry.answer(lead, []), answered=False, suggestions=[instead])
+
+
+async def _outline(inquiry: Inquiry, period: Period, entries: list[Entry]) -> Prose:
+    tally = Counter(entry.kind for entry in entries)
+    mix = [counted(tally[kind], *NOUNS[kind]) for kind in (Kind.FEATURE, Kind.BUG) if not inquiry.query.kinds]
+    largest = await inquiry.facts.commits(sorted(entries, key=lambda entry: -entry.lines)[:1])
+    lines = prose(counted(sum(entry.lines for entry in entries), "line"), cite(largest)) if entries else ()
+    return joined([strong(period.label), inquiry.amount(len(entries)), *(mix if entries else ()), lines], " · ")

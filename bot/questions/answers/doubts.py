@@ -1,0 +1,56 @@
+"""What is said instead of an answer: a question back, or why not, with something nearby to ask."""
+
+from collections.abc import Sequence
+
+from bot.analysis.periods import BadPeriod, month_label
+from bot.questions.answer import Answer, Suggestion
+from bot.questions.query import Doubt, Memory, Trouble
+from bot.questions.world import World
+from bot.records import Person
+from bot.writing.prose import counted, joined, prose, shortened, strong
+
+_MOST_CHOICES = 8
+_REPLIES = {
+    Trouble.UNCLEAR: "I did not follow that. I can say what someone did, count it, or find who knows a topic or a path.",
+    Trouble.GREETING: "Ask me what someone did, how much of it, or who knows a topic or a path. I link the commits.",
+    Trouble.UNKNOWN_PERSON: "I know nobody called “{words}”; check the spelling, or give a login.",
+    Trouble.WHICH_PERSON: "“{words}” could be more than one person; which do you mean?",
+    Trouble.SEVERAL_PEOPLE: "I answer about one person at a time; who first?",
+    Trouble.WHO_ARE_YOU: "I do not know which contributor you are; what is your name or login in git?",
+    Trouble.UNLINKED_MENTION: "I do not know which contributor that is; what is their name or login in git?",
+    Trouble.NEEDS_PERSON: "Who do you mean? Give a name or a login.",
+    Trouble.NEEDS_PERIOD: "Which period do you mean? Name it, as in “June 2026” or “Q1 against Q2”.",
+    Trouble.NEEDS_TOPIC: "About what? Name a topic, a folder or a file.",
+    Trouble.OUT_OF_SIGHT: "What this conversation was about is not something that I can show here; ask afresh, by name.",
+    Trouble.RANKING: "I do not rank or judge people: commits show what changed, not what someone is worth.",
+    Trouble.EMPLOYMENT: "I do not advise on pay, promotion, hiring or firing: commits are too small a part of a job.",
+    Trouble.UNKNOWABLE: "I cannot tell that from commits, pull requests and reviews, which are all that I see.",
+}
+_ASKING_BACK = {Trouble.WHO_ARE_YOU, Trouble.UNLINKED_MENTION, Trouble.NEEDS_PERSON, Trouble.UNKNOWN_PERSON}
+
+
+def express(doubt: Doubt, memory: Memory, world: World) -> Answer:
+    words = shortened(doubt.words, 60)
+    text = str(BadPeriod(words)) if doubt.trouble is Trouble.BAD_PERIOD else _REPLIES[doubt.trouble].format(words=words)
+    if doubt.candidates:
+        text = text.replace("check the spelling, or give a login.", "did you mean one of these?")
+        return Answer(prose(text), answered=False, suggestions=list(map(_choice, doubt.candidates[:_MOST_CHOICES])))
+    return Answer(prose(text), answered=False, suggestions=() if doubt.trouble in _ASKING_BACK else nearby(memory, world))
+
+
+def nearby(memory: Memory, world: World) -> Sequence[Suggestion]:
+    """Questions that are sure to be understood from where the conversation stands."""
+    if memory.person and world.directory.by_id(memory.person):
+        questions = ["What did they work on?", "What was their biggest change?", "Who do they work with?"]
+    else:
+        names = [each.name for each in world.repositories if each.id in memory.repositories or not memory.repositories]
+        where = f" in {names[0]}" if names else ""
+        questions = [f"What happened{where} last month?", f"Who is new{where}?", f"What does only one person touch{where}?"]
+    return [Suggestion(question, question) for question in questions]
+
+
+def _choice(person: Person) -> Suggestion:
+    last_seen = max((alias.last_used for alias in person.aliases if alias.last_used), default=None)
+    facts = (counted(person.commits, "commit"), f"the latest in {month_label(last_seen)}" if last_seen else "")
+    login = person.login if person.login != person.name else None
+    return Suggestion(person.login or person.name, f"person:{person.id}", joined([strong(person.name), login or "", *facts], " · "))

@@ -1,0 +1,25 @@
+"""What the engine may ask of the store. Whoever supplies it has settled the audience already."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from bot.questions.query import Query
+from bot.records import Commit, MergedPull
+from bot.analysis.entries import Entry, Touch
+from bot.reports.profile import Profile
+
+
+class Facts(Protocol):
+    async def entries(self, query: Query) -> list[Entry]:
+        """The commits that the query selects, oldest first, by people who may be named."""
+
+    async def commits(self, entries: Sequence[Entry]) -> list[Commit]:
+        """In the order given."""
+
+    async def touches(self, query: Query, entries: Sequence[Entry]) -> list[Touch]:
+        """What those commits did to each file, or to those under the query's path."""
+
+    async def pulls(self, query: Query) -> list[MergedPull] | None:
+        """Those merged, or those reviewed if that is the measure. None where GitHub was never read."""
+
+    async def profile(self, query: Query) -> Profile: ...

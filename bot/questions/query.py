@@ -1,0 +1,122 @@
+"""What a question comes to. Conversations and buttons store these, so no name or value here can change."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.analysis.periods import Period
+from bot.records import Kind, Person
+
+
+class Want(StrEnum):
+    SUMMARY = "summary"
+    LIST = "list"
+    COUNT = "count"
+    FIRST = "first"
+    LATEST = "latest"
+    BIGGEST = "biggest"
+    SMALLEST = "smallest"
+    MONTHS = "months"
+    BUSIEST = "busiest"
+    QUIETEST = "quietest"
+    AVERAGE = "average"
+    KINDS = "kinds"
+    COMPARISON = "comparison"
+    DIFFERENCE = "difference"
+    LANGUAGES = "languages"
+    SKILLS = "skills"
+    REPOSITORIES = "repositories"
+    AREAS = "areas"
+    COLLABORATORS = "collaborators"
+    QUALITY = "quality"
+    EXPERTS = "experts"
+    SOLE_AUTHORS = "sole_authors"
+    CONTRIBUTORS = "contributors"
+    NEWCOMERS = "newcomers"
+    WHY = "why"
+    SELF_REVIEW = "self_review"
+
+
+class Measure(StrEnum):
+    COMMITS = "commits"
+    LINES = "lines"
+    ADDED = "added"
+    DELETED = "deleted"
+    FILES = "files"
+    MONTHS = "months"
+    PEOPLE = "people"
+    REVIEWS = "reviews"
+    PULL_REQUESTS = "pull_requests"
+    CO_AUTHORED = "co_authored"
+    SHARE = "share"
+
+
+ABOUT_ONE_PERSON = frozenset({Want.SKILLS, Want.COLLABORATORS, Want.QUALITY, Want.SELF_REVIEW})
+ABOUT_EVERYONE = frozenset({Want.EXPERTS, Want.CONTRIBUTORS, Want.NEWCOMERS})
+COMPARING = frozenset({Want.COMPARISON, Want.DIFFERENCE})
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """People and repositories are ids, so that storing a query tells nobody a name."""
+
+    want: Want = Want.SUMMARY
+    measure: Measure = Measure.COMMITS
+    person: int | None = None
+    period: Period | None = None
+    against: Period | None = None
+    repositories: tuple[int, ...] = ()
+    team: str = ""
+    kinds: tuple[Kind, ...] = ()
+    topic: str = ""
+    """Words, a path, a pull request's `#number` or a hash."""
+    limit: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """What a conversation is about. Its person and period outlast a question that has no use for them."""
+
+    last: Query | None = None
+    person: int | None = None
+    period: Period | None = None
+    repositories: tuple[int, ...] = ()
+    team: str = ""
+    awaits_person: bool = False
+    """The last question named someone whom we could not place, so "they" is nobody."""
+    opening: bool = False
+    """Nothing has been asked yet: this is the card or digest that heads the thread."""
+
+    @classmethod
+    def under(
+        cls, person: int | None = None, period: Period | None = None, repositories: tuple[int, ...] = (), team: str = ""
+    ) -> "Memory":
+        """The start of a conversation under a card or a digest."""
+        query = Query(person=person, period=period, repositories=repositories, team=team)
+        return cls(query, person, period, repositories, team, opening=True)
+
+
+class Trouble(StrEnum):
+    UNCLEAR = "unclear"
+    GREETING = "greeting"
+    UNKNOWN_PERSON = "unknown_person"
+    WHICH_PERSON = "which_person"
+    SEVERAL_PEOPLE = "several_people"
+    WHO_ARE_YOU = "who_are_you"
+    UNLINKED_MENTION = "unlinked_mention"
+    NEEDS_PERSON = "needs_person"
+    NEEDS_PERIOD = "needs_period"
+    NEEDS_TOPIC = "needs_topic"
+    BAD_PERIOD = "bad_period"
+    OUT_OF_SIGHT = "out_of_sight"
+    RANKING = "ranking"
+    EMPLOYMENT = "employment"
+    UNKNOWABLE = "unknowable"
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Why a question became no query."""
+
+    trouble: Trouble
+    words: str = ""
+    candidates: tuple[Person, ...] = ()

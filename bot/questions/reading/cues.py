@@ -1,0 +1,80 @@
+"""Marks the words that signal something, and mends them where they are misspelt."""
+
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.analysis.periods import MONTH_NAMES
+from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
+from bot.questions.world import World
+from config.vocabulary.names import GIVEN_NAMES
+from config.vocabulary.questions import CUES, FILLER, NUMBERS
+
+MONTH_WORDS = frozenset({"sept", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))})
+
+_TIME_WORDS = frozenset(
+    "day days week weeks quarter quarters half past prior preceding following today yesterday ytd second third fourth "
+    "spring summer autumn fall winter current end beginning early".split()
+)
+_LONGEST_PHRASE = 4
+# A slip is read as one of these before any other word that it is as near to.
+_LIKELIEST = "what how many who commits month before the did their they lines fixes first last which work knows".split()
+
+
+def mark_cues(sentence: Sentence) -> None:
+    for _, run in sentence.runs(_LONGEST_PHRASE):
+        if cues := _phrases().get(words_of(run)):
+            claim(run, Claim.CUE)
+            for token in run:
+                token.cues = cues
+
+
+def cues_of(word: str) -> frozenset[str]:
+    return _phrases().get(word, frozenset())
+
+
+def is_common(word: str) -> bool:
+    """Whether questions use the word for their own ends, so that it is seldom a name or a topic."""
+    return word in FILLER or word in _phrases() or word in MONTH_WORDS or word in _TIME_WORDS or word in NUMBERS
+
+
+def mend_spelling(sentence: Sentence, world: World) -> None:
+    for at, token in sentence.free():
+        word = token.word
+        if token.quoted or not word.isalpha() or len(word) < 3 or word in _spellings() or _means_something(word, world):
+            continue
+        mended = _nearest(word)
+        may_be_a_name = sentence.is_capitalized(at) or token.possessive or sentence.word(at - 1) in ("did", "by")
+        if mended and (not may_be_a_name or mended in MONTH_WORDS or mended in ("they", "the")):
+            token.word = mended
+
+
+def _means_something(word: str, world: World) -> bool:
+    names = word in GIVEN_NAMES or world.glossary.partly_named(word) or world.directory.exactly(word)
+    return bool(names) or world.glossary.is_established(word)
+
+
+def _nearest(word: str) -> str | None:
+    matches = process.extract(word, _spellings(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
+    for spelling, _, _ in sorted(matches, key=lambda match: match[1:]):
+        # One wrong letter in a short word makes another word; a swapped, lost or doubled one seldom does.
+        same_letters = set(word) == set(spelling)
+        if same_letters or (word[0] == spelling[0] and (len(word) > 5 or len(spelling) > len(word))):
+            return spelling
+    return None
+
+
+@cache
+def _phrases() -> dict[str, frozenset[str]]:
+    table: dict[str, frozenset[str]] = {}
+    for cue, phrases in CUES.items():
+        for phrase in phrases:
+            table[phrase] = table.get(phrase, frozenset()) | {cue}
+    return table
+
+
+@cache
+def _spellings() -> list[str]:
+    in_phrases = {word for phrase in _phrases() for word in phrase.split()}
+    return list(dict.fromkeys([*_LIKELIEST, *sorted(MONTH_WORDS), *sorted(in_phrases | FILLER | _TIME_WORDS)]))

@@ -1,0 +1,141 @@
+"""Finds the people in a question, and tells May, Mark and Will from a month, a topic and a verb."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.analysis.directory import explicit_login
+from bot.questions.reading.cues import MONTH_WORDS, cues_of, is_common
+from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of, words_of
+from bot.questions.world import World
+from bot.records import Person
+from bot.writing.grammar import verb_of
+from config.vocabulary.names import GIVEN_NAMES
+from config.vocabulary.questions import BEFORE_A_NAME, BEFORE_A_TOPIC, FILLER, NUMBERS
+
+_LONGEST_NAME = 4
+_SPELT_OUT = re.compile(r"person:\d+|[^@\s]+@[^@\s]+\.\w+")
+_ONLY_PEOPLE_DO = {"work", "bug", "together", "knows", "reviews", "added", "deleted", "co_authored", "first", "latest"}
+# Ordinary words of a question that are also given names.
+_ALSO_NAMES = {"will", "pip", "grant", "chase", "pat", "drew", "dev", *MONTH_WORDS}
+
+
+class Mention(NamedTuple):
+    text: str
+    people: Sequence[Person]
+    """Everyone whom the words could mean."""
+
+
+def person_behind(word: str, world: World) -> Person | None:
+    """Resolves `me` and `<@U123>`."""
+    return world.directory.by_id(world.links[word]) if word in world.links else None
+
+
+def find_full_names(sentence: Sentence, world: World) -> list[Mention]:
+    """What can only be a person: several words of a name, a mention, a login with its `@`, an address."""
+    found = []
+    for _, run in sentence.runs(_LONGEST_NAME):
+        words, text = words_of(run), text_of(run)
+        if re.fullmatch(r"<@\w+>", text):
+            people = [person] if (person := person_behind(text, world)) else []
+        elif explicit_login(text) or _SPELT_OUT.fullmatch(words):
+            people = world.directory.exactly(text) or _named(words.removeprefix("@"), world)
+        elif " " not in words or all(is_common(token.word) for token in run) or not (people := _named(words, world)):
+            continue
+        claim(run, Claim.PERSON)
+        found.append(Mention(text, people))
+    return found
+
+
+def find_short_names(sentence: Sentence, world: World, *, someone_is_named: bool) -> list[Mention]:
+    """Names of one word, known or not. One that is also a month or a topic must stand where a name would."""
+    found = [_take(sentence, at, world) for at, token in sentence.free() if _is_plainly_a_name(sentence, at, world)]
+    if found or someone_is_named:
+        return found
+    doubtful = (at for at, _ in sentence.free() if _stands_for_a_person(sentence, at, world))
+    return [_take(sentence, at, world)] if (at := next(doubtful, None)) is not None else []
+
+
+def _named(words: str, world: World) -> list[Person]:
+    """Also with the `s` of a possessive that lost its apostrophe."""
+    for spelling in dict.fromkeys((words, words.removesuffix("s") if len(words) > 3 else words)):
+        if people := world.directory.exactly(spelling) or world.glossary.partly_named(spelling):
+            return people
+    return []
+
+
+def _is_plainly_a_name(sentence: Sentence, at: int, world: World) -> bool:
+    word = sentence.word(at)
+    if is_common(word) or len(word) < 2 or word.isdigit() or world.glossary.is_established(word):
+        return False
+    is_topic = world.glossary.occurs(word) and _follows_a_topic_word(sentence, at)
+    return not is_topic and not verb_of(word) and bool(_named(word, world))
+
+
+def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
+    token, before, after = sentence.tokens[at], sentence.word(at - 1), sentence.word(at + 1)
+    word = token.word
+    if not re.fullmatch(r"[^\W\d][\w-]*", word) or (is_common(word) and word not in _ALSO_NAMES) or word in NUMBERS:
+        return False
+    is_known = bool(_named(word, world))
+    acts = bool(cues_of(after) & _ONLY_PEOPLE_DO) or after in ("have", "been", "commit", "use", "build", "get")
+    is_subject = before in ("did", "does", "has") and acts and not _asks_who(sentence, at)
+    if word in MONTH_WORDS:
+        is_dated = after[:1].isdigit()
+        opens = at == 0 and any(token.word in MONTH_WORDS for token in sentence.tokens[1:3]) and after != "vs"
+        return not is_dated and (is_subject or (is_known and (token.possessive or opens or before in ("by", "with"))))
+    if word in _ALSO_NAMES:
+        return is_subject or token.possessive or (is_known and (before in ("about", "and", "by", "with") or at == 0))
+    if _follows_a_topic_word(sentence, at) or before in ("the", "a", "an"):
+        return False
+    if is_known:
+        return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or _sounds_like_a_name(sentence, at)
+    if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):
+        return True
+    is_placed = token.possessive or before in ("did", "does", "has", "by") or sentence.is_capitalized(at)
+    return is_placed and not world.glossary.occurs(word) and not verb_of(word) and not _asks_who(sentence, at)
+
+
+def _sounds_like_a_name(sentence: Sentence, at: int) -> bool:
+    return sentence.is_capitalized(at) or sentence.word(at) in GIVEN_NAMES
+
+
+def _asks_who(sentence: Sentence, at: int) -> bool:
+    """In "who did caching work" and "who wrote Paging", the person is what is asked for."""
+    opening = [token.word for token in sentence.tokens[:at]]
+    return "who" in opening and opening[-1] not in ("does", "is") and sentence.word(at + 2) != "with"
+
+
+def _follows_a_topic_word(sentence: Sentence, at: int) -> bool:
+    before = sentence.before(at)
+    if before == "about":
+        return sentence.word(at - 2) not in ("what", "how", "me", "")
+    return before in BEFORE_A_TOPIC and not sentence.tokens[at].possessive
+
+
+def _take(sentence: Sentence, at: int, world: World) -> Mention:
+    """With a strange surname, a known first name is somebody else."""
+    run = [sentence.tokens[at]]
+    if _is_surname(sentence, at + 1, world):
+        run.append(sentence.tokens[at + 1])
+    elif _is_surname(sentence, at - 1, world) and (sentence.is_capitalized(at - 1) or _is_given(sentence.tokens[at - 1])):
+        run.insert(0, sentence.tokens[at - 1])
+    claim(run, Claim.PERSON)
+    return Mention(text_of(run), _named(words_of(run), world))
+
+
+def _is_given(token: Token) -> bool:
+    return token.word in GIVEN_NAMES
+
+
+def _is_surname(sentence: Sentence, at: int, world: World) -> bool:
+    word = sentence.word(at)
+    if not word.isalpha() or sentence.tokens[at].claim or is_common(word) or verb_of(word):
+        return False
+    if (at and sentence.tokens[at - 1].possessive) or world.glossary.is_established(word):
+        return False
+    after = sentence.word(at + 1)
+    ends_a_subject = "work" in cues_of(after) or after in FILLER - {"out", "up", "off", "in", "on"}
+    return bool(sentence.tokens[at].text.istitle() or sentence.tokens[at].possessive or _named(word, world)) or (
+        not world.glossary.occurs(word) and (ends_a_subject or not after) and not word.endswith(("ed", "ing", "ly"))
+    )

@@ -1,0 +1,106 @@
+"""Takes a question apart. Each reader claims its words, the surest reader first."""
+
+import re
+from dataclasses import dataclass
+
+from bot.analysis.periods import Period
+from bot.questions.reading import names, places, topics
+from bot.questions.reading.cues import cues_of, is_common, mark_cues, mend_spelling
+from bot.questions.reading.names import Mention
+from bot.questions.reading.times import Times, find_times
+from bot.questions.reading.tokens import Claim, Sentence
+from bot.questions.world import World
+from bot.records import Kind
+from bot.writing.grammar import verb_of
+from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION
+
+_MOST_LISTED = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    words: tuple[str, ...]
+    cues: frozenset[str]
+    mentions: list[Mention]
+    repositories: tuple[int, ...]
+    team: str
+    times: Times
+    kinds: tuple[Kind, ...]
+    topic: str
+    limit: int | None
+    unread: tuple[str, ...]
+    """Words that meant nothing to any reader."""
+    continues: bool
+    """It opens as "and…", "only…" or "what about…" do."""
+    is_question: bool
+
+    def has(self, *cues: str) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    def says(self, *words: str) -> bool:
+        return any(word in self.words for word in words)
+
+
+def take_apart(text: str, world: World, anchor: Period | None) -> Parts:
+    sentence = Sentence(text)
+    mentions = names.find_full_names(sentence, world)
+    team = places.find_team(sentence, world)
+    repositories = places.find_repositories(sentence, world)
+    mend_spelling(sentence, world)
+    literal_topic = topics.find_literal_topic(sentence)
+    mentions += names.find_short_names(sentence, world, someone_is_named=bool(mentions))
+    comparing = any("compare" in cues_of(token.word) for token in sentence.tokens)
+    times = find_times(sentence, world.today, anchor, comparing=comparing)
+    mark_cues(sentence)
+    topic = literal_topic or topics.find_topic(sentence, world)
+    tokens = sentence.tokens
+    cues = frozenset(cue for token in tokens for cue in token.cues) | _cues_of_position(sentence)
+    opening = next((token for token in tokens if "social" not in token.cues and token.word != "so"), None)
+    return Parts(
+        words=tuple(token.word for token in tokens),
+        cues=cues,
+        mentions=mentions,
+        repositories=repositories,
+        team=team,
+        times=times,
+        kinds=_kinds(cues),
+        topic=topic,
+        limit=_limit(sentence, cues),
+        unread=tuple(token.text for _, token in sentence.free() if not literal_topic and _is_strange(token.word)),
+        continues=bool(opening and "also" in opening.cues),
+        is_question="?" in text or bool(opening and opening.word in OPENS_A_QUESTION),
+    )
+
+
+def _cues_of_position(sentence: Sentence) -> set[str]:
+    """What no phrase can signal, because a name stands in the middle of it."""
+    shape = " ".join(
+        {Claim.PERSON: "NAME", Claim.PLACE: "PLACE"}.get(token.claim or Claim.CUE, token.word)
+        for token in sentence.tokens
+    )
+    patterns = {
+        "sole": r"(?:only|just) (?:by )?NAME(?: NAME)* (?:\w+ )?(?:touch|know|work|own|edit|chang|maintain)|only by NAME",
+        "together": r"^(?:\w+ )?(?:who|whom|with whom)\b.*\b(?:NAME|they|he|she|i)\b.* with\b(?! [^N])|\bwho .*with NAME",
+        "place_acts": r"\b(?:did|does|has|is) (?:the )?PLACE|^PLACE",
+        "me": r"^(?:and |what about )?me\b",
+    }
+    return {cue for cue, pattern in patterns.items() if re.search(pattern, shape)}
+
+
+def _kinds(cues: frozenset[str]) -> tuple[Kind, ...]:
+    named = tuple(kind for kind in Kind if kind.value in cues)
+    return tuple(kind for kind in Kind if kind not in named) if named and "without" in cues else named
+
+
+def _limit(sentence: Sentence, cues: frozenset[str]) -> int | None:
+    """The five of "last five commits"."""
+    if cues.isdisjoint({"first", "latest", "biggest", "smallest", "recent", "most"}):
+        return None
+    for _, token in sentence.free():
+        if number := NUMBERS.get(token.word) or (re.fullmatch(r"[0-9]{1,2}", token.word) and int(token.word)):
+            return min(number, _MOST_LISTED)
+    return None
+
+
+def _is_strange(word: str) -> bool:
+    return not (is_common(word) or verb_of(word) or re.fullmatch(r"[\d.%]+", word) or word.endswith("ly"))

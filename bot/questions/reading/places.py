@@ -1,0 +1,61 @@
+"""Finds the repositories and the team in a question."""
+
+import re
+from fnmatch import fnmatchcase
+
+from rapidfuzz.distance import OSA
+
+from bot.analysis.text import fold
+from bot.questions.reading.cues import is_common
+from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
+from bot.questions.world import World
+
+_LONGEST_NAME = 4
+_NOUNS = ("repo", "repository", "project", "codebase", "org", "team")
+
+
+def find_repositories(sentence: Sentence, world: World) -> tuple[int, ...]:
+    found: set[int] = set()
+    for at, run in sentence.runs(_LONGEST_NAME):
+        words, after = words_of(run), sentence.word(at + len(run))
+        # A repository may be called `docs`, and so is a kind of commit.
+        if is_common(words) and sentence.before(at) != "in" and after not in _NOUNS:
+            continue
+        if named := _repositories_named(words, world):
+            claim(sentence.tokens[at : at + len(run) + (after in _NOUNS)], Claim.PLACE)
+            found.update(named)
+    return tuple(sorted(found))
+
+
+def find_team(sentence: Sentence, world: World) -> str:
+    teams = {_squashed(fold(name)): name for name in world.teams}
+    for at, run in sentence.runs(_LONGEST_NAME):
+        words = words_of(run)
+        is_marked = "team" in (sentence.word(at - 1), sentence.word(at + len(run))) or words.startswith("team:")
+        may_be_more = is_common(words) or world.glossary.occurs(words)
+        if (team := teams.get(_squashed(words.removeprefix("team:")))) and (is_marked or not may_be_more):
+            claim(run, Claim.PLACE)
+            return team
+    return ""
+
+
+def _repositories_named(words: str, world: World) -> list[int]:
+    names = {repository.id: repository.name.lower() for repository in world.repositories}
+    short = {key: _squashed(name.rpartition("/")[2]) for key, name in names.items()}
+    typed = _squashed(words)
+    if "/" in words:
+        return [key for key, name in names.items() if fnmatchcase(name, words)]
+    if exact := [key for key in names if short[key] == typed]:
+        return exact
+    if " " in words or is_common(words):
+        return []
+    is_topic = world.glossary.is_established(words)
+    owned = [key for key, name in names.items() if name.partition("/")[0] == words and ("-" in words or not is_topic)]
+    if owned or is_topic or len(typed) < 4 or world.directory.exactly(words) or world.glossary.partly_named(words):
+        return owned
+    near = [key for key in names if OSA.distance(short[key], typed) == 1]
+    return [key for key in near if len(typed) > 5 or sorted(typed) == sorted(short[key])]
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"[ ._-]", "", name)

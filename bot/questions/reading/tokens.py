@@ -1,0 +1,91 @@
+"""A question as a row of words, each of which one reader claims."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.analysis.text import fold
+from config.vocabulary.questions import SHORTHAND
+
+_PIECE = re.compile(r"""<@\w+>|`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)|[^\s,;?!()"`，？]+""")
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_EMOJI = re.compile(r"(?<!\S):[a-z_+\d-]+:")
+_CONTRACTION = re.compile(r"(.+?)('s|'ve|'d|'re|'ll|'m|n't|(?<=s)'|-related|-wise)", re.IGNORECASE)
+_TAKES_IS = {"what", "who", "how", "that", "when", "where", "there", "it", "he", "she"}
+
+
+class Claim(Enum):
+    PERSON = auto()
+    PLACE = auto()
+    TIME = auto()
+    TOPIC = auto()
+    CUE = auto()
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    word: str
+    possessive: bool = False
+    quoted: bool = False
+    claim: Claim | None = None
+    cues: frozenset[str] = frozenset()
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.tokens = list(_tokens(_EMOJI.sub(" ", text.translate(_QUOTES))))
+
+    def word(self, at: int) -> str:
+        """Empty beyond either end."""
+        return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
+
+    def before(self, at: int) -> str:
+        """The word before, passing over an article."""
+        return self.word(at - 2) if self.word(at - 1) in ("the", "our", "a") else self.word(at - 1)
+
+    def is_capitalized(self, at: int) -> bool:
+        """As a name is, rather than the first word or an acronym."""
+        return at > 0 and self.tokens[at].text.istitle() and self.word(at) != "i"
+
+    def free(self) -> Iterator[tuple[int, Token]]:
+        return ((at, token) for at, token in enumerate(self.tokens) if not token.claim)
+
+    def runs(self, longest: int, shortest: int = 1) -> Iterator[tuple[int, Sequence[Token]]]:
+        """Rows of unclaimed tokens, the longest first. One claimed meanwhile is not offered again."""
+        for size in range(longest, shortest - 1, -1):
+            for at in range(len(self.tokens) - size + 1):
+                run = self.tokens[at : at + size]
+                if not any(token.claim for token in run):
+                    yield at, run
+
+
+def claim(run: Sequence[Token], by: Claim) -> None:
+    for token in run:
+        token.claim = by
+
+
+def words_of(run: Sequence[Token]) -> str:
+    return " ".join(token.word for token in run)
+
+
+def text_of(run: Sequence[Token]) -> str:
+    return " ".join(token.text for token in run)
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    for piece in _PIECE.finditer(text):
+        if quoted := (piece[1] or piece[2] or piece[3] or "").strip():
+            yield Token(quoted, fold(quoted), quoted=True)
+            continue
+        typed = piece[0].rstrip(".:…").strip("*~[]{}–—")
+        if long_form := SHORTHAND.get(typed.lower()):
+            yield from (Token(word, word) for word in long_form.split())
+        elif match := _CONTRACTION.fullmatch(typed):
+            stem, has_s = match[1], match[2].lower() in ("'s", "'")
+            yield Token(stem, fold(stem), possessive=has_s and stem.lower() not in _TAKES_IS)
+            if has_s and stem.lower() in _TAKES_IS:
+                yield Token("is", "is")
+        elif re.search(r"[\w#%]", typed) and typed != "'s":
+            yield Token(typed, fold(typed))

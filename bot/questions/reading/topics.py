@@ -1,0 +1,88 @@
+"""Finds what a question is about: a path, a pull request, or the words that are left over."""
+
+import re
+
+from bot.analysis.files import language_named
+from bot.questions.reading.cues import cues_of, is_common
+from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of
+from bot.questions.topic import is_path, is_reference
+from bot.questions.world import World
+from bot.writing.grammar import verb_of
+from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER
+
+# After "on" or "knows", these words name a part of the software rather than what is wanted.
+_ALSO_TOPICS = frozenset(
+    "docs test ci performance style unknowable ranking employment judgement quality together skills languages".split()
+)
+_FOLDER_NOUNS = ("folder", "directory", "dir")
+_WEAK_LEADS = ("to", "for", "with", "of")
+
+
+def find_literal_topic(sentence: Sentence) -> str:
+    """One that its form gives away: quoted, a path, a `#number` or a hash."""
+    for at, token in sentence.free():
+        if re.fullmatch(r"\d{1,7}", token.word) and sentence.word(at - 1) in ("pr", "request"):
+            token.text = f"#{token.word}"
+        elif sentence.word(at + 1) in _FOLDER_NOUNS and not is_common(token.word):
+            token.text = f"{token.text.rstrip('/')}/"
+            claim([sentence.tokens[at + 1]], Claim.TOPIC)
+        elif cues_of(token.word) and not token.quoted:
+            continue
+        if token.quoted or is_path(token.text) or is_reference(token.text):
+            claim([token], Claim.TOPIC)
+            return token.text
+    return ""
+
+
+def find_topic(sentence: Sentence, world: World) -> str:
+    """Runs once the cues are marked, and takes back those that turn out to be part of the topic."""
+    taken: list[Token] = []
+    for at, token in enumerate(sentence.tokens):
+        continues = bool(taken) and sentence.tokens[at - 1] is taken[-1]
+        if _is_topic(sentence, at, world, continues=continues):
+            token.claim, token.cues = Claim.TOPIC, frozenset()
+            taken.append(token)
+    return text_of(taken)
+
+
+def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> bool:
+    token, before = sentence.tokens[at], sentence.before(at)
+    asks_again = before == "about" and not {"what", "how"}.isdisjoint((sentence.word(at - 2), sentence.word(at - 3)))
+    is_led = before in BEFORE_A_TOPIC and not asks_again
+    if token.claim is Claim.CUE:
+        is_alone = token.cues == cues_of(token.word)
+        names_software = bool(token.cues & _ALSO_TOPICS) and is_alone and world.glossary.occurs(token.word)
+        if token.cues & {"unknowable", "employment"} and token.word.startswith(("weekend", "night", "holiday")):
+            return False
+        return names_software and (is_led or (_is_before_a_topic(sentence, at, world) and not _is_kind(token)))
+    if token.claim or token.word.isdigit():
+        return False
+    if is_common(token.word) and not (token.word == "go" and before in ("knows", "in")):
+        return token.word == "build" and is_led
+    if is_led or (continues and world.glossary.occurs(token.word)):
+        return True
+    if not (world.glossary.occurs(token.word) or language_named(token.word)):
+        return _asks_for_an_expert(sentence) and before in (*_WEAK_LEADS, "wrote", "built")
+    is_a_noun = before in _WEAK_LEADS or asks_again or sentence.word(at - 1) in ("the", "any", "many", "only", "and")
+    return is_a_noun or not verb_of(token.word) or not _follows_its_subject(sentence, at)
+
+
+def _is_kind(token: Token) -> bool:
+    return bool(token.cues & {"docs", "test", "ci", "performance", "style"})
+
+
+def _is_before_a_topic(sentence: Sentence, at: int, world: World) -> bool:
+    """As in "rate limiter" and "email templates"."""
+    after = sentence.word(at + 1)
+    is_free = bool(after) and not sentence.tokens[at + 1].claim and after not in FILLER
+    return is_free and world.glossary.occurs(after) and not verb_of(after) and sentence.word(at - 1) == "the"
+
+
+def _follows_its_subject(sentence: Sentence, at: int) -> bool:
+    """Where a verb is the question's own: "did Ada resolve"."""
+    previous = sentence.tokens[at - 1]
+    return at == 0 or previous.claim is Claim.PERSON or bool(previous.cues & {"they", "me", "who", "group", "habit"})
+
+
+def _asks_for_an_expert(sentence: Sentence) -> bool:
+    return any(token.cues & {"who", "knows"} for token in sentence.tokens)

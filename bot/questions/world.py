@@ -1,0 +1,56 @@
+"""What a question's words may refer to, for one audience."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from bot.analysis.directory import Directory
+from bot.analysis.text import fold
+from bot.records import Person, Repository
+
+_WORD = re.compile(r"[^\W_]+")
+# Fewer uses than this may be somebody's slip of the finger, or a name in a thank-you.
+_ESTABLISHED = 3
+
+
+class Glossary:
+    """The words of the history itself, and the parts of people's names."""
+
+    def __init__(self, directory: Directory, texts: Iterable[str]) -> None:
+        """`texts` are commit subjects and paths."""
+        self._uses = Counter(_WORD.findall("\n".join(texts).lower()))
+        self._first: dict[str, list[Person]] = {}
+        self._other: dict[str, list[Person]] = {}
+        for person in directory.people:
+            words = _WORD.findall(fold(person.name))
+            if len(words) > 1:
+                self._first.setdefault(words[0], []).append(person)
+                for key in {*words[1:], " ".join(reversed(words)), f"{words[0]} {words[-1]}"}:
+                    self._other.setdefault(key, []).append(person)
+
+    def partly_named(self, words: str) -> list[Person]:
+        """By first name; failing that by another part of the name, or the name in the other order."""
+        return self._first.get(words) or self._other.get(words, [])
+
+    def occurs(self, word: str, times: int = 1) -> bool:
+        parts = _WORD.findall(word)
+        return bool(parts) and all(
+            self._uses[part] + self._uses[part.removesuffix("s") if part.endswith("s") else f"{part}s"] >= times
+            for part in parts
+        )
+
+    def is_established(self, word: str) -> bool:
+        return self.occurs(word, _ESTABLISHED)
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    directory: Directory
+    glossary: Glossary
+    repositories: Sequence[Repository]
+    today: date
+    teams: Sequence[str] = ()
+    links: Mapping[str, int] = field(default_factory=dict)
+    """The person behind `me`, and behind each `<@U123>` in the question, where that is known."""

@@ -1,0 +1,93 @@
+"""Answers one question of a conversation, for one audience."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.analysis.periods import Period
+from bot.errors import CommitcardError
+from bot.questions.answer import Answer
+from bot.questions.answers.doubts import express
+from bot.questions.answers.engine import answer_query
+from bot.questions.answers.inquiry import Inquiry
+from bot.questions.query import Doubt, Memory, Query
+from bot.questions.reading.conversation import Reading, read_question
+from bot.questions.sight import in_sight
+from bot.questions.world import Glossary, World
+from bot.reports.profile import Profile
+from bot.services.people import People
+from bot.services.profiles import Profiles
+from bot.services.questions.facts import StoredFacts
+from bot.store.cache import Cache
+from bot.store.database import Database, current_revision
+from bot.store.entries import load_wording
+from bot.store.repositories import list_repositories
+from config.settings import Settings
+
+LONGEST_QUESTION = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Asker:
+    audience: Audience
+    """That of the least trusted person who will read the answer."""
+    is_private: bool = True
+    links: Mapping[str, int] = field(default_factory=dict)
+    """The person behind `me`, and behind each `<@U123>` in the question, where that is known."""
+
+
+class Exchange(NamedTuple):
+    answer: Answer
+    memory: Memory
+
+
+class Questions:
+    def __init__(self, settings: Settings, database: Database, people: People, profiles: Profiles) -> None:
+        self._zone = settings.timezone
+        self._database = database
+        self._people = people
+        self._profiles = profiles
+        self._glossaries = Cache(Glossary, capacity=4)
+
+    async def is_addressed(self, text: str, memory: Memory, asker: Asker) -> bool:
+        """Whether something said in a thread, with no mention, is a question for the bot."""
+        return len(text) <= LONGEST_QUESTION and (await self._read(text, memory, asker))[0].is_addressed
+
+    async def ask(self, text: str, memory: Memory, asker: Asker) -> Exchange:
+        if len(text) > LONGEST_QUESTION:
+            raise CommitcardError(f"That is longer than the {LONGEST_QUESTION} characters that I read; shorten it.")
+        (outcome, memory, _), world = await self._read(text, memory, asker)
+        if isinstance(outcome, Doubt):
+            return Exchange(express(outcome, memory, world), memory)
+        answer = await self._answer(outcome, asker)
+        return Exchange(answer, answer.leaves(memory))
+
+    async def _read(self, text: str, memory: Memory, asker: Asker) -> tuple[Reading, World]:
+        async with self._database.reading() as connection:
+            world = await self._world(connection, asker.audience, asker)
+        return in_sight(await asyncio.to_thread(read_question, text, memory, world), world), world
+
+    async def _answer(self, query: Query, asker: Asker) -> Answer:
+        audience = asker.audience
+
+        async def card(person: int, period: Period | None) -> Profile:
+            return (await self._profiles.card(person, period, audience)).profile
+
+        async with self._database.reading() as connection:
+            world = await self._world(connection, audience, asker)
+            facts = StoredFacts(connection, audience, world, self._zone, {}, card)
+            return await answer_query(Inquiry(query, world, facts, self._zone, asker.is_private))
+
+    async def _world(self, connection: AsyncConnection, audience: Audience, asker: Asker) -> World:
+        directory = await self._people.directory(connection, audience)
+
+        async def build() -> Glossary:
+            return await asyncio.to_thread(Glossary, directory, await load_wording(connection, audience))
+
+        glossary = await self._glossaries.get(f"{await current_revision(connection)}:{audience}", build)
+        repositories = await list_repositories(connection, audience)
+        return World(directory, glossary, repositories, self._profiles.today, links=asker.links)

@@ -1,0 +1,64 @@
+"""Keeps what each conversation is about across restarts, and sees that no message is answered twice."""
+
+from contextlib import suppress
+from datetime import timedelta
+from functools import cache
+
+from pydantic import TypeAdapter, ValidationError
+
+from bot.clock import Clock
+from bot.questions.query import Memory
+from bot.store import conversations as store
+from bot.store.database import Database
+
+_KEPT_FOR = timedelta(days=400)
+# Slack redelivers for up to a day.
+_CLAIMED_FOR = timedelta(days=3)
+
+
+class Conversations:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    async def recall(self, key: str, within: timedelta = _KEPT_FOR) -> Memory | None:
+        async with self._database.reading() as connection:
+            stored = await store.load_memory(connection, key, self._clock() - within)
+        return decode_memory(stored) if stored else None
+
+    async def remember(self, memory: Memory, *keys: str) -> None:
+        now = self._clock()
+        async with self._database.writing() as connection:
+            for key in keys:
+                await store.save_memory(connection, key, encode_memory(memory), now)
+            await store.forget(connection, conversations_before=now - _KEPT_FOR, claims_before=now - _CLAIMED_FOR)
+
+    async def claim(self, message: str) -> bool:
+        """Whether this caller is the one to answer the message."""
+        async with self._database.writing() as connection:
+            return await store.claim_message(connection, message, self._clock())
+
+    async def release(self, message: str) -> None:
+        """For an answer that surely never left, so that a redelivery can try again."""
+        async with self._database.writing() as connection:
+            await store.release_message(connection, message)
+
+
+def thread_key(channel: str, ts: str) -> str:
+    return f"{channel}/{ts}"
+
+
+def encode_memory(memory: Memory) -> str:
+    return _codec().dump_json(memory, exclude_defaults=True).decode()
+
+
+def decode_memory(text: str) -> Memory:
+    """What cannot be read is forgotten."""
+    with suppress(ValidationError):
+        return _codec().validate_json(text)
+    return Memory()
+
+
+@cache
+def _codec() -> TypeAdapter[Memory]:
+    return TypeAdapter(Memory)

@@ -1,0 +1,103 @@
+"""The engine's facts, read from the store for one audience."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.analysis.entries import Entry, Touch
+from bot.analysis.periods import Period
+from bot.questions.query import Measure, Query, Want
+from bot.questions.topic import Topic
+from bot.questions.world import World
+from bot.records import Commit, MergedPull
+from bot.reports.profile import Profile
+from bot.store import entries as store
+from bot.store.commits import load_commits_by_id
+from bot.store.entries import Selection
+
+# A commit that brushes one matching file among thirty is not about the topic.
+_SMALLEST_SHARE = 0.25
+_NEED_NO_LINES = {Want.NEWCOMERS, Want.CONTRIBUTORS, Want.SOLE_AUTHORS, Want.REPOSITORIES, Want.LANGUAGES, Want.AREAS}
+_LINES = {Measure.LINES, Measure.ADDED, Measure.DELETED}
+
+
+@dataclass(frozen=True)
+class StoredFacts:
+    connection: AsyncConnection
+    audience: Audience
+    world: World
+    zone: tzinfo
+    teams: Mapping[str, Collection[int]]
+    """Each team's people."""
+    card: Callable[[int, Period | None], Awaitable[Profile]]
+
+    async def entries(self, query: Query) -> list[Entry]:
+        selection = self._selection(query)
+        if query.topic:
+            found = await self._on_topic(Topic(query.topic), selection)
+        else:
+            is_counting = query.want in (Want.COUNT, Want.LIST, Want.KINDS) and query.measure not in _LINES
+            with_lines = not (is_counting or query.want in _NEED_NO_LINES)
+            found = await store.load_entries(self.connection, selection, with_lines=with_lines)
+        if selection.co_authors:
+            return found
+        return [entry for entry in found if self.world.directory.by_id(entry.author)]
+
+    async def commits(self, entries: Sequence[Entry]) -> list[Commit]:
+        found = await load_commits_by_id(self.connection, self.audience, [entry.id for entry in entries])
+        by_sha = {commit.sha: commit for commit in found}
+        return [by_sha[entry.sha] for entry in entries]
+
+    async def touches(self, query: Query, entries: Sequence[Entry]) -> list[Touch]:
+        touches = await store.load_touches(self.connection, [entry.id for entry in entries])
+        if not (topic := Topic(query.topic)).is_path and not (query.topic and query.want is Want.SOLE_AUTHORS):
+            return touches
+        return [touches[at] for at in topic.files_among({at: touch.path for at, touch in enumerate(touches)})]
+
+    async def pulls(self, query: Query) -> list[MergedPull] | None:
+        return None
+
+    async def profile(self, query: Query) -> Profile:
+        assert query.person
+        return await self.card(query.person, query.period)
+
+    def _selection(self, query: Query) -> Selection:
+        ids = [query.person] if query.person else self.teams.get(query.team, ()) if query.team else None
+        people = filter(None, map(self.world.directory.by_id, ids or ()))
+        aliases = None if ids is None else sorted(alias for person in people for alias in person.alias_ids)
+        between = query.period.instants(self.zone) if query.period else None
+        selection = Selection(self.audience, aliases, None, query.repositories, between, query.kinds)
+        if query.measure is Measure.CO_AUTHORED and query.want is not Want.COLLABORATORS:
+            return replace(selection, authors=None, co_authors=aliases)
+        return selection
+
+    async def _on_topic(self, topic: Topic, selection: Selection) -> list[Entry]:
+        connection = self.connection
+        if topic.is_reference and not topic.text.startswith("#"):
+            among = await store.search_commit_ids(connection, selection, sha=topic.text)
+            return await store.load_entries(connection, selection, among=among)
+        inside = await store.lines_in_files(connection, await self._files(topic, selection))
+        if topic.is_path and inside:
+            found = await store.load_entries(connection, selection, among=list(inside), with_lines=False)
+            return [entry._replace(added=inside[entry.id][0], deleted=inside[entry.id][1]) for entry in found]
+        said = await self._saying(topic, selection)
+        if topic.kind:
+            said |= set(await store.search_commit_ids(connection, selection, kind=topic.kind))
+        if not said and not inside and not topic.is_path and not topic.is_reference:
+            said = await self._saying(topic, selection, bodies=True)
+        found = await store.load_entries(connection, selection, among=[*(said | inside.keys())])
+        return [entry for entry in found if entry.id in said or sum(inside[entry.id]) >= entry.lines * _SMALLEST_SHARE]
+
+    async def _files(self, topic: Topic, selection: Selection) -> list[int]:
+        if topic.is_reference:
+            return []
+        named = topic.files_among(await store.search_files(self.connection, selection, topic.spellings))
+        written = await store.search_files(self.connection, selection, language=topic.language) if topic.language else {}
+        return sorted({*named, *written})
+
+    async def _saying(self, topic: Topic, selection: Selection, *, bodies: bool = False) -> set[int]:
+        messages = await store.search_messages(self.connection, selection, topic.spellings, bodies=bodies)
+        return {key for key, text in messages.items() if topic.is_in(text)}

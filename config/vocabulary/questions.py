@@ -1,0 +1,235 @@
+"""The English that questions are asked in. A phrase may signal several things; the longest one that fits wins."""
+
+
+def _phrases(text: str) -> frozenset[str]:
+    return frozenset(" ".join(phrase.split()) for phrase in text.replace("\n", ",").split(",") if phrase.strip())
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_CUES = {
+    # Who and what the question points at
+    "who": "who, whom, whose, anyone, anybody, someone, somebody, which person, which people, what people",
+    "they": "they, their, theirs, he, she, his, her, hers, him, this person, that person, same person, this guy",
+    "me": "i, my, mine, myself, about me, for me, by me, with me, and me, only me",
+    "group": """we, us, our, team, teams, everyone, everybody, whole team, company, org, happened, happening, happen
+        going on, went on, digest, project, whole repo, entire repo, repo as a whole, all people, anyone else
+        all contributors, all authors, who else, is new, was new""",
+    "those": """those, these, them, ones, one, of that, was that, is that, that is, that was, does that, did that
+        that number, that figure, same, same thing, which were, were they, are they""",
+    "there": "it, there, that area, that folder, that file, that code, that topic, on that, that repo, this repo",
+    "also": "and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of, plus",
+    "else": "else, other, others, apart from, besides",
+    "without": "without, excluding, except, exclude, not counting, other than, minus, non, ignoring, ignore",
+    "all_time": """ever, all time, all-time, alltime, overall, all history, whole history, entire history, lifetime
+        so far, to date, career, since the beginning, since the start, of all time, all along, always, since joining""",
+    "total": "total, in total, altogether, in all, all together, all told",
+    "everywhere": """everywhere, anywhere, all repos, all repositories, all the repos, all the repositories, every repo
+        any repo, all projects, every repository, any repository, across repos, across the board""",
+    "every_kind": "everything, all commits, all kinds, all of it, all changes, any kind, all the commits, all work",
+    "recent": "recently, lately, recent, these days, nowadays, currently, right now, of late, at the moment",
+    "habit": "do they, does, are, is, usually, normally, typically, mostly, mainly, has, have",
+    # What is wanted
+    "count": """how many, how much, number of, count, counts, num, no of, #, # of, tally, amount, total, in total, stats
+        statistics, numbers, how often, figures, sum, totals, how big, how large, how active, how busy""",
+    "list": "which, list, show, enumerate, links, link, details, detail, what were, what are, name, see, any, which were",
+    "work": """do, done, doing, work, worked, working, works, ship, shipped, shipping, ships, built, building, land
+        landed, up to, summary, summarize, summarise, recap, overview, rundown, highlights, tell me about, happened
+        happening, happen, going on, went on, contribute, contributed, contributing, contribution, contributions, change
+        changed, accomplish, accomplished, accomplishments, achieve, achieved, achievements, deliver, delivered
+        activity, busy with, catch me up, digest, tldr, tl dr, implement, implemented, touch, touched, touches, touching
+        write, wrote, written, writes, make, made, committed, push, pushed, merge, merged, profile, focus, focused
+        is new, was new, modify, modified, edit, edited, authored, created, create, introduced, introduce, update, news
+        updated, describe, fill me in, brief me, lowdown, active, involved, went in, went into, spend, spent, wrap up""",
+    "first": """first, earliest, oldest, start, started, begin, began, join, joined, debut, since when, initial, 1st
+        how long has, how long have""",
+    "latest": """last, latest, newest, most recent, most recently, last time, still active, still around, final
+        still contributing, still committing, freshest""",
+    "biggest": """biggest, largest, most significant, most substantial, most important, major, hugest, heaviest, big
+        most lines, chunkiest, most impactful, greatest, beefiest, longest""",
+    "smallest": "smallest, tiniest, fewest lines, shortest",
+    "most": "most, more, top, highest, least, fewest, lowest, fewer, less, leading, main, primary, biggest, largest",
+    "busiest": "busiest, most active, peak, most productive, best month, biggest month, top month, most prolific",
+    "quietest": "quietest, least active, slowest month",
+    "monthly": """per month, by month, each month, monthly, month by month, over time, trend, timeline, every month
+        which months, what months, month to month""",
+    "average": "average, avg, on average, mean commits",
+    "breakdown": "breakdown, break down, by kind, by type, kinds, types, kind of work, type of work, split, mix",
+    "languages": "language, languages, lang, langs, code in, codes in, program in, write in, writes in, coding in",
+    "skills": """skill, skills, skillset, skill set, good at, strengths, technologies, technology, tech, stack
+        tech stack, specialty, speciality, specialize, specializes, specialise, specialises, strong in, domains, tools
+        frameworks, known for, best at, strong suit""",
+    "repositories": "repos, repositories, projects, codebases, where, which repo, what repo, which repository, "
+    "what repository, which project, what project",
+    "together": """work with, works with, worked with, working with, collaborate, collaborates, collaborated, collab
+        collaborator, collaborators, collaboration, collaborating, collabs, teammates, teammate, colleagues, coworkers
+        co-workers, pair, pairs, paired, pairing, partner, partners, together, network, alongside, closest, closely
+        peers, team up, teams up, teamed up, buddies, overlap, overlaps""",
+    "knows": """know, knows, expert, experts, expertise, familiar, owns, own, owner, owners, ownership, maintains
+        maintain, maintainer, maintainers, ask, talk to, ping, contact, go-to, go to, goto, understands, understand
+        experience, experienced, knowledge, knowledgeable, responsible, in charge, can help, could help, help me with
+        should review, can review, could review, to review, reviewer for, reviewers for, guru, sme, specialist, handles
+        looks after, reach out, best person, right person, point person, authority, speak to, turn to, bug about""",
+    "sole": """only one person, one person, single person, bus factor, bus-factor, truck factor, silo, silos, siloed
+        nobody else, no one else, no-one else, noone else, sole, solely, alone, only person, only one, single owner
+        single point of failure, single points of failure, one contributor, one author, single author, exclusively
+        single contributor, one dev, one developer, one engineer, single maintainer, one maintainer, 1 person, solo
+        one owner, single-owner, only they, only he, only she, only i, single developer""",
+    "compare": """compare, compared, comparison, compares, comparing, vs, versus, against, than, difference, differ
+        up or down, stack up, relative to, increase, decrease, go up, go down, busier""",
+    "difference": "how many more, how many fewer, how many less, how much more, how much less, difference",
+    "new": """new, is new, was new, newcomer, newcomers, first-time, first time, first-timers, first timers, newbies
+        joiners, new faces, onboarded, rookies, newbie""",
+    "newcomers": "newcomer, newcomers, first-timers, first timers, newbies, joiners, new faces, rookies, newbie",
+    "why": """why, how come, explain, calculated, computed, counted, come from, comes from, came from, justify, evidence
+        how did you get, how do you get, how do you count, how did you count, how do you know, prove, classified, based on
+        calculate, worked out, derived, counts as, count as, what is behind""",
+    "self_review": """self-review, self review, selfreview, self-assessment, self assessment, self-evaluation, self eval
+        self evaluation, self-eval, brag, brag doc, brag document, brag sheet, performance review, perf review
+        annual review, promo packet, promotion packet, promo doc, first person, first-person, my review, year-end review
+        self appraisal, self-appraisal, yearly review, year end review""",
+    "quality": "quality, correctness, maintainability, ai usage, use ai, uses ai, used ai, ai-assisted, using ai, "
+    "architecture score, performance score, score, scores",
+    "when": "when, what date, what day, since when",
+    "help": "help, what can you do, what can i ask, who are you, what are you, how do you work, what do you do",
+    "social": """thanks, thank you, thx, ty, cheers, hi, hello, hey, yo, nice, great, cool, awesome, congrats, wow, lol
+        congratulations, kudos, well done, good job, amazing, impressive, haha, good morning, bye, agreed, i think, love""",
+    # What is counted
+    "commits": "commit, commits, changes, patches, patch, contributions, diffs, diff, times, all commits, all changes",
+    "lines": "lines, line, loc, sloc, lines of code, churn, much code, how big, how large, size, how much code",
+    "added": "add, added, adds, additions, insertions, inserted, adding",
+    "deleted": "delete, deleted, deletions, remove, removed, removals, removing",
+    "files": "files, file, folders, folder, directories, dirs, areas, area, parts, modules, paths, components, subsystems",
+    "months": "months, month, active months, how long, best month, biggest month, top month, slowest month, what months, "
+    "which months",
+    "people": """people, contributors, contributor, authors, developers, devs, engineers, folks, committers, persons
+        engineer, developer, dev, person, members, programmer, programmers, coder, coders, employee, employees, ppl
+        committer, author, headcount, hires, which people, what people, guys, performer, performers, humans""",
+    "reviews": "reviews, review, reviewed, reviewing, code reviews, approvals, approved, approve",
+    "pull_requests": "pr, prs, pull request, pull requests, pulls, merge requests, mrs",
+    "co_authored": "co-authored, coauthored, co authored, co-author, coauthor, co author, co-wrote, cowrote, co-write, "
+    "co-authorships, co-authoring",
+    "share": "feature share, ratio, percentage, percent, proportion, share, %, fraction",
+    # Kinds of commit
+    "feature": "feature, features, feat, feats, new features, new feature, enhancements, enhancement, functionality",
+    "bug": """bug, bugs, fix, fixes, fixed, fixing, bugfix, bugfixes, bug fixes, bug fix, bug-fixes, hotfix, hotfixes
+        defects, squash, squashed, repaired, repair, patched, regressions, resolved, debugged""",
+    "performance": "performance, perf, optimizations, optimisations, optimization, speedups, speed up, sped up, "
+    "optimize, optimized, optimise, optimised",
+    "refactor": "refactor, refactors, refactoring, refactorings, refactored, cleanups, cleanup, clean up, cleaned up",
+    "docs": "docs, doc, documentation, documented",
+    "test": "tests, test, testing, unit tests",
+    "ci": "ci, ci/cd",
+    "build": "build changes, build commits, build work, build system",
+    "style": "style, formatting, lint, linting",
+    "chore": "chore, chores, maintenance, housekeeping",
+    "revert": "revert, reverts, reverted, rollbacks, roll back, rolled back",
+    # What is declined
+    "ranking": """rank, ranking, rankings, ranked, leaderboard, stack rank, league table, mvp, scoreboard, top performer
+        top performers, low performers, weakest link, 10x, rockstar, outperform, outperforms, outperformed""",
+    "verdict": """best, worst, better, worse, weakest, strongest, slowest, fastest, smartest, dumbest, good, bad, hardest
+        productive, unproductive, valuable, useless, star, talented, sloppy, sloppiest, buggiest, harder, faster, slower
+        efficient, smarter, stronger, weaker""",
+    "judgement": """lazy, laziest, slacking, slacker, slackers, slack off, underperforming, underperform, underperformer
+        underperformers, underperforms, incompetent, competent, dead weight, deadweight, pulling their weight, coasting
+        pulling his weight, pulling her weight, pull their weight, any good, good enough, hard enough, out of 10
+        out of ten, rate, grade, to blame, at fault, whose fault, sucks, suck, stupid, doing enough, falling behind""",
+    "employment": """fire, fired, firing, sack, sacked, lay off, laid off, layoff, layoffs, let go, terminate, salary
+        terminated, salaries, pay, paid, a raise, raises, bonus, bonuses, compensation, promote, promoted, promotion
+        demote, demoted, pip, get rid of, redundant, underpaid, overpaid, earn, earns, deserve, deserves, hire, wage
+        should we keep, should we cut, should i cut, should we let, should i let, worth keeping, dismiss, money""",
+    "unknowable": """hours, meetings, meeting, vacation, holiday, holidays, sick, happy, unhappy, mood, morale, burnout
+        burned out, burnt out, burning out, how old, age, married, gender, religion, nationality, birthday, email
+        e-mail, address, phone, live, lives, weekend, weekends, night, nights, overtime, time of day, what time, quit
+        quitting, resign, leaving, predict, forecast, going to, plan, plans, planning, revenue, business value, roi
+        customers, jira, tickets, story points, slack messages, manager, boss, report to, reports to, job title, feel
+        feels, feeling, favourite, favorite, weather, timezone, time zone, on call, on-call, oncall, pto, motivated
+        open prs, open pull requests, open issues, stars, roadmap, deadline, tomorrow, stressed, will, think, enjoy
+        how long did, how long does, personality, late, password, leave, office, comments""",
+}
+CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
+
+# Words that carry nothing that a query needs.
+FILLER = _words("""
+    a about above across actual actually after again ago all almost along already am among an another any anything
+    approx approximately are around as at away back be because been before behind being between bit both bot btw build by
+    came can cannot check code codebase come comes could crank cranked curious deal did does down draft during each
+    earlier either entire even every exact exactly far few find finish finished for from full generate get gets getting
+    give given go goes going gone got gotten had has have having here hmm how however i if in individual info
+    information inside into is item items its itself kind kindly knock knocked know later let lets like little logged long
+    look looking looks lot lots manage managed many may maybe me mean meant might much must need needs never next no
+    nor not number of off often oh on once or out over overall part per period please pls plz possible prepare pretty
+    previous produce produced put quick quickly quite rack racked rather really regarding related relating remind repo
+    repository rest right roughly say see seen send shall short should side simply since so some something sorry sort
+    specifically still stuff submit submitted such sure take tell terms than that the theirs there thing things this
+    though through throughout thru till time to told took toward towards tracked two u uh um under unique distinct
+    different until up upon use used uses using very via wait want wanted wanna was way well went were what whatever
+    where whether while whole with within wonder wondering would yeah year years yes yet you your low high small markdown
+    involving concerning mention mentions mentioning regards separate commitcard
+""")
+
+SHORTHAND = {
+    "whats": "what is",
+    "whos": "who is",
+    "hows": "how is",
+    "whens": "when is",
+    "wheres": "where is",
+    "whatd": "what did",
+    "what'd": "what did",
+    "who'd": "who did",
+    "how'd": "how did",
+    "when'd": "when did",
+    "thats": "that is",
+    "gimme": "give me",
+    "howmany": "how many",
+    "wat": "what",
+    "wut": "what",
+    "wht": "what",
+    "abt": "about",
+    "bout": "about",
+    "w/": "with",
+    "w": "with",
+    "&": "and",
+    "n": "and",
+    "b4": "before",
+    "prev": "previous",
+    "yr": "year",
+    "mo": "month",
+    "mth": "month",
+    "em": "them",
+    "ive": "i have",
+    "theyve": "they have",
+    "y": "why",
+}
+
+NUMBERS = {
+    word: number
+    for number, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)
+}
+
+# A name follows these, and a topic those.
+BEFORE_A_NAME = _words("did does has had by is was will should can")
+BEFORE_A_TOPIC = _words("""
+    on about around regarding concerning involving mentioning mention mentions touch touched touches touching know knows
+    owns own maintains understands under in
+""")
+OPENS_A_QUESTION = _words("""
+    who whom whose what which when where why how did does do is are was were has have can could should any anyone show
+    list tell give compare summarize summarise write draft explain count
+""")
+
+# The same topic under another name.
+SYNONYMS = (
+    ("docs", "doc", "documentation", "readme"),
+    ("k8s", "kubernetes"),
+    ("auth", "authentication"),
+    ("db", "database"),
+    ("config", "configuration"),
+    ("i18n", "internationalization", "localization", "l10n"),
+    ("perf", "performance"),
+    ("deps", "dependency", "dependencies"),
+    ("ci", "workflows"),
+    ("quant", "quantization", "quantisation"),
+)

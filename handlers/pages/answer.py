@@ -1,0 +1,61 @@
+"""An answer, how its question was read, and what to ask next."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.questions.answer import Answer, Listing
+from bot.records import Repository
+from bot.services.questions.asking import Exchange
+from bot.services.questions.conversations import encode_memory
+from bot.writing.prose import capitalized, plain, prose
+from handlers.commands import Ask
+from handlers.pages.elements import (
+    Bullets,
+    Button,
+    Controls,
+    Element,
+    Heading,
+    Note,
+    Option,
+    Page,
+    Paragraph,
+    Subheading,
+)
+from handlers.pages.wording import caveats
+
+
+def answer_page(exchange: Exchange, repositories: Sequence[Repository] = ()) -> Page:
+    answer = exchange.answer
+    reading = [Note(prose(f"Read as: {answer.read_as}"))] if answer.read_as else []
+    warnings = caveats(repositories) if answer.answered else []
+    return Page(plain(answer.lead), [*_content(answer), *reading, *warnings, *_offers(exchange)])
+
+
+def answer_document(answer: Answer) -> Page:
+    """The answer alone, to be kept as a file."""
+    return Page("Self-review", list(_content(answer)))
+
+
+def _content(answer: Answer) -> Iterator[Element]:
+    if answer.is_document:
+        yield Heading("Self-review")
+    yield Paragraph(answer.lead)
+    for part in answer.body:
+        if not isinstance(part, Listing):
+            yield Paragraph(part)
+        elif part.items:
+            yield from [Subheading(capitalized(part.title))] if part.title else []
+            yield Bullets(part.items)
+
+
+def _offers(exchange: Exchange) -> Iterator[Element]:
+    """A button holds the conversation as it stood, so it means the same however much is said after it."""
+    memory = encode_memory(exchange.memory)
+    buttons = []
+    for label, question, detail in exchange.answer.suggestions:
+        button = Button(label, Ask(question, memory))
+        if detail:
+            yield Option(detail, button, typed=question)
+        else:
+            buttons.append(button)
+    if buttons:
+        yield Controls(buttons)
