@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from bot.questions.answer import Answer, Listing
+from bot.questions.memory import encode_memory
 from bot.records import Repository
 from bot.services.questions.asking import Exchange
-from bot.services.questions.conversations import encode_memory
 from bot.writing.prose import capitalized, plain, prose
-from handlers.commands import Ask
+from handlers.commands import Ask, AskAbout
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -23,11 +23,12 @@ from handlers.pages.elements import (
 from handlers.pages.wording import caveats
 
 
-def answer_page(exchange: Exchange, repositories: Sequence[Repository] = ()) -> Page:
+def answer_page(exchange: Exchange, repositories: Sequence[Repository] = (), *, threaded: bool = True) -> Page:
+    """Where there is no thread to reply in, an Ask button carries the conversation on."""
     answer = exchange.answer
     reading = [Note(prose(f"Read as: {answer.read_as}"))] if answer.read_as else []
     warnings = caveats(repositories) if answer.answered else []
-    return Page(plain(answer.lead), [*_content(answer), *reading, *warnings, *_offers(exchange)])
+    return Page(plain(answer.lead), [*_content(answer), *reading, *warnings, *_offers(exchange, threaded=threaded)])
 
 
 def answer_document(answer: Answer) -> Page:
@@ -47,7 +48,7 @@ def _content(answer: Answer) -> Iterator[Element]:
             yield Bullets(part.items)
 
 
-def _offers(exchange: Exchange) -> Iterator[Element]:
+def _offers(exchange: Exchange, *, threaded: bool) -> Iterator[Element]:
     """A button holds the conversation as it stood, so it means the same however much is said after it."""
     memory = encode_memory(exchange.memory)
     buttons = []
@@ -57,5 +58,6 @@ def _offers(exchange: Exchange) -> Iterator[Element]:
             yield Option(detail, button, typed=question)
         else:
             buttons.append(button)
+    buttons += [] if threaded else [Button("Ask", AskAbout(memory))]
     if buttons:
         yield Controls(buttons)

@@ -1,17 +1,15 @@
 """Keeps what each conversation is about across restarts, and sees that no message is answered twice."""
 
-from contextlib import suppress
 from datetime import timedelta
-from functools import cache
-
-from pydantic import TypeAdapter, ValidationError
 
 from bot.clock import Clock
+from bot.questions.memory import decode_memory, encode_memory
 from bot.questions.query import Memory
 from bot.store import conversations as store
 from bot.store.database import Database
 
 _KEPT_FOR = timedelta(days=400)
+_PRIVATE_FOR = timedelta(minutes=30)
 # Slack redelivers for up to a day.
 _CLAIMED_FOR = timedelta(days=3)
 
@@ -25,6 +23,10 @@ class Conversations:
         async with self._database.reading() as connection:
             stored = await store.load_memory(connection, key, self._clock() - within)
         return decode_memory(stored) if stored else None
+
+    async def recall_private(self, user: str) -> Memory:
+        """With no thread to show what "they" means, a conversation lapses soon."""
+        return await self.recall(private_key(user), _PRIVATE_FOR) or Memory()
 
     async def remember(self, memory: Memory, *keys: str) -> None:
         now = self._clock()
@@ -48,17 +50,6 @@ def thread_key(channel: str, ts: str) -> str:
     return f"{channel}/{ts}"
 
 
-def encode_memory(memory: Memory) -> str:
-    return _codec().dump_json(memory, exclude_defaults=True).decode()
-
-
-def decode_memory(text: str) -> Memory:
-    """What cannot be read is forgotten."""
-    with suppress(ValidationError):
-        return _codec().validate_json(text)
-    return Memory()
-
-
-@cache
-def _codec() -> TypeAdapter[Memory]:
-    return TypeAdapter(Memory)
+def private_key(user: str) -> str:
+    """For questions that have no thread: the slash command, the Ask button, a new direct message."""
+    return f"private/{user}"

@@ -1,0 +1,49 @@
+"""Replies to questions that only the asker reads."""
+
+from bot.access import Audience
+from bot.questions.memory import decode_memory
+from bot.services.questions.asking import Asker, Exchange
+from bot.services.questions.conversations import private_key
+from handlers.commands import Ask, AskAbout
+from handlers.pages.answer import answer_page
+from handlers.pages.elements import Page
+from handlers.replies.context import Context
+from handlers.replies.tracking import nothing_tracked
+
+
+async def asker_of(context: Context, question: str, readers: Audience | None = None) -> Asker:
+    """With `readers`, the answer is for a channel: for its least trusted reader, and never more than the asker sees."""
+    audience = readers if readers and context.viewer.member else context.audience
+    return Asker(audience, is_private=readers is None, links=await _links(context, question))
+
+
+async def _links(context: Context, question: str) -> dict[str, int]:
+    """The person behind `me` and behind each `<@U123>`. No Slack user is linked to one, so the answer asks who."""
+    return {}
+
+
+async def exchange_privately(command: Ask, context: Context) -> Exchange:
+    services, user = context.services, context.viewer.id
+    memory = decode_memory(command.memory) if command.memory else await services.conversations.recall_private(user)
+    exchange = await services.questions.ask(command.question, memory, await asker_of(context, command.question))
+    await services.conversations.remember(exchange.memory, private_key(user))
+    return exchange
+
+
+async def page_of(exchange: Exchange, context: Context, audience: Audience, *, threaded: bool = True) -> Page:
+    repositories = await context.services.tracking.repositories(audience)
+    if repositories:
+        return answer_page(exchange, repositories, threaded=threaded)
+    if audience == context.audience:
+        return nothing_tracked(context)
+    return Page.saying("Guests may read this conversation and I know no public repository; ask me in a direct message.")
+
+
+async def ask(command: Ask, context: Context) -> Page:
+    return await page_of(await exchange_privately(command, context), context, context.audience)
+
+
+async def ask_about(command: AskAbout, context: Context) -> Page:
+    """Where there is no modal to open."""
+    await context.services.conversations.remember(decode_memory(command.memory), private_key(context.viewer.id))
+    return Page.saying("Type your question, such as `what did they fix?`.")

@@ -1,0 +1,8 @@
+"""Tells a question from a name, where either may be typed."""
+
+_OPENINGS = frozenset("who whos what whats which when where why how did does and only compare".split())
+
+
+def reads_as_a_question(text: str) -> bool:
+    first, *rest = text.lower().replace("'", "").replace("’", "").split() or [""]
+    return text.rstrip().endswith("?") or (first in _OPENINGS and bool(rest))
