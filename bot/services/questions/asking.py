@@ -79,7 +79,11 @@ class Questions:
 
         async with self._database.reading() as connection:
             world = await self._world(connection, audience, asker)
-            facts = StoredFacts(connection, audience, world, self._zone, {}, card)
+            person = world.directory.by_id(query.person) if query.person else None
+            widened = audience.about(person) if person else audience
+            if widened != audience:
+                world = replace(world, repositories=await list_repositories(connection, widened))
+            facts = StoredFacts(connection, widened, world, self._zone, {}, card)
             return await answer_query(Inquiry(query, world, facts, self._zone, asker.is_private))
 
     async def _world(self, connection: AsyncConnection, audience: Audience, asker: Asker) -> World:

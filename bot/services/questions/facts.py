@@ -17,6 +17,7 @@ from bot.reports.profile import Profile
 from bot.store import entries as store
 from bot.store.commits import load_commits_by_id
 from bot.store.entries import Selection
+from bot.store.pull_requests import load_merged, load_reviews
 
 # A commit that brushes one matching file among thirty is not about the topic.
 _SMALLEST_SHARE = 0.25
@@ -58,7 +59,23 @@ class StoredFacts:
         return [touches[at] for at in topic.files_among({at: touch.path for at, touch in enumerate(touches)})]
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
-        return None
+        selection = self._selection(query)
+        person = self.world.directory.by_id(query.person) if query.person else None
+        own = {key for alias in person.aliases for key in alias.repositories} if person else set()
+        wanted = set(query.repositories) or own
+        read = {each.name for each in self.world.repositories if each.pulls_read and (each.id in wanted or not wanted)}
+        if not read:
+            return None
+        whose, between = selection.authors, selection.between
+        if query.measure is Measure.REVIEWS:
+            reviews = await load_reviews(self.connection, self.audience, reviewers=whose, between=between)
+            pulls = [review.pull for review in reviews if self.world.directory.by_id(review.reviewer)]
+        else:
+            merged = await load_merged(self.connection, self.audience, authors=whose, between=between)
+            pulls = [pull for pull in merged if pull.author and self.world.directory.by_id(pull.author)]
+        topic = Topic(query.topic)
+        here = (pull for pull in pulls if pull.repository in read or not query.repositories)
+        return [pull for pull in dict.fromkeys(here) if not query.topic or topic.is_in(pull.title)]
 
     async def profile(self, query: Query) -> Profile:
         assert query.person
