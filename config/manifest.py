@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from config.prompts import SUGGESTED_PROMPTS
+
 EVENTS_PATH = "/slack/events"
 
 SCOPES = {
@@ -15,7 +17,13 @@ SCOPES = {
     "groups:history": "the same in a private channel",
     "im:write": "sending an export, or a late reply, in a direct message",
     "files:write": "the export's file",
+    "app_mentions:read": "hearing a question that mentions the bot",
+    "channels:history": "hearing follow-up questions in a public channel's threads",
+    "groups:history": "the same in a private channel",
+    "im:history": "hearing a question in a direct message",
+    "assistant:write": "the agent view and its suggested prompts",
 }
+EVENTS = ["app_home_opened", "app_mention", "message.channels", "message.groups", "message.im"]
 
 
 def build_manifest(command: str, public_url: str | None = None) -> dict[str, Any]:
@@ -38,14 +46,18 @@ def build_manifest(command: str, public_url: str | None = None) -> dict[str, Any
             "app_home": {
                 "home_tab_enabled": True,
                 "messages_tab_enabled": True,
-                "messages_tab_read_only_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
+            "agent_view": {
+                "agent_description": "Ask what someone built, or who knows a topic. Answers link to the commits.",
+                "suggested_prompts": SUGGESTED_PROMPTS,
             },
             "slash_commands": [slash_command | ({"url": url} if url else {})],
         },
         "oauth_config": {"scopes": {"bot": sorted(SCOPES)}},
         "settings": {
             "interactivity": {"is_enabled": True} | ({"request_url": url} if url else {}),
-            "event_subscriptions": {"bot_events": ["app_home_opened"]} | ({"request_url": url} if url else {}),
+            "event_subscriptions": {"bot_events": EVENTS} | ({"request_url": url} if url else {}),
             "socket_mode_enabled": not url,
             "org_deploy_enabled": False,
             "token_rotation_enabled": False,

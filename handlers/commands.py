@@ -98,6 +98,20 @@ class AwaitLookUp(Command):
 
 
 @dataclass(frozen=True)
+class Ask(Command):
+    question: str
+    memory: str = ""
+    """The conversation that a button continues. Without one, the asker's own latest does."""
+
+
+@dataclass(frozen=True)
+class AskAbout(Command):
+    """Invites a question."""
+
+    memory: str
+
+
+@dataclass(frozen=True)
 class Status(Command):
     page: int = 1
 

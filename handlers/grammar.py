@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from handlers.commands import BadCommand, Command, Find, Help, Status, Track, Untrack
+from handlers.commands import Ask, BadCommand, Command, Find, Help, Status, Track, Untrack
 from handlers.digest_commands import parse_digest, parse_team
 from handlers.privacy_commands import Erase, Hide, ShowLog, Unhide, parse_claim, parse_link, parse_merge, parse_unlink
+from handlers.spotting import reads_as_a_question
 
 LONGEST_COMMAND = 500
 
@@ -14,6 +15,8 @@ def parse_command(text: str) -> Command:
         raise BadCommand(f"That is longer than the {LONGEST_COMMAND} characters that I read; shorten it.")
     first, *rest = text.split() or ["help"]
     subcommand = _SUBCOMMANDS.get(first.lower())
+    if not subcommand and reads_as_a_question(text):
+        return Ask(text)
     return (subcommand and subcommand(rest)) or Find(" ".join([first, *rest]))
 
 
@@ -37,6 +40,7 @@ _SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
     "merge": parse_merge,
     "mine": parse_claim,
     "log": lambda rest: None if rest else ShowLog(),
+    "ask": lambda rest: Ask(" ".join(rest) or "help"),
     "status": lambda rest: None if rest else Status(),
     "track": lambda rest: Track(_one_source("track", rest)),
     "untrack": lambda rest: Untrack(_one_source("untrack", rest)),

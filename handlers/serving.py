@@ -13,6 +13,7 @@ from bot.jobs.scheduler import Scheduler
 from bot.services.assembly import Services
 from config.manifest import EVENTS_PATH
 from handlers.slack.api import identify, make_client
+from handlers.slack.conversing import Conversing
 from handlers.slack.desk import Desk
 from handlers.slack.listeners import build_app
 from handlers.slack.members import Members
@@ -51,7 +52,7 @@ async def running_bot(services: Services) -> AsyncIterator[str | None]:
         members, outbox = Members(client, installation, settings.admins, services.clock), Outbox(client, session)
         poster = SlackPoster(client, installation, members, outbox)
         desk = Desk(services, members, outbox, poster)
-        app = build_app(settings, client, installation, desk)
+        app = build_app(settings, client, installation, desk, Conversing(services, client, members, outbox))
         routes = [] if settings.slack_app_token else [events_route(app)]
         if settings.github_webhook_secret:
             routes.append(webhook_route(services, settings.github_webhook_secret.get_secret_value()))

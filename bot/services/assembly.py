@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from bot.services.privacy.records import Records
     from bot.services.privacy.withdrawing import Withdrawing
     from bot.services.profiles import Profiles
+    from bot.services.questions.asking import Questions
+    from bot.services.questions.conversations import Conversations
     from bot.services.refreshing import Refresher
     from bot.services.rewriting.showing import Rewrites
     from bot.services.rewriting.working import Rewriter
@@ -149,6 +151,18 @@ class Services:
 
         asker = Asker(self.model, self._database, self._mirrors)
         return Rewriter(self.settings, self._database, self.people, self.profiles, asker, self.clock)
+
+    @cached_property
+    def questions(self) -> "Questions":
+        from bot.services.questions.asking import Questions
+
+        return Questions(self.settings, self._database, self.people, self.profiles, self.model)
+
+    @cached_property
+    def conversations(self) -> "Conversations":
+        from bot.services.questions.conversations import Conversations
+
+        return Conversations(self._database, self.clock)
 
     @cached_property
     def exports(self) -> "Exports":

@@ -14,7 +14,7 @@ from bot.records import Change, Commit, Kind, LeftOut
 from bot.store.database import in_chunks
 from bot.store.tables.github import pull_requests
 from bot.store.tables.history import changes, co_authors, commits, files, repositories
-from bot.store.visibility import counted
+from bot.store.visibility import counted, visible
 
 _PAGE = 2000
 _LINKED_SHA_LENGTH = 12
@@ -68,6 +68,15 @@ async def find_commits(connection: AsyncConnection, audience: Audience, sha: str
     return await _complete(
         connection, (await connection.execute(_SELECT.where(counted(audience), starts_so).limit(2))).all()
     )
+
+
+async def load_commits_by_id(connection: AsyncConnection, audience: Audience, ids: Sequence[int]) -> list[Commit]:
+    """In no particular order."""
+    found = []
+    for chunk in in_chunks(ids):
+        rows = await connection.execute(_SELECT.where(commits.c.id.in_(chunk), visible(audience)))
+        found += await _complete(connection, rows.all())
+    return found
 
 
 async def stream_commits(connection: AsyncConnection, audience: Audience) -> AsyncIterator[Commit]:

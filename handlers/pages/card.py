@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.analysis.periods import Period, months_label
+from bot.questions.memory import encode_memory
+from bot.questions.query import Memory
 from bot.reports.card import Card
 from bot.reports.profile import Profile, RepositoryWork
 from bot.reports.skills import skills_line
 from bot.writing.prose import Prose, Span, counted, joined, prose, strong
-from handlers.commands import Export, Share, Show, View
+from handlers.commands import AskAbout, Export, Share, Show, View
 from handlers.pages.activity import activity_chart
 from handlers.pages.caveats import card_caveats
 from handlers.pages.elements import (
@@ -155,6 +157,7 @@ def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
         buttons.append(Button("Full history", Show(person, period, View.HISTORY)))
     if profile.repository_names:
         buttons.append(Button("Why these numbers", Show(person, period, View.WHY)))
+        buttons.append(Button("Ask", AskAbout(encode_memory(Memory.under(person, profile.period)))))
         buttons += [] if shared else [Button("Share to channel", Share(person, period))]
         buttons.append(Button("Export", Export(person, period)))
     offered = profile if profile.months and not is_month else whole

@@ -13,6 +13,7 @@ _EXAMPLES = (
     ("team add platform octocat, hubot", "make a team for a digest to cover (admins); also list, remove and delete"),
     ("me", "your own card; if I do not know you, say link and your login"),
     ("hide", "leave every card, digest and answer; unhide brings you back, and erase is for good"),
+    ("ask who knows src/api?", "an answer with its commits; or mention me, message me, or reply under a shared card"),
     ("status", "tracked repositories and how fresh they are"),
     ("track owner/name", "start tracking a repository, an organisation or a pattern such as acme/api-* (admins)"),
     ("untrack owner/name", "stop, and forget its commits (admins)"),

@@ -8,7 +8,7 @@ from handlers import commands, digest_commands, privacy_commands
 from handlers.pages.elements import Page
 from handlers.pages.help import help_page
 from handlers.pages.problems import problem_page
-from handlers.replies import cards, digests, finding, home, identity, look_ups, privacy, teams, tracking
+from handlers.replies import cards, digests, finding, home, identity, look_ups, privacy, questions, teams, tracking
 from handlers.replies.context import Context
 
 
@@ -41,6 +41,8 @@ _ROUTES: dict[type[commands.Command], Callable[[Any, Context], Awaitable[Page]]]
     privacy_commands.RefuseClaim: privacy.refuse_claim,
     privacy_commands.ShowLog: privacy.show_log,
     privacy_commands.Home: home.home,
+    commands.Ask: questions.ask,
+    commands.AskAbout: questions.ask_about,
     commands.Status: tracking.status,
     commands.Track: tracking.track,
     commands.ReportSync: tracking.report_sync,

@@ -8,12 +8,13 @@ from dataclasses import replace
 from bot.errors import CommitcardError
 from bot.services.assembly import Services
 from bot.services.digests.poster import Poster
+from bot.services.questions.conversations import thread_key
 from bot.writing.prose import prose
 from handlers.commands import Command, Export, Share
 from handlers.markdown import to_markdown
 from handlers.pages.elements import Note, Page
 from handlers.pages.problems import UNEXPECTED, problem_page
-from handlers.replies import cards
+from handlers.replies import cards, questions
 from handlers.replies.context import Context
 from handlers.replies.routes import reply_to
 from handlers.slack.api import SlackFailure
@@ -72,7 +73,8 @@ class Desk:
 
     async def _share(self, command: Share, origin: Origin, context: Context) -> None:
         page = await cards.share(command, context, await self._members.readers_of(origin.channel or ""))
-        await self._outbox.publish(origin, page)
+        if (ts := await self._outbox.publish(origin, page)) and origin.channel:
+            await questions.remember_card(command, context, thread_key(origin.channel, ts))
 
     async def _export(self, command: Export, origin: Origin, context: Context) -> Page:
         document = await cards.export(command, context)

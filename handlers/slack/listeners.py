@@ -12,14 +12,18 @@ from config.settings import Settings
 from handlers.commands import Command
 from handlers.grammar import parse_command
 from handlers.slack.api import Installation
+from handlers.slack.asking import listen_for_questions
 from handlers.slack.blocks import ACTION_PREFIX
+from handlers.slack.conversing import Conversing
 from handlers.slack.desk import Desk
 from handlers.slack.home import listen_at_home
 from handlers.slack.markup import as_typed
 from handlers.slack.outbox import Origin
 
 
-def build_app(settings: Settings, client: AsyncWebClient, installation: Installation, desk: Desk) -> AsyncApp:
+def build_app(
+    settings: Settings, client: AsyncWebClient, installation: Installation, desk: Desk, conversing: Conversing
+) -> AsyncApp:
     # Left to itself, Bolt would call auth.test before acknowledging the first request.
     async def authorize() -> AuthorizeResult:
         return AuthorizeResult(
@@ -34,6 +38,7 @@ def build_app(settings: Settings, client: AsyncWebClient, installation: Installa
     app = AsyncApp(name="commitcard", client=client, authorize=authorize, signing_secret=secret, logger=_bolt_logger())
 
     listen_at_home(app, desk)
+    listen_for_questions(app, installation, conversing)
 
     @app.command(re.compile(".*"))
     async def on_command(ack: AsyncAck, command: dict[str, Any]) -> None:

@@ -78,14 +78,15 @@ class Outbox:
             page, lambda message: self._send(origin.response_url or "", message | options)
         )
 
-    async def publish(self, origin: Origin, page: Page) -> None:
-        """For the whole channel. A response URL reaches one that the bot is not in."""
+    async def publish(self, origin: Origin, page: Page) -> str | None:
+        """For the whole channel. A response URL reaches one that the bot is not in, but gives no `ts` to return."""
         try:
-            await self.post(origin.channel or "", page)
+            return await self.post(origin.channel or "", page)
         except SlackFailure as failure:
             if failure.error not in _NOT_A_MEMBER or not origin.response_url:
                 raise
             await self.respond(origin, page, in_channel=True)
+            return None
 
     async def post(self, channel: str, page: Page, *, block_id: str | None = None, **options: Any) -> str:
         """Returns the message's `ts`. `block_id` marks its first block."""

@@ -10,7 +10,7 @@ from rich.text import Text
 from bot.access import OPERATOR
 from bot.errors import CommitcardError
 from bot.services.assembly import Services
-from handlers.commands import Command, Share
+from handlers.commands import AskAbout, Command, Share
 from handlers.grammar import parse_command
 from handlers.inert import printable
 from handlers.pages.elements import Button, Controls, Option, Page
@@ -36,6 +36,10 @@ class Chat:
         except CommitcardError as problem:
             page = problem_page(problem)
         self._show(page)
+        # A card sets what "they" means, as it does for its thread in Slack.
+        for button in _buttons_on(page):
+            if isinstance(button.command, AskAbout):
+                await reply_to(button.command, self._context)
 
     def _command(self, line: str) -> Command:
         if line.isdecimal() and 1 <= int(line[:9]) <= len(self._buttons):
@@ -93,7 +97,7 @@ async def chat(services: Services) -> None:
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 - importing it gives `input` editing and history
-        say("Type a name, `help`, the number of a button, or `exit`.")
+        say("Type a name, a question, `help`, the number of a button, or `exit`.")
         prompt = f"{services.settings.command} "
     conversation = Chat(services, make_console())
     while (line := _read_line(prompt)) is not None and line.lower() not in _GOODBYES:

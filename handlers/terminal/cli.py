@@ -70,6 +70,23 @@ def digest(
 
 
 @app.command()
+def ask(
+    questions: Annotated[
+        list[str], typer.Argument(metavar="QUESTION...", help="Each in quotes; they form one conversation.")
+    ],
+    who: Annotated[str | None, typer.Option("--as", metavar="WHO", help="Who “I” and “my” are.")] = None,
+    as_json: AsJson = False,
+    as_markdown: AsMarkdown = False,
+    as_blocks: AsBlocks = False,
+) -> None:
+    """Ask about people and their work: commitcard ask "who knows src/api?" """
+    from handlers.terminal.ask import ask
+
+    form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
+    _run(lambda services: ask(services, questions, form, who))
+
+
+@app.command()
 def sync(
     sources: Annotated[
         list[str] | None,
