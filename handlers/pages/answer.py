@@ -20,7 +20,7 @@ from handlers.pages.elements import (
     Paragraph,
     Subheading,
 )
-from handlers.pages.wording import caveats
+from handlers.pages.caveats import caveats
 
 
 def answer_page(exchange: Exchange, repositories: Sequence[Repository] = (), *, threaded: bool = True) -> Page:

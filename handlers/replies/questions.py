@@ -1,10 +1,12 @@
 """Replies to questions that only the asker reads."""
 
 from bot.access import Audience
+from bot.analysis.periods import parse_period
 from bot.questions.memory import decode_memory
+from bot.questions.query import Memory
 from bot.services.questions.asking import Asker, Exchange
 from bot.services.questions.conversations import private_key
-from handlers.commands import Ask, AskAbout
+from handlers.commands import Ask, AskAbout, Share
 from handlers.pages.answer import answer_page
 from handlers.pages.elements import Page
 from handlers.replies.context import Context
@@ -47,3 +49,8 @@ async def ask_about(command: AskAbout, context: Context) -> Page:
     """Where there is no modal to open."""
     await context.services.conversations.remember(decode_memory(command.memory), private_key(context.viewer.id))
     return Page.saying("Type your question, such as `what did they fix?`.")
+
+
+async def remember_card(command: Share, context: Context, thread: str) -> None:
+    period = parse_period(command.period, context.services.profiles.today) if command.period else None
+    await context.services.conversations.remember(Memory.under(command.person, period), thread)
