@@ -13,7 +13,7 @@ _CUES = {
     # Who and what the question points at
     "who": "who, whom, whose, anyone, anybody, someone, somebody, which person, which people, what people",
     "they": "they, their, theirs, he, she, his, her, hers, him, this person, that person, same person, this guy",
-    "me": "i, my, mine, myself, about me, for me, by me, with me, and me, only me",
+    "me": "my, mine, myself, about me, for me, by me, with me, and me, only me",
     "group": """we, us, our, team, teams, everyone, everybody, whole team, company, org, happened, happening, happen
         going on, went on, digest, project, whole repo, entire repo, repo as a whole, all people, anyone else
         all contributors, all authors, who else, is new, was new""",
@@ -42,7 +42,7 @@ _CUES = {
         activity, busy with, catch me up, digest, tldr, tl dr, implement, implemented, touch, touched, touches, touching
         write, wrote, written, writes, make, made, committed, push, pushed, merge, merged, profile, focus, focused
         is new, was new, modify, modified, edit, edited, authored, created, create, introduced, introduce, update, news
-        updated, describe, fill me in, brief me, lowdown, active, involved, went in, went into, spend, spent, wrap up""",
+        updated, describe, been doing, get done, got done, gist, bring me up to speed, story, fill me in, brief me, lowdown, active, involved, went in, went into, spend, spent, wrap up""",
     "first": """first, earliest, oldest, start, started, begin, began, join, joined, debut, since when, initial, 1st
         how long has, how long have""",
     "latest": """last, latest, newest, most recent, most recently, last time, still active, still around, final
@@ -57,7 +57,7 @@ _CUES = {
         which months, what months, month to month""",
     "average": "average, avg, on average, mean commits",
     "breakdown": "breakdown, break down, by kind, by type, kinds, types, kind of work, type of work, split, mix",
-    "languages": "language, languages, lang, langs, code in, codes in, program in, write in, writes in, coding in",
+    "languages": "language, languages, lang, langs",
     "skills": """skill, skills, skillset, skill set, good at, strengths, technologies, technology, tech, stack
         tech stack, specialty, speciality, specialize, specializes, specialise, specialises, strong in, domains, tools
         frameworks, known for, best at, strong suit""",
@@ -135,21 +135,35 @@ _CUES = {
     "judgement": """lazy, laziest, slacking, slacker, slackers, slack off, underperforming, underperform, underperformer
         underperformers, underperforms, incompetent, competent, dead weight, deadweight, pulling their weight, coasting
         pulling his weight, pulling her weight, pull their weight, any good, good enough, hard enough, out of 10
-        out of ten, rate, grade, to blame, at fault, whose fault, sucks, suck, stupid, doing enough, falling behind""",
+        out of ten, to blame, at fault, whose fault, sucks, suck, stupid, doing enough, falling behind""",
     "employment": """fire, fired, firing, sack, sacked, lay off, laid off, layoff, layoffs, let go, terminate, salary
         terminated, salaries, pay, paid, a raise, raises, bonus, bonuses, compensation, promote, promoted, promotion
-        demote, demoted, pip, get rid of, redundant, underpaid, overpaid, earn, earns, deserve, deserves, hire, wage
+        demote, demoted, pip, get rid of, made redundant, underpaid, overpaid, earn, earns, deserve, deserves, hire, wage
         should we keep, should we cut, should i cut, should we let, should i let, worth keeping, dismiss, money""",
-    "unknowable": """hours, meetings, meeting, vacation, holiday, holidays, sick, happy, unhappy, mood, morale, burnout
+    "unknowable": """hours, meetings, vacation, holiday, holidays, sick, happy, unhappy, mood, morale, burnout
         burned out, burnt out, burning out, how old, age, married, gender, religion, nationality, birthday, email
         e-mail, address, phone, live, lives, weekend, weekends, night, nights, overtime, time of day, what time, quit
-        quitting, resign, leaving, predict, forecast, going to, plan, plans, planning, revenue, business value, roi
-        customers, jira, tickets, story points, slack messages, manager, boss, report to, reports to, job title, feel
+        quitting, resign, leaving, predict, forecast, going to, plans, planning to, revenue, business value, roi
+        customers, will be, will do, jira, tickets, story points, slack messages, manager, boss, report to, reports to, job title, feel
         feels, feeling, favourite, favorite, weather, timezone, time zone, on call, on-call, oncall, pto, motivated
         open prs, open pull requests, open issues, stars, roadmap, deadline, tomorrow, stressed, will, think, enjoy
-        how long did, how long does, personality, late, password, leave, office, comments""",
+        how long did, how long does, personality, late at, password, on leave, office, comments""",
 }
 CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
+
+# What no phrase can signal, because it depends on what stands around it. Capitals stand for a part that was read.
+_SOMEONE = r"(?:PERSON|they|he|she|i|them|him|her|me)"
+SHAPES = {
+    "sole": rf"\b(?:only|just) {_SOMEONE}(?: PERSON)* (?:\w+ )?(?:touch|know|work|own|edit|chang|maintain)|only by PERSON",
+    "together": rf"\bwhom?\b.* {_SOMEONE} .*with(?: the)?(?: most)?$|\bwhom? .*with {_SOMEONE}\b(?! with)|^with whom",
+    "languages": r"\b(?:code|codes|coding|write|writes|program|programs) in$",
+    "judgement": rf"\b(?:rate|grade|score|judge|evaluate|assess) {_SOMEONE}\b",
+    "employment": rf"\b(?:let|cut|keep|drop) {_SOMEONE}(?: PERSON)*(?: go|$)|^how much does {_SOMEONE}(?: PERSON)* make$",
+    "unknowable": rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b",
+    "place_acts": r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
+    "me": r"^(?:and |what about )?me\b|(?<!can )(?<!could )(?<!may )(?<!should )\bi\b(?! (?:\w+ )?(?:need|want|wonder|wondering"
+    r"|like|mean|meant|think|ask|talk|ping|go|contact|see|curious|looking|trying|writing|preparing|have a))",
+}
 
 # Words that carry nothing that a query needs.
 FILLER = _words("""
@@ -167,6 +181,12 @@ FILLER = _words("""
     though through throughout thru till time to told took toward towards tracked two u uh um under unique distinct
     different until up upon use used uses using very via wait want wanted wanna was way well went were what whatever
     where whether while whole with within wonder wondering would yeah year years yes yet you your low high small markdown
+    gist idea picture sense rough level volume output footprint history record window range stretch span summary anyway
+    basically mate man dude bro pal okay alright btw fyi oops nope yep please hit drop dropped pump pumped bang banged
+    churned clock clocked notch notched score tackle tackled handle handled solve solved address close closed kill killed
+    nail nailed smash smashed crush crushed whip whipped cook cooked chip chipped sent big main key notable interesting
+    important exciting worth noting happen end start head top line bottom point grand combined actual raw whole nice
+    trying writing preparing meeting one-on-one 1:1 catch sum wrap run walk pull bring remember forgot guess ish month
     involving concerning mention mentions mentioning regards separate commitcard
 """)
 

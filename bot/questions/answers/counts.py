@@ -192,7 +192,7 @@ def _never_read(inquiry: Inquiry) -> Answer:
     what = _FROM_GITHUB[inquiry.query.measure]
     lead = prose(f"I cannot tell: {what} come from GitHub, which I have not read for these repositories.")
     instead = Suggestion("Count commits instead", "and how many commits?")
-    return replace(inquiry.answer(lead, []), answered=False, suggestions=[instead])
+    return Answer(lead, answered=False, suggestions=[instead])
 
 
 async def _outline(inquiry: Inquiry, period: Period, entries: list[Entry]) -> Prose:

@@ -10,7 +10,7 @@ from bot.analysis.periods import Period, day_label
 from bot.questions.answer import Answer, Listing
 from bot.questions.facts import Facts
 from bot.questions.query import Measure, Query
-from bot.questions.reading.times import DAWN
+from bot.questions.reading.calendar import DAWN
 from bot.questions.topic import is_path, is_reference
 from bot.questions.world import World
 from bot.records import Commit, Kind, Person

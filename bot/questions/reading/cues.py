@@ -51,8 +51,9 @@ def mend_spelling(sentence: Sentence, world: World) -> None:
 
 
 def _means_something(word: str, world: World) -> bool:
-    names = word in GIVEN_NAMES or world.glossary.partly_named(word) or world.directory.exactly(word)
-    return bool(names) or world.glossary.is_established(word)
+    names = (word, word.removesuffix("s"))
+    is_a_name = any(n in GIVEN_NAMES or world.glossary.partly_named(n) or world.directory.exactly(n) for n in names)
+    return is_a_name or is_common(word) or world.glossary.is_established(word)
 
 
 def _nearest(word: str) -> str | None:

@@ -12,7 +12,7 @@ from bot.questions.reading.tokens import Claim, Sentence
 from bot.questions.world import World
 from bot.records import Kind
 from bot.writing.grammar import verb_of
-from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION
+from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION, SHAPES
 
 _MOST_LISTED = 25
 
@@ -33,6 +33,10 @@ class Parts:
     continues: bool
     """It opens as "and…", "only…" or "what about…" do."""
     is_question: bool
+
+    @property
+    def is_about_someone(self) -> bool:
+        return bool(self.mentions) or self.has("they", "me")
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
@@ -73,18 +77,10 @@ def take_apart(text: str, world: World, anchor: Period | None) -> Parts:
 
 
 def _cues_of_position(sentence: Sentence) -> set[str]:
-    """What no phrase can signal, because a name stands in the middle of it."""
     shape = " ".join(
-        {Claim.PERSON: "NAME", Claim.PLACE: "PLACE"}.get(token.claim or Claim.CUE, token.word)
-        for token in sentence.tokens
+        token.claim.name if token.claim and token.claim is not Claim.CUE else token.word for token in sentence.tokens
     )
-    patterns = {
-        "sole": r"(?:only|just) (?:by )?NAME(?: NAME)* (?:\w+ )?(?:touch|know|work|own|edit|chang|maintain)|only by NAME",
-        "together": r"^(?:\w+ )?(?:who|whom|with whom)\b.*\b(?:NAME|they|he|she|i)\b.* with\b(?! [^N])|\bwho .*with NAME",
-        "place_acts": r"\b(?:did|does|has|is) (?:the )?PLACE|^PLACE",
-        "me": r"^(?:and |what about )?me\b",
-    }
-    return {cue for cue, pattern in patterns.items() if re.search(pattern, shape)}
+    return {cue for cue, pattern in SHAPES.items() if re.search(pattern, shape)}
 
 
 def _kinds(cues: frozenset[str]) -> tuple[Kind, ...]:

@@ -8,12 +8,13 @@ from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of
 from bot.questions.topic import is_path, is_reference
 from bot.questions.world import World
 from bot.writing.grammar import verb_of
-from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER
+from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION
 
 # After "on" or "knows", these words name a part of the software rather than what is wanted.
 _ALSO_TOPICS = frozenset(
     "docs test ci performance style unknowable ranking employment judgement quality together skills languages".split()
 )
+_QUALIFIED = frozenset("commits work bug feature knows people pull_requests files stuff related code things".split())
 _FOLDER_NOUNS = ("folder", "directory", "dir")
 _WEAK_LEADS = ("to", "for", "with", "of")
 
@@ -52,9 +53,9 @@ def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> 
     if token.claim is Claim.CUE:
         is_alone = token.cues == cues_of(token.word)
         names_software = bool(token.cues & _ALSO_TOPICS) and is_alone and world.glossary.occurs(token.word)
-        if token.cues & {"unknowable", "employment"} and token.word.startswith(("weekend", "night", "holiday")):
-            return False
-        return names_software and (is_led or (_is_before_a_topic(sentence, at, world) and not _is_kind(token)))
+        names_software = names_software and not token.word.startswith(("weekend", "night", "holiday"))
+        is_in_a_phrase = (continues or _is_before_a_topic(sentence, at, world)) and not _is_kind(token)
+        return names_software and (is_led or is_in_a_phrase)
     if token.claim or token.word.isdigit():
         return False
     if is_common(token.word) and not (token.word == "go" and before in ("knows", "in")):
@@ -63,8 +64,23 @@ def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> 
         return True
     if not (world.glossary.occurs(token.word) or language_named(token.word)):
         return _asks_for_an_expert(sentence) and before in (*_WEAK_LEADS, "wrote", "built")
-    is_a_noun = before in _WEAK_LEADS or asks_again or sentence.word(at - 1) in ("the", "any", "many", "only", "and")
-    return is_a_noun or not verb_of(token.word) or not _follows_its_subject(sentence, at)
+    return sentence.word(at + 1) != "of" and (asks_again or _stands_as_a_noun(sentence, at))
+
+
+def _stands_as_a_noun(sentence: Sentence, at: int) -> bool:
+    """A large history holds most English words, so being one of them does not make a word the topic."""
+    token, tokens = sentence.tokens[at], sentence.tokens
+    if re.search(r"[A-Z\d_+-]", token.text[1:]) or sentence.before(at) in _WEAK_LEADS:
+        return True
+    if sentence.word(at - 1) in ("the", "any", "many", "only", "and", "just"):
+        return True
+    if verb_of(token.word) and _follows_its_subject(sentence, at):
+        return False
+    following = next((later for later in tokens[at + 1 :] if later.claim or is_common(later.word)), None)
+    qualifies = following is not None and (bool(following.cues & _QUALIFIED) or following.word in _QUALIFIED)
+    is_an_object = at > 0 and bool(tokens[at - 1].cues & {"work", "bug", "added", "deleted", "knows"})
+    is_clipped = not any(each.word in OPENS_A_QUESTION for each in tokens)
+    return qualifies or is_an_object or is_clipped or _asks_for_an_expert(sentence)
 
 
 def _is_kind(token: Token) -> bool:

@@ -1,61 +1,31 @@
-"""Decides from a question's cues what it wants, and whether that is something we answer."""
+"""Decides from a question's cues what it wants and what it counts. The more particular a want, the earlier."""
 
-from bot.questions.query import Measure, Trouble, Want
+from bot.questions.query import Measure, Want
 from bot.questions.reading.parts import Parts
 
-_MEASURES = (Measure.SHARE, Measure.CO_AUTHORED, Measure.REVIEWS, Measure.PEOPLE, Measure.LINES, Measure.PULL_REQUESTS)
+_MEASURES = (Measure.SHARE, Measure.CO_AUTHORED, Measure.REVIEWS, Measure.PEOPLE, Measure.PULL_REQUESTS)
 _SINGLE_COMMITS = {"smallest": Want.SMALLEST, "biggest": Want.BIGGEST, "first": Want.FIRST, "latest": Want.LATEST}
-_TRAITS = {"languages": Want.LANGUAGES, "skills": Want.SKILLS, "repositories": Want.REPOSITORIES}
-
-
-def refusal(parts: Parts) -> Trouble | None:
-    if parts.has("self_review"):
-        return None
-    if parts.has("employment"):
-        return Trouble.EMPLOYMENT
-    if parts.has("ranking", "judgement") or _ranks_people(parts):
-        return Trouble.RANKING
-    return Trouble.UNKNOWABLE if parts.has("unknowable") else None
+_TRAITS = {"languages": Want.LANGUAGES, "repositories": Want.REPOSITORIES, "skills": Want.SKILLS}
 
 
 def measure_of(parts: Parts) -> Measure | None:
-    if parts.has("lines") or (parts.has("added", "deleted") and parts.says("additions", "deletions", "insertions")):
-        if parts.has("added") != parts.has("deleted"):
-            return Measure.ADDED if parts.has("added") else Measure.DELETED
-        return Measure.LINES
+    if parts.has("lines") or parts.says("additions", "deletions", "insertions"):
+        if parts.has("added") == parts.has("deleted"):
+            return Measure.LINES
+        return Measure.ADDED if parts.has("added") else Measure.DELETED
     if measure := next((measure for measure in _MEASURES if parts.has(measure.value)), None):
         return measure
-    if parts.has("months") and not parts.has("busiest", "quietest", "most", "monthly", "average", "compare"):
+    if parts.has("months") and not parts.has("busiest", "quietest", "most", "monthly", "average", "compare", "first"):
         return Measure.MONTHS
-    if parts.has("commits") and not parts.says("changes"):
-        return Measure.COMMITS
-    return Measure.FILES if parts.has("files") and parts.says("files") else Measure.COMMITS if parts.has("commits") else None
+    if parts.says("files"):
+        return Measure.FILES
+    return Measure.COMMITS if parts.has("commits") else None
 
 
 def want_of(parts: Parts) -> Want | None:
     """None for a fragment, which wants whatever the last question did."""
-    return _about_the_figures(parts) or _about_people(parts) or _about_time(parts) or _about_the_work(parts)
-
-
-def _is_about_someone(parts: Parts) -> bool:
-    return bool(parts.mentions) or parts.has("they") or (parts.has("me") and not parts.has("who"))
-
-
-def _ranks_people(parts: Parts) -> bool:
-    if len(parts.mentions) + parts.has("they", "me") > 1 and parts.has("compare", "verdict", "most"):
-        return not parts.has("together") and len(parts.mentions) + parts.has("they") > 1 or parts.has("compare")
-    if parts.has("together") or (parts.has("knows") and not parts.mentions):
-        return False
-    if _is_about_someone(parts):
-        against_others = parts.has("compare", "most", "busiest", "verdict") and parts.has("people", "else", "group")
-        judged = parts.has("verdict") and not parts.has("work", "commits", "months", "compare", "languages", "skills")
-        return against_others or (judged and not parts.kinds and not parts.says("at", "in", "with"))
-    if not parts.has("who", "people") or (parts.has("count") and not parts.has("who")) or parts.has("months"):
-        return False
-    if parts.has("biggest") and parts.has("who") and parts.says("commit", "change", "pr", "feature", "fix"):
-        return False
-    # "Who changed this folder most?" is looking for whom to ask.
-    return parts.has("verdict", "skills") or (parts.has("most", "busiest", "quietest", "biggest") and not parts.topic)
+    readers = (_about_the_figures, _about_people, _about_time, _about_traits, _about_one_commit, _about_the_work)
+    return next(filter(None, (read(parts) for read in readers)), None)
 
 
 def _about_the_figures(parts: Parts) -> Want | None:
@@ -69,65 +39,71 @@ def _about_the_figures(parts: Parts) -> Want | None:
 
 
 def _about_people(parts: Parts) -> Want | None:
-    someone, asks_who = _is_about_someone(parts), parts.has("who", "people")
-    if parts.has("together") and (someone or not parts.topic):
+    someone, asks_who = parts.is_about_someone, parts.has("who", "people")
+    if parts.has("together") and (someone or not (parts.topic or parts.repositories)):
         return Want.COLLABORATORS
-    if someone and parts.has("who") and parts.has("co_authored", "reviews"):
+    if someone and parts.has("who") and parts.has("co_authored", "reviews") and not parts.has("knows"):
         return Want.COLLABORATORS
     is_new = parts.has("new") or parts.says("joined", "join") or (parts.has("first") and parts.says("their", "started"))
-    if not parts.mentions and (parts.has("newcomers") or (asks_who and is_new and not parts.topic)):
+    if not parts.mentions and (parts.has("newcomers") or (asks_who and is_new and not parts.kinds)):
         return Want.NEWCOMERS
-    if parts.has("knows") and not (someone and not parts.has("who")) and (asks_who or not parts.has("count", "list") or parts.topic):
-        if asks_who or not parts.says("know"):
-            return Want.COUNT if parts.has("count") else Want.EXPERTS
-    if parts.has("knows") and someone and not parts.topic and not parts.has("count", "languages", "files", "commits"):
-        return Want.SKILLS
-    if not asks_who or parts.has("count", "compare") or (parts.mentions and not parts.has("else")):
+    if parts.has("count", "compare"):
         return None
-    if parts.has("first", "latest", "biggest", "smallest") and parts.has("who"):
+    if parts.has("knows") and not parts.mentions and (asks_who or (parts.topic or parts.repositories) and not someone):
+        return Want.EXPERTS
+    if not asks_who or (parts.mentions and not parts.has("else")) or (parts.has("who") and parts.has(*_SINGLE_COMMITS)):
         return None
-    return Want.EXPERTS if parts.topic else Want.CONTRIBUTORS
+    return Want.EXPERTS if parts.topic or parts.has("there") and not parts.has("those") else Want.CONTRIBUTORS
 
 
 def _about_time(parts: Parts) -> Want | None:
     if parts.has("difference"):
         return Want.DIFFERENCE
-    two_periods = len(parts.times.periods) > 1 and (parts.says("or") or parts.has("most"))
-    if (parts.has("compare") and not (parts.has("share") and not parts.times.periods)) or two_periods:
-        return Want.SUMMARY if parts.has("without") else Want.COMPARISON
+    weighs_two = len(parts.times.periods) > 1 and (parts.says("or") or parts.has("most", "verdict", "busiest"))
+    if weighs_two or (parts.has("compare") and (parts.times.periods or not parts.has("share"))):
+        return Want.COMPARISON
     asks_for_a_month = parts.has("months", "when") and not parts.has("recent", "latest")
     if parts.has("quietest") or (asks_for_a_month and parts.says("least", "fewest")):
         return Want.QUIETEST
-    if parts.has("busiest") and not parts.has("repositories", "files"):
-        return Want.BUSIEST
-    if asks_for_a_month and parts.says("most", "best", "highest"):
+    is_peak = parts.has("busiest") and not parts.has("repositories", "files")
+    if is_peak or (asks_for_a_month and parts.says("most", "best", "highest")):
         return Want.BUSIEST
     if parts.has("average"):
         return Want.AVERAGE
     return Want.MONTHS if parts.has("monthly") else None
 
 
+def _about_traits(parts: Parts) -> Want | None:
+    if parts.has("files") and not parts.has("count", "lines") and (parts.says("where", "what", "which") or not parts.topic):
+        return None if parts.has(*_SINGLE_COMMITS) and parts.has("commits", "work") else Want.AREAS
+    if parts.has("count") and (parts.has("commits", "lines") or parts.kinds) and not parts.says("per", "each", "by"):
+        return None
+    trait = next((want for cue, want in _TRAITS.items() if parts.has(cue)), None)
+    is_expert = parts.has("knows") and parts.is_about_someone and not (parts.topic or parts.has("commits", "count"))
+    return trait or (Want.SKILLS if is_expert else None)
+
+
+def _about_one_commit(parts: Parts) -> Want | None:
+    if parts.has("count") and not (parts.has("lines") and parts.has("commits", "those")):
+        return None
+    if parts.says("top", "best", "main") and not parts.has("languages") and (parts.has("commits") or parts.kinds):
+        return Want.BIGGEST
+    return next((want for cue, want in _SINGLE_COMMITS.items() if parts.has(cue)), None)
+
+
 def _about_the_work(parts: Parts) -> Want | None:
-    if trait := next((want for cue, want in _TRAITS.items() if parts.has(cue)), None):
-        return trait
-    if single := next((want for cue, want in _SINGLE_COMMITS.items() if parts.has(cue)), None):
-        if not parts.has("count") or parts.has("lines"):
-            return single
     if parts.has("breakdown") or (parts.says("kind", "sort") and parts.has("commits")):
         return Want.KINDS
     if parts.has("count", "share") or (parts.has("lines", "months", "reviews") and not parts.has("list")):
         return Want.COUNT
-    if parts.has("files") and not parts.topic:
-        return Want.AREAS
     if parts.has("recent") and not parts.times.periods:
         return Want.LATEST
     if parts.has("when"):
         return Want.LIST if parts.topic or parts.kinds or parts.has("those", "there") else Want.MONTHS
-    asks_outright = parts.says("what", "did") and not (parts.says("about") and parts.continues)
+    asks_outright = parts.says("what", "did", "has") and not (parts.says("about") and parts.continues)
     if parts.has("list") or (asks_outright and (parts.kinds or parts.has("commits", "pull_requests", "co_authored"))):
         return Want.LIST
-    does_something = parts.has("work", "added", "deleted", "knows") or (asks_outright and parts.says("build"))
-    narrows = parts.continues and not parts.says("what", "did") and bool(parts.kinds or parts.topic)
-    if does_something and not narrows:
+    only_narrows = parts.continues and not asks_outright and bool(parts.kinds or parts.topic)
+    if (parts.has("work", "added", "deleted", "knows") or (asks_outright and parts.says("did", "has"))) and not only_narrows:
         return Want.LIST if parts.kinds else Want.SUMMARY
     return Want.SUMMARY if parts.mentions and parts.has("who") else None

@@ -59,27 +59,31 @@ class StoredFacts:
         return [touches[at] for at in topic.files_among({at: touch.path for at, touch in enumerate(touches)})]
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
-        selection = self._selection(query)
-        person = self.world.directory.by_id(query.person) if query.person else None
-        own = {key for alias in person.aliases for key in alias.repositories} if person else set()
-        wanted = set(query.repositories) or own
-        read = {each.name for each in self.world.repositories if each.pulls_read and (each.id in wanted or not wanted)}
-        if not read:
-            return None
+        selection, listed = self._selection(query), self.world.directory.by_id
         whose, between = selection.authors, selection.between
         if query.measure is Measure.REVIEWS:
             reviews = await load_reviews(self.connection, self.audience, reviewers=whose, between=between)
-            pulls = [review.pull for review in reviews if self.world.directory.by_id(review.reviewer)]
+            pulls = [review.pull for review in reviews if listed(review.reviewer)]
         else:
             merged = await load_merged(self.connection, self.audience, authors=whose, between=between)
-            pulls = [pull for pull in merged if pull.author and self.world.directory.by_id(pull.author)]
+            pulls = [pull for pull in merged if pull.author and listed(pull.author)]
         topic = Topic(query.topic)
-        here = (pull for pull in pulls if pull.repository in read or not query.repositories)
-        return [pull for pull in dict.fromkeys(here) if not query.topic or topic.is_in(pull.title)]
+        names = {each.name for each in self.world.repositories if each.id in query.repositories or not query.repositories}
+        found = [pull for pull in pulls if pull.repository in names and (not query.topic or topic.is_in(pull.title))]
+        return list(dict.fromkeys(found)) if found or self._github_was_read(query) else None
 
     async def profile(self, query: Query) -> Profile:
         assert query.person
         return await self.card(query.person, query.period)
+
+    def _github_was_read(self, query: Query) -> bool:
+        read = {each.id for each in self.world.repositories if each.pulls_read}
+        if query.repositories:
+            read &= set(query.repositories)
+        if person := self.world.directory.by_id(query.person) if query.person else None:
+            works_there = any(alias.repositories & read for alias in person.aliases)
+            return bool(person.account_id) and (works_there or person.was_looked_up)
+        return bool(read)
 
     def _selection(self, query: Query) -> Selection:
         ids = [query.person] if query.person else self.teams.get(query.team, ()) if query.team else None

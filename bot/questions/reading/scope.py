@@ -1,0 +1,83 @@
+"""Settles a question's period, place, kinds and topic: as it says, or else as the conversation has them."""
+
+from datetime import timedelta
+
+from bot.analysis.periods import Period
+from bot.questions.query import COMPARING, Measure, Want
+from bot.questions.reading.calendar import shifted
+from bot.questions.reading.turn import TRAITS, Turn
+from bot.records import Kind
+
+_RECENT = timedelta(days=89)
+_OVER_MONTHS = frozenset({Want.MONTHS, Want.BUSIEST, Want.QUIETEST, Want.AVERAGE})
+# Asked without a period, these are about all history whatever month the conversation is in.
+_TIMELESS = frozenset({Want.FIRST, Want.LATEST, Want.EXPERTS, Want.SOLE_AUTHORS})
+_SIZES = (Measure.LINES, Measure.ADDED, Measure.DELETED, Measure.FILES)
+
+
+def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
+    """The period, and the one that it is compared against."""
+    said = turn.parts.times.periods
+    if turn.want not in COMPARING:
+        return (Period(min(said).start, max(period.end for period in said)) if said else _unsaid_period(turn)), None
+    if len(said) > 1:
+        return said[0], said[1]
+    current = None if turn.starts_afresh else turn.memory.period
+    if said and current and current != said[0]:
+        return current, said[0]
+    if not said and turn.last.against:
+        return turn.last.period, turn.last.against
+    period = said[0] if said else current
+    return period, period and shifted(period, -1)
+
+
+def drops_the_period(turn: Turn) -> bool:
+    parts = turn.parts
+    is_grand_total = parts.has("total") and not parts.has("those") and turn.figure not in _SIZES
+    return turn.starts_afresh or parts.has("all_time") or is_grand_total
+
+
+def place_of(turn: Turn) -> tuple[tuple[int, ...], str]:
+    """The repositories and the team."""
+    parts, memory = turn.parts, turn.memory
+    stays = memory.opening or parts.continues or parts.has("there")
+    looks_around = turn.asked is Want.REPOSITORIES or (turn.asked is Want.EXPERTS and bool(parts.topic))
+    if parts.has("everywhere") or (not stays and (turn.starts_afresh or looks_around)):
+        return parts.repositories, parts.team
+    return parts.repositories or memory.repositories, parts.team or ("" if parts.mentions else memory.team)
+
+
+def kinds_of(turn: Turn) -> tuple[Kind, ...]:
+    parts = turn.parts
+    if parts.kinds or parts.has("every_kind") or turn.starts_afresh:
+        return parts.kinds
+    if turn.figure and not parts.has("those"):
+        # "How many lines?" measures the fixes just listed. After a count of fixes, it is the next figure.
+        measures_them = turn.figure in _SIZES and turn.last.want is Want.LIST and not parts.has("they")
+        return turn.last.kinds if measures_them else ()
+    return turn.last.kinds if turn.is_elliptical else ()
+
+
+def topic_of(turn: Turn) -> str:
+    parts = turn.parts
+    if parts.topic or turn.starts_afresh or parts.has("every_kind") or (parts.has("else") and not parts.has("who")):
+        return parts.topic
+    points_back = parts.has("there") and not parts.says("were", "are", "repo")
+    is_bare_count = turn.asked is Want.COUNT and not (parts.has("they", "all_time", "total") or parts.times.periods)
+    asks_who_else = parts.has("who") and parts.has("else")
+    return turn.last.topic if turn.is_elliptical or points_back or is_bare_count or asks_who_else else ""
+
+
+def _unsaid_period(turn: Turn) -> Period | None:
+    parts, at_hand, today = turn.parts, turn.memory.period, turn.world.today
+    if parts.has("recent"):
+        return None if turn.want in (Want.LATEST, Want.NEWCOMERS, Want.EXPERTS) else Period(today - _RECENT, today)
+    if drops_the_period(turn):
+        return None
+    if turn.want in _OVER_MONTHS or turn.measure is Measure.MONTHS:
+        return None if at_hand and at_hand.is_month else at_hand
+    if turn.asked is None or parts.has("those") or (turn.last.want is Want.EXPERTS and parts.has("they")):
+        return turn.last.period
+    if turn.want in _TIMELESS or (turn.want in TRAITS and parts.has("habit")):
+        return None
+    return turn.last.period if turn.is_elliptical else at_hand

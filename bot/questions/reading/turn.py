@@ -1,0 +1,91 @@
+"""A question in its place in a conversation: what it wants, and how much it leans on the one before."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.questions.query import ABOUT_EVERYONE, ABOUT_ONE_PERSON, COMPARING, Measure, Memory, Query, Want
+from bot.questions.reading.parts import Parts
+from bot.questions.world import World
+
+TRAITS = frozenset({Want.LANGUAGES, Want.SKILLS, Want.REPOSITORIES, Want.COLLABORATORS, Want.AREAS, Want.QUALITY})
+
+# What "which?" asks for, after a count of these.
+_ITEMS_OF = {Measure.PEOPLE: Want.CONTRIBUTORS, Measure.MONTHS: Want.MONTHS, Measure.FILES: Want.AREAS}
+# Their answers hold a number and name its items already, so "how many?" and "who?" ask the same again.
+_NAME_THEIR_ITEMS = frozenset({Want.NEWCOMERS, Want.COLLABORATORS, Want.REPOSITORIES, Want.LANGUAGES, Want.SOLE_AUTHORS})
+
+
+@dataclass(frozen=True)
+class Turn:
+    parts: Parts
+    asked: Want | None
+    """What the question itself wants. A fragment does not say."""
+    figure: Measure | None
+    """What the question itself counts."""
+    memory: Memory
+    world: World
+
+    @cached_property
+    def last(self) -> Query:
+        return self.memory.last or Query()
+
+    @cached_property
+    def starts_afresh(self) -> bool:
+        """A whole question that says whom or where it is about owes nothing to the ones before it."""
+        parts, memory = self.parts, self.memory
+        if parts.continues or parts.times.relative or parts.has("those") or parts.says("too", "there", "also"):
+            return False
+        is_whole = bool(self.asked or self.figure or (parts.mentions and (parts.kinds or parts.topic)))
+        if parts.mentions:
+            is_the_cards = memory.opening and memory.person in (None, *(p.id for p in parts.mentions[0].people))
+            is_a_bare_count = self.asked is Want.COUNT and not (self.figure or parts.kinds)
+            return is_whole and not is_the_cards and not is_a_bare_count
+        if parts.has("they", "me") or not (parts.repositories or parts.team) or not is_whole or memory.opening:
+            return False
+        is_impersonal = parts.has("place_acts", "group", "who", "people") or parts.says("landed", "were", "merged")
+        return is_impersonal or bool(parts.times.periods and (self.figure or parts.kinds))
+
+    @cached_property
+    def is_elliptical(self) -> bool:
+        """Whether it is about the very commits of the last answer: a fragment, "which ones?", "how many?"."""
+        parts = self.parts
+        if self.starts_afresh:
+            return False
+        if self.asked in (None, Want.WHY, *COMPARING) or parts.has("those"):
+            return True
+        has_a_noun = bool(parts.kinds or parts.topic or self.figure) or parts.has("work", "every_kind", "else")
+        return not has_a_noun and self.asked not in TRAITS and not parts.says("their", "his", "her")
+
+    @cached_property
+    def want(self) -> Want:
+        return self._fitted(self.asked) if self.asked else self._inherited()
+
+    @cached_property
+    def measure(self) -> Measure:
+        last = self.last.measure
+        if self.figure or not self.is_elliptical:
+            return self.figure or Measure.COMMITS
+        if self.parts.kinds and last in (Measure.SHARE, Measure.REVIEWS):
+            return Measure.COMMITS
+        is_counted = self.asked is None or self.want in (Want.COUNT, Want.WHY, Want.AREAS, *COMPARING)
+        return last if is_counted or last in (Measure.CO_AUTHORED, Measure.REVIEWS) else Measure.COMMITS
+
+    def _fitted(self, asked: Want) -> Want:
+        last = self.last
+        if not self.is_elliptical or self.figure:
+            return asked
+        if asked is Want.LIST and last.want is Want.COUNT:
+            return _ITEMS_OF.get(last.measure, asked)
+        asks_again = asked in (Want.COUNT, Want.LIST, Want.CONTRIBUTORS) and not self.parts.kinds
+        return last.want if asks_again and last.want in _NAME_THEIR_ITEMS else asked
+
+    def _inherited(self) -> Want:
+        parts, last = self.parts, self.last
+        is_first = self.memory.last is None or self.memory.opening or self.starts_afresh
+        if self.figure:
+            return last.want if last.want in COMPARING and not is_first else Want.COUNT
+        if is_first or (parts.mentions and last.want in ABOUT_EVERYONE):
+            return Want.LIST if parts.kinds else Want.SUMMARY
+        if last.want is Want.WHY or (last.want in COMPARING and len(parts.times.periods) == 1):
+            return Want.COUNT
+        return Want.LIST if parts.kinds and last.want in (Want.SUMMARY, *ABOUT_ONE_PERSON) else last.want
