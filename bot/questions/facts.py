@@ -22,4 +22,5 @@ class Facts(Protocol):
     async def pulls(self, query: Query) -> list[MergedPull] | None:
         """Those merged, or those reviewed if that is the measure. None where GitHub was never read."""
 
-    async def profile(self, query: Query) -> Profile: ...
+    async def profile(self, query: Query) -> Profile:
+        """The card of the query's person and period."""

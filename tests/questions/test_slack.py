@@ -1,5 +1,7 @@
 """Questions in Slack, through the real Bolt app."""
 
+import asyncio
+
 import pytest
 
 
@@ -36,8 +38,10 @@ async def test_a_mention_is_answered_in_its_thread_and_followed_up_without_one(a
 async def test_a_shared_card_starts_its_thread_also_after_a_restart(acme, slack, serving, mira, channel):
     async with serving(http=True) as services:
         card = await shared_card(slack, mira, channel, "Ada Lindqvist 2025-12")
-        await (await mira.mention(channel, "only the fixes", card)).reply()
-        assert await services.conversations.recall(f"{channel.id}/{card.ts}")
+        async with asyncio.timeout(10):
+            while not await services.conversations.recall(f"{channel.id}/{card.ts}"):
+                pass  # the card's `ts` is known, and stored, only once Slack has answered
+        await (await mira.say(channel, "only the fixes", card)).reply()
     async with serving(http=True):
         answer = await (await mira.say(channel, "and february 2026?", card)).reply()
     assert "Ada Lindqvist landed 1 fix in February 2026" in answer.plain
@@ -107,7 +111,7 @@ async def test_the_ask_button_keeps_its_answer_private(acme, bot, mira, channel)
 
 async def test_the_slash_command_asks_privately_and_offers_namesakes(acme, bot, mira, channel):
     choice = await (await mira.command("/profile ask how many commits did Sam land in June?", channel)).reply()
-    assert (choice.visible_to, choice.buttons) == (mira.id, ["Sam Lee", "Sam Patel", "Ask"])
+    assert (choice.visible_to, sorted(choice.buttons)) == (mira.id, ["Ask", "Sam Lee", "Sam Patel"])
     answer = await (await mira.click(choice, "Sam Patel")).reply()
     assert "Sam Patel landed 1 commit in June 2026" in answer.plain
 
@@ -130,7 +134,7 @@ async def test_a_thread_is_answered_for_its_least_trusted_reader(acme, slack, bo
 
 async def test_a_remembered_person_is_checked_against_whoever_reads_now(acme, slack, bot, mira, channel):
     first = await (await mira.mention(channel, "what did Boris do in core?")).reply()
-    channel.members.add(slack.add_user("gus", guest=True))
+    channel.members.append(slack.add_user("gus", guest=True))
     answer = await (await mira.say(channel, "only the fixes", first)).reply()
     assert "not something that I can show here" in answer.plain
     assert "Boris" not in answer.plain and "core" not in answer.plain

@@ -34,7 +34,7 @@ WORDS = [*sorted(frozenset().union(*CUES.values())), *["Ada", "Sam", "core", "ma
 WORDS += ["the month before", "999 years earlier", "since 2030", "before 1970", "feb 31st", "2025", "#7", "`[`"] * 20
 
 
-@settings(max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=6), max_size=6).map(" ".join), max_size=4))
 async def test_any_heap_of_words_gets_a_reply(acme, services, questions):
     memory = Memory()

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 
 from bot.questions.answer import Answer, Suggestion
-from bot.questions.answers import counts, people, traits, work
+from bot.questions.answers import counts, people, profile, traits, work
 from bot.questions.answers.inquiry import Inquiry, during
 from bot.questions.query import COMPARING, Measure, Query, Want
 from bot.questions.topic import is_path
@@ -28,9 +28,9 @@ _ANSWERS: dict[Want, tuple[str, Callable[[Inquiry], Awaitable[Answer]]]] = {
     Want.KINDS: ("by kind", counts.kinds),
     Want.WHY: ("how I counted", counts.why),
     Want.LANGUAGES: ("languages", traits.languages),
-    Want.SKILLS: ("skills", traits.skills),
-    Want.COLLABORATORS: ("who they work with", traits.skills),
-    Want.QUALITY: ("quality", traits.skills),
+    Want.SKILLS: ("skills", profile.skills),
+    Want.COLLABORATORS: ("who they work with", profile.collaborators),
+    Want.QUALITY: ("quality", profile.quality),
     Want.REPOSITORIES: ("repositories", traits.repositories),
     Want.AREAS: ("where in the code", traits.areas),
     Want.EXPERTS: ("who knows", people.experts),

@@ -65,7 +65,3 @@ async def areas(inquiry: Inquiry) -> Answer:
     lead = prose(inquiry.landed(len(entries)), ", most often in:")
     answer = inquiry.answer(lead, entries, Listing([*lines, *rest_of(len(places), len(lines))]))
     return replace(answer, value=len(places) if by_file else None)
-
-
-async def skills(inquiry: Inquiry) -> Answer:
-    return inquiry.nothing()

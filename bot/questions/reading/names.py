@@ -39,8 +39,8 @@ def find_full_names(sentence: Sentence, world: World) -> list[Mention]:
         if re.fullmatch(r"<@\w+>", text):
             people = [person] if (person := person_behind(text, world)) else []
         elif explicit_login(text) or _SPELT_OUT.fullmatch(words):
-            people = world.directory.exactly(text) or _named(words.removeprefix("@"), world)
-        elif " " not in words or all(is_common(token.word) for token in run) or not (people := _named(words, world)):
+            people = world.directory.exactly(text) or people_named(words.removeprefix("@"), world)
+        elif " " not in words or all(is_common(token.word) for token in run) or not (people := people_named(words, world)):
             continue
         claim(run, Claim.PERSON)
         found.append(Mention(text, people))
@@ -56,7 +56,7 @@ def find_short_names(sentence: Sentence, world: World, *, someone_is_named: bool
     return [_take(sentence, at, world)] if (at := next(doubtful, None)) is not None else []
 
 
-def _named(words: str, world: World) -> list[Person]:
+def people_named(words: str, world: World) -> list[Person]:
     """Also with the `s` of a possessive that lost its apostrophe."""
     for spelling in dict.fromkeys((words, words.removesuffix("s") if len(words) > 3 else words)):
         if people := world.directory.exactly(spelling) or world.glossary.partly_named(spelling):
@@ -69,7 +69,7 @@ def _is_plainly_a_name(sentence: Sentence, at: int, world: World) -> bool:
     if is_common(word) or len(word) < 2 or word.isdigit() or world.glossary.is_established(word):
         return False
     is_topic = world.glossary.occurs(word) and _follows_a_topic_word(sentence, at)
-    return not is_topic and not verb_of(word) and bool(_named(word, world))
+    return not is_topic and not verb_of(word) and bool(people_named(word, world))
 
 
 def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
@@ -77,7 +77,7 @@ def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
     word = token.word
     if not re.fullmatch(r"[^\W\d][\w-]*", word) or (is_common(word) and word not in _ALSO_NAMES) or word in NUMBERS:
         return False
-    is_known = bool(_named(word, world))
+    is_known = bool(people_named(word, world))
     acts = bool(cues_of(after) & _ONLY_PEOPLE_DO) or after in ("have", "been", "commit", "use", "build", "get")
     is_subject = before in ("did", "does", "has") and acts and not _asks_who(sentence, at)
     if word in MONTH_WORDS:
@@ -121,7 +121,7 @@ def _take(sentence: Sentence, at: int, world: World) -> Mention:
     elif _is_surname(sentence, at - 1, world) and (sentence.is_capitalized(at - 1) or _is_given(sentence.tokens[at - 1])):
         run.insert(0, sentence.tokens[at - 1])
     claim(run, Claim.PERSON)
-    return Mention(text_of(run), _named(words_of(run), world))
+    return Mention(text_of(run), people_named(words_of(run), world))
 
 
 def _is_given(token: Token) -> bool:
@@ -136,6 +136,6 @@ def _is_surname(sentence: Sentence, at: int, world: World) -> bool:
         return False
     after = sentence.word(at + 1)
     ends_a_subject = "work" in cues_of(after) or after in FILLER - {"out", "up", "off", "in", "on"}
-    return bool(sentence.tokens[at].text.istitle() or sentence.tokens[at].possessive or _named(word, world)) or (
+    return bool(sentence.tokens[at].text.istitle() or sentence.tokens[at].possessive or people_named(word, world)) or (
         not world.glossary.occurs(word) and (ends_a_subject or not after) and not word.endswith(("ed", "ing", "ly"))
     )
