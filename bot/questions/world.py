@@ -32,7 +32,8 @@ class Glossary:
 
     def partly_named(self, words: str) -> list[Person]:
         """By first name; failing that by another part of the name, or the name in the other order."""
-        return self._first.get(words) or self._other.get(words, [])
+        people = self._first.get(words) or self._other.get(words, [])
+        return [person for person in people if person.commits] or people
 
     def occurs(self, word: str, times: int = 1) -> bool:
         parts = _WORD.findall(word)

@@ -22,9 +22,11 @@ _CUES = {
     "there": "it, there, that area, that folder, that file, that code, that topic, on that, that repo, this repo",
     "also": "and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of, plus",
     "else": "else, other, others, apart from, besides",
-    "without": "without, excluding, except, exclude, not counting, other than, minus, non, ignoring, ignore",
+    "without": """without, excluding, except, exclude, not counting, other than, minus, non, ignoring, ignore
+        skip, skipping, leave out, leaving out, apart from, aside from, besides, but not, no, drop, sans, not the""",
     "all_time": """ever, all time, all-time, alltime, overall, all history, whole history, entire history, lifetime
-        so far, to date, career, since the beginning, since the start, of all time, all along, always, since joining""",
+        so far, to date, career, since the beginning, since the start, of all time, all along, always, since joining
+        of all, whole time, entire time, full history, all years, any time, anytime, in general, historically""",
     "total": "total, in total, altogether, in all, all together, all told",
     "everywhere": """everywhere, anywhere, all repos, all repositories, all the repos, all the repositories, every repo
         any repo, all projects, every repository, any repository, across repos, across the board""",
@@ -33,8 +35,11 @@ _CUES = {
     "habit": "do they, does, are, is, usually, normally, typically, mostly, mainly, has, have",
     # What is wanted
     "count": """how many, how much, number of, count, counts, num, no of, #, # of, tally, amount, total, in total, stats
-        statistics, numbers, how often, figures, sum, totals, how big, how large, how active, how busy""",
-    "list": "which, list, show, enumerate, links, link, details, detail, what were, what are, name, see, any, which were",
+        statistics, numbers, how often, figures, sum, totals, how big, how large, how active, how busy
+        headcount, volume, quantity, hw many, metrics, quantify, grand total, what number, add up, how frequently""",
+    "list": """which, list, show, enumerate, links, link, details, detail, what were, what are, name, see, any, which were
+        names, name them, list them, itemize, itemise, hashes, shas, like what, such as, examples, what exactly
+        which exactly, specifics""",
     "work": """do, done, doing, work, worked, working, works, ship, shipped, shipping, ships, built, building, land
         landed, up to, summary, summarize, summarise, recap, overview, rundown, highlights, tell me about, happened
         happening, happen, going on, went on, contribute, contributed, contributing, contribution, contributions, change
@@ -44,11 +49,15 @@ _CUES = {
         is new, was new, modify, modified, edit, edited, authored, created, create, introduced, introduce, update, news
         updated, describe, been doing, get done, got done, gist, bring me up to speed, story, fill me in, brief me, lowdown, active, involved, went in, went into, spend, spent, wrap up""",
     "first": """first, earliest, oldest, start, started, begin, began, join, joined, debut, since when, initial, 1st
-        how long has, how long have""",
+        how long has, how long have
+        kicked off, kick off, founded, originally, came on board, come on board, showed up first, break in
+        how long ago did, maiden, inaugural, arrived, been around, been here, tenure""",
     "latest": """last, latest, newest, most recent, most recently, last time, still active, still around, final
-        still contributing, still committing, freshest""",
+        still contributing, still committing, freshest
+        last seen, last active, still here, still working, still commit, still contribute, heard from, hear from""",
     "biggest": """biggest, largest, most significant, most substantial, most important, major, hugest, heaviest, big
-        most lines, chunkiest, most impactful, greatest, beefiest, longest""",
+        most lines, chunkiest, most impactful, greatest, beefiest, longest
+        meatiest, bulkiest, heftiest, fattest, most massive, most notable, highlight, proudest, huge, massive""",
     "smallest": "smallest, tiniest, fewest lines, shortest",
     "most": "most, more, top, highest, least, fewest, lowest, fewer, less, leading, main, primary, biggest, largest",
     "busiest": "busiest, most active, peak, most productive, best month, biggest month, top month, most prolific",
@@ -56,46 +65,67 @@ _CUES = {
     "monthly": """per month, by month, each month, monthly, month by month, over time, trend, timeline, every month
         which months, what months, month to month""",
     "average": "average, avg, on average, mean commits",
-    "breakdown": "breakdown, break down, by kind, by type, kinds, types, kind of work, type of work, split, mix",
+    "breakdown": """breakdown, break down, by kind, by type, kinds, types, kind of work, type of work, split, mix
+        break it down, break that down, broken down, composition, distribution, categories, by category, per type""",
     "languages": "language, languages, lang, langs",
     "skills": """skill, skills, skillset, skill set, good at, strengths, technologies, technology, tech, stack
         tech stack, specialty, speciality, specialize, specializes, specialise, specialises, strong in, domains, tools
-        frameworks, known for, best at, strong suit""",
+        frameworks, known for, best at, strong suit
+        forte, specialties, specialities, strength, skilled, specialization, specialisation, expertise in, talents
+        competencies, toolbox, toolkit, wheelhouse, abilities, capabilities, bring to the table, bread and butter, strong at""",
     "repositories": "repos, repositories, projects, codebases, where, which repo, what repo, which repository, "
     "what repository, which project, what project",
     "together": """work with, works with, worked with, working with, collaborate, collaborates, collaborated, collab
         collaborator, collaborators, collaboration, collaborating, collabs, teammates, teammate, colleagues, coworkers
         co-workers, pair, pairs, paired, pairing, partner, partners, together, network, alongside, closest, closely
-        peers, team up, teams up, teamed up, buddies, overlap, overlaps""",
+        peers, team up, teams up, teamed up, buddies, overlap, overlaps
+        interact, interacts, work closely, works closely, hang out, crew, circle, co-work, sidekick, teaming
+        cross paths, crosses paths, same files, same code, close to, cooperate, cooperates, coworker, colleague""",
     "knows": """know, knows, expert, experts, expertise, familiar, owns, own, owner, owners, ownership, maintains
         maintain, maintainer, maintainers, ask, talk to, ping, contact, go-to, go to, goto, understands, understand
         experience, experienced, knowledge, knowledgeable, responsible, in charge, can help, could help, help me with
         should review, can review, could review, to review, reviewer for, reviewers for, guru, sme, specialist, handles
-        looks after, reach out, best person, right person, point person, authority, speak to, turn to, bug about""",
+        looks after, reach out, best person, right person, point person, authority, speak to, turn to, bug about
+        wizard, whiz, ninja, context on, context in, pester, poke, nudge, bother, consult, loop in, cc, tag, dm
+        point of contact, poc, best bet, well versed, versed, comfortable with, deepest, lead on, in the know, keeper, steward
+        responsibility, assign, walk me through, get help, master, pro, questions about, question about, qualified""",
     "sole": """only one person, one person, single person, bus factor, bus-factor, truck factor, silo, silos, siloed
         nobody else, no one else, no-one else, noone else, sole, solely, alone, only person, only one, single owner
         single point of failure, single points of failure, one contributor, one author, single author, exclusively
         single contributor, one dev, one developer, one engineer, single maintainer, one maintainer, 1 person, solo
-        one owner, single-owner, only they, only he, only she, only i, single developer""",
+        one owner, single-owner, only they, only he, only she, only i, single developer
+        hit by a bus, key person, key-person, one pair of hands, lone, knowledge risk, orphaned, unshared, by themselves
+        by himself, by herself, on their own, on his own, on her own, one-person, one-man, one guy, spof, spofs, one human
+        single committer, one committer, just one, single-author, single-person, at risk, one individual, only contributor""",
     "compare": """compare, compared, comparison, compares, comparing, vs, versus, against, than, difference, differ
-        up or down, stack up, relative to, increase, decrease, go up, go down, busier""",
+        up or down, stack up, relative to, increase, decrease, go up, go down, busier
+        measure up, stacks up, contrast, side by side, as opposed to, trending, went up, went down, gone up
+        gone down, slow down, slowed down, pick up, picked up, ramp up, ramped up, drop off, dropped off, delta""",
     "difference": "how many more, how many fewer, how many less, how much more, how much less, difference",
     "new": """new, is new, was new, newcomer, newcomers, first-time, first time, first-timers, first timers, newbies
-        joiners, new faces, onboarded, rookies, newbie""",
-    "newcomers": "newcomer, newcomers, first-timers, first timers, newbies, joiners, new faces, rookies, newbie",
+        joiners, new faces, onboarded, rookies, newbie
+        fresh faces, fresh blood, new blood, debuted, debuts, debutants, came aboard, new arrivals""",
+    "newcomers": """newcomer, newcomers, first-timers, first timers, newbies, joiners, new faces, rookies, newbie
+        fresh faces, fresh blood, new blood, debutants, new arrivals, debuted, noobs""",
     "why": """why, how come, explain, calculated, computed, counted, come from, comes from, came from, justify, evidence
         how did you get, how do you get, how do you count, how did you count, how do you know, prove, classified, based on
-        calculate, worked out, derived, counts as, count as, what is behind""",
+        calculate, worked out, derived, counts as, count as, what is behind
+        arrive at, arrived at, come up with, came up with, get that, get to that, reasoning, basis, source for
+        are you sure, says who, show your work, methodology, makes up, make up, behind that, seems low, seems high, looks low
+        looks high, so low, so high, seems wrong, looks wrong, derive, based off, accounts for, goes into, determined, defined""",
     "self_review": """self-review, self review, selfreview, self-assessment, self assessment, self-evaluation, self eval
         self evaluation, self-eval, brag, brag doc, brag document, brag sheet, performance review, perf review
         annual review, promo packet, promotion packet, promo doc, first person, first-person, my review, year-end review
-        self appraisal, self-appraisal, yearly review, year end review""",
+        self appraisal, self-appraisal, yearly review, year end review
+        self-reflection, self reflection, hype doc, promo case, promotion case, appraisal, review for me
+        mid-year review, midyear review, own review, as them, in their voice, own words""",
     "quality": "quality, correctness, maintainability, ai usage, use ai, uses ai, used ai, ai-assisted, using ai, "
     "architecture score, performance score, score, scores",
     "when": "when, what date, what day, since when",
     "help": "help, what can you do, what can i ask, who are you, what are you, how do you work, what do you do",
     "social": """thanks, thank you, thx, ty, cheers, hi, hello, hey, yo, nice, great, cool, awesome, congrats, wow, lol
-        congratulations, kudos, well done, good job, amazing, impressive, haha, good morning, bye, agreed, i think, love""",
+        congratulations, kudos, well done, good job, amazing, impressive, haha, good morning, bye, agreed, i think, love
+        sweet, perfect, got it, makes sense, interesting, neat""",
     # What is counted
     "commits": "commit, commits, changes, patches, patch, contributions, diffs, diff, times, all commits, all changes",
     "lines": "lines, line, loc, sloc, lines of code, churn, much code, how big, how large, size, how much code",
@@ -113,9 +143,11 @@ _CUES = {
     "co-authorships, co-authoring",
     "share": "feature share, ratio, percentage, percent, proportion, share, %, fraction",
     # Kinds of commit
-    "feature": "feature, features, feat, feats, new features, new feature, enhancements, enhancement, functionality",
+    "feature": """feature, features, feat, feats, new features, new feature, enhancements, enhancement, functionality
+        new stuff, new things, new functionality, new capabilities""",
     "bug": """bug, bugs, fix, fixes, fixed, fixing, bugfix, bugfixes, bug fixes, bug fix, bug-fixes, hotfix, hotfixes
-        defects, squash, squashed, repaired, repair, patched, regressions, resolved, debugged""",
+        defects, squash, squashed, repaired, repair, patched, regressions, resolved, debugged
+        issues fixed, bugfixing, bug fixing, bug-fix, mend, mended, fixups, crashes, quash, quashed, stomp, stomped""",
     "performance": "performance, perf, optimizations, optimisations, optimization, speedups, speed up, sped up, "
     "optimize, optimized, optimise, optimised",
     "refactor": "refactor, refactors, refactoring, refactorings, refactored, cleanups, cleanup, clean up, cleaned up",
@@ -128,7 +160,9 @@ _CUES = {
     "revert": "revert, reverts, reverted, rollbacks, roll back, rolled back",
     # What is declined
     "ranking": """rank, ranking, rankings, ranked, leaderboard, stack rank, league table, mvp, scoreboard, top performer
-        top performers, low performers, weakest link, 10x, rockstar, outperform, outperforms, outperformed""",
+        top performers, low performers, weakest link, 10x, rockstar, outperform, outperforms, outperformed
+        carrying, carries, pulling the most, hall of fame, winner, wins, beats, beat, number one, no 1, standout
+        stands out, best to worst, sort people, order people, tier list, outshine, outshines, lagging, laggard, laggards""",
     "verdict": """best, worst, better, worse, weakest, strongest, slowest, fastest, smartest, dumbest, good, bad, hardest
         productive, unproductive, valuable, useless, star, talented, sloppy, sloppiest, buggiest, harder, faster, slower
         efficient, smarter, stronger, weaker""",
@@ -147,7 +181,9 @@ _CUES = {
         customers, will be, will do, jira, tickets, story points, slack messages, manager, boss, report to, reports to, job title, feel
         feels, feeling, favourite, favorite, weather, timezone, time zone, on call, on-call, oncall, pto, motivated
         open prs, open pull requests, open issues, stars, roadmap, deadline, tomorrow, stressed, will, think, enjoy
-        how long did, how long does, personality, late at, password, on leave, office, comments""",
+        how long did, how long does, personality, late at, password, on leave, office, comments
+        hobbies, hobby, kids, family, pet, dog, lunch, eat, drink, university, degree, nice person, friendly, log off
+        located, location, country, born, seniority, availability, available, out of office, ooo, attitude, politics, joke""",
 }
 CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
 
@@ -162,7 +198,7 @@ SHAPES = {
     "unknowable": rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b",
     "place_acts": r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     "me": r"^(?:and |what about )?me\b|(?<!can )(?<!could )(?<!may )(?<!should )\bi\b(?! (?:\w+ )?(?:need|want|wonder|wondering"
-    r"|like|mean|meant|think|ask|talk|ping|go|contact|see|curious|looking|trying|writing|preparing|have a))",
+    r"|like|mean|meant|think|ask|talk|ping|go|contact|see|curious|looking|trying|writing|preparing|prepping|am|have a|pester|bug|reach|get|know))",
 }
 
 # Words that carry nothing that a query needs.
@@ -205,6 +241,20 @@ SHORTHAND = {
     "gimme": "give me",
     "howmany": "how many",
     "wat": "what",
+    "wb": "what about",
+    "hbu": "what about",
+    "hm": "how many",
+    "whatabout": "what about",
+    "wats": "what is",
+    "im": "i am",
+    "r": "are",
+    "ur": "your",
+    "howd": "how did",
+    "hes": "he is",
+    "shes": "she is",
+    "theyre": "they are",
+    "nd": "and",
+    "+": "and",
     "wut": "what",
     "wht": "what",
     "abt": "about",
@@ -233,7 +283,7 @@ NUMBERS = {
 BEFORE_A_NAME = _words("did does has had by is was will should can")
 BEFORE_A_TOPIC = _words("""
     on about around regarding concerning involving mentioning mention mentions touch touched touches touching know knows
-    owns own maintains understands under in
+    owns own maintains understands under in involve involves involved
 """)
 OPENS_A_QUESTION = _words("""
     who whom whose what which when where why how did does do is are was were has have can could should any anyone show

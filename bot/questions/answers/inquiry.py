@@ -39,8 +39,8 @@ class Inquiry:
     world: World
     facts: Facts
     zone: tzinfo
-    is_private: bool
-    """Whether the asker alone will read the answer."""
+    shows_quality: bool
+    """Never where anyone but the asker will read the answer."""
 
     @property
     def person(self) -> Person | None:

@@ -21,7 +21,7 @@ _YEARLESS = rf"(?:{_MONTH}|q[1-4]|h[12])"
 _UNIT = r"(?P<unit>day|week|month|quarter|half|year|period|one)s?"
 _COUNT = r"(?:(?P<count>\d{1,3}|a|another) )?"
 _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
-    (r"(?<=\S) the\b", ""),
+    (r"(?<=\S) (?:the|right|just|immediately|directly|calendar)\b", ""),
     (rf"\b({'|'.join(NUMBERS)})(?= (?:day|week|month|quarter|year))", lambda match: str(NUMBERS[match[1]])),
     (r"\b(?:couple|few)(?: of)?\b", lambda match: "2" if "couple" in match[0] else "3"),
     (rf"\b({'|'.join(_ORDINALS)}) (quarter|half)\b", lambda match: f"{match[2][0]}{_ORDINALS[match[1]]}"),
@@ -90,7 +90,7 @@ class Calendar:
         return Period(DAWN, edge.end if match[1] in ("until", "till") else edge.start - timedelta(1))
 
     def _single(self, words: str) -> Period | None:
-        readers = (self._named, self._day, self._season, self._ago, self._at_hand, self._stepped, self._plain)
+        readers = (self._named, self._day, self._season, self._edge, self._ago, self._at_hand, self._stepped, self._plain)
         return next(filter(None, (read(words) for read in readers)), None)
 
     def _named(self, words: str) -> Period | None:
@@ -121,6 +121,14 @@ class Calendar:
             return None
         month = _SEASONS[match[1]]
         return Period.months(int(match[2] or self.today.year - (month > self.today.month)), month, 3)
+
+    def _edge(self, words: str) -> Period | None:
+        """As in "the first two months of 2026". "Late 2025" is its last three."""
+        match = re.fullmatch(r"(first|early|last|final|late|end)(?: (?:(\d\d?) )?(months?))?(?: of)? (\d{4}|\w+ year)", words)
+        if not match or bool(match[3]) != (match[1] in ("first", "last", "final")) or not (year := self._single(match[4])):
+            return None
+        count = int(match[2] or 1) if match[3] else 3
+        return Period.months(year.start.year, 1 if match[1] in ("first", "early") else 13 - count, count)
 
     def _ago(self, words: str) -> Period | None:
         match = re.fullmatch(rf"{_COUNT}{_UNIT} ago", words)

@@ -10,6 +10,7 @@ from bot.questions.reading.refusals import refusal
 from bot.questions.reading.subject import subject_of
 from bot.questions.reading.turn import Turn
 from bot.questions.reading.wants import measure_of, want_of
+from bot.questions.topic import is_reference
 from bot.questions.world import World
 
 _A_FEW = 8
@@ -71,11 +72,15 @@ def _is_clear(turn: Turn) -> bool:
     parts = turn.parts
     if turn.asked or turn.figure:
         # A strange word may be a stranger's name, and then an answer about anyone else would mislead.
-        has_subject = parts.mentions or parts.has("they", "me", "those", "place_acts", "group")
+        has_subject = parts.mentions or parts.has("they", "me", "those", "place_acts", "group", "who")
         has_subject = has_subject or turn.asked in (Want.EXPERTS, Want.NEWCOMERS, Want.SOLE_AUTHORS, Want.WHY)
         return len(parts.unread) <= (_MOST_UNREAD if has_subject else 0)
-    is_small_talk = parts.says("is", "are", "you") and not (parts.continues or parts.topic.startswith("#"))
-    return _narrows(turn) and not parts.unread and not (is_small_talk and parts.topic and not parts.kinds)
+    is_a_sentence = parts.says("is", "are", "you", "does", "did", "why") and not parts.continues
+    is_pointed = parts.kinds or parts.times.periods or is_reference(parts.topic)
+    is_small_talk = is_a_sentence and not is_pointed and (parts.topic or parts.idle)
+    # Beside a period or a kind that is plain enough, a word of slang is no reason to give up.
+    is_slang = len(parts.unread) == 1 and is_pointed and (parts.is_about_someone or parts.repositories)
+    return _narrows(turn) and not is_small_talk and bool(is_slang or not parts.unread)
 
 
 def _narrows(turn: Turn) -> bool:
@@ -107,6 +112,6 @@ def _after_declining(turn: Turn, subject: int | Doubt | None) -> Memory:
 def _is_addressed(parts: Parts) -> bool:
     if parts.is_question:
         return not (parts.has("social") and not parts.has("count", "list", "who") and not parts.says("what"))
-    is_bare = not parts.unread and not parts.has("social", "me", "verdict") and len(parts.words) <= _LONGEST_FRAGMENT
+    is_bare = not (parts.unread or parts.idle) and not parts.has("social", "me", "verdict") and len(parts.words) <= _LONGEST_FRAGMENT
     is_a_remark = parts.says("is", "was", "that", "did", "has", "really") and not parts.times.relative
     return is_bare and not is_a_remark and (parts.continues or not (parts.has("work") or parts.topic))

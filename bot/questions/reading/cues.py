@@ -1,5 +1,6 @@
 """Marks the words that signal something, and mends them where they are misspelt."""
 
+import re
 from functools import cache
 
 from rapidfuzz import process
@@ -8,6 +9,7 @@ from rapidfuzz.distance import OSA
 from bot.analysis.periods import MONTH_NAMES
 from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
 from bot.questions.world import World
+from config.vocabulary.everyday import EVERYDAY
 from config.vocabulary.names import GIVEN_NAMES
 from config.vocabulary.questions import CUES, FILLER, NUMBERS
 
@@ -39,6 +41,14 @@ def is_common(word: str) -> bool:
     return word in FILLER or word in _phrases() or word in MONTH_WORDS or word in _TIME_WORDS or word in NUMBERS
 
 
+def is_everyday(word: str) -> bool:
+    """Whether it is ordinary English, in any form, and so a name or a topic only where nothing else fits."""
+    stem = re.sub(r"(?:ies|ied|ier|iest|ily|ally|ly|ing|ed|est|er|es|s)$", "", word)
+    forms = {word, word.removesuffix("s"), word.removesuffix("ly")}
+    forms |= {stem, f"{stem}e", f"{stem}y", re.sub(r"(.)\1$", r"\1", stem)} if stem != word and len(stem) > 2 else set()
+    return any(form in EVERYDAY or form in FILLER for form in forms)
+
+
 def mend_spelling(sentence: Sentence, world: World) -> None:
     for at, token in sentence.free():
         word = token.word
@@ -53,7 +63,7 @@ def mend_spelling(sentence: Sentence, world: World) -> None:
 def _means_something(word: str, world: World) -> bool:
     names = (word, word.removesuffix("s"))
     is_a_name = any(n in GIVEN_NAMES or world.glossary.partly_named(n) or world.directory.exactly(n) for n in names)
-    return is_a_name or is_common(word) or world.glossary.is_established(word)
+    return is_a_name or is_common(word) or word in EVERYDAY or (is_everyday(word) and len(word) < 6) or world.glossary.is_established(word)
 
 
 def _nearest(word: str) -> str | None:

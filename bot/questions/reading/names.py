@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.analysis.directory import explicit_login
-from bot.questions.reading.cues import MONTH_WORDS, cues_of, is_common
+from bot.questions.reading.cues import MONTH_WORDS, cues_of, is_common, is_everyday
 from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of, words_of
 from bot.questions.world import World
 from bot.records import Person
@@ -40,7 +40,7 @@ def find_full_names(sentence: Sentence, world: World) -> list[Mention]:
             people = [person] if (person := person_behind(text, world)) else []
         elif explicit_login(text) or _SPELT_OUT.fullmatch(words):
             people = world.directory.exactly(text) or people_named(words.removeprefix("@"), world)
-        elif " " not in words or all(is_common(token.word) for token in run) or not (people := people_named(words, world)):
+        elif " " not in words or all(is_common(t.word) or is_everyday(t.word) for t in run) and not text.istitle() or not (people := people_named(words, world)):
             continue
         claim(run, Claim.PERSON)
         found.append(Mention(text, people))
@@ -66,7 +66,7 @@ def people_named(words: str, world: World) -> list[Person]:
 
 def _is_plainly_a_name(sentence: Sentence, at: int, world: World) -> bool:
     word = sentence.word(at)
-    if is_common(word) or len(word) < 2 or word.isdigit() or world.glossary.is_established(word):
+    if is_common(word) or is_everyday(word) or len(word) < 2 or word.isdigit() or world.glossary.is_established(word):
         return False
     is_topic = world.glossary.occurs(word) and _follows_a_topic_word(sentence, at)
     return not is_topic and not verb_of(word) and bool(people_named(word, world))
@@ -75,7 +75,7 @@ def _is_plainly_a_name(sentence: Sentence, at: int, world: World) -> bool:
 def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
     token, before, after = sentence.tokens[at], sentence.word(at - 1), sentence.word(at + 1)
     word = token.word
-    if not re.fullmatch(r"[^\W\d][\w-]*", word) or (is_common(word) and word not in _ALSO_NAMES) or word in NUMBERS:
+    if not re.fullmatch(r"(?![qh]\d$)[^\W\d][\w-]*", word) or (is_common(word) and word not in _ALSO_NAMES) or word in NUMBERS:
         return False
     is_known = bool(people_named(word, world))
     acts = bool(cues_of(after) & _ONLY_PEOPLE_DO) or after in ("have", "been", "commit", "use", "build", "get")
@@ -88,12 +88,15 @@ def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
         return is_subject or token.possessive or (is_known and (before in ("about", "and", "by", "with") or at == 0))
     if _follows_a_topic_word(sentence, at) or before in ("the", "a", "an"):
         return False
+    if is_everyday(word) and not _sounds_like_a_name(sentence, at):
+        is_the_whole_name = bool(world.directory.exactly(word))
+        return is_the_whole_name and (is_subject or token.possessive or before == "by")
     if is_known:
         return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or _sounds_like_a_name(sentence, at)
     if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):
         return True
     is_placed = token.possessive or before in ("did", "does", "has", "by") or sentence.is_capitalized(at)
-    return is_placed and not world.glossary.occurs(word) and not verb_of(word) and not _asks_who(sentence, at)
+    return is_placed and not (world.glossary.occurs(word) or verb_of(word) or is_everyday(word)) and not _asks_who(sentence, at)
 
 
 def _sounds_like_a_name(sentence: Sentence, at: int) -> bool:
@@ -131,6 +134,8 @@ def _is_given(token: Token) -> bool:
 def _is_surname(sentence: Sentence, at: int, world: World) -> bool:
     word = sentence.word(at)
     if not word.isalpha() or sentence.tokens[at].claim or is_common(word) or verb_of(word):
+        return False
+    if is_everyday(word) and not sentence.is_capitalized(at):
         return False
     if (at and sentence.tokens[at - 1].possessive) or world.glossary.is_established(word):
         return False

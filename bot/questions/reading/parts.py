@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.analysis.periods import Period
 from bot.questions.reading import names, places, topics
-from bot.questions.reading.cues import cues_of, is_common, mark_cues, mend_spelling
+from bot.questions.reading.cues import cues_of, is_common, is_everyday, mark_cues, mend_spelling
 from bot.questions.reading.names import Mention
 from bot.questions.reading.times import Times, find_times
 from bot.questions.reading.tokens import Claim, Sentence
@@ -30,6 +30,8 @@ class Parts:
     limit: int | None
     unread: tuple[str, ...]
     """Words that meant nothing to any reader."""
+    idle: int
+    """How many more were ordinary English that signals nothing."""
     continues: bool
     """It opens as "and…", "only…" or "what about…" do."""
     is_question: bool
@@ -67,10 +69,11 @@ def take_apart(text: str, world: World, anchor: Period | None) -> Parts:
         repositories=repositories,
         team=team,
         times=times,
-        kinds=_kinds(cues),
+        kinds=_kinds(sentence),
         topic=topic,
         limit=_limit(sentence, cues),
         unread=tuple(token.text for _, token in sentence.free() if not literal_topic and _is_strange(token.word)),
+        idle=sum(not is_common(token.word) and is_everyday(token.word) for _, token in sentence.free()),
         continues=bool(opening and "also" in opening.cues),
         is_question="?" in text or bool(opening and opening.word in OPENS_A_QUESTION),
     )
@@ -83,9 +86,21 @@ def _cues_of_position(sentence: Sentence) -> set[str]:
     return {cue for cue, pattern in SHAPES.items() if re.search(pattern, shape)}
 
 
-def _kinds(cues: frozenset[str]) -> tuple[Kind, ...]:
-    named = tuple(kind for kind in Kind if kind.value in cues)
-    return tuple(kind for kind in Kind if kind not in named) if named and "without" in cues else named
+def _kinds(sentence: Sentence) -> tuple[Kind, ...]:
+    """Those asked for; or, in "without docs and tests", all the others."""
+    wanted: set[str] = set()
+    unwanted: set[str] = set()
+    into = wanted
+    for at, token in enumerate(sentence.tokens):
+        if "without" in token.cues:
+            into = unwanted
+        elif token.word in ("only", "just") or sentence.word(at + 1) == "only":
+            into = wanted
+        # In "I have a bug in paging, who knows it?", the bug is no commit.
+        if not (sentence.word(at - 1) == "a" and any("who" in other.cues for other in sentence.tokens[at:])):
+            into |= token.cues
+    named = tuple(kind for kind in Kind if kind in wanted)
+    return named or (tuple(kind for kind in Kind if kind not in unwanted) if unwanted & set(Kind) else ())
 
 
 def _limit(sentence: Sentence, cues: frozenset[str]) -> int | None:
@@ -99,4 +114,4 @@ def _limit(sentence: Sentence, cues: frozenset[str]) -> int | None:
 
 
 def _is_strange(word: str) -> bool:
-    return not (is_common(word) or verb_of(word) or re.fullmatch(r"[\d.%]+", word) or word.endswith("ly"))
+    return not (is_common(word) or is_everyday(word) or verb_of(word) or re.fullmatch(r"[\d.%]+", word) or word.endswith("ly"))

@@ -11,7 +11,7 @@ from config.vocabulary.questions import SHORTHAND
 _PIECE = re.compile(r"""<@\w+>|`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)|[^\s,;?!()"`，？]+""")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _EMOJI = re.compile(r"(?<!\S):[a-z_+\d-]+:")
-_CONTRACTION = re.compile(r"(.+?)('s|'ve|'d|'re|'ll|'m|n't|(?<=s)'|-related|-wise)", re.IGNORECASE)
+_CONTRACTION = re.compile(r"(.+?)('s|'ve|'d|'re|'ll|'m|n't|(?<=s)'|-related|-wise|-specific)", re.IGNORECASE)
 _TAKES_IS = {"what", "who", "how", "that", "when", "where", "there", "it", "he", "she"}
 
 

@@ -1,9 +1,10 @@
 """Finds what a question is about: a path, a pull request, or the words that are left over."""
 
 import re
+from collections.abc import Sequence
 
 from bot.analysis.files import language_named
-from bot.questions.reading.cues import cues_of, is_common
+from bot.questions.reading.cues import cues_of, is_common, is_everyday
 from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of
 from bot.questions.topic import is_path, is_reference
 from bot.questions.world import World
@@ -37,13 +38,22 @@ def find_literal_topic(sentence: Sentence) -> str:
 
 def find_topic(sentence: Sentence, world: World) -> str:
     """Runs once the cues are marked, and takes back those that turn out to be part of the topic."""
-    taken: list[Token] = []
+    runs: list[list[Token]] = []
     for at, token in enumerate(sentence.tokens):
-        continues = bool(taken) and sentence.tokens[at - 1] is taken[-1]
+        continues = bool(runs) and sentence.tokens[at - 1] is runs[-1][-1]
         if _is_topic(sentence, at, world, continues=continues):
-            token.claim, token.cues = Claim.TOPIC, frozenset()
-            taken.append(token)
-    return text_of(taken)
+            runs += [] if continues else [[]]
+            runs[-1].append(token)
+    # Of several, the one that the history knows and that is least like ordinary talk; then the later.
+    best = max(reversed(runs), key=lambda run: _likelihood(run, world), default=[])
+    for token in best:
+        token.claim, token.cues = Claim.TOPIC, frozenset()
+    return text_of(best)
+
+
+def _likelihood(run: Sequence[Token], world: World) -> tuple[bool, bool]:
+    is_particular = any(not (is_everyday(token.word) or verb_of(token.word)) for token in run)
+    return all(world.glossary.occurs(token.word) for token in run), is_particular
 
 
 def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> bool:
@@ -60,6 +70,10 @@ def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> 
         return False
     if is_common(token.word) and not (token.word == "go" and before in ("knows", "in")):
         return token.word == "build" and is_led
+    if is_everyday(token.word):
+        heads_a_phrase = _is_before_a_topic(sentence, at, world) and not is_everyday(sentence.word(at + 1))
+        is_placed = (is_led and before != "in") or asks_again or _qualifies(sentence, at) or heads_a_phrase
+        return world.glossary.occurs(token.word) and (is_placed or (continues and not verb_of(token.word)))
     if is_led or (continues and world.glossary.occurs(token.word)):
         return True
     if not (world.glossary.occurs(token.word) or language_named(token.word)):
@@ -76,11 +90,17 @@ def _stands_as_a_noun(sentence: Sentence, at: int) -> bool:
         return True
     if verb_of(token.word) and _follows_its_subject(sentence, at):
         return False
-    following = next((later for later in tokens[at + 1 :] if later.claim or is_common(later.word)), None)
-    qualifies = following is not None and (bool(following.cues & _QUALIFIED) or following.word in _QUALIFIED)
     is_an_object = at > 0 and bool(tokens[at - 1].cues & {"work", "bug", "added", "deleted", "knows"})
     is_clipped = not any(each.word in OPENS_A_QUESTION for each in tokens)
-    return qualifies or is_an_object or is_clipped or _asks_for_an_expert(sentence)
+    return _qualifies(sentence, at) or is_an_object or is_clipped or _asks_for_an_expert(sentence)
+
+
+def _qualifies(sentence: Sentence, at: int) -> bool:
+    """As "paging" does in "paging fixes". In "solid fixes", an everyday word must be marked as one by "related"."""
+    following = next((later for later in sentence.tokens[at + 1 :] if later.claim or is_common(later.word)), None)
+    if following is None or is_everyday(sentence.word(at)):
+        return sentence.word(at + 1) in ("related", "expert", "experts")
+    return bool(following.cues & _QUALIFIED) or following.word in _QUALIFIED
 
 
 def _is_kind(token: Token) -> bool:

@@ -104,6 +104,6 @@ def _about_the_work(parts: Parts) -> Want | None:
     if parts.has("list") or (asks_outright and (parts.kinds or parts.has("commits", "pull_requests", "co_authored"))):
         return Want.LIST
     only_narrows = parts.continues and not asks_outright and bool(parts.kinds or parts.topic)
-    if (parts.has("work", "added", "deleted", "knows") or (asks_outright and parts.says("did", "has"))) and not only_narrows:
+    if (parts.has("work", "added", "deleted", "knows") or (asks_outright and parts.says("what") and parts.says("did", "has", "was", "have"))) and not only_narrows:
         return Want.LIST if parts.kinds else Want.SUMMARY
     return Want.SUMMARY if parts.mentions and parts.has("who") else None

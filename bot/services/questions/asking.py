@@ -9,12 +9,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.periods import Period
+from bot.analysis.text import fold
 from bot.errors import CommitcardError
 from bot.questions.answer import Answer
 from bot.questions.answers.doubts import express
 from bot.questions.answers.engine import answer_query
 from bot.questions.answers.inquiry import Inquiry
-from bot.questions.query import Doubt, Memory, Query
+from bot.questions.query import Doubt, Memory, Query, Trouble, Want
 from bot.questions.reading.conversation import Reading, read_question
 from bot.questions.sight import in_sight
 from bot.questions.world import Glossary, World
@@ -60,7 +61,10 @@ class Questions:
     async def ask(self, text: str, memory: Memory, asker: Asker) -> Exchange:
         if len(text) > LONGEST_QUESTION:
             raise CommitcardError(f"That is longer than the {LONGEST_QUESTION} characters that I read; shorten it.")
-        (outcome, memory, _), world = await self._read(text, memory, asker)
+        reading, world = await self._read(text, memory, asker)
+        if namesake := await self._only_namesake_at_work(reading, asker):
+            reading, world = await self._read(text, replace(memory, person=namesake), asker)
+        outcome, memory, _ = reading
         if isinstance(outcome, Doubt):
             return Exchange(express(outcome, memory, world), memory)
         answer = await self._answer(outcome, asker)
@@ -70,6 +74,17 @@ class Questions:
         async with self._database.reading() as connection:
             world = await self._world(connection, asker.audience, asker)
         return in_sight(await asyncio.to_thread(read_question, text, memory, world), world), world
+
+    async def _only_namesake_at_work(self, reading: Reading, asker: Asker) -> int | None:
+        """Of people who share a whole name, the only one with commits in the period asked about."""
+        doubt, query = reading.outcome, reading.memory.last
+        if not (isinstance(doubt, Doubt) and doubt.trouble is Trouble.WHICH_PERSON and query and query.period):
+            return None
+        if {fold(person.name) for person in doubt.candidates} != {fold(doubt.words)}:
+            return None
+        counts = {p.id: await self._answer(Query(Want.COUNT, person=p.id, period=query.period), asker) for p in doubt.candidates}
+        active = [person for person, count in counts.items() if count.value]
+        return active[0] if len(active) == 1 else None
 
     async def _answer(self, query: Query, asker: Asker) -> Answer:
         audience = asker.audience
