@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -52,6 +52,7 @@ class World:
     glossary: Glossary
     repositories: Sequence[Repository]
     today: date
-    teams: Sequence[str] = ()
+    teams: Mapping[str, Collection[int]] = field(default_factory=dict)
+    """Each team's people, by any of their alias ids."""
     links: Mapping[str, int] = field(default_factory=dict)
     """The person behind `me`, and behind each `<@U123>` in the question, where that is known."""

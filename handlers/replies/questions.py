@@ -1,9 +1,10 @@
 """Replies to questions that only the asker reads."""
 
-from bot.access import Audience
+from bot.access import MEMBERS, PUBLIC, Audience
 from bot.analysis.periods import parse_period
 from bot.questions.memory import decode_memory
 from bot.questions.query import Memory
+from bot.services.assembly import Services
 from bot.services.questions.asking import Asker, Exchange
 from bot.services.questions.conversations import private_key
 from handlers.commands import Ask, AskAbout, Share
@@ -54,3 +55,12 @@ async def ask_about(command: AskAbout, context: Context) -> Page:
 async def remember_card(command: Share, context: Context, thread: str) -> None:
     period = parse_period(command.period, context.services.profiles.today) if command.period else None
     await context.services.conversations.remember(Memory.under(command.person, period), thread)
+
+
+async def under_a_digest(services: Services, channel: str, ts: str) -> Memory | None:
+    """Its period and scope, with only those repositories that the digest itself was allowed to show."""
+    if (post := await services.digest_posts.find(channel, ts)) is None:
+        return None
+    scope, audience = post.scope, MEMBERS if post.sees_private else PUBLIC
+    covered = await services.digests.repositories(scope, audience) if scope.patterns else []
+    return Memory.under(None, post.period, tuple(each.id for each in covered), scope.team or "")

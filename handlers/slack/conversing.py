@@ -78,6 +78,7 @@ class Conversing:
         if said.is_direct and said.ts == said.thread:
             return await conversations.recall_private(said.user)
         memory = said.memory or await conversations.recall(thread_key(said.channel, said.thread))
+        memory = memory or await questions.under_a_digest(self._services, said.channel, said.thread)
         if said.is_direct or said.names_the_bot:
             return memory or Memory()
         return None if _FOR_SOMEONE_ELSE.match(said.text) else memory or (Memory() if said.is_under_the_bot else None)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 
+from bot.analysis.quality.measures import Measure
 from bot.questions.answer import Answer, Listing
 from bot.questions.answers.inquiry import MOST_LISTED, Inquiry, rest_of
 from bot.writing.prose import cite, counted, joined, prose, strong
@@ -46,7 +47,7 @@ async def quality(inquiry: Inquiry) -> Answer:
         return Answer(prose(f"I have no basis for measuring {inquiry.subject}’s commits", inquiry.scope(), "."), answered=False)
     lines = [
         prose(
-            strong(f"{'Declared AI usage' if measure == 'ai_usage' else measure.title()} {score.percent}%"),
+            strong(f"{'Declared AI usage' if measure is Measure.AI_USAGE else measure.title()} {score.percent}%"),
             f" · of {counted(score.basis, 'commit')}{' (a small sample)' * score.is_small_sample}",
         )
         for measure, score in measured.scores.items()

@@ -27,6 +27,7 @@ from bot.store.cache import Cache
 from bot.store.database import Database, current_revision
 from bot.store.entries import load_wording
 from bot.store.repositories import list_repositories
+from bot.store.teams import load_teams
 from config.settings import Settings
 
 LONGEST_QUESTION = 500
@@ -49,6 +50,7 @@ class Exchange(NamedTuple):
 class Questions:
     def __init__(self, settings: Settings, database: Database, people: People, profiles: Profiles) -> None:
         self._zone = settings.timezone
+        self._shows_quality = settings.quality != "nobody"
         self._database = database
         self._people = people
         self._profiles = profiles
@@ -98,8 +100,8 @@ class Questions:
             widened = audience.about(person) if person else audience
             if widened != audience:
                 world = replace(world, repositories=await list_repositories(connection, widened))
-            facts = StoredFacts(connection, widened, world, self._zone, {}, card)
-            return await answer_query(Inquiry(query, world, facts, self._zone, asker.is_private))
+            facts = StoredFacts(connection, widened, world, self._zone, card)
+            return await answer_query(Inquiry(query, world, facts, self._zone, asker.is_private and self._shows_quality))
 
     async def _world(self, connection: AsyncConnection, audience: Audience, asker: Asker) -> World:
         directory = await self._people.directory(connection, audience)
@@ -109,4 +111,5 @@ class Questions:
 
         glossary = await self._glossaries.get(f"{await current_revision(connection)}:{audience}", build)
         repositories = await list_repositories(connection, audience)
-        return World(directory, glossary, repositories, self._profiles.today, links=asker.links)
+        teams = await load_teams(connection, audience)
+        return World(directory, glossary, repositories, self._profiles.today, teams, asker.links)

@@ -31,8 +31,6 @@ class StoredFacts:
     audience: Audience
     world: World
     zone: tzinfo
-    teams: Mapping[str, Collection[int]]
-    """Each team's people."""
     card: Callable[[int, Period | None], Awaitable[Profile]]
 
     async def entries(self, query: Query) -> list[Entry]:
@@ -86,7 +84,7 @@ class StoredFacts:
         return bool(read)
 
     def _selection(self, query: Query) -> Selection:
-        ids = [query.person] if query.person else self.teams.get(query.team, ()) if query.team else None
+        ids = [query.person] if query.person else self.world.teams.get(query.team, ()) if query.team else None
         people = filter(None, map(self.world.directory.by_id, ids or ()))
         aliases = None if ids is None else sorted(alias for person in people for alias in person.alias_ids)
         between = query.period.instants(self.zone) if query.period else None
