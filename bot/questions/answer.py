@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.analysis.periods import Period
-from bot.questions.query import Memory
+from bot.questions.query import Memory, Want
 from bot.records import Commit, Person
 from bot.writing.prose import Prose
+
+_HASH_LENGTH = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,5 +46,7 @@ class Answer:
 
     def leaves(self, memory: Memory) -> Memory:
         """After "who knows paging?", "they" are the first person named."""
-        found = self.people[0].id if self.people and memory.person is None and self.value in (None, 1) else None
-        return replace(memory, person=memory.person or found, period=self.month or memory.period)
+        singles_out = len(self.people) == 1 or (memory.last is not None and memory.last.want is Want.EXPERTS)
+        found = self.people[0].id if self.people and singles_out else None
+        commit = self.shas[0][:_HASH_LENGTH] if len(self.shas) == 1 else ""
+        return replace(memory, person=memory.person or found, period=self.month or memory.period, commit=commit)

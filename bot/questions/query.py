@@ -81,6 +81,8 @@ class Memory:
     period: Period | None = None
     repositories: tuple[int, ...] = ()
     team: str = ""
+    commit: str = ""
+    """The hash of the one commit that the last answer singled out, which "it" then means."""
     awaits_person: bool = False
     """The last question named someone whom we could not place, so "they" is nobody."""
     opening: bool = False

@@ -18,7 +18,7 @@ def is_path(text: str) -> bool:
 
 def is_reference(text: str) -> bool:
     """A pull request's number, or a commit's hash."""
-    return bool(re.fullmatch(r"#\d+|(?=.*\d)(?=.*[a-f])[\da-f]{7,40}", text))
+    return bool(re.fullmatch(r"#\d+|(?=.*\d)(?=.*[a-f])[\da-f]{7,40}|[\da-f]{12}", text))
 
 
 class Topic:

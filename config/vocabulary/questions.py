@@ -39,7 +39,7 @@ _CUES = {
         headcount, volume, quantity, hw many, metrics, quantify, grand total, what number, add up, how frequently""",
     "list": """which, list, show, enumerate, links, link, details, detail, what were, what are, name, see, any, which were
         names, name them, list them, itemize, itemise, hashes, shas, like what, such as, examples, what exactly
-        which exactly, specifics""",
+        which exactly, specifics, tell me more, more detail, more details, elaborate, expand, go on""",
     "work": """do, done, doing, work, worked, working, works, ship, shipped, shipping, ships, built, building, land
         landed, up to, summary, summarize, summarise, recap, overview, rundown, highlights, tell me about, happened
         happening, happen, going on, went on, contribute, contributed, contributing, contribution, contributions, change
@@ -169,7 +169,7 @@ _CUES = {
     "judgement": """lazy, laziest, slacking, slacker, slackers, slack off, underperforming, underperform, underperformer
         underperformers, underperforms, incompetent, competent, dead weight, deadweight, pulling their weight, coasting
         pulling his weight, pulling her weight, pull their weight, any good, good enough, hard enough, out of 10
-        out of ten, to blame, at fault, whose fault, sucks, suck, stupid, doing enough, falling behind""",
+        out of ten, to blame, at fault, whose fault, sucks, suck, stupid, doing enough, who broke, who messed, who screwed, falling behind""",
     "employment": """fire, fired, firing, sack, sacked, lay off, laid off, layoff, layoffs, let go, terminate, salary
         terminated, salaries, pay, paid, a raise, raises, bonus, bonuses, compensation, promote, promoted, promotion
         demote, demoted, pip, get rid of, made redundant, underpaid, overpaid, earn, earns, deserve, deserves, hire, wage
@@ -182,7 +182,7 @@ _CUES = {
         feels, feeling, favourite, favorite, weather, timezone, time zone, on call, on-call, oncall, pto, motivated
         open prs, open pull requests, open issues, stars, roadmap, deadline, tomorrow, stressed, will, think, enjoy
         how long did, how long does, personality, late at, password, on leave, office, comments
-        hobbies, hobby, kids, family, pet, dog, lunch, eat, drink, university, degree, nice person, friendly, log off
+        how many days, what days, hobbies, hobby, kids, family, pet, dog, lunch, eat, drink, university, degree, nice person, friendly, log off
         located, location, country, born, seniority, availability, available, out of office, ooo, attitude, politics, joke""",
 }
 CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
@@ -195,7 +195,9 @@ SHAPES = {
     "languages": r"\b(?:code|codes|coding|write|writes|program|programs) in$",
     "judgement": rf"\b(?:rate|grade|score|judge|evaluate|assess) {_SOMEONE}\b",
     "employment": rf"\b(?:let|cut|keep|drop) {_SOMEONE}(?: PERSON)*(?: go|$)|^how much does {_SOMEONE}(?: PERSON)* make$",
-    "unknowable": rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b",
+    "unknowable": rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
+    r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
+    "share": r"\d%",
     "place_acts": r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     "me": r"^(?:and |what about )?me\b|(?<!can )(?<!could )(?<!may )(?<!should )\bi\b(?! (?:\w+ )?(?:need|want|wonder|wondering"
     r"|like|mean|meant|think|ask|talk|ping|go|contact|see|curious|looking|trying|writing|preparing|prepping|am|have a|pester|bug|reach|get|know))",

@@ -4,6 +4,10 @@ import asyncio
 
 import pytest
 
+from bot.access import OPERATOR
+from bot.analysis.periods import Period
+from bot.analysis.scopes import Scope
+
 
 @pytest.fixture
 def mira(slack):
@@ -157,3 +161,16 @@ async def test_a_self_review_asks_who_and_comes_as_markdown(acme, slack, bot, mi
 async def test_a_question_stays_text(acme, bot, mira, channel):
     answer = await (await mira.mention(channel, 'who knows "<!channel> *x*"?')).reply()
     assert "No commit or path" in answer.plain
+
+
+async def test_a_digest_starts_its_thread_with_its_period_and_scope(acme, slack, bot, mira, channel):
+    await bot.teams.add(OPERATOR, "platform", ["Ada Lindqvist", "May Chen"])
+    await bot.digest_posts.open(OPERATOR, channel.id, Scope(("acme/core",), "platform"), Period.months(2026, 5))
+    bot.work_is_due.set()
+    digest = await slack.wait_for(lambda message: message.bot_id and message.channel == channel.id)
+    async with asyncio.timeout(10):
+        while not await bot.digest_posts.find(channel.id, digest.ts):
+            pass
+    await mira.say(channel, "how many commits?", digest)
+    answer = await slack.wait_for(lambda message: "Read as" in message.plain)
+    assert "Team platform landed 1 commit in acme/core in May 2026" in answer.plain

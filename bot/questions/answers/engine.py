@@ -42,6 +42,7 @@ _TAKE_A_MEASURE = {Want.LIST, Want.COUNT, Want.WHY, Want.AVERAGE, *COMPARING}
 _MEASURES = {
     Measure.ADDED: "lines added",
     Measure.DELETED: "lines deleted",
+    Measure.SHARE: "percent",
     Measure.MONTHS: "active months",
     Measure.PULL_REQUESTS: "pull requests",
     Measure.CO_AUTHORED: "co-authored commits",

@@ -36,7 +36,7 @@ async def collaborators(inquiry: Inquiry) -> Answer:
     lead = prose(f"{inquiry.subject} worked most closely with these people", inquiry.scope(), ":")
     people = (inquiry.world.directory.by_id(other.id) for other in network.collaborators)
     shas = dict.fromkeys(sha for other in network.collaborators for sha in other.written_together)
-    return Answer(lead, [Listing(lines), prose(others)], people=list(filter(None, people)), shas=list(shas))
+    return Answer(lead, [Listing(lines), prose(others)], None, list(filter(None, people)), list(shas))
 
 
 async def quality(inquiry: Inquiry) -> Answer:

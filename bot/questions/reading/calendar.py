@@ -31,6 +31,7 @@ _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"^current ", "this "),
     (r"^this past ", "past "),
     (r"^(?:all|for) (year|quarter)$", r"that \1"),
+    (r"^(?:one more back|back one more|further back)$", "before that"),
     (r"^back (.+)", r"\1 back"),
 )
 

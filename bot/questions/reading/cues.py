@@ -63,7 +63,8 @@ def mend_spelling(sentence: Sentence, world: World) -> None:
 def _means_something(word: str, world: World) -> bool:
     names = (word, word.removesuffix("s"))
     is_a_name = any(n in GIVEN_NAMES or world.glossary.partly_named(n) or world.directory.exactly(n) for n in names)
-    return is_a_name or is_common(word) or word in EVERYDAY or (is_everyday(word) and len(word) < 6) or world.glossary.is_established(word)
+    is_english = is_common(word) or word in EVERYDAY or (is_everyday(word) and len(word) < 6)
+    return is_a_name or is_english or (world.glossary.is_established(word) and not cues_of(names[1]))
 
 
 def _nearest(word: str) -> str | None:

@@ -6,12 +6,14 @@ from bot.analysis.periods import Period
 from bot.questions.query import COMPARING, Measure, Want
 from bot.questions.reading.calendar import shifted
 from bot.questions.reading.turn import TRAITS, Turn
+from bot.questions.topic import is_reference
 from bot.records import Kind
 
 _RECENT = timedelta(days=89)
 _OVER_MONTHS = frozenset({Want.MONTHS, Want.BUSIEST, Want.QUIETEST, Want.AVERAGE})
 # Asked without a period, these are about all history whatever month the conversation is in.
 _TIMELESS = frozenset({Want.FIRST, Want.LATEST, Want.EXPERTS, Want.SOLE_AUTHORS})
+_OF_A_COMMIT = frozenset({Want.COUNT, Want.LIST, Want.SUMMARY, Want.WHY, Want.AREAS, Want.EXPERTS, Want.CONTRIBUTORS})
 _SIZES = (Measure.LINES, Measure.ADDED, Measure.DELETED, Measure.FILES)
 
 
@@ -62,10 +64,15 @@ def topic_of(turn: Turn) -> str:
     parts = turn.parts
     if parts.topic or turn.starts_afresh or parts.has("every_kind") or (parts.has("else") and not parts.has("who")):
         return parts.topic
+    if turn.memory.commit and turn.asked in _OF_A_COMMIT and parts.says("it", "that") and not parts.times.periods:
+        return turn.memory.commit
+    if is_reference(turn.last.topic):
+        return turn.last.topic if turn.asked in _OF_A_COMMIT and not parts.has("they") and not parts.times.periods else ""
     points_back = parts.has("there") and not parts.says("were", "are", "repo")
-    is_bare_count = turn.asked is Want.COUNT and not (parts.has("they", "all_time", "total") or parts.times.periods)
+    is_clipped = turn.asked is Want.COUNT and not (parts.has("they", "all_time", "total") or parts.times.periods)
+    is_clipped = is_clipped or (bool(parts.kinds) and parts.words[0] == "any" and not parts.has("they"))
     asks_who_else = parts.has("who") and parts.has("else")
-    return turn.last.topic if turn.is_elliptical or points_back or is_bare_count or asks_who_else else ""
+    return turn.last.topic if turn.is_elliptical or points_back or is_clipped or asks_who_else else ""
 
 
 def _unsaid_period(turn: Turn) -> Period | None:

@@ -65,8 +65,9 @@ def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> 
         names_software = bool(token.cues & _ALSO_TOPICS) and is_alone and world.glossary.occurs(token.word)
         names_software = names_software and not token.word.startswith(("weekend", "night", "holiday"))
         is_in_a_phrase = (continues or _is_before_a_topic(sentence, at, world)) and not _is_kind(token)
-        return names_software and (is_led or is_in_a_phrase)
-    if token.claim or token.word.isdigit():
+        ends_a_phrase = continues and any(other.cues & {"bug", "feature"} for other in sentence.tokens[:at])
+        return names_software and (is_led or is_in_a_phrase or ends_a_phrase)
+    if token.claim or re.fullmatch(r"[\d.,%]+", token.word):
         return False
     if is_common(token.word) and not (token.word == "go" and before in ("knows", "in")):
         return token.word == "build" and is_led

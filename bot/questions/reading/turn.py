@@ -65,7 +65,9 @@ class Turn:
         last = self.last.measure
         if self.figure or not self.is_elliptical:
             return self.figure or Measure.COMMITS
-        if self.parts.kinds and last in (Measure.SHARE, Measure.REVIEWS):
+        # After a count of lines, "only the fixes" narrows it, but "and fixes?" asks for another figure.
+        narrows = self.parts.says("only", "just") or self.parts.has("those", "without") or self.last.kinds
+        if self.parts.kinds and (last in (Measure.SHARE, Measure.REVIEWS) or not (narrows or last is Measure.PEOPLE)):
             return Measure.COMMITS
         is_counted = self.asked is None or self.want in (Want.COUNT, Want.WHY, Want.AREAS, *COMPARING)
         return last if is_counted or last in (Measure.CO_AUTHORED, Measure.REVIEWS) else Measure.COMMITS

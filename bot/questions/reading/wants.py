@@ -45,7 +45,7 @@ def _about_people(parts: Parts) -> Want | None:
     if someone and parts.has("who") and parts.has("co_authored", "reviews") and not parts.has("knows"):
         return Want.COLLABORATORS
     is_new = parts.has("new") or parts.says("joined", "join") or (parts.has("first") and parts.says("their", "started"))
-    if not parts.mentions and (parts.has("newcomers") or (asks_who and is_new and not parts.kinds)):
+    if not parts.mentions and (parts.has("newcomers") or ((asks_who or parts.says("were", "are")) and is_new and not parts.kinds)):
         return Want.NEWCOMERS
     if parts.has("count", "compare"):
         return None
@@ -59,6 +59,8 @@ def _about_people(parts: Parts) -> Want | None:
 def _about_time(parts: Parts) -> Want | None:
     if parts.has("difference"):
         return Want.DIFFERENCE
+    if parts.has("compare") and len(parts.kinds) > 1 and len(parts.times.periods) < 2:
+        return Want.KINDS
     weighs_two = len(parts.times.periods) > 1 and (parts.says("or") or parts.has("most", "verdict", "busiest"))
     if weighs_two or (parts.has("compare") and (parts.times.periods or not parts.has("share"))):
         return Want.COMPARISON
@@ -94,7 +96,7 @@ def _about_one_commit(parts: Parts) -> Want | None:
 def _about_the_work(parts: Parts) -> Want | None:
     if parts.has("breakdown") or (parts.says("kind", "sort") and parts.has("commits")):
         return Want.KINDS
-    if parts.has("count", "share") or (parts.has("lines", "months", "reviews") and not parts.has("list")):
+    if parts.has("count", "share") or (parts.has("lines", "months", "reviews") and parts.has("work", "added", "deleted")):
         return Want.COUNT
     if parts.has("recent") and not parts.times.periods:
         return Want.LATEST
