@@ -28,11 +28,15 @@ class Case(NamedTuple):
         if self.commits and sorted(self.commits.split()) != (sorted(labels) or ["-"]):
             yield f"commits {' '.join(labels[:12])}"
         people = ", ".join(answer["people"]) or "-"
-        if self.people and not (people.startswith(self.people[:-1]) if self.people[-1] == "…" else people == self.people):
+        if self.people and not (
+            people.startswith(self.people[:-1]) if self.people[-1] == "…" else people == self.people
+        ):
             yield f"people {people[:80]}"
 
 
 def conversations_in(path: Path) -> list[list[Case]]:
     blocks = (block.splitlines() for block in path.read_text(encoding="utf-8").split("\n\n"))
-    cases = ([Case(*map(str.strip, line.split("|"))) for line in lines if not line.startswith("# ")] for lines in blocks)
+    cases = (
+        [Case(*map(str.strip, line.split("|"))) for line in lines if not line.startswith("# ")] for lines in blocks
+    )
     return list(filter(None, cases))

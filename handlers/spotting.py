@@ -1,6 +1,8 @@
 """Tells a question from a name, where either may be typed."""
 
-_OPENINGS = frozenset("who whos what whats which when where why how did does and only compare".split())
+_OPENINGS = frozenset(
+    ["who", "whos", "what", "whats", "which", "when", "where", "why", "how", "did", "does", "and", "only", "compare"]
+)
 
 
 def reads_as_a_question(text: str) -> bool:

@@ -52,7 +52,9 @@ def read_draft(draft: Draft, text: str, memory: Memory, world: World) -> Reading
     # Words that neither of us can account for may be a stranger's name, or not about commits at all.
     if not (completed.is_about_someone or completed.repositories or completed.team or completed.topic):
         return None
-    reading = understand(Turn(completed, want_of(parts) or draft.want, measure_of(parts) or _figure(draft), memory, world))
+    reading = understand(
+        Turn(completed, want_of(parts) or draft.want, measure_of(parts) or _figure(draft), memory, world)
+    )
     return reading if isinstance(reading.outcome, Query) or completed.mentions != parts.mentions else None
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from bot.analysis.entries import Entry, Touch
 from bot.questions.query import Query
 from bot.records import Commit, MergedPull
-from bot.analysis.entries import Entry, Touch
 from bot.reports.profile import Profile
 
 

@@ -17,7 +17,9 @@ async def load_memory(connection: AsyncConnection, key: str, since: datetime) ->
 
 async def save_memory(connection: AsyncConnection, key: str, memory: str, now: datetime) -> None:
     await connection.execute(insert_new(connection, conversations).values(key=key, memory=memory, updated_at=now))
-    await connection.execute(update(conversations).where(conversations.c.key == key).values(memory=memory, updated_at=now))
+    await connection.execute(
+        update(conversations).where(conversations.c.key == key).values(memory=memory, updated_at=now)
+    )
 
 
 async def claim_message(connection: AsyncConnection, key: str, now: datetime) -> bool:

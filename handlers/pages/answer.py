@@ -8,6 +8,7 @@ from bot.records import Repository
 from bot.services.questions.asking import Exchange
 from bot.writing.prose import capitalized, plain, prose
 from handlers.commands import Ask, AskAbout
+from handlers.pages.caveats import caveats
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -20,7 +21,6 @@ from handlers.pages.elements import (
     Paragraph,
     Subheading,
 )
-from handlers.pages.caveats import caveats
 
 
 def answer_page(exchange: Exchange, repositories: Sequence[Repository] = (), *, threaded: bool = True) -> Page:

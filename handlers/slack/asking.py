@@ -54,7 +54,9 @@ def listen_for_questions(app: AsyncApp, installation: Installation, conversing: 
             case Ask(question, memory), str(thread) if origin.channel:
                 where = (origin.user, origin.channel, action["action_ts"], thread)
                 is_direct = origin.channel.startswith("D")
-                await conversing.hear(Said(*where, question, is_direct, names_the_bot=True, memory=decode_memory(memory)))
+                await conversing.hear(
+                    Said(*where, question, is_direct, names_the_bot=True, memory=decode_memory(memory))
+                )
             case Ask() as command, _:
                 await conversing.answer_privately(origin, command)
 

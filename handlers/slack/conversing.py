@@ -88,7 +88,9 @@ class Conversing:
         context = Context(services, await self._members.viewer(said.user))
         readers = None if said.is_direct else await self._members.readers_of(said.channel)
         asker = await questions.asker_of(context, said.text, readers)
-        if not (said.is_direct or said.names_the_bot or await services.questions.is_addressed(said.text, memory, asker)):
+        if not (
+            said.is_direct or said.names_the_bot or await services.questions.is_addressed(said.text, memory, asker)
+        ):
             return
         if not await services.conversations.claim(message):
             return

@@ -12,8 +12,8 @@ from bot.services.questions.asking import Asker
 from bot.writing.prose import plain, prose, strong
 from handlers.markdown import to_markdown
 from handlers.pages.answer import answer_document, answer_page
-from handlers.pages.elements import Page, Paragraph
 from handlers.pages.caveats import caveats
+from handlers.pages.elements import Page, Paragraph
 from handlers.terminal import output
 from handlers.terminal.forms import Form
 from handlers.terminal.running import say

@@ -22,7 +22,7 @@ _LINES_RULE = (
     "or vendored files."
 )
 _RULES = dict.fromkeys(_LINE_VERBS, _LINES_RULE) | {
-    Measure.COMMITS: "A commit counts once, when it landed on the default branch. Merges and co-authored commits do not.",
+    Measure.COMMITS: "A commit counts once, when it landed on the default branch. Merges and co-authoring do not.",
     Measure.CO_AUTHORED: "These name the person in a Co-authored-by trailer, and are in no other figure.",
     Measure.FILES: "Each path counts once. Binary, lock, generated and vendored files do not.",
     Measure.MONTHS: "A month is active if at least one authored commit landed in it.",
@@ -31,7 +31,9 @@ _RULES = dict.fromkeys(_LINE_VERBS, _LINES_RULE) | {
     Measure.REVIEWS: "Each merged pull request that the person reviewed counts once, dated by their first review.",
     Measure.PULL_REQUESTS: "A pull request counts for its author, when it was merged.",
 }
-_KIND_RULE = "A commit’s kind comes from a correction, else its author’s tag, else its labels, else its words and paths."
+_KIND_RULE = (
+    "A commit’s kind comes from a correction, else its author’s tag, else its labels, else its words and paths."
+)
 
 
 class _Figure(NamedTuple):
@@ -93,7 +95,9 @@ async def busiest(inquiry: Inquiry) -> Answer:
     month = (max if inquiry.query.want is Want.BUSIEST else min)(sorted(active, reverse=True), key=size)
     amount = counted(size(month), "line") if by_lines else inquiry.amount(size(month))
     owner = f"{inquiry.subject}’s" if inquiry.person else "The"
-    lead = prose(f"{owner} {inquiry.query.want} active month", inquiry.scope(), f" was {month_label(month)}, with {amount}.")
+    lead = prose(
+        f"{owner} {inquiry.query.want} active month", inquiry.scope(), f" was {month_label(month)}, with {amount}."
+    )
     answer = inquiry.answer(lead, active[month], await inquiry.listing(active[month][::-1], 5), value=size(month))
     return replace(answer, month=Period.month_of(month))
 
@@ -133,7 +137,9 @@ async def why(inquiry: Inquiry) -> Answer:
     ]
     rules = joined([_RULES[query.measure], _KIND_RULE if query.kinds or query.measure is Measure.SHARE else ""])
     evidence = Listing([*lines, *rest_of(len(ordered), MOST_LISTED)])
-    return inquiry.answer(prose(figure.statement, figure.links, "."), figure.entries, rules, evidence, value=figure.value)
+    return inquiry.answer(
+        prose(figure.statement, figure.links, "."), figure.entries, rules, evidence, value=figure.value
+    )
 
 
 async def _figure(inquiry: Inquiry) -> _Figure:
@@ -185,7 +191,9 @@ async def _pulls(inquiry: Inquiry) -> _Figure:
     verb = "reviewed" if inquiry.query.measure is Measure.REVIEWS else "merged"
     links = joined([Span(f"#{pull.number}", pull.url) for pull in pulls[::-1][:MOST_LISTED]], ", ")
     statement = prose(f"{inquiry.subject} {verb} {counted(len(pulls), 'pull request')}", inquiry.scope())
-    return _Figure(len(pulls), statement, [], prose(" (", links, ", …" * (len(pulls) > MOST_LISTED), ")") if pulls else ())
+    return _Figure(
+        len(pulls), statement, [], prose(" (", links, ", …" * (len(pulls) > MOST_LISTED), ")") if pulls else ()
+    )
 
 
 def _never_read(inquiry: Inquiry) -> Answer:

@@ -11,7 +11,7 @@ from bot.writing.prose import counted, joined, prose, shortened, strong
 
 _MOST_CHOICES = 8
 _REPLIES = {
-    Trouble.UNCLEAR: "I did not follow that. I can say what someone did, count it, or find who knows a topic or a path.",
+    Trouble.UNCLEAR: "I did not follow that. I can say what someone did, count it, or find who knows a topic.",
     Trouble.GREETING: "Ask me what someone did, how much of it, or who knows a topic or a path. I link the commits.",
     Trouble.UNKNOWN_PERSON: "I know nobody called “{words}”; check the spelling, or give a login.",
     Trouble.WHICH_PERSON: "“{words}” could be more than one person; which do you mean?",
@@ -21,7 +21,7 @@ _REPLIES = {
     Trouble.NEEDS_PERSON: "Who do you mean? Give a name or a login.",
     Trouble.NEEDS_PERIOD: "Which period do you mean? Name it, as in “June 2026” or “Q1 against Q2”.",
     Trouble.NEEDS_TOPIC: "About what? Name a topic, a folder or a file.",
-    Trouble.OUT_OF_SIGHT: "What this conversation was about is not something that I can show here; ask afresh, by name.",
+    Trouble.OUT_OF_SIGHT: "What this conversation was about is not something that I can show here; ask afresh.",
     Trouble.RANKING: "I do not rank or judge people: commits show what changed, not what someone is worth.",
     Trouble.EMPLOYMENT: "I do not advise on pay, promotion, hiring or firing: commits are too small a part of a job.",
     Trouble.UNKNOWABLE: "I cannot tell that from commits, pull requests and reviews, which are all that I see.",
@@ -35,7 +35,9 @@ def express(doubt: Doubt, memory: Memory, world: World) -> Answer:
     if doubt.candidates:
         text = text.replace("check the spelling, or give a login.", "did you mean one of these?")
         return Answer(prose(text), answered=False, suggestions=list(map(_choice, doubt.candidates[:_MOST_CHOICES])))
-    return Answer(prose(text), answered=False, suggestions=() if doubt.trouble in _ASKING_BACK else nearby(memory, world))
+    return Answer(
+        prose(text), answered=False, suggestions=() if doubt.trouble in _ASKING_BACK else nearby(memory, world)
+    )
 
 
 def nearby(memory: Memory, world: World) -> Sequence[Suggestion]:
@@ -45,7 +47,11 @@ def nearby(memory: Memory, world: World) -> Sequence[Suggestion]:
     else:
         names = [each.name for each in world.repositories if each.id in memory.repositories or not memory.repositories]
         where = f" in {names[0]}" if names else ""
-        questions = [f"What happened{where} last month?", f"Who is new{where}?", f"What does only one person touch{where}?"]
+        questions = [
+            f"What happened{where} last month?",
+            f"Who is new{where}?",
+            f"What does only one person touch{where}?",
+        ]
     return [Suggestion(question, question) for question in questions]
 
 
@@ -53,4 +59,6 @@ def _choice(person: Person) -> Suggestion:
     last_seen = max((alias.last_used for alias in person.aliases if alias.last_used), default=None)
     facts = (counted(person.commits, "commit"), f"the latest in {month_label(last_seen)}" if last_seen else "")
     login = person.login if person.login != person.name else None
-    return Suggestion(person.login or person.name, f"person:{person.id}", joined([strong(person.name), login or "", *facts], " · "))
+    return Suggestion(
+        person.login or person.name, f"person:{person.id}", joined([strong(person.name), login or "", *facts], " · ")
+    )

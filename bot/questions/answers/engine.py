@@ -53,9 +53,16 @@ async def answer_query(inquiry: Inquiry) -> Answer:
     query = inquiry.query
     is_reviews = query.measure is Measure.REVIEWS and query.want in (Want.SUMMARY, Want.LIST)
     answer = await (counts.count if is_reviews else _ANSWERS[query.want][1])(inquiry)
-    if query.topic and answer.answered and not answer.shas and not await inquiry.facts.entries(Query(topic=query.topic)):
+    if (
+        query.topic
+        and answer.answered
+        and not answer.shas
+        and not await inquiry.facts.entries(Query(topic=query.topic))
+    ):
         topic = code(query.topic) if is_path(query.topic) else f"“{query.topic}”"
-        answer = Answer(prose("No commit or path that I can see matches ", topic, "; try another word."), answered=False)
+        answer = Answer(
+            prose("No commit or path that I can see matches ", topic, "; try another word."), answered=False
+        )
     return replace(answer, read_as=_read_as(inquiry), suggestions=answer.suggestions or list(_next(query, answer)))
 
 

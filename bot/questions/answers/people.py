@@ -28,7 +28,9 @@ async def experts(inquiry: Inquiry) -> Answer:
     for person, own in ranked:
         latest = cite(await inquiry.facts.commits(own[-1:]))
         size = f"{inquiry.amount(len(own))}, {counted(sum(entry.lines for entry in own), 'line')}"
-        lines.append(prose(strong(person.name), f" · {size}, the latest in {month_label(inquiry.day_of(own[-1]))}", latest))
+        lines.append(
+            prose(strong(person.name), f" · {size}, the latest in {month_label(inquiry.day_of(own[-1]))}", latest)
+        )
     basis = f"{inquiry.amount(len(entries))} by {counted(len(everyone), 'person', 'people')}"
     lead = prose(f"Ask {ranked[0][0].name} first. Going by the depth and recency of {basis}", inquiry.scope(), ":")
     return replace(inquiry.answer(lead, entries, Listing(lines)), people=[person for person, _ in ranked])
@@ -94,9 +96,13 @@ async def sole_authors(inquiry: Inquiry) -> Answer:
 
 
 async def _area(inquiry: Inquiry, files: dict[str, list[Entry]]) -> tuple[Person, Prose]:
-    entries: Sequence[Entry] = sorted({entry for own in files.values() for entry in own}, key=lambda e: (e.landed_at, e.sha))
+    entries: Sequence[Entry] = sorted(
+        {entry for own in files.values() for entry in own}, key=lambda e: (e.landed_at, e.sha)
+    )
     author = inquiry.author_of(entries[0])
     size = prose(counted(len(files), "file"), ", ", counted(len(entries), "commit"))
     latest = cite(await inquiry.facts.commits(entries[-1:]))
     place = code(commonpath(files) or "the top folder")
-    return author, joined([place, entries[0].repository, "" if inquiry.person else author.name, prose(size, latest)], " · ")
+    return author, joined(
+        [place, entries[0].repository, "" if inquiry.person else author.name, prose(size, latest)], " · "
+    )

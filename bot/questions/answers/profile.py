@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-
 from bot.analysis.quality.measures import Measure
 from bot.questions.answer import Answer, Listing
 from bot.questions.answers.inquiry import MOST_LISTED, Inquiry, rest_of
@@ -29,9 +28,12 @@ async def skills(inquiry: Inquiry) -> Answer:
 
 async def collaborators(inquiry: Inquiry) -> Answer:
     network = (await inquiry.facts.profile(inquiry.query)).network
-    others = f"{counted(network.shared_repositories, 'other person', 'other people')} landed commits in the same repositories."
+    sharing = counted(network.shared_repositories, "other person", "other people")
+    others = f"{sharing} landed commits in the same repositories."
     if not network.collaborators:
-        return inquiry.answer(prose(f"I see nobody who worked closely with {inquiry.subject}", inquiry.scope(), f". {others}"), [])
+        return inquiry.answer(
+            prose(f"I see nobody who worked closely with {inquiry.subject}", inquiry.scope(), f". {others}"), []
+        )
     lines = [joined([strong(other.name), other.reason], " · ") for other in network.collaborators]
     lead = prose(f"{inquiry.subject} worked most closely with these people", inquiry.scope(), ":")
     people = (inquiry.world.directory.by_id(other.id) for other in network.collaborators)
@@ -41,10 +43,15 @@ async def collaborators(inquiry: Inquiry) -> Answer:
 
 async def quality(inquiry: Inquiry) -> Answer:
     if not inquiry.shows_quality:
-        return Answer(prose("I do not show quality or AI usage here; where they are open to you, ask me privately."), answered=False)
+        return Answer(
+            prose("I do not show quality or AI usage here; where they are open to you, ask me privately."),
+            answered=False,
+        )
     measured = (await inquiry.facts.profile(inquiry.query)).quality
     if not (measured and measured.scores):
-        return Answer(prose(f"I have no basis for measuring {inquiry.subject}’s commits", inquiry.scope(), "."), answered=False)
+        return Answer(
+            prose(f"I have no basis for measuring {inquiry.subject}’s commits", inquiry.scope(), "."), answered=False
+        )
     lines = [
         prose(
             strong(f"{'Declared AI usage' if measure is Measure.AI_USAGE else measure.title()} {score.percent}%"),

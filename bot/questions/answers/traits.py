@@ -42,7 +42,9 @@ async def repositories(inquiry: Inquiry) -> Answer:
     sizes = Counter(entry.repository for entry in entries)
     for name in sorted(sizes, key=lambda name: (-sizes[name], name))[: MOST_LISTED * 2]:
         own = [entry for entry in entries if entry.repository == name]
-        span = prose(months_label(inquiry.day_of(own[0]), inquiry.day_of(own[-1])), cite(await inquiry.facts.commits(own[-1:])))
+        span = prose(
+            months_label(inquiry.day_of(own[0]), inquiry.day_of(own[-1])), cite(await inquiry.facts.commits(own[-1:]))
+        )
         lines.append(joined([strong(name), inquiry.amount(len(own)), span], " · "))
     lead = prose(inquiry.landed(len(entries)), f", in {counted(len(sizes), 'repository', 'repositories')}:")
     return inquiry.answer(lead, entries, Listing([*lines, *rest_of(len(sizes), len(lines))]), value=len(sizes))

@@ -91,7 +91,16 @@ class Calendar:
         return Period(DAWN, edge.end if match[1] in ("until", "till") else edge.start - timedelta(1))
 
     def _single(self, words: str) -> Period | None:
-        readers = (self._named, self._day, self._season, self._edge, self._ago, self._at_hand, self._stepped, self._plain)
+        readers = (
+            self._named,
+            self._day,
+            self._season,
+            self._edge,
+            self._ago,
+            self._at_hand,
+            self._stepped,
+            self._plain,
+        )
         return next(filter(None, (read(words) for read in readers)), None)
 
     def _named(self, words: str) -> Period | None:
@@ -125,8 +134,14 @@ class Calendar:
 
     def _edge(self, words: str) -> Period | None:
         """As in "the first two months of 2026". "Late 2025" is its last three."""
-        match = re.fullmatch(r"(first|early|last|final|late|end)(?: (?:(\d\d?) )?(months?))?(?: of)? (\d{4}|\w+ year)", words)
-        if not match or bool(match[3]) != (match[1] in ("first", "last", "final")) or not (year := self._single(match[4])):
+        match = re.fullmatch(
+            r"(first|early|last|final|late|end)(?: (?:(\d\d?) )?(months?))?(?: of)? (\d{4}|\w+ year)", words
+        )
+        if (
+            not match
+            or bool(match[3]) != (match[1] in ("first", "last", "final"))
+            or not (year := self._single(match[4]))
+        ):
             return None
         count = int(match[2] or 1) if match[3] else 3
         return Period.months(year.start.year, 1 if match[1] in ("first", "early") else 13 - count, count)
@@ -136,7 +151,9 @@ class Calendar:
         return match and shifted(parse_period(f"this {match['unit']}", self.today), -_count(match), match["unit"])
 
     def _at_hand(self, words: str) -> Period | None:
-        match = re.fullmatch(rf"(?:that|same|whole|entire|full) (?:same |whole )?(?:{_UNIT}|time)|then(?: back)?", words)
+        match = re.fullmatch(
+            rf"(?:that|same|whole|entire|full) (?:same |whole )?(?:{_UNIT}|time)|then(?: back)?", words
+        )
         if not match or match["unit"] == "one" or (words == "then" and not self.anchor):
             return None
         here, size = self._lean(), _MONTHS_IN.get(match["unit"], 0)

@@ -112,6 +112,10 @@ def _after_declining(turn: Turn, subject: int | Doubt | None) -> Memory:
 def _is_addressed(parts: Parts) -> bool:
     if parts.is_question:
         return not (parts.has("social") and not parts.has("count", "list", "who") and not parts.says("what"))
-    is_bare = not (parts.unread or parts.idle) and not parts.has("social", "me", "verdict") and len(parts.words) <= _LONGEST_FRAGMENT
+    is_bare = (
+        not (parts.unread or parts.idle)
+        and not parts.has("social", "me", "verdict")
+        and len(parts.words) <= _LONGEST_FRAGMENT
+    )
     is_a_remark = parts.says("is", "was", "that", "did", "has", "really") and not parts.times.relative
     return is_bare and not is_a_remark and (parts.continues or not (parts.has("work") or parts.topic))

@@ -40,7 +40,11 @@ def find_full_names(sentence: Sentence, world: World) -> list[Mention]:
             people = [person] if (person := person_behind(text, world)) else []
         elif explicit_login(text) or _SPELT_OUT.fullmatch(words):
             people = world.directory.exactly(text) or people_named(words.removeprefix("@"), world)
-        elif " " not in words or all(is_common(t.word) or is_everyday(t.word) for t in run) and not text.istitle() or not (people := people_named(words, world)):
+        elif (
+            " " not in words
+            or (all(is_common(t.word) or is_everyday(t.word) for t in run) and not text.istitle())
+            or not (people := people_named(words, world))
+        ):
             continue
         claim(run, Claim.PERSON)
         found.append(Mention(text, people))
@@ -75,7 +79,11 @@ def _is_plainly_a_name(sentence: Sentence, at: int, world: World) -> bool:
 def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
     token, before, after = sentence.tokens[at], sentence.word(at - 1), sentence.word(at + 1)
     word = token.word
-    if not re.fullmatch(r"(?![qh]\d$)[^\W\d][\w-]*", word) or (is_common(word) and word not in _ALSO_NAMES) or word in NUMBERS:
+    if (
+        not re.fullmatch(r"(?![qh]\d$)[^\W\d][\w-]*", word)
+        or (is_common(word) and word not in _ALSO_NAMES)
+        or word in NUMBERS
+    ):
         return False
     is_known = bool(people_named(word, world))
     acts = bool(cues_of(after) & _ONLY_PEOPLE_DO) or after in ("have", "been", "commit", "use", "build", "get")
@@ -96,7 +104,11 @@ def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
     if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):
         return True
     is_placed = token.possessive or before in ("did", "does", "has", "by") or sentence.is_capitalized(at)
-    return is_placed and not (world.glossary.occurs(word) or verb_of(word) or is_everyday(word)) and not _asks_who(sentence, at)
+    return (
+        is_placed
+        and not (world.glossary.occurs(word) or verb_of(word) or is_everyday(word))
+        and not _asks_who(sentence, at)
+    )
 
 
 def _sounds_like_a_name(sentence: Sentence, at: int) -> bool:
@@ -121,7 +133,9 @@ def _take(sentence: Sentence, at: int, world: World) -> Mention:
     run = [sentence.tokens[at]]
     if _is_surname(sentence, at + 1, world):
         run.append(sentence.tokens[at + 1])
-    elif _is_surname(sentence, at - 1, world) and (sentence.is_capitalized(at - 1) or _is_given(sentence.tokens[at - 1])):
+    elif _is_surname(sentence, at - 1, world) and (
+        sentence.is_capitalized(at - 1) or _is_given(sentence.tokens[at - 1])
+    ):
         run.insert(0, sentence.tokens[at - 1])
     claim(run, Claim.PERSON)
     return Mention(text_of(run), people_named(words_of(run), world))

@@ -28,9 +28,13 @@ def _ranks(parts: Parts) -> bool:
     if parts.is_about_someone:
         is_harmless = parts.has("commits", "months", "compare", "languages", "skills", "files") or parts.kinds
         return parts.has("verdict") and not is_harmless and not parts.says("at", "in", "with", "what", "summary")
-    if not parts.has("who", "people") or (parts.has("count", "compare") and not parts.has("who")) or parts.has("months"):
+    if (
+        not parts.has("who", "people")
+        or (parts.has("count", "compare") and not parts.has("who"))
+        or parts.has("months")
+    ):
         return False
-    if _is_about_work(parts) or parts.has("recent", "latest") and not parts.has("most", "busiest", "verdict"):
+    if _is_about_work(parts) or (parts.has("recent", "latest") and not parts.has("most", "busiest", "verdict")):
         return False
     # "Who changed this folder most?" is looking for whom to ask.
     return parts.has("verdict") or (parts.has("most", "busiest", "quietest", "biggest", "skills") and not parts.topic)

@@ -67,7 +67,9 @@ def topic_of(turn: Turn) -> str:
     if turn.memory.commit and turn.asked in _OF_A_COMMIT and parts.says("it", "that") and not parts.times.periods:
         return turn.memory.commit
     if is_reference(turn.last.topic):
-        return turn.last.topic if turn.asked in _OF_A_COMMIT and not parts.has("they") and not parts.times.periods else ""
+        return (
+            turn.last.topic if turn.asked in _OF_A_COMMIT and not parts.has("they") and not parts.times.periods else ""
+        )
     points_back = parts.has("there") and not parts.says("were", "are", "repo")
     is_clipped = turn.asked is Want.COUNT and not (parts.has("they", "all_time", "total") or parts.times.periods)
     is_clipped = is_clipped or (bool(parts.kinds) and parts.words[0] == "any" and not parts.has("they"))

@@ -13,9 +13,38 @@ from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION
 
 # After "on" or "knows", these words name a part of the software rather than what is wanted.
 _ALSO_TOPICS = frozenset(
-    "docs test ci performance style unknowable ranking employment judgement quality together skills languages".split()
+    [
+        "docs",
+        "test",
+        "ci",
+        "performance",
+        "style",
+        "unknowable",
+        "ranking",
+        "employment",
+        "judgement",
+        "quality",
+        "together",
+        "skills",
+        "languages",
+    ]
 )
-_QUALIFIED = frozenset("commits work bug feature knows people pull_requests files stuff related code things".split())
+_QUALIFIED = frozenset(
+    [
+        "commits",
+        "work",
+        "bug",
+        "feature",
+        "knows",
+        "people",
+        "pull_requests",
+        "files",
+        "stuff",
+        "related",
+        "code",
+        "things",
+    ]
+)
 _FOLDER_NOUNS = ("folder", "directory", "dir")
 _WEAK_LEADS = ("to", "for", "with", "of")
 

@@ -12,7 +12,9 @@ TRAITS = frozenset({Want.LANGUAGES, Want.SKILLS, Want.REPOSITORIES, Want.COLLABO
 # What "which?" asks for, after a count of these.
 _ITEMS_OF = {Measure.PEOPLE: Want.CONTRIBUTORS, Measure.MONTHS: Want.MONTHS, Measure.FILES: Want.AREAS}
 # Their answers hold a number and name its items already, so "how many?" and "who?" ask the same again.
-_NAME_THEIR_ITEMS = frozenset({Want.NEWCOMERS, Want.COLLABORATORS, Want.REPOSITORIES, Want.LANGUAGES, Want.SOLE_AUTHORS})
+_NAME_THEIR_ITEMS = frozenset(
+    {Want.NEWCOMERS, Want.COLLABORATORS, Want.REPOSITORIES, Want.LANGUAGES, Want.SOLE_AUTHORS}
+)
 
 
 @dataclass(frozen=True)

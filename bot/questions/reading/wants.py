@@ -45,15 +45,21 @@ def _about_people(parts: Parts) -> Want | None:
     if someone and parts.has("who") and parts.has("co_authored", "reviews") and not parts.has("knows"):
         return Want.COLLABORATORS
     is_new = parts.has("new") or parts.says("joined", "join") or (parts.has("first") and parts.says("their", "started"))
-    if not parts.mentions and (parts.has("newcomers") or ((asks_who or parts.says("were", "are")) and is_new and not parts.kinds)):
+    if not parts.mentions and (
+        parts.has("newcomers") or ((asks_who or parts.says("were", "are")) and is_new and not parts.kinds)
+    ):
         return Want.NEWCOMERS
     if parts.has("count", "compare"):
         return None
-    if parts.has("knows") and not parts.mentions and (asks_who or (parts.topic or parts.repositories) and not someone):
+    if (
+        parts.has("knows")
+        and not parts.mentions
+        and (asks_who or ((parts.topic or parts.repositories) and not someone))
+    ):
         return Want.EXPERTS
     if not asks_who or (parts.mentions and not parts.has("else")) or (parts.has("who") and parts.has(*_SINGLE_COMMITS)):
         return None
-    return Want.EXPERTS if parts.topic or parts.has("there") and not parts.has("those") else Want.CONTRIBUTORS
+    return Want.EXPERTS if parts.topic or (parts.has("there") and not parts.has("those")) else Want.CONTRIBUTORS
 
 
 def _about_time(parts: Parts) -> Want | None:
@@ -76,7 +82,11 @@ def _about_time(parts: Parts) -> Want | None:
 
 
 def _about_traits(parts: Parts) -> Want | None:
-    if parts.has("files") and not parts.has("count", "lines") and (parts.says("where", "what", "which") or not parts.topic):
+    if (
+        parts.has("files")
+        and not parts.has("count", "lines")
+        and (parts.says("where", "what", "which") or not parts.topic)
+    ):
         return None if parts.has(*_SINGLE_COMMITS) and parts.has("commits", "work") else Want.AREAS
     if parts.has("count") and (parts.has("commits", "lines") or parts.kinds) and not parts.says("per", "each", "by"):
         return None
@@ -96,7 +106,9 @@ def _about_one_commit(parts: Parts) -> Want | None:
 def _about_the_work(parts: Parts) -> Want | None:
     if parts.has("breakdown") or (parts.says("kind", "sort") and parts.has("commits")):
         return Want.KINDS
-    if parts.has("count", "share") or (parts.has("lines", "months", "reviews") and parts.has("work", "added", "deleted")):
+    if parts.has("count", "share") or (
+        parts.has("lines", "months", "reviews") and parts.has("work", "added", "deleted")
+    ):
         return Want.COUNT
     if parts.has("recent") and not parts.times.periods:
         return Want.LATEST
@@ -106,6 +118,9 @@ def _about_the_work(parts: Parts) -> Want | None:
     if parts.has("list") or (asks_outright and (parts.kinds or parts.has("commits", "pull_requests", "co_authored"))):
         return Want.LIST
     only_narrows = parts.continues and not asks_outright and bool(parts.kinds or parts.topic)
-    if (parts.has("work", "added", "deleted", "knows") or (asks_outright and parts.says("what") and parts.says("did", "has", "was", "have"))) and not only_narrows:
+    if (
+        parts.has("work", "added", "deleted", "knows")
+        or (asks_outright and parts.says("what") and parts.says("did", "has", "was", "have"))
+    ) and not only_narrows:
         return Want.LIST if parts.kinds else Want.SUMMARY
     return Want.SUMMARY if parts.mentions and parts.has("who") else None

@@ -84,7 +84,10 @@ class Questions:
             return None
         if {fold(person.name) for person in doubt.candidates} != {fold(doubt.words)}:
             return None
-        counts = {p.id: await self._answer(Query(Want.COUNT, person=p.id, period=query.period), asker) for p in doubt.candidates}
+        counts = {
+            p.id: await self._answer(Query(Want.COUNT, person=p.id, period=query.period), asker)
+            for p in doubt.candidates
+        }
         active = [person for person, count in counts.items() if count.value]
         return active[0] if len(active) == 1 else None
 
@@ -101,7 +104,9 @@ class Questions:
             if widened != audience:
                 world = replace(world, repositories=await list_repositories(connection, widened))
             facts = StoredFacts(connection, widened, world, self._zone, card)
-            return await answer_query(Inquiry(query, world, facts, self._zone, asker.is_private and self._shows_quality))
+            return await answer_query(
+                Inquiry(query, world, facts, self._zone, asker.is_private and self._shows_quality)
+            )
 
     async def _world(self, connection: AsyncConnection, audience: Audience, asker: Asker) -> World:
         directory = await self._people.directory(connection, audience)

@@ -1,6 +1,6 @@
 """The engine's facts, read from the store for one audience."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
@@ -66,7 +66,9 @@ class StoredFacts:
             merged = await load_merged(self.connection, self.audience, authors=whose, between=between)
             pulls = [pull for pull in merged if pull.author and listed(pull.author)]
         topic = Topic(query.topic)
-        names = {each.name for each in self.world.repositories if each.id in query.repositories or not query.repositories}
+        names = {
+            each.name for each in self.world.repositories if each.id in query.repositories or not query.repositories
+        }
         found = [pull for pull in pulls if pull.repository in names and (not query.topic or topic.is_in(pull.title))]
         return list(dict.fromkeys(found)) if found or self._github_was_read(query) else None
 
@@ -114,7 +116,9 @@ class StoredFacts:
         if topic.is_reference:
             return []
         named = topic.files_among(await store.search_files(self.connection, selection, topic.spellings))
-        written = await store.search_files(self.connection, selection, language=topic.language) if topic.language else {}
+        written = (
+            await store.search_files(self.connection, selection, language=topic.language) if topic.language else {}
+        )
         return sorted({*named, *written})
 
     async def _saying(self, topic: Topic, selection: Selection, *, bodies: bool = False) -> set[int]:
