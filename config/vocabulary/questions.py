@@ -22,6 +22,7 @@ _CUES = {
     "there": "it, there, that area, that folder, that file, that code, that topic, on that, that repo, this repo",
     "also": "and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of, plus",
     "else": "else, other, others, apart from, besides",
+    "rest": "rest, remainder, the others, other ones, everything else, remaining",
     "without": """without, excluding, except, exclude, not counting, other than, minus, non, ignoring, ignore, skip
         skipping, leave out, leaving out, apart from, aside from, besides, but not, no, drop, sans, not the""",
     "all_time": """ever, all time, all-time, alltime, overall, all history, whole history, entire history, lifetime
@@ -76,7 +77,8 @@ _CUES = {
         capabilities, bring to the table, bread and butter, strong at""",
     "repositories": """repos, repositories, projects, codebases, where, which repo, what repo, which repository
         what repository, which project, what project""",
-    "together": """work with, works with, worked with, working with, collaborate, collaborates, collaborated, collab
+    "together": """tight with, chummy
+        work with, works with, worked with, working with, collaborate, collaborates, collaborated, collab
         collaborator, collaborators, collaboration, collaborating, collabs, teammates, teammate, colleagues
         coworkers, co-workers, pair, pairs, paired, pairing, partner, partners, together, network, alongside
         closest, closely, peers, team up, teams up, teamed up, buddies, overlap, overlaps, interact, interacts
@@ -100,7 +102,8 @@ _CUES = {
         by herself, on their own, on his own, on her own, one-person, one-man, one guy, spof, spofs, one human
         single committer, one committer, just one, single-author, single-person, at risk, one individual
         only contributor""",
-    "compare": """compare, compared, comparison, compares, comparing, vs, versus, against, than, difference, differ
+    "compare": """up on, down on, up from, down from, bigger, smaller, quieter
+        compare, compared, comparison, compares, comparing, vs, versus, against, than, difference, differ
         up or down, stack up, relative to, increase, decrease, go up, go down, busier, measure up, stacks up
         contrast, side by side, as opposed to, trending, went up, went down, gone up, gone down, slow down
         slowed down, pick up, picked up, ramp up, ramped up, drop off, dropped off, delta""",
@@ -210,6 +213,8 @@ SHAPES = {
     "employment": rf"\b(?:let|cut|keep|drop) {_SOMEONE}(?: go|$)|^how much does {_SOMEONE} make$",
     "unknowable": rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
     r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
+    "ranking": r"\b(?:sort|order|list|compare) (?:\w+ ){0,2}(?:everyone|everybody|people|contributors|devs|team) by\b"
+    r"|\b(?:commits|lines|fixes|features) (?:per|by|for each) (?:person|author|contributor|developer|dev|engineer)\b",
     "share": r"\d%",
     "place_acts": r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     "me": r"^(?:and |what about )?me\b|"

@@ -162,8 +162,12 @@ class Calendar:
     def _stepped(self, words: str) -> Period | None:
         if re.fullmatch(r"same (?:month|period|time|quarter) (?:(?:last|previous) year|(?:a )?year \w+)", words):
             return shifted(self._lean(), -1, "year")
+        if (match := re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|prior to|after) (?P<base>.+)", words)) and (
+            base := self._named(match["base"]) or self._plain(match["base"])
+        ):
+            return shifted(base, _count(match) * (1 if match["way"] == "after" else -1), match["unit"])
         match = (
-            re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|earlier|prior|back|after|later)(?: that| then| it)?", words)
+            re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|earlier|prior|back|after|later)(?: to)?(?: that| then| it)?", words)
             or re.fullmatch(rf"(?P<count>)(?P<way>previous|prior|preceding|next|following) {_UNIT}", words)
             or re.fullmatch(r"(?P<count>)(?P<unit>)(?P<way>before|prior|after)(?: to)? (?:that|then)", words)
         )

@@ -86,8 +86,8 @@ def _is_clear(turn: Turn) -> bool:
 def _narrows(turn: Turn) -> bool:
     parts = turn.parts
     said = (parts.mentions, parts.repositories, parts.team, parts.times.periods, parts.kinds, parts.topic, turn.figure)
-    widens = parts.has("all_time", "everywhere", "every_kind", "group", "me") and turn.memory.last is not None
-    return any(said) or widens
+    widens = parts.has("all_time", "everywhere", "every_kind", "group", "me", "rest")
+    return any(said) or (widens and turn.memory.last is not None)
 
 
 def _lacking(query: Query) -> Doubt | None:

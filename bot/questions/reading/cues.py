@@ -114,10 +114,11 @@ def _means_something(word: str, world: World) -> bool:
 
 def _nearest(word: str) -> str | None:
     matches = process.extract(word, _spellings(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
+    is_long = len(word) > 5 and not word.endswith(("ed", "ing"))
     for spelling, _, _ in sorted(matches, key=lambda match: match[1:]):
         # One wrong letter in a short word makes another word; a swapped, lost or doubled one seldom does.
         same_letters = set(word) == set(spelling)
-        if same_letters or (word[0] == spelling[0] and (len(word) > 5 or len(spelling) > len(word))):
+        if same_letters or (word[0] == spelling[0] and (is_long or len(spelling) > len(word))):
             return spelling
     return None
 

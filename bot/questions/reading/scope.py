@@ -51,6 +51,8 @@ def place_of(turn: Turn) -> tuple[tuple[int, ...], str]:
 
 def kinds_of(turn: Turn) -> tuple[Kind, ...]:
     parts = turn.parts
+    if parts.has("rest") and turn.last.kinds and not parts.kinds:
+        return tuple(kind for kind in Kind if kind not in turn.last.kinds)
     if parts.kinds or parts.has("every_kind") or turn.starts_afresh:
         return parts.kinds
     if turn.figure and not parts.has("those"):

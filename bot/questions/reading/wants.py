@@ -13,9 +13,12 @@ def measure_of(parts: Parts) -> Measure | None:
         if parts.has("added") == parts.has("deleted"):
             return Measure.LINES
         return Measure.ADDED if parts.has("added") else Measure.DELETED
-    if measure := next((measure for measure in _MEASURES if parts.has(measure.value)), None):
+    # In "how many commits did Ada author?", nobody is being counted.
+    named = (each for each in _MEASURES if parts.has(each.value) and not (each is Measure.PEOPLE and parts.mentions))
+    if measure := next(named, None):
         return measure
-    if parts.has("months") and not parts.has("busiest", "quietest", "most", "monthly", "average", "compare", "first"):
+    picks_a_month = parts.has("busiest", "quietest", "most", "monthly", "average", "compare", "first", "latest")
+    if parts.has("months") and not picks_a_month and len(parts.times.periods) < 2:
         return Measure.MONTHS
     if parts.says("files"):
         return Measure.FILES

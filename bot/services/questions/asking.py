@@ -20,8 +20,10 @@ from bot.questions.reading.conversation import Reading, read_question
 from bot.questions.sight import in_sight
 from bot.questions.world import Glossary, World
 from bot.reports.profile import Profile
+from bot.services.model import Model
 from bot.services.people import People
 from bot.services.profiles import Profiles
+from bot.services.questions.assisting import read_with, word_with
 from bot.services.questions.facts import StoredFacts
 from bot.store.cache import Cache
 from bot.store.database import Database, current_revision
@@ -48,7 +50,10 @@ class Exchange(NamedTuple):
 
 
 class Questions:
-    def __init__(self, settings: Settings, database: Database, people: People, profiles: Profiles) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, people: People, profiles: Profiles, model: Model | None
+    ) -> None:
+        self._model = model
         self._zone = settings.timezone
         self._shows_quality = settings.quality != "nobody"
         self._database = database
@@ -66,10 +71,13 @@ class Questions:
         reading, world = await self._read(text, memory, asker)
         if namesake := await self._only_namesake_at_work(reading, asker):
             reading, world = await self._read(text, replace(memory, person=namesake), asker)
+        if self._model and isinstance(reading.outcome, Doubt) and reading.outcome.trouble is Trouble.UNCLEAR:
+            reading = in_sight(await read_with(self._model, text, memory, world) or reading, world)
         outcome, memory, _ = reading
         if isinstance(outcome, Doubt):
             return Exchange(express(outcome, memory, world), memory)
         answer = await self._answer(outcome, asker)
+        answer = await word_with(self._model, answer) if self._model else answer
         return Exchange(answer, answer.leaves(memory))
 
     async def _read(self, text: str, memory: Memory, asker: Asker) -> tuple[Reading, World]:
