@@ -1,5 +1,7 @@
 """Replies to questions that only the asker reads."""
 
+from itertools import islice
+
 from bot.access import MEMBERS, PUBLIC, Audience
 from bot.analysis.periods import parse_period
 from bot.questions.memory import decode_memory
@@ -10,8 +12,12 @@ from bot.services.questions.conversations import private_key
 from handlers.commands import Ask, AskAbout, Share
 from handlers.pages.answer import answer_page
 from handlers.pages.elements import Page
+from handlers.privacy_commands import MENTION
 from handlers.replies.context import Context
+from handlers.replies.identity import linked_person
 from handlers.replies.tracking import nothing_tracked
+
+_MOST_LINKS = 4
 
 
 async def asker_of(context: Context, question: str, readers: Audience | None = None) -> Asker:
@@ -21,8 +27,10 @@ async def asker_of(context: Context, question: str, readers: Audience | None = N
 
 
 async def _links(context: Context, question: str) -> dict[str, int]:
-    """The person behind `me` and behind each `<@U123>`. No Slack user is linked to one, so the answer asks who."""
-    return {}
+    """The person behind `me` and behind each `<@U123>`. Whether the readers may know of them is checked later."""
+    words = dict.fromkeys(["me", *(match[0] for match in MENTION.finditer(question))])
+    people = {word: await linked_person(word, context) for word in islice(words, _MOST_LINKS)}
+    return {word: person.id for word, person in people.items() if person}
 
 
 async def exchange_privately(command: Ask, context: Context) -> Exchange:

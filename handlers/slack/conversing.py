@@ -65,12 +65,16 @@ class Conversing:
 
     async def answer_privately(self, origin: Origin, command: Ask) -> None:
         async def page() -> Page:
-            context = Context(self._services, await self._members.viewer(origin.user))
+            context = await self._context(origin.user)
             exchange = await questions.exchange_privately(command, context)
             await self._send_document(origin.user, exchange.answer)
             return await questions.page_of(exchange, context, context.audience, threaded=False)
 
         await self._outbox.reply(origin, await _or_the_problem(page()))
+
+    async def _context(self, user: str) -> Context:
+        """Rights are asked for afresh, as a remembered conversation may outlast them."""
+        return Context(self._services, await self._members.viewer(user, fresh=True), identify=self._members.viewer)
 
     async def _memory(self, said: Said) -> Memory | None:
         """None where the bot has no part in the conversation."""
@@ -85,7 +89,7 @@ class Conversing:
 
     async def _answer_in_thread(self, said: Said, memory: Memory) -> None:
         services, message = self._services, thread_key(said.channel, said.ts)
-        context = Context(services, await self._members.viewer(said.user))
+        context = await self._context(said.user)
         readers = None if said.is_direct else await self._members.readers_of(said.channel)
         asker = await questions.asker_of(context, said.text, readers)
         if not (

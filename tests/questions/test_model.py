@@ -1,12 +1,12 @@
 """What a model may and may not change in an answer."""
 
 import pytest
+from tests.fakes.model import FakeModel
 
 from bot.access import MEMBERS, PUBLIC
 from bot.questions.query import Memory
 from bot.services.questions.asking import Asker
 from bot.writing.prose import plain
-from tests.fakes.model import FakeModel
 
 
 @pytest.fixture

@@ -176,3 +176,10 @@ async def test_a_digest_starts_its_thread_with_its_period_and_scope(acme, slack,
     await mira.say(channel, "how many commits?", digest)
     answer = await slack.wait_for(lambda message: "Read as" in message.plain)
     assert "Team platform landed 1 commit in acme/core in May 2026" in answer.plain
+
+
+async def test_i_and_a_mention_mean_the_linked_person(acme, slack, bot, mira):
+    boris = slack.add_user("boris", email="boris@acme.test")
+    assert "Boris Okafor landed 2 fixes" in (await (await boris.dm("how many bugs did I fix?")).reply()).plain
+    about_boris = await (await mira.dm(f"how many features does <@{boris.id}> have?", raw=True)).reply()
+    assert "Boris Okafor landed 1 feature" in about_boris.plain

@@ -11,10 +11,10 @@ from bot.questions.world import World
 from bot.services.model import Model
 from bot.sources.model.errors import NoAnswer
 from bot.writing.citations import Rejected
-from bot.writing.clauses import marked_up
 from bot.writing.excerpts import as_data, excerpts
 from bot.writing.prose import cite, joined, sentence
 from bot.writing.rewrites import Summary, accept_summary, instructions
+from bot.writing.spelling import marked_up
 
 logger = logging.getLogger(__name__)
 
