@@ -20,6 +20,7 @@ _MONTH = f"(?:{'|'.join(sorted(MONTH_WORDS))})"
 _YEARLESS = rf"(?:{_MONTH}|q[1-4]|h[12])"
 _UNIT = r"(?P<unit>day|week|month|quarter|half|year|period|one)s?"
 _COUNT = r"(?:(?P<count>\d{1,3}|a|another) )?"
+_OF_THAT = r"(?: to)?(?: that| then| it)?"
 _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\S) (?:the|right|just|immediately|directly|calendar)\b", ""),
     (rf"\b({'|'.join(NUMBERS)})(?= (?:day|week|month|quarter|year))", lambda match: str(NUMBERS[match[1]])),
@@ -167,7 +168,7 @@ class Calendar:
         ):
             return shifted(base, _count(match) * (1 if match["way"] == "after" else -1), match["unit"])
         match = (
-            re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|earlier|prior|back|after|later)(?: to)?(?: that| then| it)?", words)
+            re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|earlier|prior|back|after|later){_OF_THAT}", words)
             or re.fullmatch(rf"(?P<count>)(?P<way>previous|prior|preceding|next|following) {_UNIT}", words)
             or re.fullmatch(r"(?P<count>)(?P<unit>)(?P<way>before|prior|after)(?: to)? (?:that|then)", words)
         )
