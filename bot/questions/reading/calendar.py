@@ -20,7 +20,7 @@ _MONTH = f"(?:{'|'.join(sorted(MONTH_WORDS))})"
 _YEARLESS = rf"(?:{_MONTH}|q[1-4]|h[12])"
 _UNIT = r"(?P<unit>day|week|month|quarter|half|year|period|one)s?"
 _COUNT = r"(?:(?P<count>\d{1,3}|a|another) )?"
-_OF_THAT = r"(?: to)?(?: that| then| it)?"
+_OF_THAT = r"(?: that| then| it)?"
 _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\S) (?:the|right|just|immediately|directly|calendar)\b", ""),
     (rf"\b({'|'.join(NUMBERS)})(?= (?:day|week|month|quarter|year))", lambda match: str(NUMBERS[match[1]])),
@@ -29,6 +29,7 @@ _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (rf"\b({_YEARLESS})(?: of | in |'|)(\d{{4}})\b", r"\1 \2"),
     (rf"\b({_YEARLESS})(?:(?: of)? ?'(\d\d)|[ -]?(2\d)$)", r"\1 20\2\3"),
     (r"^(?:ytd|year to date|year-to-date)$", "this year"),
+    (r"\bprior to\b", "before"),
     (r"^current ", "this "),
     (r"^this past ", "past "),
     (r"^(?:all|for) (year|quarter)$", r"that \1"),
@@ -83,7 +84,7 @@ class Calendar:
         return Period(first.start, last.end) if first.start <= last.end else None
 
     def _open_range(self, words: str) -> Period | None:
-        match = re.fullmatch(r"(since|after|before|until|till|prior to) (?:(?:start|beginning) of )?(.+)", words)
+        match = re.fullmatch(r"(since|after|before|until|till) (?:(?:start|beginning) of )?(.+)", words)
         if not match or (match[2] == "then" and match[1] != "since") or not (edge := self._single(match[2])):
             return None
         if match[1] in ("since", "after"):
@@ -163,14 +164,14 @@ class Calendar:
     def _stepped(self, words: str) -> Period | None:
         if re.fullmatch(r"same (?:month|period|time|quarter) (?:(?:last|previous) year|(?:a )?year \w+)", words):
             return shifted(self._lean(), -1, "year")
-        if (match := re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|prior to|after) (?P<base>.+)", words)) and (
+        if (match := re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|after) (?P<base>.+)", words)) and (
             base := self._named(match["base"]) or self._plain(match["base"])
         ):
             return shifted(base, _count(match) * (1 if match["way"] == "after" else -1), match["unit"])
         match = (
             re.fullmatch(rf"{_COUNT}{_UNIT} (?P<way>before|earlier|prior|back|after|later){_OF_THAT}", words)
             or re.fullmatch(rf"(?P<count>)(?P<way>previous|prior|preceding|next|following) {_UNIT}", words)
-            or re.fullmatch(r"(?P<count>)(?P<unit>)(?P<way>before|prior|after)(?: to)? (?:that|then)", words)
+            or re.fullmatch(r"(?P<count>)(?P<unit>)(?P<way>before|after) (?:that|then)", words)
         )
         if not match or (match["way"] == "previous" and self.anchor is None):
             return None
