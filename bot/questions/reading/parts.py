@@ -115,5 +115,9 @@ def _limit(sentence: Sentence, cues: frozenset[str]) -> int | None:
 
 def _is_strange(word: str) -> bool:
     return not (
-        is_common(word) or is_everyday(word) or verb_of(word) or re.fullmatch(r"[\d.%]+", word) or word.endswith(("ly", "ed"))
+        is_common(word)
+        or is_everyday(word)
+        or verb_of(word)
+        or re.fullmatch(r"[\d.%]+", word)
+        or word.endswith(("ly", "ed"))
     )
