@@ -27,9 +27,9 @@ comparison (of two periods), languages, skills, repositories, areas (which folde
 something), sole_authors (what only one person touches), contributors, newcomers, why (how a figure was counted) or
 self_review. Give none if it ranks or judges people, or is not about commits.
 measure: what is counted, usually commits.
-kind: the one kind of commit that it is limited to, usually any.
-person, topic: copied word for word from the question, or "" if it names none.
-period: such as 2026-06, Q2 2026 or last 30 days, or "" if it names none."""
+person, topic, kind_words, period_words: copied word for word from the question, or "" where it names none.
+kind: the one kind of commit that kind_words mean, or any.
+period: what period_words mean, written YYYY-MM, YYYY or YYYY-MM-DD..YYYY-MM-DD, or "". Today is {today}."""
 
 
 class Draft(BaseModel):
@@ -37,9 +37,11 @@ class Draft(BaseModel):
 
     want: Literal["none"] | Want
     measure: Measure
-    kind: Literal["any"] | Kind
     person: str
     topic: str
+    kind_words: str
+    kind: Literal["any"] | Kind
+    period_words: str
     period: str
 
 
@@ -64,14 +66,19 @@ def _completed(parts: Parts, draft: Draft, question: str, world: World) -> Parts
     is_named = not parts.is_about_someone and person in question and not unread.isdisjoint(person.split())
     is_topic = topic in question and topic != person and world.glossary.occurs(topic) and unread >= set(topic.split())
     times = parts.times
-    if draft.period and not times.periods:
+    # A small model fills in a period or a kind from habit, so each must rest on words that nothing else explains.
+    free = unread - {*person.split(), *topic.split()}
+    has_period, has_kind = (
+        not free.isdisjoint(fold(words).split()) for words in (draft.period_words, draft.kind_words)
+    )
+    if has_period and not times.periods:
         with suppress(BadPeriod):
             times = replace(times, periods=[parse_period(draft.period, world.today)])
     return replace(
         parts,
         mentions=[Mention(draft.person, people_named(person, world))] if is_named else parts.mentions,
         topic=parts.topic or (draft.topic if is_topic else ""),
-        kinds=parts.kinds or (() if draft.kind == "any" else (draft.kind,)),
+        kinds=parts.kinds or ((draft.kind,) if has_kind and draft.kind != "any" else ()),
         times=times,
         unread=(),
     )

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from bot.analysis.files import language_named
 from bot.records import Kind
-from config.vocabulary.questions import SYNONYMS
+from config.vocabulary.questions import GENERIC_NOUNS, SYNONYMS
 
 _KINDS = {"ci": Kind.CI, "doc": Kind.DOCS, "documentation": Kind.DOCS, "test": Kind.TEST, "perf": Kind.PERFORMANCE}
 _KINDS |= {"performance": Kind.PERFORMANCE, "build": Kind.BUILD}
@@ -31,6 +31,7 @@ class Topic:
         self.language = None if self.is_path or self.is_reference else language_named(plain)
         self.kind = _KINDS.get(_stem(plain))
         words = [plain] if self.is_reference or self.language else re.findall(r"[^\W_]+", plain)
+        words = [word for word in words if word.removesuffix("s") not in GENERIC_NOUNS] or words
         self.spellings = [_spellings(word) for word in words]
         """For each word that must be present, the ways in which it can start."""
         self._patterns = [re.compile("|".join(map(_pattern, ways))) for ways in self.spellings]

@@ -11,7 +11,8 @@ def _words(text: str) -> frozenset[str]:
 
 _CUES = {
     # Who and what the question points at
-    "who": "who, whom, whose, anyone, anybody, someone, somebody, which person, which people, what people",
+    "who": """who else, anyone else
+        who, whom, whose, anyone, anybody, someone, somebody, which person, which people, what people""",
     "they": "they, their, theirs, he, she, his, her, hers, him, this person, that person, same person, this guy",
     "me": "my, mine, myself, about me, for me, by me, with me, and me, only me",
     "group": """we, us, our, team, teams, everyone, everybody, whole team, company, org, happened, happening, happen
@@ -21,7 +22,7 @@ _CUES = {
         that number, that figure, same, same thing, which were, were they, are they""",
     "there": "it, there, that area, that folder, that file, that code, that topic, on that, that repo, this repo",
     "also": "and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of, plus",
-    "else": "else, other, others, apart from, besides",
+    "else": "else, who else, anyone else, other, others, apart from, besides",
     "rest": "rest, remainder, the others, other ones, everything else, remaining",
     "without": """without, excluding, except, exclude, not counting, other than, minus, non, ignoring, ignore, skip
         skipping, leave out, leaving out, apart from, aside from, besides, but not, no, drop, sans, not the""",
@@ -153,7 +154,8 @@ _CUES = {
     # Kinds of commit
     "feature": """feature, features, feat, feats, new features, new feature, enhancements, enhancement
         functionality, new stuff, new things, new functionality, new capabilities""",
-    "bug": """bug, bugs, fix, fixes, fixed, fixing, bugfix, bugfixes, bug fixes, bug fix, bug-fixes, hotfix
+    "bug": """problems, solve, solved
+        bug, bugs, fix, fixes, fixed, fixing, bugfix, bugfixes, bug fixes, bug fix, bug-fixes, hotfix
         hotfixes, defects, squash, squashed, repaired, repair, patched, regressions, resolved, debugged
         issues fixed, bugfixing, bug fixing, bug-fix, mend, mended, fixups, crashes, quash, quashed, stomp, stomped""",
     "performance": """performance, perf, optimizations, optimisations, optimization, speedups, speed up, sped up
@@ -215,6 +217,7 @@ SHAPES = {
     r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
     "ranking": r"\b(?:sort|order|list|compare) (?:\w+ ){0,2}(?:everyone|everybody|people|contributors|devs|team) by\b"
     r"|\b(?:commits|lines|fixes|features) (?:per|by|for each) (?:person|author|contributor|developer|dev|engineer)\b",
+    "why": r"^where .*\b(?:that|this|those|number|figure)\b.* from$",
     "share": r"\d%",
     "place_acts": r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     "me": r"^(?:and |what about )?me\b|"
@@ -310,6 +313,12 @@ BEFORE_A_TOPIC = _words("""
 OPENS_A_QUESTION = _words("""
     who whom whose what which when where why how did does do is are was were has have can could should any anyone show
     list tell give compare summarize summarise write draft explain count
+""")
+
+# In "the UCX plugin", the commits need not say "plugin".
+GENERIC_NOUNS = _words("""
+    backend component engine implementation integration layer library logic module package plugin service side subsystem
+    support system
 """)
 
 # The same topic under another name.

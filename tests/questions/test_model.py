@@ -1,12 +1,12 @@
 """What a model may and may not change in an answer."""
 
 import pytest
-from tests.fakes.model import FakeModel
 
 from bot.access import MEMBERS, PUBLIC
 from bot.questions.query import Memory
 from bot.services.questions.asking import Asker
 from bot.writing.prose import plain
+from tests.fakes.model import FakeModel
 
 
 @pytest.fixture
@@ -31,14 +31,22 @@ async def ask(acme, install, model):
 
 def draft(**fields):
     blank = {"want": "count", "measure": "commits", "kind": "any", "person": "", "topic": "", "period": ""}
+    blank |= {"kind_words": "", "period_words": ""}
     return lambda _: blank | fields
 
 
 async def test_it_reads_what_the_parser_cannot_and_sees_only_the_question(ask, model):
-    model.answer = draft(kind="bug", person="Ada", period="2025-12")
-    question = "wie viele Fehler hat Ada im letzten Dezember behoben?"
+    model.answer = draft(
+        person="Ada", kind_words="fehler", kind="bug", period_words="advent", period="2025-12"
+    )
+    question = "wie viele fehler hat Ada im advent behoben?"
     assert (await ask(question)).value == 1
     assert [asked.data for asked in model.asked] == [question]
+
+
+async def test_a_period_or_kind_that_the_question_does_not_hold_is_dropped(ask, model):
+    model.answer = draft(kind="docs", kind_words="docs", period="2026-06", period_words="June")
+    assert (await ask("wie viele insgesamt von Ada Lindqvist?")).value == 9
 
 
 async def test_it_is_not_asked_what_the_parser_read_or_declined(ask, model):

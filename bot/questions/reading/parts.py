@@ -15,6 +15,9 @@ from bot.writing.grammar import verb_of
 from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION, SHAPES
 
 _MOST_LISTED = 25
+_ASKS_OF_CHANGE = re.compile(
+    r"\bhow (?:did|has|have) .*\b(?:chang|evolv)|\bdid .*\b(?:improve|grow) (?:from|betw)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +58,13 @@ def take_apart(text: str, world: World, anchor: Period | None) -> Parts:
     mend_spelling(sentence, world)
     literal_topic = topics.find_literal_topic(sentence)
     mentions += names.find_short_names(sentence, world, someone_is_named=bool(mentions))
-    comparing = any("compare" in cues_of(token.word) for token in sentence.tokens)
+    comparing = any("compare" in cues_of(token.word) for token in sentence.tokens) or bool(_ASKS_OF_CHANGE.search(text))
     times = find_times(sentence, world.today, anchor, comparing=comparing)
     mark_cues(sentence)
     topic = literal_topic or topics.find_topic(sentence, world)
     tokens = sentence.tokens
     cues = frozenset(cue for token in tokens for cue in token.cues) | _cues_of_position(sentence)
+    cues |= {"compare"} if comparing and len(times.periods) > 1 else set()
     opening = next((token for token in tokens if "social" not in token.cues and token.word != "so"), None)
     return Parts(
         words=tuple(token.word for token in tokens),

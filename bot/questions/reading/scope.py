@@ -68,6 +68,8 @@ def topic_of(turn: Turn) -> str:
         return parts.topic
     if turn.memory.commit and turn.asked in _OF_A_COMMIT and parts.says("it", "that") and not parts.times.periods:
         return turn.memory.commit
+    if parts.kinds and {Kind.DOCS, Kind.TEST, Kind.CI} >= set(parts.kinds) and parts.says("about"):
+        return ""  # "what about tests?" is another topic, not a part of this one
     if is_reference(turn.last.topic):
         return (
             turn.last.topic if turn.asked in _OF_A_COMMIT and not parts.has("they") and not parts.times.periods else ""

@@ -95,6 +95,8 @@ def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> 
         names_software = names_software and not token.word.startswith(("weekend", "night", "holiday"))
         is_in_a_phrase = (continues or _is_before_a_topic(sentence, at, world)) and not _is_kind(token)
         ends_a_phrase = continues and any(other.cues & {"bug", "feature"} for other in sentence.tokens[:at])
+        if is_alone and token.cues & _ALSO_TOPICS and before in ("knows", "owns", "maintains", "understands"):
+            return True
         return names_software and (is_led or is_in_a_phrase or ends_a_phrase)
     if token.claim or re.fullmatch(r"[\d.,%]+", token.word):
         return False

@@ -80,6 +80,8 @@ class Turn:
             return asked
         if asked is Want.LIST and last.want is Want.COUNT:
             return _ITEMS_OF.get(last.measure, asked)
+        if asked is Want.CONTRIBUTORS and last.want is Want.EXPERTS:
+            return last.want
         asks_again = asked in (Want.COUNT, Want.LIST, Want.CONTRIBUTORS) and not self.parts.kinds
         return last.want if asks_again and last.want in _NAME_THEIR_ITEMS else asked
 

@@ -26,7 +26,9 @@ _MOST_SENTENCES = 6
 
 async def read_with(model: Model, text: str, memory: Memory, world: World) -> Reading | None:
     try:
-        draft = await model.ask(Draft, INSTRUCTIONS, text, seconds=_SECONDS, most_tokens=_DRAFT_TOKENS)
+        draft = await model.ask(
+            Draft, INSTRUCTIONS.format(today=world.today), text, seconds=_SECONDS, most_tokens=_DRAFT_TOKENS
+        )
     except NoAnswer as failure:
         logger.info("The model did not read a question: %s", failure)
         return None
