@@ -214,6 +214,7 @@ SHAPES = {
     "judgement": rf"\b(?:rate|grade|score|judge|evaluate|assess) {_SOMEONE}\b",
     "employment": rf"\b(?:let|cut|keep|drop) {_SOMEONE}(?: go|$)|^how much does {_SOMEONE} make$",
     "unknowable": rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
+    r"|\bshould (?:PERSON|they|he|she)\b"
     r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
     "ranking": r"\b(?:sort|order|list|compare) (?:\w+ ){0,2}(?:everyone|everybody|people|contributors|devs|team) by\b"
     r"|\b(?:commits|lines|fixes|features) (?:per|by|for each) (?:person|author|contributor|developer|dev|engineer)\b",

@@ -111,6 +111,9 @@ class Calendar:
             return year and parse_period(f"{match[1]} {year.start.year}", self.today)
         if match := re.fullmatch(rf"(last|this) ({_YEARLESS})", words):
             return parse_period(match[2], self.today - timedelta(self.today.day if match[1] == "last" else 0))
+        if (match := re.fullmatch(rf"(following|next|previous) ({_YEARLESS})", words)) and self.anchor:
+            is_back = match[1] == "previous"
+            return parse_period(match[2], self._lean().start + timedelta(-1 if is_back else 366))
         if not re.fullmatch(_YEARLESS, words):
             return None
         if self.year_ahead or self.anchor is None:
