@@ -298,12 +298,8 @@ SHORTHAND = {
     "y": "why",
 }
 
-NUMBERS = {
-    word: number
-    for number, word in enumerate(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1
-    )
-}
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 
 # A name follows these, and a topic those.
 BEFORE_A_NAME = _words("did does has had by is was will should can")

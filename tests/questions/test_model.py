@@ -36,9 +36,7 @@ def draft(**fields):
 
 
 async def test_it_reads_what_the_parser_cannot_and_sees_only_the_question(ask, model):
-    model.answer = draft(
-        person="Ada", kind_words="fehler", kind="bug", period_words="advent", period="2025-12"
-    )
+    model.answer = draft(person="Ada", kind_words="fehler", kind="bug", period_words="advent", period="2025-12")
     question = "wie viele fehler hat Ada im advent behoben?"
     assert (await ask(question)).value == 1
     assert [asked.data for asked in model.asked] == [question]
