@@ -1,8 +1,10 @@
 """Tells a question from a name, where either may be typed."""
 
-_OPENINGS = frozenset(
-    ["who", "whos", "what", "whats", "which", "when", "where", "why", "how", "did", "does", "and", "only", "compare"]
-)
+from config.vocabulary.questions import words_in
+
+_OPENINGS = words_in("""
+    who whos what whats which when where why how did does and only compare
+""")
 
 
 def reads_as_a_question(text: str) -> bool:

@@ -5,7 +5,7 @@ def _phrases(text: str) -> frozenset[str]:
     return frozenset(" ".join(phrase.split()) for phrase in text.replace("\n", ",").split(",") if phrase.strip())
 
 
-def _words(text: str) -> frozenset[str]:
+def words_in(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -226,7 +226,7 @@ SHAPES = {
 }
 
 # Words that carry nothing that a query needs.
-FILLER = _words("""
+FILLER = words_in("""
     1:1 a about above across actual actually address after again ago all almost along already alright am among an
     another any anything anyway approx approximately are around as at away back bang banged basically be because been
     before behind being between big bit bot both bottom bring bro btw build by came can cannot catch check chip chipped
@@ -302,18 +302,18 @@ _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 
 # A name follows these, and a topic those.
-BEFORE_A_NAME = _words("did does has had by is was will should can")
-BEFORE_A_TOPIC = _words("""
+BEFORE_A_NAME = words_in("did does has had by is was will should can")
+BEFORE_A_TOPIC = words_in("""
     on about around regarding concerning involving mentioning mention mentions touch touched touches touching know knows
     owns own maintains understands under in involve involves involved
 """)
-OPENS_A_QUESTION = _words("""
+OPENS_A_QUESTION = words_in("""
     who whom whose what which when where why how did does do is are was were has have can could should any anyone show
     list tell give compare summarize summarise write draft explain count
 """)
 
 # In "the UCX plugin", the commits need not say "plugin".
-GENERIC_NOUNS = _words("""
+GENERIC_NOUNS = words_in("""
     backend component engine implementation integration layer library logic module package plugin service side subsystem
     support system
 """)

@@ -11,62 +11,20 @@ from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
 from bot.questions.world import World
 from config.vocabulary.everyday import EVERYDAY
 from config.vocabulary.names import GIVEN_NAMES
-from config.vocabulary.questions import CUES, FILLER, NUMBERS
+from config.vocabulary.questions import CUES, FILLER, NUMBERS, words_in
 
 MONTH_WORDS = frozenset({"sept", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))})
 
-_TIME_WORDS = frozenset(
-    [
-        "day",
-        "days",
-        "week",
-        "weeks",
-        "quarter",
-        "quarters",
-        "half",
-        "past",
-        "prior",
-        "preceding",
-        "following",
-        "today",
-        "yesterday",
-        "ytd",
-        "second",
-        "third",
-        "fourth",
-        "spring",
-        "summer",
-        "autumn",
-        "fall",
-        "winter",
-        "current",
-        "end",
-        "beginning",
-        "early",
-    ]
-)
+_TIME_WORDS = words_in("""
+    day days week weeks quarter quarters half past prior preceding following today yesterday ytd second third fourth
+    spring summer autumn fall winter current end beginning early
+""")
 _LONGEST_PHRASE = 4
 # A slip is read as one of these before any other word that it is as near to.
-_LIKELIEST = [
-    "what",
-    "how",
-    "many",
-    "who",
-    "commits",
-    "month",
-    "before",
-    "the",
-    "did",
-    "their",
-    "they",
-    "lines",
-    "fixes",
-    "first",
-    "last",
-    "which",
-    "work",
-    "knows",
-]
+_LIKELIEST = (
+    *("what", "how", "many", "who", "commits", "month", "before", "the", "did"),
+    *("their", "they", "lines", "fixes", "first", "last", "which", "work", "knows"),
+)
 
 
 def mark_cues(sentence: Sentence) -> None:

@@ -9,42 +9,15 @@ from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of
 from bot.questions.topic import is_path, is_reference
 from bot.questions.world import World
 from bot.writing.grammar import verb_of
-from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION
+from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION, words_in
 
 # After "on" or "knows", these words name a part of the software rather than what is wanted.
-_ALSO_TOPICS = frozenset(
-    [
-        "docs",
-        "test",
-        "ci",
-        "performance",
-        "style",
-        "unknowable",
-        "ranking",
-        "employment",
-        "judgement",
-        "quality",
-        "together",
-        "skills",
-        "languages",
-    ]
-)
-_QUALIFIED = frozenset(
-    [
-        "commits",
-        "work",
-        "bug",
-        "feature",
-        "knows",
-        "people",
-        "pull_requests",
-        "files",
-        "stuff",
-        "related",
-        "code",
-        "things",
-    ]
-)
+_ALSO_TOPICS = words_in("""
+    docs test ci performance style unknowable ranking employment judgement quality together skills languages
+""")
+_QUALIFIED = words_in("""
+    commits work bug feature knows people pull_requests files stuff related code things
+""")
 _FOLDER_NOUNS = ("folder", "directory", "dir")
 _WEAK_LEADS = ("to", "for", "with", "of")
 
