@@ -7,7 +7,7 @@ from bot.questions.memory import encode_memory
 from bot.records import Repository
 from bot.services.questions.asking import Exchange
 from bot.writing.prose import capitalized, plain, prose
-from handlers.commands import Ask, AskAbout
+from handlers.commands.questions import Ask, AskAbout
 from handlers.pages.caveats import caveats
 from handlers.pages.elements import (
     Bullets,

@@ -12,7 +12,8 @@ from bot.reports.card import Card
 from bot.reports.profile import Profile, RepositoryWork
 from bot.reports.skills import skills_line
 from bot.writing.prose import Prose, Span, counted, joined, prose, strong
-from handlers.commands import AskAbout, Export, Share, Show, View
+from handlers.commands.cards import Export, Share, Show, View
+from handlers.commands.questions import AskAbout
 from handlers.pages.activity import activity_chart
 from handlers.pages.caveats import card_caveats
 from handlers.pages.elements import (

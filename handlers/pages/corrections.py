@@ -6,11 +6,11 @@ from bot.analysis.periods import month_label
 from bot.records import Alias, Commit, JoinReason, Kind, Person
 from bot.reports.profile import Profile
 from bot.writing.prose import counted, joined, plain, prose, reference, shortened, strong
-from handlers.commands import Show, View
+from handlers.commands.cards import Show, View
+from handlers.commands.privacy import Claim, Correct, CorrectCommit, Merge, Split
 from handlers.pages.card import period_code
 from handlers.pages.elements import Button, Controls, Element, Heading, Menu, Note, Option, Page, Subheading, paragraph
 from handlers.pages.why import JOINED_BY
-from handlers.privacy_commands import Claim, Correct, CorrectCommit, Merge, Split
 
 _COMMITS_A_PAGE = 25
 _MOST_ALIASES = 10

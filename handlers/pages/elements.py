@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from bot.writing.prose import Part, Prose, code, prose
-from handlers.commands import Command
+from handlers.commands.base import Command
 
 
 @dataclass(frozen=True, slots=True)

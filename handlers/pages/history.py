@@ -6,7 +6,7 @@ from bot.records import Kind
 from bot.reports.evidence import Evidence
 from bot.reports.profile import Month, Profile
 from bot.writing.prose import Prose, counted, joined, prose, sentence, strong
-from handlers.commands import Show, View
+from handlers.commands.cards import Show, View
 from handlers.pages.card import describe_repository, period_code, title_of
 from handlers.pages.elements import Bullets, Button, Heading, Page, Paragraph, Subheading, paragraph
 from handlers.pages.paging import Listed, paged

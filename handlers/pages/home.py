@@ -10,8 +10,12 @@ from bot.services.digests.subscribing import Subscription
 from bot.services.privacy.correcting import OpenClaim
 from bot.services.privacy.standing import Standing
 from bot.writing.prose import code, counted, joined, mention, prose, strong
-from handlers.commands import Help, Show, Status
-from handlers.digest_commands import PreviewDigest
+from handlers.commands.base import Help
+from handlers.commands.cards import Show
+from handlers.commands.digests import PreviewDigest
+from handlers.commands.home import Prompt, Question
+from handlers.commands.privacy import Correct, Erase, Hide, Merge, RefuseClaim, ShowLog, Unhide, Unlink
+from handlers.commands.tracking import Status
 from handlers.pages.activity import activity_chart
 from handlers.pages.elements import (
     Bullets,
@@ -27,18 +31,6 @@ from handlers.pages.elements import (
 )
 from handlers.pages.subscriptions import describe
 from handlers.pages.tracking import describe_tracked
-from handlers.privacy_commands import (
-    Correct,
-    Erase,
-    Hide,
-    Merge,
-    Prompt,
-    Question,
-    RefuseClaim,
-    ShowLog,
-    Unhide,
-    Unlink,
-)
 
 HOME_TITLE = "Home"
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bot.writing.prose import Prose, prose
-from handlers.commands import Command
+from handlers.commands.base import Command
 from handlers.pages.elements import Bullets, Button, Controls, Element, Note, Paragraph, Subheading
 
 # In characters of Block Kit, leaving room for a heading and buttons.

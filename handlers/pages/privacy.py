@@ -6,9 +6,9 @@ from datetime import tzinfo
 from bot.analysis.periods import day_label
 from bot.services.privacy.records import Grant, Logged
 from bot.writing.prose import Prose, Span, joined, mention, prose, spelt
+from handlers.commands.privacy import MENTION, Erase, Hide, ShowLog
 from handlers.pages.elements import Bullets, Button, Controls, Heading, Page, paragraph
 from handlers.pages.paging import paged
-from handlers.privacy_commands import MENTION, Erase, Hide, ShowLog
 
 
 def hidden_notice(grant: Grant) -> str:

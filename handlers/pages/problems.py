@@ -7,7 +7,7 @@ from bot.analysis.who import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.records import Person
 from bot.writing.prose import counted, joined, prose, shortened, strong
-from handlers.commands import LookUpLogin, Show
+from handlers.commands.cards import LookUpLogin, Show
 from handlers.pages.elements import Button, Option, Page, paragraph
 
 UNEXPECTED = "Something went wrong on my side; try again, and tell an admin if it keeps happening."

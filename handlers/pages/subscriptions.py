@@ -7,7 +7,7 @@ from bot.analysis.periods import day_label
 from bot.analysis.scopes import Scope
 from bot.services.digests.subscribing import Subscribed, Subscription
 from bot.writing.prose import joined, prose, strong
-from handlers.digest_commands import PreviewDigest, Unsubscribe
+from handlers.commands.digests import PreviewDigest, Unsubscribe
 from handlers.pages.elements import Button, Controls, Element, Note, Option, Page, Paragraph, paragraph
 from handlers.pages.wording import some_of
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.records import Repository, Watch
 from bot.writing.prose import Prose, Span, counted, joined
-from handlers.commands import Status
+from handlers.commands.tracking import Status
 from handlers.pages.elements import Bullets, Heading, Page
 from handlers.pages.paging import paged
 from handlers.pages.wording import age

@@ -7,7 +7,8 @@ from bot.analysis.periods import day_label
 from bot.records import JoinReason, Kind, LeftOut
 from bot.reports.profile import Profile
 from bot.writing.prose import Prose, counted, joined, listed, plain, prose, strong
-from handlers.commands import Show, View
+from handlers.commands.cards import Show, View
+from handlers.commands.privacy import Correct
 from handlers.pages.card import period_code, title_of
 from handlers.pages.citing import Citations
 from handlers.pages.elements import Bullets, Button, Controls, Heading, Menu, Page, Subheading
@@ -15,7 +16,6 @@ from handlers.pages.network import network_rule
 from handlers.pages.paging import Listed, paged
 from handlers.pages.topics import topics_of
 from handlers.pages.wording import some_of
-from handlers.privacy_commands import Correct
 
 _MOST_TOPICS = 25
 _OPTION_SIZE = 160

@@ -7,7 +7,7 @@ from bot.analysis.periods import parse_period
 from bot.errors import CommitcardError
 from bot.reports.card import Card
 from bot.services.profiles import PersonGone
-from handlers.commands import Export, Share, Show, View
+from handlers.commands.cards import Export, Share, Show, View
 from handlers.pages.card import card_page
 from handlers.pages.document import document_page
 from handlers.pages.elements import Page

@@ -6,7 +6,7 @@ from bot.analysis.scopes import split_words
 from bot.errors import CommitcardError
 from bot.services.digests.poster import Poster
 from bot.services.digests.subscribing import Subscription
-from handlers.digest_commands import ListSubscriptions, PreviewDigest, Subscribe, Unsubscribe
+from handlers.commands.digests import ListSubscriptions, PreviewDigest, Subscribe, Unsubscribe
 from handlers.pages.credits import credit_elements
 from handlers.pages.digest import digest_page, digest_title
 from handlers.pages.elements import Button, Controls, Heading, Page

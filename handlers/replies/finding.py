@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.analysis.who import NoSinglePerson
-from handlers.commands import AwaitLookUp, Find, LookUpLogin, Show
+from handlers.commands.cards import AwaitLookUp, Find, LookUpLogin, Show
 from handlers.pages.elements import Page
 from handlers.pages.wording import some_of
 from handlers.replies import cards, look_ups

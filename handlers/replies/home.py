@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from bot.services.profiles import PersonGone
+from handlers.commands.home import Home
 from handlers.pages.elements import Page
 from handlers.pages.home import Overview, home_page
-from handlers.privacy_commands import Home
 from handlers.replies.context import Context
 
 

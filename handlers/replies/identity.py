@@ -3,8 +3,8 @@
 from bot.analysis.who import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.records import Person
+from handlers.commands.privacy import MENTION, Link, Unlink
 from handlers.pages.elements import Page
-from handlers.privacy_commands import MENTION, Link, Unlink
 from handlers.replies.context import Context
 
 

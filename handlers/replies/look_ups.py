@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.errors import CommitcardError
 from bot.records import LookUp
 from bot.services.look_ups import NothingPublic
-from handlers.commands import AwaitLookUp, LookUpLogin, Show
+from handlers.commands.cards import AwaitLookUp, LookUpLogin, Show
 from handlers.pages.elements import Page
 from handlers.replies import cards
 from handlers.replies.context import Context

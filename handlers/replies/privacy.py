@@ -4,11 +4,8 @@ from bot.analysis.identity import ai_mark
 from bot.errors import CommitcardError
 from bot.records import Commit, JoinReason, Signature
 from bot.services.privacy.standing import not_theirs
-from handlers.commands import Show
-from handlers.pages import privacy
-from handlers.pages.corrections import commit_page, corrections_page
-from handlers.pages.elements import Page
-from handlers.privacy_commands import (
+from handlers.commands.cards import Show
+from handlers.commands.privacy import (
     MENTION,
     Claim,
     Correct,
@@ -21,6 +18,9 @@ from handlers.privacy_commands import (
     Split,
     Unhide,
 )
+from handlers.pages import privacy
+from handlers.pages.corrections import commit_page, corrections_page
+from handlers.pages.elements import Page
 from handlers.replies import cards
 from handlers.replies.context import Context
 from handlers.replies.identity import linked_person

@@ -9,10 +9,11 @@ from bot.questions.query import Memory
 from bot.services.assembly import Services
 from bot.services.questions.asking import Asker, Exchange
 from bot.services.questions.conversations import private_key
-from handlers.commands import Ask, AskAbout, Share
+from handlers.commands.cards import Share
+from handlers.commands.privacy import MENTION
+from handlers.commands.questions import Ask, AskAbout
 from handlers.pages.answer import answer_page
 from handlers.pages.elements import Page
-from handlers.privacy_commands import MENTION
 from handlers.replies.context import Context
 from handlers.replies.identity import linked_person
 from handlers.replies.tracking import nothing_tracked

@@ -1,10 +1,10 @@
 """Replies about teams."""
 
 from bot.writing.prose import code, counted, joined, listed, prose, strong
-from handlers.digest_commands import AddToTeam, DeleteTeam, ListTeams, PreviewDigest, RemoveFromTeam, ShowTeam
+from handlers.commands.digests import AddToTeam, DeleteTeam, ListTeams, PreviewDigest, RemoveFromTeam, ShowTeam
+from handlers.commands.privacy import MENTION
 from handlers.pages.elements import Bullets, Button, Controls, Page, paragraph
 from handlers.pages.wording import some_of
-from handlers.privacy_commands import MENTION
 from handlers.replies.context import Context
 from handlers.replies.identity import spell_out
 

@@ -1,7 +1,7 @@
 """Replies about repositories."""
 
 from bot.records import Watch
-from handlers.commands import ReportSync, ReportWatch, Status, Track, Untrack
+from handlers.commands.tracking import ReportSync, ReportWatch, Status, Track, Untrack
 from handlers.pages.elements import Page
 from handlers.pages.tracking import farewell, readiness, status_page, watch_readiness
 from handlers.replies.context import Context

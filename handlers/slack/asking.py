@@ -3,23 +3,20 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.errors import CommitcardError
 from bot.questions.memory import decode_memory
 from bot.services.questions.asking import LONGEST_QUESTION
-from handlers.commands import Ask, AskAbout, Command
-from handlers.grammar import parse_command
+from handlers.commands.grammar import parse_command
+from handlers.commands.questions import Ask, AskAbout
 from handlers.slack.api import Installation, call
-from handlers.slack.blocks import ACTION_PREFIX
 from handlers.slack.conversing import Conversing, Said
 from handlers.slack.markup import as_typed
 from handlers.slack.outbox import Origin
-
-Payload = dict[str, Any]
+from handlers.slack.payloads import ANY_CLICK, Payload, clicked, origin_of_click, origin_of_command
 
 _MODAL = "ask"
 _FIELD = "question"
@@ -41,14 +38,14 @@ def listen_for_questions(app: AsyncApp, installation: Installation, conversing: 
     async def on_command(ack: AsyncAck, command: Payload) -> None:
         await ack()
         if question := _typed(command):
-            origin = Origin(command["user_id"], command["channel_id"], command["response_url"])
+            origin = origin_of_command(command)
             await conversing.answer_privately(origin, question)
 
-    @app.action(re.compile(f"^{ACTION_PREFIX}"), matchers=[_is_about_a_question])
+    @app.action(ANY_CLICK, matchers=[_is_about_a_question])
     async def on_click(ack: AsyncAck, body: Payload, action: Payload) -> None:
         await ack()
-        origin = Origin(body["user"]["id"], (body.get("channel") or {}).get("id"), body.get("response_url"))
-        match _clicked(action), body.get("message", {}).get("thread_ts"):
+        origin = replace(origin_of_click(body), replaceable=False)
+        match clicked(action), body.get("message", {}).get("thread_ts"):
             case AskAbout(memory), _:
                 await call(app.client.views_open(trigger_id=body["trigger_id"], view=_modal(origin, memory)))
             case Ask(question, memory), str(thread) if origin.channel:
@@ -94,18 +91,12 @@ def _typed(command: Payload) -> Ask | None:
     return None
 
 
-def _clicked(action: Payload) -> Command | None:
-    with suppress(CommitcardError):
-        return Command.decode(action.get("value", ""))
-    return None
-
-
 async def _is_a_question(command: Payload) -> bool:
     return _typed(command) is not None
 
 
 async def _is_about_a_question(action: Payload) -> bool:
-    return isinstance(_clicked(action), Ask | AskAbout)
+    return isinstance(clicked(action), Ask | AskAbout)
 
 
 def _modal(origin: Origin, memory: str) -> Payload:

@@ -16,7 +16,7 @@ from bot.questions.query import Memory
 from bot.services.assembly import Services
 from bot.services.questions.asking import Asker
 from bot.services.questions.conversations import private_key, thread_key
-from handlers.commands import Ask
+from handlers.commands.questions import Ask
 from handlers.markdown import to_markdown
 from handlers.pages.answer import answer_document
 from handlers.pages.elements import Page

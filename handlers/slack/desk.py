@@ -10,7 +10,8 @@ from bot.services.assembly import Services
 from bot.services.digests.poster import Poster
 from bot.services.questions.conversations import thread_key
 from bot.writing.prose import prose
-from handlers.commands import Command, Export, Share
+from handlers.commands.base import Command
+from handlers.commands.cards import Export, Share
 from handlers.markdown import to_markdown
 from handlers.pages.elements import Note, Page
 from handlers.pages.problems import UNEXPECTED, problem_page

@@ -1,21 +1,13 @@
 """Opens the Home tab, and the forms that stand in for typing there."""
 
-import re
-from contextlib import suppress
-from typing import Any
-
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot.errors import CommitcardError
-from handlers.commands import Command
-from handlers.grammar import LONGEST_COMMAND, parse_command
-from handlers.privacy_commands import Home, Prompt, Question
+from handlers.commands.grammar import LONGEST_COMMAND, parse_command
+from handlers.commands.home import Home, Prompt, Question
 from handlers.slack.api import call
-from handlers.slack.blocks import ACTION_PREFIX
 from handlers.slack.desk import Desk
 from handlers.slack.outbox import Origin
-
-Payload = dict[str, Any]
+from handlers.slack.payloads import ANY_CLICK, Payload, clicked
 
 _MODAL = "prompt"
 _FIELD = "answer"
@@ -36,10 +28,10 @@ def listen_at_home(app: AsyncApp, desk: Desk) -> None:
         if event.get("tab") == "home":
             await desk.handle(Origin.home_of(event["user"]), Home, recheck=True)
 
-    @app.action(re.compile(f"^{ACTION_PREFIX}"), matchers=[_is_a_prompt])
+    @app.action(ANY_CLICK, matchers=[_is_a_prompt])
     async def on_prompt(ack: AsyncAck, body: Payload, action: Payload) -> None:
         await ack()
-        if isinstance(prompt := Command.decode(action["value"]), Prompt):
+        if isinstance(prompt := clicked(action), Prompt):
             await call(app.client.views_open(trigger_id=body["trigger_id"], view=_modal(prompt.question)))
 
     @app.view(_MODAL)
@@ -52,9 +44,7 @@ def listen_at_home(app: AsyncApp, desk: Desk) -> None:
 
 
 async def _is_a_prompt(action: Payload) -> bool:
-    with suppress(CommitcardError):
-        return isinstance(Command.decode(action.get("value", "")), Prompt)
-    return False
+    return isinstance(clicked(action), Prompt)
 
 
 def _modal(question: Question) -> Payload:

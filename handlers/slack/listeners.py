@@ -2,23 +2,20 @@
 
 import logging
 import re
-from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from config.settings import Settings
-from handlers.commands import Command
-from handlers.grammar import parse_command
+from handlers.commands.grammar import parse_command
 from handlers.slack.api import Installation
 from handlers.slack.asking import listen_for_questions
-from handlers.slack.blocks import ACTION_PREFIX
 from handlers.slack.conversing import Conversing
 from handlers.slack.desk import Desk
 from handlers.slack.home import listen_at_home
 from handlers.slack.markup import as_typed
-from handlers.slack.outbox import Origin
+from handlers.slack.payloads import ANY_CLICK, Payload, command_of, origin_of_click, origin_of_command
 
 
 def build_app(
@@ -41,21 +38,16 @@ def build_app(
     listen_for_questions(app, installation, conversing)
 
     @app.command(re.compile(".*"))
-    async def on_command(ack: AsyncAck, command: dict[str, Any]) -> None:
+    async def on_command(ack: AsyncAck, command: Payload) -> None:
         await ack()
-        origin = Origin(command["user_id"], command["channel_id"], command["response_url"])
-        await desk.handle(origin, lambda: parse_command(as_typed(command.get("text", ""))), recheck=False)
+        await desk.handle(
+            origin_of_command(command), lambda: parse_command(as_typed(command.get("text", ""))), recheck=False
+        )
 
-    @app.action(re.compile(f"^{ACTION_PREFIX}"))
-    async def on_click(ack: AsyncAck, body: dict[str, Any], action: dict[str, Any]) -> None:
+    @app.action(ANY_CLICK)
+    async def on_click(ack: AsyncAck, body: Payload, action: Payload) -> None:
         await ack()
-        # A shared card is everyone's, so a click on it gets a private reply of its own.
-        is_private = bool(body.get("container", {}).get("is_ephemeral"))
-        origin = Origin(body["user"]["id"], (body.get("channel") or {}).get("id"), body.get("response_url"), is_private)
-        if body.get("view", {}).get("type") == "home":
-            origin = Origin.home_of(origin.user)
-        value = (action.get("selected_option") or action).get("value", "")
-        await desk.handle(origin, lambda: Command.decode(value), recheck=True)
+        await desk.handle(origin_of_click(body), lambda: command_of(action), recheck=True)
 
     return app
 

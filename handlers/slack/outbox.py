@@ -8,10 +8,10 @@ from typing import Any, Self, TypeVar
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from handlers.commands import Share
+from handlers.commands.cards import Share
+from handlers.commands.home import Home
 from handlers.pages.elements import Button, Controls, Page
 from handlers.pages.home import HOME_TITLE
-from handlers.privacy_commands import Home
 from handlers.slack.api import SlackFailure, call
 from handlers.slack.blocks import HOME_SIZE, MESSAGE_SIZE, fallback_text, to_blocks
 

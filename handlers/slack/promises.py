@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from bot.services.assembly import Services
-from handlers.commands import Command
+from handlers.commands.base import Command
 from handlers.pages.elements import Page
 from handlers.replies.context import Context
 from handlers.replies.routes import reply_to

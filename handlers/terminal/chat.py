@@ -10,8 +10,10 @@ from rich.text import Text
 from bot.access import OPERATOR
 from bot.errors import CommitcardError
 from bot.services.assembly import Services
-from handlers.commands import AskAbout, Command, Share
-from handlers.grammar import parse_command
+from handlers.commands.base import Command
+from handlers.commands.cards import Share
+from handlers.commands.grammar import parse_command
+from handlers.commands.questions import AskAbout
 from handlers.inert import printable
 from handlers.pages.elements import Button, Controls, Option, Page
 from handlers.pages.problems import problem_page

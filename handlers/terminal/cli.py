@@ -40,7 +40,7 @@ def profile(
     as_blocks: AsBlocks = False,
 ) -> None:
     """Show someone's card, or a month's summary: commitcard profile octocat june 2026"""
-    from handlers.commands import View
+    from handlers.commands.cards import View
     from handlers.terminal.profile import profile
 
     form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)

@@ -3,7 +3,7 @@
 from bot.access import OPERATOR
 from bot.services.assembly import Services
 from bot.writing.prose import plain
-from handlers.commands import Export, Show, View
+from handlers.commands.cards import Export, Show, View
 from handlers.pages.caveats import card_caveats
 from handlers.pages.history import history_page
 from handlers.pages.why import why_page

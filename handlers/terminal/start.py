@@ -4,7 +4,7 @@ import sys
 
 from bot.access import OPERATOR
 from bot.services.assembly import Services
-from handlers.commands import Show
+from handlers.commands.cards import Show
 from handlers.replies import cards
 from handlers.replies.context import Context
 from handlers.terminal.chat import chat

@@ -7,7 +7,7 @@ import pytest
 
 from bot.access import OPERATOR, Viewer
 from config.settings import Settings
-from handlers.grammar import parse_command
+from handlers.commands.grammar import parse_command
 from handlers.markdown import to_markdown
 from handlers.replies.context import Context
 from handlers.replies.routes import reply_to

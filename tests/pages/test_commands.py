@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handlers.commands import BadCommand, Command, Export, Find, Help, Share, Show, Status, Track, Untrack, View
-from handlers.grammar import parse_command
+from handlers.commands.base import BadCommand, Command, Help
+from handlers.commands.cards import Export, Find, Share, Show, View
+from handlers.commands.grammar import parse_command
+from handlers.commands.tracking import Status, Track, Untrack
 from handlers.slack.markup import as_typed
 
 COMMANDS = st.one_of(

@@ -13,7 +13,8 @@ from bot.services.assembly import open_services
 from bot.services.sync.progress import unwatched
 from bot.writing.prose import Span, prose
 from config.settings import Settings
-from handlers.commands import Export, Find, Show, Status, View
+from handlers.commands.cards import Export, Find, Show, View
+from handlers.commands.tracking import Status
 from handlers.markdown import to_markdown
 from handlers.pages.elements import Bullets, Heading, Note, Page, Paragraph, Subheading
 from handlers.pages.paging import paged

@@ -34,6 +34,13 @@ def upgrade() -> None:
     op.create_index(op.f("ix_aliases_hidden"), "aliases", ["hidden"], unique=False)
     op.create_index(op.f("ix_aliases_person_id"), "aliases", ["person_id"], unique=False)
     op.create_table(
+        "answered_messages",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("claimed_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_answered_messages")),
+    )
+    op.create_index(op.f("ix_answered_messages_claimed_at"), "answered_messages", ["claimed_at"], unique=False)
+    op.create_table(
         "audit_log",
         sa.Column("id", ID, nullable=False),
         sa.Column("at", sa.BigInteger(), nullable=False),
@@ -43,6 +50,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_log")),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "conversations",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("memory", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_conversations")),
+    )
+    op.create_index(op.f("ix_conversations_updated_at"), "conversations", ["updated_at"], unique=False)
     op.create_table(
         "corrections",
         sa.Column("sha", sa.Text(), nullable=False),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from handlers.commands import BadCommand, Command
+from handlers.commands.base import BadCommand, Command
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from bot.records import Kind
-from handlers.commands import BadCommand, Command
+from handlers.commands.base import BadCommand, Command
 
 MENTION = re.compile(r"<@([UW][A-Z\d]+)>")
 
@@ -79,24 +78,6 @@ class RefuseClaim(Command):
 @dataclass(frozen=True)
 class ShowLog(Command):
     page: int = 1
-
-
-@dataclass(frozen=True)
-class Home(Command):
-    pass
-
-
-class Question(StrEnum):
-    LINK = "link"
-    TRACK = "track"
-    DIGEST = "digest"
-
-
-@dataclass(frozen=True)
-class Prompt(Command):
-    """Opens a form, where nothing can be typed."""
-
-    question: Question
 
 
 def parse_link(words: Sequence[str]) -> Link:

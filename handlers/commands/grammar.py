@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from handlers.commands import Ask, BadCommand, Command, Find, Help, Status, Track, Untrack
-from handlers.digest_commands import parse_digest, parse_team
-from handlers.privacy_commands import Erase, Hide, ShowLog, Unhide, parse_claim, parse_link, parse_merge, parse_unlink
-from handlers.spotting import reads_as_a_question
+from handlers.commands.base import BadCommand, Command, Help
+from handlers.commands.cards import Find
+from handlers.commands.digests import parse_digest, parse_team
+from handlers.commands.privacy import Erase, Hide, ShowLog, Unhide, parse_claim, parse_link, parse_merge, parse_unlink
+from handlers.commands.questions import Ask, reads_as_a_question
+from handlers.commands.tracking import Status, Track, Untrack
 
 LONGEST_COMMAND = 500
 

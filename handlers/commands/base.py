@@ -1,7 +1,6 @@
-"""What can be asked of the bot. Typed text and buttons both become one of these."""
+"""What every command shares: how it is written into a button, and read back."""
 
 from dataclasses import MISSING, dataclass, fields
-from enum import StrEnum
 from functools import cache
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlencode
@@ -45,92 +44,6 @@ def _adapter(name: str) -> TypeAdapter[Any]:
     return TypeAdapter(Command._types[name])
 
 
-class View(StrEnum):
-    CARD = "card"
-    HISTORY = "history"
-    WHY = "why"
-
-
 @dataclass(frozen=True)
 class Help(Command):
     pass
-
-
-@dataclass(frozen=True)
-class Find(Command):
-    """`WHO [PERIOD]`, as typed."""
-
-    words: str
-
-
-@dataclass(frozen=True)
-class Show(Command):
-    person: int
-    period: str = ""
-    view: View = View.CARD
-    page: int = 1
-    topic: str = ""
-    """Under Why: a measure, collaborator or skill."""
-
-
-@dataclass(frozen=True)
-class Share(Command):
-    person: int
-    period: str = ""
-
-
-@dataclass(frozen=True)
-class Export(Command):
-    person: int
-    period: str = ""
-
-
-@dataclass(frozen=True)
-class LookUpLogin(Command):
-    login: str
-    period: str = ""
-
-
-@dataclass(frozen=True)
-class AwaitLookUp(Command):
-    login: str
-    period: str = ""
-
-
-@dataclass(frozen=True)
-class Ask(Command):
-    question: str
-    memory: str = ""
-    """The conversation that a button continues. Without one, the asker's own latest does."""
-
-
-@dataclass(frozen=True)
-class AskAbout(Command):
-    """Invites a question."""
-
-    memory: str
-
-
-@dataclass(frozen=True)
-class Status(Command):
-    page: int = 1
-
-
-@dataclass(frozen=True)
-class Track(Command):
-    source: str
-
-
-@dataclass(frozen=True)
-class ReportSync(Command):
-    repository: int
-
-
-@dataclass(frozen=True)
-class ReportWatch(Command):
-    watch: int
-
-
-@dataclass(frozen=True)
-class Untrack(Command):
-    source: str
