@@ -5,7 +5,7 @@ import json
 from bot.access import OPERATOR
 from bot.records import Kind
 from tests.fakes.history import BORIS
-from tests.privacy.asking import ask, choose, click
+from tests.slack.steps import ask, choose, click
 
 
 async def corrections_of(user, who="me"):

@@ -5,7 +5,7 @@ import pytest
 from bot.access import MEMBERS, OPERATOR
 from bot.analysis.who import NoSinglePerson
 from tests.fakes.history import BORIS
-from tests.privacy.asking import ask, click
+from tests.slack.steps import ask, click
 
 
 def stored_bytes(services):

@@ -23,7 +23,7 @@ async def test_a_new_install_walks_an_admin_to_a_first_card_and_a_first_digest(
         await fill_in(admin, await at_home(slack, "Get started"), "Track a repository", "acme/core")
         await admin.click(await at_home(slack, "acme/core is up to date"), "Home")
         await admin.click(await at_home(slack, "✓ 1."), "See a first card")
-        card = await at_home(slack, "1 commit")
+        card = await at_home(slack, "Why these numbers")
         assert "Share to channel" not in card.buttons
         await admin.click(card, "Home")
         await fill_in(admin, await at_home(slack, "✓ 1."), "Send a digest to a channel", channel)

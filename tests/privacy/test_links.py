@@ -1,6 +1,6 @@
 """Links, and the power that they give or do not."""
 
-from tests.privacy.asking import ask, click
+from tests.slack.steps import ask, click
 
 
 async def test_a_matching_address_links_by_itself(core, bot, ada, mallory):

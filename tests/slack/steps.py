@@ -24,3 +24,8 @@ async def click_forged(user, message, value):
 def everything_sent(slack):
     files = [file.bytes.decode() for file in slack.files]
     return json.dumps([slack.calls, files], ensure_ascii=False, default=str)
+
+
+async def choose(user, message, start_of_label):
+    label = next(option for option in message.options if start_of_label in option)
+    return await (await user.choose(message, label)).reply()

@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from bot.errors import CommitcardError
+from tests.fakes.slack.actor import EVENT_SCOPES
 from tests.slack.steps import ask, click
 
 
@@ -83,4 +84,6 @@ async def test_every_scope_in_the_manifest_is_used(core, bot, mira, slack):
         await mira.click(card, "Share to channel")
         await slack.wait_for(lambda message, here=channel.id: message.channel == here and not message.visible_to)
     await click(mira, card, "Export")
-    assert slack.scopes_used | {"commands"} == slack.scopes
+    # These allow no call: they let Slack send commands, events, a field of users.info and the agent view.
+    passive = {"commands", "assistant:write", "users:read.email"} | {EVENT_SCOPES[event] for event in slack.events}
+    assert slack.scopes_used | (passive - {None}) == slack.scopes
