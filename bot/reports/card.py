@@ -35,7 +35,7 @@ class Card:
     @property
     def knows_lines(self) -> bool:
         """Without a token, the API gives commits without their files."""
-        return not (self.read_by_api and self.look_up and self.look_up.finished_at and not self.look_up.had_token)
+        return not (self.read_by_api and self.look_up and not self.look_up.had_token)
 
     @property
     def _github_was_read(self) -> bool:

@@ -124,7 +124,7 @@ class Services:
     def withdrawing(self) -> "Withdrawing":
         from bot.services.privacy.withdrawing import Withdrawing
 
-        return Withdrawing(self.records, self.profiles)
+        return Withdrawing(self.records, self.profiles, self.fetcher)
 
     @cached_property
     def model(self) -> "Model | None":

@@ -1,7 +1,7 @@
 """Groups aliases into people, and lists them for an audience."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -11,7 +11,7 @@ from bot.analysis.directory import Directory
 from bot.analysis.identity import Mailmap
 from bot.analysis.identity.decisions import firmly_tied, group_as_decided
 from bot.analysis.identity.roster import describe_people
-from bot.records import Person
+from bot.records import Alias
 from bot.store.accounts import load_accounts, load_looked_up
 from bot.store.cache import Cache
 from bot.store.database import current_revision
@@ -46,10 +46,10 @@ async def regroup(connection: AsyncConnection) -> None:
     await save_memberships(connection, {a.id: grouped[a.id] for a, was in stored if grouped[a.id] != was})
 
 
-async def proven_by(connection: AsyncConnection, anchors: Collection[int], person: Person) -> frozenset[int]:
-    """Those of a person's aliases that more than a name joins to the anchors."""
+async def proven_by(connection: AsyncConnection, anchors: Collection[int], aliases: Sequence[Alias]) -> frozenset[int]:
+    """Those of the aliases that more than a name joins to the anchors."""
     mailmaps, decisions = await load_mailmaps(connection, MEMBERS), await load_decisions(connection)
-    return await asyncio.to_thread(lambda: firmly_tied(anchors, person.aliases, _parsed(mailmaps), decisions))
+    return await asyncio.to_thread(lambda: firmly_tied(anchors, aliases, _parsed(mailmaps), decisions))
 
 
 def _parsed(mailmaps: Mapping[int, str]) -> dict[int, Mailmap]:

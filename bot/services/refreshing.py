@@ -13,7 +13,7 @@ from bot.services.github.gateway import Gateway
 from bot.services.github.placing import GONE, Placer
 from bot.services.github.pulls import Pulls
 from bot.services.sync.progress import Progress, Step, Synced, unwatched
-from bot.services.sync.syncer import NotTracked, Syncer
+from bot.services.sync.syncer import UNTRACKED_MEANWHILE, NotTracked, Syncer
 from bot.sources.github.errors import GitHubError, Unavailable
 from bot.sources.github.records import RemoteRepository
 from bot.sources.location import Location, contacts_github
@@ -54,7 +54,9 @@ class Refresher:
         remote, failure = None, None
         try:
             repository, remote = await self._identify(repository)
-        except GitHubError as error:
+        except (RepositoryGone, NotTracked):
+            raise
+        except CommitcardError as error:
             failure = error
         synced = moved or await self._syncer.sync(repository.id, progress)
         if remote and self._gateway.client.has_token:
@@ -78,6 +80,8 @@ class Refresher:
     async def _identify(self, repository: Repository) -> tuple[Repository, RemoteRepository]:
         remote = await self._ask_after(repository)
         async with self._database.writing() as connection:
+            if not ((now := await store.find_repository(connection, repository.id)) and now.tracked):
+                raise NotTracked(UNTRACKED_MEANWHILE)
             if remote is None:
                 await self._placer.mark_gone(connection, repository, self._clock())
             else:
@@ -110,4 +114,4 @@ class Refresher:
         async with self._database.reading() as connection:
             if repository := await store.find_repository(connection, repository_id):
                 return repository
-        raise NotTracked("That repository was untracked just now; track it again to sync it.")
+        raise NotTracked(UNTRACKED_MEANWHILE)

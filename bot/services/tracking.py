@@ -66,7 +66,7 @@ class Tracking:
             patterns = await watches.list_watches(connection)
         alone = [each.id for each in due if each.awaits_sync or not self._survey.covers(each)]
         pattern_is_due = any(not watch.attempted_at or watch.attempted_at <= stale_before for watch in patterns)
-        return Due(pattern_is_due or len(alone) < len(due), alone)
+        return Due(pattern_is_due or len(alone) < len(due) or bool(await self._survey.unchecked_finds()), alone)
 
     async def cue(self, github_id: int, name: str) -> None:
         """Hears from a webhook that a repository has changed, or is new."""

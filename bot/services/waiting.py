@@ -1,5 +1,6 @@
 """Keeps the promise in "working on it"."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 
@@ -7,8 +8,12 @@ from bot.clock import Clock
 from bot.store import waiting as store
 from bot.store.database import Database
 
-Courier = Callable[[str], Awaitable[str | None]]
-"""Takes a ticket and replies if it can. Returns the ticket to keep, or None once the reply is given."""
+Courier = Callable[[str, bool], Awaitable[str | None]]
+"""Takes a ticket, and whether it is overdue, and replies if it can.
+
+Returns the ticket to keep, or None once the reply is given."""
+
+logger = logging.getLogger(__name__)
 
 _LONGEST_WAIT = timedelta(hours=24)
 
@@ -27,7 +32,13 @@ class WaitingReplies:
 
     async def deliver(self, courier: Courier) -> None:
         for ticket_id, (ticket, created_at) in (await self._tickets()).items():
-            kept = await courier(ticket) if self._clock() - created_at < _LONGEST_WAIT else None
+            try:
+                overdue = self._clock() - created_at >= _LONGEST_WAIT
+                kept = await courier(ticket, overdue)
+                kept = None if overdue else kept
+            except Exception:
+                logger.exception("A promised reply failed, and is dropped so that the others go on")
+                kept = None
             if kept != ticket:
                 async with self._database.writing() as connection:
                     await store.replace_ticket(connection, ticket_id, kept)

@@ -38,9 +38,18 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
         delete(addresses).where(or_(addresses.c.account_id.in_(account_ids), addresses.c.email.in_(emails)))
     )
     await connection.execute(delete(aliases).where(aliases.c.id.in_(ids)))
-    await _delete_unused_aliases(connection, Erased(hashes))
+    everyone_erased = await load_erased(connection)
+    await _delete_unused_aliases(connection, everyone_erased)
     for column in (commits.c.body, pull_requests.c.body, repositories.c.mailmap):
-        await _strike_signatures(connection, column, emails, Erased(hashes))
+        await _strike_signatures(connection, column, emails, everyone_erased)
+
+
+async def erase_again(connection: AsyncConnection, hashes: Collection[str] = ()) -> None:
+    """Erases what slipped in before it was known to be an erased person's, as these further hashes may show."""
+    erased = Erased({*(await load_erased(connection)).hashes, *hashes})
+    rows = await connection.execute(select(aliases.c.id, aliases.c.name, aliases.c.email))
+    theirs = [Alias(key, name, email) for key, name, email in rows if erased.signed(Signature(name, email))]
+    await erase_aliases(connection, theirs, hashes)
 
 
 async def erase_accounts(connection: AsyncConnection, account_ids: Collection[int]) -> None:

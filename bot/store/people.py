@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.records import Alias, JoinReason, Membership
 from bot.store.accounts import load_address_book
+from bot.store.tables.decisions import hidings
 from bot.store.tables.history import aliases, appearances, repositories
 from bot.store.visibility import found_for, visible
 
@@ -23,8 +24,13 @@ async def load_aliases(connection: AsyncConnection, audience: Audience) -> list[
 
 
 async def load_evidence(connection: AsyncConnection) -> tuple[list[tuple[Alias, Membership]], dict[int, str]]:
-    """Every alias and mailmap, for grouping. Not for a reply."""
-    return await _load_aliases(connection, true()), await _load_mailmaps(connection, true())
+    """Every alias, for grouping and not for a reply. Anyone can start a look-up, so only tracked mailmaps count."""
+    evidence = await _load_aliases(connection, true())
+    # A hidden alias whose repository was untracked still hides its person elsewhere.
+    unused = select(aliases.c.id, aliases.c.name, aliases.c.email, aliases.c.person_id).join_from(hidings, aliases)
+    rows = await connection.execute(unused.where(aliases.c.id.not_in(select(appearances.c.alias_id))))
+    evidence += [(Alias(key, name, email), Membership(person_id, None)) for key, name, email, person_id in rows]
+    return evidence, await _load_mailmaps(connection, repositories.c.tracked)
 
 
 async def _load_aliases(connection: AsyncConnection, where: ColumnElement[bool]) -> list[tuple[Alias, Membership]]:

@@ -37,6 +37,14 @@ async def found_repositories(connection: AsyncConnection) -> list[Repository]:
     return await _where(connection, ~repositories.c.tracked)
 
 
+async def unchecked_finds(connection: AsyncConnection, before: datetime) -> list[Repository]:
+    long_ago = (
+        or_(column.is_(None), column <= before)
+        for column in (repositories.c.attempted_at, repositories.c.github_checked_at)
+    )
+    return await _where(connection, and_(~repositories.c.tracked, repositories.c.public, *long_ago))
+
+
 async def _where(connection: AsyncConnection, condition: ColumnElement[bool]) -> list[Repository]:
     return [Repository(*row) for row in await connection.execute(_SELECT.where(condition))]
 

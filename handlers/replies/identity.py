@@ -44,7 +44,7 @@ async def link(command: Link, context: Context) -> Page:
             )
         names = ", ".join(f"{each.name} (`person:{each.id}`)" for each in problem.candidates)
         raise CommitcardError(f"{problem} {names}".strip()) from None
-    await services.linking.link(viewer, person, command.user or None)
+    await services.linking.link(viewer, person, command.who, command.user or None)
     if command.user not in ("", viewer.id):
         return Page.saying(f"They are now linked to {person.name}, and can hide and correct that record.")
     works = f"You are linked to {person.name}, so `{context.command_name} me` works."

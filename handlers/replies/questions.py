@@ -24,7 +24,9 @@ _MOST_LINKS = 4
 async def asker_of(context: Context, question: str, readers: Audience | None = None) -> Asker:
     """With `readers`, the answer is for a channel: for its least trusted reader, and never more than the asker sees."""
     audience = readers if readers and context.viewer.member else context.audience
-    return Asker(audience, is_private=readers is None, links=await _links(context, question))
+    links = await _links(context, question)
+    own = (await context.services.linking.standing(context.viewer)).record
+    return Asker(audience, is_private=readers is None, links=links, verified_as=own.id if own else None)
 
 
 async def _links(context: Context, question: str) -> dict[str, int]:

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from bot.access import Viewer
 from bot.services.assembly import Services
 from handlers.commands.base import Command
 from handlers.pages.elements import Page
+from handlers.pages.problems import UNEXPECTED
 from handlers.replies.context import Context
 from handlers.replies.routes import reply_to
 from handlers.slack.api import SlackFailure
@@ -41,25 +43,36 @@ class Promises:
         await self._services.waiting.add(ticket.model_dump_json())
         self._services.work_is_due.set()
 
-    async def keep(self, stored: str) -> str | None:
+    async def keep(self, stored: str, overdue: bool) -> str | None:
         """The courier for waiting replies. The sender's rights are checked again, as they may have changed."""
         ticket = Ticket.model_validate_json(stored)
         viewer = await self._members.viewer(ticket.origin.user)
         if not viewer.placed:
             return stored
-        page = await reply_to(
-            Command.decode(ticket.command), Context(self._services, viewer, identify=self._members.viewer)
-        )
-        if page.title == ticket.shown:
-            return stored if page.then else None
+        page = await self._page(ticket, viewer)
+        if page.then and overdue:
+            page = Page.saying("That is taking too long, so I have stopped waiting for it; ask again later.")
         if page.then:
-            return (await self._update(ticket, page)).model_dump_json()
+            # What to run next may have changed, from finding a person to awaiting their look-up.
+            ticket.command = page.then.encode()
+            return (ticket if page.title == ticket.shown else await self._update(ticket, page)).model_dump_json()
+        if page.title == ticket.shown:
+            return None
         try:
             await self._outbox.reply(ticket.origin, page)
         except SlackFailure as failure:
             logger.warning("A promised reply was not delivered: %s", failure)
             return stored if failure.is_passing else None
         return None
+
+    async def _page(self, ticket: Ticket, viewer: Viewer) -> Page:
+        try:
+            return await reply_to(
+                Command.decode(ticket.command), Context(self._services, viewer, identify=self._members.viewer)
+            )
+        except Exception:
+            logger.exception("A promised reply could not be made")
+            return Page.saying(UNEXPECTED)
 
     async def _update(self, ticket: Ticket, page: Page) -> Ticket:
         if ticket.updates >= (_MOST_REMARKS if len(page.elements) == 1 else _MOST_UPDATES):

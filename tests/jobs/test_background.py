@@ -102,17 +102,19 @@ async def test_refreshes_go_on_after_redis_loses_everything(redis, core, install
         assert (await until_it_has(services, 3)).head == head
 
 
-async def test_a_promise_is_kept_once_and_given_up_after_a_day(services, clock):
+async def test_a_promise_is_kept_once_blocks_no_other_and_is_given_up_after_a_day(services, clock):
     carried = []
 
-    async def courier(ticket):
-        carried.append(ticket)
+    async def courier(ticket, overdue):
+        carried.append((ticket, overdue))
+        assert ticket != "broken"
         return None if ticket == "ready" else ticket
 
+    await services.waiting.add("broken")
     await services.waiting.add("ready")
     await services.waiting.add("stuck")
     for hours in (0, 1, 24):
         clock.advance(hours=hours)
         await services.waiting.deliver(courier)
-    assert carried == ["ready", "stuck", "stuck"]
+    assert carried == [("broken", False), ("ready", False), ("stuck", False), ("stuck", False), ("stuck", True)]
     assert not await services.waiting.any()

@@ -4,6 +4,7 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR
 from bot.analysis.who import NoSinglePerson
+from bot.services.sync.reading import HistoryReader
 from tests.fakes.history import BORIS
 from tests.slack.steps import ask, click
 
@@ -59,3 +60,25 @@ async def test_erasing_in_slack_asks_first(core, bot, admin, profile):
     assert "is erased" in (await click(admin, question, "Erase for good")).plain
     with pytest.raises(NoSinglePerson):
         await profile("Boris Okafor")
+
+
+async def test_hiding_outlasts_the_repository_in_which_it_was_decided(core, history, services, sync, exported):
+    await services.withdrawing.hide(OPERATOR, "Boris Okafor")
+    await services.tracking.untrack(OPERATOR, "acme/core")
+    web = history("web")
+    web.commit("Add a page", by="B. Okafor <boris@acme.test>")
+    await sync(web, "acme/web")
+    assert await exported() == []
+
+
+async def test_an_erasure_during_a_sync_holds(core, services, sync, exported, monkeypatch):
+    core.commit("Add more", by=BORIS)
+    compare = HistoryReader._compare
+
+    async def erased_meanwhile(*arguments):
+        await services.withdrawing.erase(OPERATOR, "Boris Okafor")
+        return await compare(*arguments)
+
+    monkeypatch.setattr(HistoryReader, "_compare", erased_meanwhile)
+    await sync(core)
+    assert {row.person for row in await exported()} == {"Ada Lindqvist"}

@@ -59,3 +59,19 @@ async def test_the_log_says_who_changed_what_and_is_for_admins(core, bot, admin,
     for entry in ("The terminal tracked acme/core", "added to team platform", "hid", "untracked acme/core"):
         assert entry in log.plain
     assert "Only admins" in (await ask(ada, "log")).plain
+
+
+async def test_an_admins_link_reaches_no_namesake_however_busy(core, bot, sync, admin, mallory, profile):
+    core.commits([{"message": "Add a part"}] * 3)
+    await sync(core)
+    await ask(admin, f"link lindqvist@home.test <@{mallory.id}>")
+    await ask(mallory, "hide")
+    assert (await profile("ada@acme.test")).tally.commits == 4
+
+
+async def test_disowning_a_namesake_leaves_their_record_whole(core, bot, sync, ada, profile):
+    core.commit("Add a part", by="Ada B. Lindqvist <lindqvist@home.test>")
+    await sync(core)
+    why = await click(ada, await ask(ada, "me"), "Why these numbers")
+    await click(ada, await click(ada, why, "Correct"), "Not mine")
+    assert [(await profile(who)).tally.commits for who in ("ada@acme.test", "lindqvist@home.test")] == [1, 2]

@@ -6,15 +6,16 @@ from itertools import islice
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.analysis.erasure import hashes_of
 from bot.analysis.identity.addresses import is_placeholder
 from bot.clock import Clock
-from bot.records import KnownAccount, Signature
+from bot.records import Alias, KnownAccount, Signature
 from bot.services.github.gateway import Gateway
 from bot.services.people import regroup
 from bot.sources.github.records import Account, RemoteRepository
 from bot.store import accounts as store
 from bot.store.database import Database, in_chunks
-from bot.store.erasing import erase_accounts, load_erased
+from bot.store.erasing import erase_accounts, erase_again, load_erased
 
 # People add addresses to their accounts and change their logins.
 _BELIEVED_FOR = timedelta(days=7)
@@ -64,4 +65,6 @@ async def _without_erased(
     theirs = {address for address in owners if erased.signed(Signature("", address))}
     accounts = {owner.id for address, owner in owners.items() if owner and (address in theirs or erased.owns(owner.id))}
     await erase_accounts(connection, accounts)
+    if news := [Alias(0, "", address) for address, owner in owners.items() if owner and owner.id in accounts]:
+        await erase_again(connection, hashes_of(news, ()))
     return {a: owner for a, owner in owners.items() if a not in theirs and not (owner and owner.id in accounts)}

@@ -66,7 +66,7 @@ class Fetcher:
                 await self._note(look_up, wanted=False, not_before=None, attempted_at=self._clock(), error=reason)
                 raise
             finally:
-                await self._tidy()
+                await self.tidy()
 
     async def _fetch(self, look_up: LookUp, progress: Progress) -> None:
         started = self._clock()
@@ -93,7 +93,9 @@ class Fetcher:
             raise CommitcardError(f"GitHub has no person called “{look_up.login}”; check the spelling.")
         await self._accounts.learn({}, also=[account])
         await self._refuse_if_withdrawn(look_up, account)
-        anew = {"finished_at": None} if account.id != look_up.account_id else {}
+        anew: dict[str, Any] = {}
+        if account.id != look_up.account_id:
+            anew = {"finished_at": None, "had_token": self._gateway.client.has_token}
         await self._note(look_up, account_id=account.id, not_before=None, error=None, **anew)
         return account
 
@@ -156,7 +158,7 @@ class Fetcher:
             return True  # a local clone stands under this name
         if remote in work.repositories and repository.route == Route.API:
             large = LargeRepository(self._database, self._gateway, self._clock, repository.id, remote)
-            afresh = github.has_token and not look_up.had_token and look_up.finished_at is not None
+            afresh = github.has_token and not look_up.had_token and look_up.account_id == work.account.id
             async with self._mirrors.lock(repository.id):
                 complete = await large.read(work.account, afresh=afresh)
         elif remote in work.repositories:
@@ -172,13 +174,13 @@ class Fetcher:
     async def _learn_addresses(self, repository: Repository, remote: RemoteRepository, work: Contributions) -> None:
         """Search has named the addresses of the person's own commits, unless it failed."""
         github = self._gateway.client
-        if work.incomplete or not work.addresses:
+        if not work.addresses or (work.incomplete and github.has_token):
             commits = await github.history(remote, work.account)
             await self._accounts.learn({commit.author.email.lower(): work.account for commit in commits.items})
         elif github.has_token:
             await self._accounts.resolve(repository.id, remote, most=_ADDRESSES_ASKED_ABOUT)
 
-    async def _tidy(self) -> None:
+    async def tidy(self) -> None:
         """Forgets repositories that no look-up needs any more, and keeps the others' mirrors within their budget."""
         async with self._database.writing() as connection:
             found = await repositories.found_repositories(connection)

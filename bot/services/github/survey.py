@@ -1,6 +1,8 @@
 """Asks GitHub, in a few requests, what has changed across every tracked repository and pattern."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import timedelta
 
 from bot.access import MEMBERS
 from bot.clock import Clock
@@ -15,8 +17,17 @@ from bot.sources.github.records import RemoteRepository
 from bot.store import watches as store
 from bot.store.database import Database
 from bot.store.history import load_checkpoint
-from bot.store.repositories import find_repository, list_repositories, request_refresh, update_repository
+from bot.store.repositories import (
+    find_repository,
+    list_repositories,
+    request_refresh,
+    unchecked_finds,
+    update_repository,
+)
 from config.settings import Settings
+
+_FINDS_CHECKED = timedelta(hours=1)
+_FINDS_CHECKED_ANONYMOUSLY = timedelta(days=1)
 
 Seen = dict[int, RemoteRepository | None]
 """By GitHub's id. None for one that is gone."""
@@ -46,8 +57,35 @@ class Survey:
         failures.append(await self._ask_after([each for each in covered if each.github_id not in seen], seen))
         for repository in covered:
             await self._compare(repository, seen, failures[-1] or Unavailable())
+        await self._check_found()
         if failure := next(filter(None, failures), None):
             raise failure
+
+    async def unchecked_finds(self) -> list[Repository]:
+        """What look-ups found is shown to guests, so it must be seen to be public still."""
+        if not self._settings.reads_github:
+            return []
+        before = self._clock() - (
+            _FINDS_CHECKED if self._settings.has_github_credentials else _FINDS_CHECKED_ANONYMOUSLY
+        )
+        async with self._database.reading() as connection:
+            return await unchecked_finds(connection, before)
+
+    async def _check_found(self) -> None:
+        found = await self.unchecked_finds()
+        seen: Seen = {}
+        if self._settings.has_github_credentials:
+            await self._ask_after(found, seen)
+        else:
+            with suppress(CommitcardError):
+                for github_id in filter(None, (each.github_id for each in found)):
+                    seen[github_id] = await self._gateway.client.repository_by_id(github_id)
+        for ours in found:
+            async with self._database.writing() as connection:
+                await update_repository(connection, ours.id, attempted_at=self._clock())
+                remote = seen.get(ours.github_id or 0)
+                if ours.github_id in seen and (remote is None or remote.private):
+                    await self._placer.mark_gone(connection, ours, self._clock())
 
     async def _list(self, owner: str, watches: Iterable[Watch], seen: Seen) -> CommitcardError | None:
         own = [watch for watch in watches if _owner(watch) == owner]

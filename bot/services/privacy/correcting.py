@@ -8,6 +8,7 @@ from bot.analysis.text import fold
 from bot.analysis.who import find_one
 from bot.errors import CommitcardError
 from bot.records import Commit, Kind, Person
+from bot.services.people import proven_by
 from bot.services.privacy.records import Grant, Records
 from bot.services.privacy.standing import not_theirs
 from bot.store import decisions as store
@@ -83,6 +84,9 @@ class Correcting:
         ):
             raise CommitcardError("That is the address by which I know you; disown the other aliases instead.")
         async with self._records.changing(viewer, "split an alias from", min(person.alias_ids - leaving)) as connection:
+            if leaving.isdisjoint(grant.aliases):
+                # They are a namesake's, whose own record must stay whole.
+                leaving |= await proven_by(connection, leaving, person.aliases)
             await store.detach_aliases(connection, leaving, viewer.id)
         return grant
 
@@ -90,7 +94,14 @@ class Correcting:
         """A commit that the viewer may correct, by the start of its hash."""
         own: Collection[int] = () if viewer.admin else (await self._records.grant(viewer, "", "correct")).aliases
         async with self._records.database.reading() as connection:
-            found = await find_commits(connection, viewer.audience, sha)
+            looked_up = [
+                each
+                for each in (await self._records.people.directory(connection, viewer.audience)).people
+                if each.was_looked_up
+            ]
+            for audience in (viewer.audience, *map(viewer.audience.about, looked_up)):
+                if found := await find_commits(connection, audience, sha):
+                    break
         if len(found) != 1:
             raise CommitcardError(f"“{sha}” is not the hash of one commit that I know; give at least seven characters.")
         if not viewer.admin and found[0].author not in own:

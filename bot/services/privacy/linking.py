@@ -1,9 +1,12 @@
 """Links between Slack users and contributors."""
 
 from bot.access import Viewer
+from bot.analysis.directory import explicit_login
+from bot.analysis.identity import logins_of
+from bot.analysis.text import fold
 from bot.clock import Clock
 from bot.errors import CommitcardError
-from bot.records import Person
+from bot.records import Alias, Person
 from bot.services.people import People
 from bot.services.privacy.standing import Standing, standing_of
 from bot.store import audit
@@ -21,13 +24,12 @@ class Linking:
         async with self._database.reading() as connection:
             return await standing_of(connection, self._people, viewer)
 
-    async def link(self, viewer: Viewer, person: Person, user_id: str | None = None) -> None:
+    async def link(self, viewer: Viewer, person: Person, named_as: str, user_id: str | None = None) -> None:
         """A link that an admin makes, for themself or for `user_id`, is verified."""
         user_id = user_id or viewer.id
         if user_id != viewer.id:
             viewer.require_admin("link someone else")
-        # An account is surer ground than a signature, which anyone can write.
-        anchor = max(person.aliases, key=lambda alias: (alias.account_id == person.account_id, alias.commits)).id
+        anchor = _anchor(person, named_as).id
         async with self._database.writing() as connection:
             before = await load_link(connection, user_id)
             if before and before.by_admin and not viewer.admin:
@@ -44,3 +46,12 @@ class Linking:
                 viewer.require_admin("unlink someone else")
                 await audit.record(connection, audit.Entry(self._clock(), viewer.id, f"unlinked <@{user_id}>"))
             await save_link(connection, user_id or viewer.id, None)
+
+
+def _anchor(person: Person, named_as: str) -> Alias:
+    """The alias that was meant, since a namesake's may have been joined to it."""
+    key = fold(explicit_login(named_as) or named_as)
+    return max(
+        person.aliases,
+        key=lambda alias: (key in (fold(alias.email), *logins_of(alias)), key == fold(alias.name), alias.commits),
+    )

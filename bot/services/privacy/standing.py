@@ -59,5 +59,5 @@ async def standing_of(connection: AsyncConnection, people: People, viewer: Viewe
     else:
         return Standing(viewer, linked if linked and directory.by_id(linked.id) else None, chosen=bool(link))
     anchors |= {alias.id for alias in record.aliases if matching == [record] and alias.email.lower() == address}
-    own = await proven_by(connection, anchors, record)
+    own = await proven_by(connection, anchors, record.aliases)
     return Standing(viewer, linked or record, record, own, directory.owner_of(record.id).hidden, bool(link))

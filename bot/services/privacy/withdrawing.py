@@ -2,6 +2,8 @@
 
 from bot.access import Viewer
 from bot.analysis.erasure import hashes_of
+from bot.services.github.fetching import Fetcher
+from bot.services.people import proven_by
 from bot.services.privacy.records import Grant, Records
 from bot.services.profiles import Profiles
 from bot.store.decisions import hide_aliases, unhide_aliases
@@ -10,7 +12,8 @@ from bot.store.people import load_evidence
 
 
 class Withdrawing:
-    def __init__(self, records: Records, profiles: Profiles) -> None:
+    def __init__(self, records: Records, profiles: Profiles, fetcher: Fetcher) -> None:
+        self._fetcher = fetcher
         self._records = records
         self._profiles = profiles
 
@@ -29,10 +32,14 @@ class Withdrawing:
     async def erase(self, viewer: Viewer, who: str = "") -> Grant:
         grant = await self._records.grant(viewer, who, "erase")
         async with self._records.changing(viewer, "erased", min(grant.aliases)) as connection:
-            everyone = [alias for alias, _ in (await load_evidence(connection))[0]]
-            theirs = [alias for alias in everyone if alias.id in grant.aliases]
-            in_use = {alias.email.lower() for alias in everyone if alias.id not in grant.aliases}
+            evidence, _ = await load_evidence(connection)
+            everyone = [alias for alias, _ in evidence]
+            # Some of their aliases may be in use only in what a look-up of someone else found.
+            ids = grant.aliases | await proven_by(connection, grant.aliases, everyone)
+            theirs = [alias for alias in everyone if alias.id in ids]
+            in_use = {alias.email.lower() for alias in everyone if alias.id not in ids}
             await erase_aliases(connection, theirs, hashes_of(theirs, in_use))
+        await self._fetcher.tidy()
         await self._profiles.forget_cached()
         await self._records.database.compact()
         return grant

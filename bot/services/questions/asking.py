@@ -15,16 +15,17 @@ from bot.questions.answer import Answer
 from bot.questions.answers.doubts import express
 from bot.questions.answers.engine import answer_query
 from bot.questions.answers.inquiry import Inquiry
-from bot.questions.query import Doubt, Memory, Query, Trouble, Want
+from bot.questions.query import Doubt, Measure, Memory, Query, Trouble, Want
 from bot.questions.reading.conversation import Reading, read_question
 from bot.questions.sight import in_sight
 from bot.questions.world import Glossary, World
+from bot.records import Route
 from bot.reports.profile import Profile
 from bot.services.model import Model
 from bot.services.people import People
 from bot.services.profiles import Profiles
 from bot.services.questions.assisting import read_with, word_with
-from bot.services.questions.facts import StoredFacts
+from bot.services.questions.facts import LINE_MEASURES, StoredFacts
 from bot.store.cache import Cache
 from bot.store.database import Database, current_revision
 from bot.store.entries import load_wording
@@ -42,6 +43,7 @@ class Asker:
     is_private: bool = True
     links: Mapping[str, int] = field(default_factory=dict)
     """The person behind `me`, and behind each `<@U123>` in the question, where that is known."""
+    verified_as: int | None = None
 
 
 class Exchange(NamedTuple):
@@ -55,6 +57,7 @@ class Questions:
     ) -> None:
         self._model = model
         self._zone = settings.timezone
+        self._has_token = settings.has_github_credentials
         self._shows_quality = settings.quality != "nobody"
         self._database = database
         self._people = people
@@ -103,18 +106,29 @@ class Questions:
         audience = asker.audience
 
         async def card(person: int, period: Period | None) -> Profile:
-            return (await self._profiles.card(person, period, audience)).profile
+            return (
+                await self._profiles.card(person, period, audience, to_themself=person == asker.verified_as)
+            ).profile
 
         async with self._database.reading() as connection:
             world = await self._world(connection, audience, asker)
             person = world.directory.by_id(query.person) if query.person else None
             widened = audience.about(person) if person else audience
             if widened != audience:
-                world = replace(world, repositories=await list_repositories(connection, widened))
+                directory = await self._people.directory(connection, widened)
+                world = replace(world, directory=directory, repositories=await list_repositories(connection, widened))
+                if self._is_beyond_the_api(query, world):
+                    return express(Doubt(Trouble.UNKNOWABLE), Memory(), world)
             facts = StoredFacts(connection, widened, world, self._zone, card)
             return await answer_query(
                 Inquiry(query, world, facts, self._zone, asker.is_private and self._shows_quality)
             )
+
+    def _is_beyond_the_api(self, query: Query, world: World) -> bool:
+        """What is unknown of a repository that was too large to clone must not be counted as none."""
+        asked_of = (each for each in world.repositories if each.id in query.repositories or not query.repositories)
+        unknown = query.measure is Measure.CO_AUTHORED or (query.measure in LINE_MEASURES and not self._has_token)
+        return unknown and any(each.route == Route.API for each in asked_of)
 
     async def _world(self, connection: AsyncConnection, audience: Audience, asker: Asker) -> World:
         directory = await self._people.directory(connection, audience)

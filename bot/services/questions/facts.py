@@ -21,8 +21,15 @@ from bot.store.pull_requests import load_merged, load_reviews
 
 # A commit that brushes one matching file among thirty is not about the topic.
 _SMALLEST_SHARE = 0.25
-_NEED_NO_LINES = {Want.NEWCOMERS, Want.CONTRIBUTORS, Want.SOLE_AUTHORS, Want.REPOSITORIES, Want.LANGUAGES, Want.AREAS}
-_LINES = {Measure.LINES, Measure.ADDED, Measure.DELETED}
+_NEED_NO_LINES = {
+    Want.NEWCOMERS,
+    Want.CONTRIBUTORS,
+    Want.SOLE_AUTHORS,
+    Want.REPOSITORIES,
+    Want.LANGUAGES,
+    Want.AREAS,
+}
+LINE_MEASURES = {Measure.LINES, Measure.ADDED, Measure.DELETED}
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class StoredFacts:
         if query.topic:
             found = await self._on_topic(Topic(query.topic), selection)
         else:
-            is_counting = query.want in (Want.COUNT, Want.LIST, Want.KINDS) and query.measure not in _LINES
+            is_counting = query.want in (Want.COUNT, Want.LIST, Want.KINDS) and query.measure not in LINE_MEASURES
             with_lines = not (is_counting or query.want in _NEED_NO_LINES)
             found = await store.load_entries(self.connection, selection, with_lines=with_lines)
         if selection.co_authors:

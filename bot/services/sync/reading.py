@@ -30,6 +30,8 @@ class Reading:
     file_rules: str | None = None
     mailmap: str = ""
     missing_files: int = 0
+    erased: Erased = field(default_factory=Erased)
+    """Whom it knew to leave out."""
 
 
 class HistoryReader:
@@ -57,6 +59,7 @@ class HistoryReader:
                 file_rules=labeller.fingerprint,
                 mailmap=self._erased.struck_from(await reader.file(".mailmap")),
                 missing_files=reader.missing_files,
+                erased=self._erased,
             )
 
     async def _compare(

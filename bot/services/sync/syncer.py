@@ -17,12 +17,14 @@ from bot.sources.git.reader import MissingFiles
 from bot.sources.location import Location, is_local
 from bot.store import history
 from bot.store.database import Database
-from bot.store.erasing import load_erased
+from bot.store.erasing import erase_again, load_erased
 from bot.store.history import Checkpoint
 from bot.store.repositories import find_repository, update_repository
 
 # Whatever was known of a repository's old place, that it was public above all, need not hold for the new one.
 _UNKNOWN_TO_GITHUB = {"public": False, "github_id": None, "github_node": None, "github_error": None, "gone": False}
+
+UNTRACKED_MEANWHILE = "That repository was untracked just now; track it again to sync it."
 
 
 class NotTracked(CommitcardError):
@@ -42,7 +44,7 @@ class Syncer:
             async with self._database.reading() as connection:
                 before = await find_repository(connection, repository_id)
                 if before is None:
-                    raise NotTracked("That repository was untracked just now; track it again to sync it.")
+                    raise NotTracked(UNTRACKED_MEANWHILE)
                 checkpoint = await history.load_checkpoint(connection, repository_id)
             after = replace(before, fetched_at=self._clock(), error=None, requests_served=before.requests)
             if place and place.source != before.source:
@@ -93,9 +95,11 @@ class Syncer:
             rules = {"kind_rules": kinds.VERSION, "file_rules": reading.file_rules, "mailmap": reading.mailmap}
             await update_repository(connection, after.id, **rules)
             await history.save_labels(connection, after.id, reading.relabelled)
+            if set((await load_erased(connection)).hashes) != set(reading.erased.hashes):
+                await erase_again(connection)
             count = await history.publish(connection, after.id, reading.gone, reading.relanded)
             await regroup(connection)
-        removed = min(len(reading.gone), before.commits)
+        removed = min(len(reading.gone), before.commits) if after.head != before.head else 0
         return Synced(replace(after, commits=count), count - before.commits + removed, removed, reading.missing_files)
 
 
