@@ -2,56 +2,62 @@
 
 import secrets
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlalchemy import URL, Connection, Table, event, make_url, select, update
+from sqlalchemy import URL, Table, make_url, select, update
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import CommitcardError
 from bot.store import schema
+from bot.store.backend import Backend, DatabaseDown
+from bot.store.sqlite import Sqlite
 from bot.store.tables.history import revision
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 T = TypeVar("T")
 
-_ASYNC_DRIVERS = {"sqlite": "sqlite+aiosqlite"}
-_BUSY_SECONDS = 60
 _PARAMETERS_AT_ONCE = 5000
 
 
 class Database:
-    def __init__(self, engine: AsyncEngine) -> None:
-        self._engine = engine
-        self._writer = engine.execution_options(writes=True)
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
 
-    @asynccontextmanager
-    async def reading(self) -> AsyncIterator[AsyncConnection]:
+    @property
+    def place(self) -> str:
+        return self._backend.place
+
+    def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """Every query inside sees the same state."""
-        async with self._engine.connect() as connection:
-            yield connection
+        return self._backend.reading()
 
-    @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncConnection]:
-        async with self._writer.begin() as connection:
-            yield connection
+    def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        """One writer at a time, over all processes, so what it has read stays true until it commits."""
+        return self._backend.writing()
+
+    def lock(self, name: str) -> AbstractAsyncContextManager[None]:
+        """Keeps other machines off a piece of work."""
+        return self._backend.lock(name)
+
+    async def back_up(self, target: Path) -> None:
+        await self._backend.back_up(target)
 
     @asynccontextmanager
     async def revising(self) -> AsyncIterator[AsyncConnection]:
-        """For writes that can change a figure. They take turns, and outdate everything cached."""
+        """For writes that can change a figure. They outdate everything cached."""
         async with self.writing() as connection:
             await revise(connection)
             yield connection
 
     async def compact(self) -> None:
-        """Rewrites an SQLite file, in whose free pages and log deleted text would otherwise linger."""
-        if self._engine.dialect.name == "sqlite":
-            async with self._engine.connect() as connection:
-                driver = (await connection.get_raw_connection()).driver_connection
-                assert driver
-                await driver.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+        """Clears out deleted text, as far as the database allows."""
+        await self._backend.compact()
 
 
 async def revise(connection: AsyncConnection) -> None:
@@ -63,9 +69,17 @@ async def current_revision(connection: AsyncConnection) -> str:
     return token
 
 
-def insert_new(connection: AsyncConnection, table: Table) -> sqlite.Insert:
+def _insert(connection: AsyncConnection, table: Table) -> "sqlite.Insert | postgresql.Insert":
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
+
+
+def insert_new(connection: AsyncConnection, table: Table) -> "sqlite.Insert | postgresql.Insert":
     """An INSERT that passes over rows which are there already."""
-    return sqlite.insert(table).on_conflict_do_nothing()
+    return _insert(connection, table).on_conflict_do_nothing()
 
 
 async def upsert(
@@ -79,10 +93,13 @@ async def upsert(
     """Inserts rows. One whose key (by default the primary key) is taken replaces the stored values, or is dropped."""
     if rows:
         key = key or [column.name for column in table.primary_key]
-        statement = sqlite.insert(table)
+        statement = _insert(connection, table)
         newer = {name: statement.excluded[name] for name in rows[0] if name not in key}
         await connection.execute(
-            statement.on_conflict_do_update(key, set_=newer) if replace else insert_new(connection, table), rows
+            statement.on_conflict_do_update(index_elements=key, set_=newer)
+            if replace
+            else insert_new(connection, table),
+            rows,
         )
 
 
@@ -93,47 +110,41 @@ def in_chunks(values: Sequence[T], size: int = _PARAMETERS_AT_ONCE) -> Iterator[
 
 @asynccontextmanager
 async def open_database(address: str | None, data_dir: Path) -> AsyncIterator[Database]:
-    url = (
-        _parse_address(address) if address else URL.create("sqlite+aiosqlite", database=str(data_dir / "commitcard.db"))
-    )
-    engine = _sqlite_engine(url)
-    database = Database(engine)
+    backend = _backend(address) if address else Sqlite(URL.create("sqlite", database=str(data_dir / "commitcard.db")))
     try:
-        try:
-            async with database.reading() as connection:
-                is_current = await connection.run_sync(schema.is_current)
-            if not is_current:
-                async with database.writing() as connection:
-                    await connection.run_sync(schema.bring_up_to_date)
-        except DBAPIError as failure:
-            raise CommitcardError(f"The database {url.database} cannot be opened ({failure.orig}).") from None
-        yield database
+        await _prepare(backend)
+        yield Database(backend)
     finally:
-        await engine.dispose()
+        await backend.close()
 
 
-def _parse_address(address: str) -> URL:
+def _backend(address: str) -> Backend:
     try:
         url = make_url(address)
-        return url.set(drivername=_ASYNC_DRIVERS[url.get_backend_name()])
-    except (ArgumentError, KeyError, ValueError):
-        raise CommitcardError("DATABASE_URL is not valid; it must look like sqlite:////path/to/file.db.") from None
+        kind = url.get_backend_name()
+        if kind == "sqlite" and url.database:
+            return Sqlite(url)
+    except (ArgumentError, ValueError):
+        kind = None
+    # An @ in the host is the tail of a password, which the error about that host would repeat.
+    if kind in ("postgres", "postgresql") and "@" not in f"{url.host}{url.database}":
+        from bot.store.postgres import Postgres
+
+        return Postgres(url)
+    raise CommitcardError(
+        "DATABASE_URL is not valid; it must look like postgresql://user:password@host/name, "
+        "with any @ or / in the password percent-encoded, or sqlite:////path/to/file.db."
+    )
 
 
-def _sqlite_engine(url: URL) -> AsyncEngine:
-    engine = create_async_engine(url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True)
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.isolation_level = None  # transactions are begun below, not by the driver
-        cursor = connection.cursor()
-        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "cache_size = -32000"):
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
-
-    @event.listens_for(engine.sync_engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A writer that began as a reader fails at once if another got in between; IMMEDIATE makes it wait.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
-
-    return engine
+async def _prepare(backend: Backend) -> None:
+    """Of several processes that start at once, the first makes the schema and the others find it made."""
+    try:
+        async with backend.reading() as connection:
+            is_current = await connection.run_sync(schema.is_current)
+        if not is_current:
+            async with backend.writing() as connection:
+                await connection.run_sync(schema.bring_up_to_date)
+    except (DBAPIError, DatabaseDown) as failure:
+        cause = failure.cause if isinstance(failure, DatabaseDown) else failure.orig
+        raise CommitcardError(f"The database {backend.place} cannot be opened ({cause}); check DATABASE_URL.") from None

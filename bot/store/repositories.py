@@ -32,6 +32,10 @@ async def find_by_github_id(connection: AsyncConnection, github_id: int) -> Repo
     return next(iter(await _where(connection, repositories.c.github_id == github_id)), None)
 
 
+async def all_repository_ids(connection: AsyncConnection) -> set[int]:
+    return set(await connection.scalars(select(repositories.c.id)))
+
+
 async def found_repositories(connection: AsyncConnection) -> list[Repository]:
     """Those that only a look-up brought."""
     return await _where(connection, ~repositories.c.tracked)

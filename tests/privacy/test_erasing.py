@@ -26,6 +26,7 @@ async def test_hiding_covers_aliases_that_come_later_and_can_be_undone(core, ser
     assert (await profile("Boris Okafor")).tally.commits == 2
 
 
+@pytest.mark.sqlite
 async def test_erasing_leaves_no_name_or_address_and_a_later_fetch_skips_them(core, services, sync, profile, exported):
     core.commit("Add a mailmap", {".mailmap": f"{BORIS} <bo@old.test>\n"})
     await sync(core)

@@ -42,6 +42,7 @@ def test_the_schema_version_is_the_last_migration():
     assert ScriptDirectory.from_config(schema.alembic_config(None)).get_heads() == [SCHEMA_VERSION]
 
 
+@pytest.mark.sqlite
 async def test_a_newer_database_is_refused_and_left_as_it_is(services, install):
     with closing(sqlite3.connect(services.settings.data_dir / "commitcard.db", isolation_level=None)) as database:
         database.execute("UPDATE alembic_version SET version_num = '9999'")

@@ -2,12 +2,14 @@
 
 import asyncio
 import base64
+import math
 import re
 import shutil
 from pathlib import Path
 
 from bot.sources.git.clone import BadSource, Clone, ShallowRepository, Tip
 from bot.sources.git.process import Git, GitFailed, user_environment
+from bot.sources.git.size import TooLarge, within_limit
 
 _REF = "refs/heads/default"
 _REFUSED = ("Authentication failed", "could not read Username", "Permission denied", "error: 401", "error: 403")
@@ -20,7 +22,8 @@ _FETCH_SECONDS = 2 * 60 * 60
 class Mirror:
     """The caller holds the repository's lock, so nothing else is at work in the folder."""
 
-    def __init__(self, folder: Path, url: str, token: str | None = None) -> None:
+    def __init__(self, folder: Path, url: str, token: str | None = None, limit_mb: float = math.inf) -> None:
+        self._limit_mb = limit_mb
         self._folder = folder
         self._url = url
         self._git = Git(folder, _environment(folder, url, token))
@@ -57,6 +60,9 @@ class Mirror:
             raise ShallowRepository(self._url)
         return Clone(self._folder / "objects", Tip(tip.branch, head))
 
+    async def holds(self, sha: str) -> bool:
+        return await self._git.attempt("--git-dir=.", "cat-file", "-e", sha) is not None
+
     async def discard(self) -> None:
         await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
 
@@ -64,7 +70,12 @@ class Mirror:
         await asyncio.to_thread(self._clear_leftovers)
         await self._git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(expected_head)}")
         options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow")
-        await self._remote(_FETCH_SECONDS, "--git-dir=.", "fetch", *options, "--", self._url, f"+HEAD:{_REF}")
+        download = self._remote(_FETCH_SECONDS, "--git-dir=.", "fetch", *options, "--", self._url, f"+HEAD:{_REF}")
+        try:
+            await within_limit(download, self._folder, self._limit_mb)
+        except TooLarge:
+            await self.discard()
+            raise
         return await self._git.text("--git-dir=.", "rev-parse", "--verify", _REF)
 
     def _clear_leftovers(self) -> None:
