@@ -7,7 +7,7 @@ from pathlib import Path
 from alembic import command
 from alembic.autogenerate import produce_migrations, render_python_code
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
+from sqlalchemy import False_, True_, create_engine
 
 from bot.store import schema
 from bot.store.tables import metadata
@@ -32,6 +32,8 @@ def upgrade() -> None:
 
 def render_type(category: str, item: object, _: object) -> str | bool:
     """A migration must not import the tables, which go on changing after it."""
+    if category == "server_default" and isinstance(default := getattr(item, "arg", None), False_ | True_):
+        return f"sa.{default}()"  # SQLite's 0 and 1 are no booleans to PostgreSQL
     return category == "type" and ("sa.BigInteger()" if isinstance(item, Moment) else item is Id and "ID")
 
 
