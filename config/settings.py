@@ -2,11 +2,10 @@
 
 import json
 import re
-import tomllib
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any, Literal
-from urllib.parse import quote
+from typing import Annotated, Literal
+from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
@@ -14,17 +13,18 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from config.model import model_address
+from config.sources import PREFIX, BadSettings, read_settings
 
-PREFIX = "COMMITCARD_"
-SETTINGS_FILE = Path("commitcard.toml")
-
-
-class BadSettings(Exception):
-    """Names each setting that is wrong."""
+__all__ = ["BadSettings", "Settings", "load_settings", "variables", "web_url_beside"]
 
 
 def _split_list(value: object) -> object:
-    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+    """Separated by commas, and written with or without a list's brackets and quotes."""
+    if not isinstance(value, str):
+        return value
+    is_bracketed = re.fullmatch(r"\[[^\]]*\]|\[\s*[\"'].*\]", value)
+    items = (item.strip().strip("\"'") for item in (value[1:-1] if is_bracketed else value).split(","))
+    return [item for item in items if item]
 
 
 def _web_address(value: str) -> str:
@@ -42,6 +42,16 @@ def web_url_beside(api_url: str | None) -> str:
 def _redis_address(value: SecretStr) -> SecretStr:
     if not value.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
         raise ValueError("it must start with redis://, rediss:// or unix://")
+    try:
+        urlsplit(value.get_secret_value()).port  # noqa: B018 - reading it checks it
+    except ValueError:
+        raise ValueError("its port must be a number, and any / or # in its password percent-encoded") from None
+    return value
+
+
+def _token(value: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", value.get_secret_value()):
+        raise ValueError("it holds a space or a stray character; copy it again")
     return value
 
 
@@ -73,15 +83,14 @@ def _model(value: str, earlier: ValidationInfo) -> str:
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_list)]
 OwnSkills = Annotated[dict[Annotated[str, AfterValidator(_skill_name)], Names], NoDecode, BeforeValidator(_json_table)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
+Token = Annotated[SecretStr, AfterValidator(_token)]
 RedisAddress = Annotated[SecretStr, AfterValidator(_redis_address)]
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
+        allow_inf_nan=False,
         coerce_numbers_to_str=True,
         extra="ignore",
         frozen=True,
@@ -89,14 +98,14 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    slack_bot_token: SecretStr | None = Field(default=None, validation_alias="SLACK_BOT_TOKEN")
-    slack_app_token: SecretStr | None = Field(default=None, validation_alias="SLACK_APP_TOKEN")
+    slack_bot_token: Token | None = Field(default=None, validation_alias="SLACK_BOT_TOKEN")
+    slack_app_token: Token | None = Field(default=None, validation_alias="SLACK_APP_TOKEN")
     slack_signing_secret: SecretStr | None = Field(default=None, validation_alias="SLACK_SIGNING_SECRET")
     slack_api_url: WebAddress = "https://slack.com/api"
     command: Annotated[str, AfterValidator(_slash_command)] = "/profile"
     admins: Names = ()
 
-    github_token: SecretStr | None = Field(default=None, validation_alias="GITHUB_TOKEN")
+    github_token: Token | None = Field(default=None, validation_alias="GITHUB_TOKEN")
     github_app_id: str | None = Field(default=None, validation_alias="GITHUB_APP_ID")
     github_app_private_key: SecretStr | None = Field(default=None, validation_alias="GITHUB_APP_PRIVATE_KEY")
     github_app_installation_id: int | None = Field(default=None, validation_alias="GITHUB_APP_INSTALLATION_ID")
@@ -107,6 +116,7 @@ class Settings(BaseSettings):
     clone_limit_mb: float = Field(default=500, ge=0)
     look_ups_per_hour: int = Field(default=60, ge=1)
     look_up_disk_mb: float = Field(default=5000, ge=0)
+    repository_limit_mb: float = Field(default=20_000, gt=0)
     offline: bool = False
 
     database_url: SecretStr | None = Field(default=None, validation_alias="DATABASE_URL")
@@ -132,6 +142,7 @@ class Settings(BaseSettings):
     skills: OwnSkills = {}
     quality: Literal["everyone", "person", "nobody"] = "everyone"
     debug: bool = False
+    log_format: Literal["auto", "json", "text"] = "auto"
 
     @property
     def refresh_interval(self) -> timedelta:
@@ -154,36 +165,20 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, dotenv_settings, InitSettingsSource(settings_cls, _read_settings_file())
+        given = {field: each.value for field, each in read_settings(variables()).items()}
+        return init_settings, InitSettingsSource(settings_cls, given)
+
+
+def variables() -> dict[str, str]:
+    """Each setting's name in the environment, with its field."""
+    fields = Settings.model_fields
+    return {str(field.validation_alias or PREFIX + name.upper()): name for name, field in fields.items()}
 
 
 def load_settings() -> Settings:
     try:
         return Settings()
-    except UnicodeError:
-        raise BadSettings("The file .env is not UTF-8 text; save it as UTF-8.") from None
     except ValidationError as invalid:
-        # The value is left out of the message, since it may be a secret.
-        problems = (
-            f"{_variable(str(error['loc'][0]))} is not valid: {error['msg'].removeprefix('Value error, ')}."
-            for error in invalid.errors()
-            if error["type"] != "default_factory_not_called"
-        )
-        raise BadSettings(" ".join(problems)) from None
+        from config.complaints import complaints
 
-
-def _variable(field: str) -> str:
-    return field if field.isupper() else PREFIX + field.upper()
-
-
-def _read_settings_file() -> dict[str, Any]:
-    try:
-        values = tomllib.loads(SETTINGS_FILE.read_text("utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError) as problem:
-        raise BadSettings(f"{SETTINGS_FILE} cannot be read: {problem}.") from None
-    values = {key.upper().removeprefix(PREFIX).lower(): value for key, value in values.items()}
-    if unknown := sorted(values.keys() - Settings.model_fields.keys()):
-        raise BadSettings(f"{SETTINGS_FILE} has no setting called {unknown[0]}; see docs/settings.md for the names.")
-    return values
+        raise BadSettings(" ".join(complaints(invalid, variables()))) from None

@@ -66,7 +66,7 @@ def test_a_wrong_setting_is_named_and_a_secret_is_not_repeated(monkeypatch, name
     [
         ("commitcard.toml", b"port = ", "cannot be read"),
         ("commitcard.toml", b"timezon = 'UTC'", "no setting called timezon"),
-        (".env", "COMMITCARD_PORT=1".encode("utf-16"), "not UTF-8"),
+        (".env", "COMMITCARD_PORT=1".encode("utf-16-le"), "not UTF-8"),
     ],
 )
 def test_a_broken_file_is_explained(file, content, problem):
