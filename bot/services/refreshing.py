@@ -14,6 +14,7 @@ from bot.services.github.placing import GONE, Placer
 from bot.services.github.pulls import Pulls
 from bot.services.sync.progress import Progress, Step, Synced, unwatched
 from bot.services.sync.syncer import UNTRACKED_MEANWHILE, NotTracked, Syncer
+from bot.sources.git.size import TooLarge
 from bot.sources.github.errors import GitHubError, Unavailable
 from bot.sources.github.records import RemoteRepository
 from bot.sources.location import Location, contacts_github
@@ -58,6 +59,8 @@ class Refresher:
             raise
         except CommitcardError as error:
             failure = error
+        if remote and (remote.size_kb or 0) > self._settings.repository_limit_mb * 1024:
+            await self._syncer.refuse(repository, TooLarge(self._settings.repository_limit_mb))
         synced = moved or await self._syncer.sync(repository.id, progress)
         if remote and self._gateway.client.has_token:
             try:

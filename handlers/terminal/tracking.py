@@ -7,6 +7,7 @@ from bot.access import OPERATOR
 from bot.errors import CommitcardError
 from bot.records import Repository
 from bot.services.assembly import Services
+from bot.services.sync.limits import cut_notice
 from bot.services.sync.progress import Progress, Synced
 from bot.sources.github.errors import BadCredentials, RateLimited
 from bot.writing.prose import counted
@@ -98,6 +99,8 @@ async def _watched(subject: str, work: Callable[[Progress], Awaitable[Synced]]) 
     )
     if synced.missing_files:
         say(f"This partial clone lacks {counted(synced.missing_files, 'large file')}, counted as binary.")
+    if synced.oversized:
+        say(cut_notice(synced.oversized))
     if isinstance(synced.github_failure, RateLimited | BadCredentials):
         raise synced.github_failure
     if synced.github_failure:

@@ -13,6 +13,8 @@ _LARGEST_PAYLOAD = 25 * 2**20  # GitHub sends nothing larger
 
 def webhook_route(services: Services, secret: str) -> web.RouteDef:
     async def receive(request: web.Request) -> web.Response:
+        if (request.content_length or 0) > _LARGEST_PAYLOAD:
+            raise web.HTTPRequestEntityTooLarge(_LARGEST_PAYLOAD, request.content_length or 0)
         body = await request.clone(client_max_size=_LARGEST_PAYLOAD).read()
         try:
             cue = read_webhook(secret, request.headers, body)

@@ -9,7 +9,8 @@ from bot.clock import Clock
 from bot.services.github.accounts import remember
 from bot.services.github.gateway import Gateway
 from bot.services.people import regroup
-from bot.services.sync.judging import LONGEST_BODY, judge_again
+from bot.services.sync.judging import judge_again
+from bot.services.sync.limits import LONGEST_BODY
 from bot.services.sync.progress import Progress, Step
 from bot.sources.github.errors import GitHubError, Unavailable
 from bot.sources.github.records import Account, PullRequest, RemoteRepository

@@ -9,14 +9,13 @@ from bot.analysis.kinds import classify, is_vague
 from bot.analysis.landing import Landing
 from bot.analysis.messages import co_authors, parse_subject, split_message
 from bot.records import RawCommit, Signature, Verdict
+from bot.services.sync.limits import LONGEST_BODY, LONGEST_SUBJECT, kept_changes
 from bot.store import history
 from bot.store.corrections import apply_corrections
 from bot.store.database import Database, in_chunks
 from bot.store.pull_staging import link_commits
 from bot.store.staging import NewCommit
 
-LONGEST_SUBJECT = 1_000
-LONGEST_BODY = 20_000
 _LONGEST_NAME = 200
 
 
@@ -41,6 +40,7 @@ async def judge_again(
 def _judge(raw: RawCommit, landing: Landing) -> NewCommit:
     subject, body = split_message(raw.message)
     subject, body = subject[:LONGEST_SUBJECT], body[:LONGEST_BODY]
+    changes = kept_changes(raw.changes)
     return NewCommit(
         sha=raw.sha,
         author=_clipped(raw.author),
@@ -50,8 +50,8 @@ def _judge(raw: RawCommit, landing: Landing) -> NewCommit:
         causes=[cause.key for cause in causes_named(subject, body)],
         subject=subject,
         body=body,
-        verdict=classify(f"{subject}\n\n{body}", sorted(change.path for change in raw.changes)),
-        changes=raw.changes,
+        verdict=classify(f"{subject}\n\n{body}", sorted(change.path for change in changes)),
+        changes=changes,
     )
 
 

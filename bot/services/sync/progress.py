@@ -27,5 +27,6 @@ class Synced:
     added: int = 0
     removed: int = 0
     missing_files: int = 0
+    oversized: int = 0
     github_failure: CommitcardError | None = None
     """The commits were read, but not all that GitHub knows of them."""

@@ -11,6 +11,7 @@ from bot.analysis.landing import Landing, continues_from, landings
 from bot.records import FileLabel
 from bot.services.sync.judging import judge, judge_again
 from bot.services.sync.labelling import Labeller
+from bot.services.sync.limits import is_oversized
 from bot.services.sync.progress import Progress, Step
 from bot.sources.git.clone import Clone
 from bot.sources.git.reader import Reader, open_reader
@@ -30,6 +31,7 @@ class Reading:
     file_rules: str | None = None
     mailmap: str = ""
     missing_files: int = 0
+    oversized: int = 0
     erased: Erased = field(default_factory=Erased)
     """Whom it knew to leave out."""
 
@@ -40,6 +42,7 @@ class HistoryReader:
         self._database = database
         self._repository_id = repository_id
         self._progress = progress
+        self._oversized = 0
 
     async def read(self, clone: Clone, checkpoint: Checkpoint) -> Reading:
         if clone.tip.head is None:
@@ -59,6 +62,7 @@ class HistoryReader:
                 file_rules=labeller.fingerprint,
                 mailmap=self._erased.struck_from(await reader.file(".mailmap")),
                 missing_files=reader.missing_files,
+                oversized=self._oversized,
                 erased=self._erased,
             )
 
@@ -82,6 +86,7 @@ class HistoryReader:
                 async with self._database.writing() as connection:
                     await staging.add(connection, batch, labels)
                 done += len(raw)
+                self._oversized += sum(map(is_oversized, raw))
                 self._progress(Step("Reading", done, len(landed)))
 
     async def _stored(self) -> dict[str, StoredCommit]:

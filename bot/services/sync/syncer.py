@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 from bot.analysis import kinds, labels
 from bot.clock import Clock
@@ -57,6 +58,10 @@ class Syncer:
                     await self._record(before, failure)
                 raise
 
+    async def refuse(self, repository: Repository, reason: CommitcardError) -> NoReturn:
+        await self._record(repository, reason)
+        raise reason
+
     async def _record(self, repository: Repository, failure: Exception) -> None:
         reason = str(failure) if isinstance(failure, CommitcardError) else "The sync broke; see the bot's log."
         attempt = {"attempted_at": self._clock(), "requests_served": repository.requests}
@@ -100,7 +105,8 @@ class Syncer:
             count = await history.publish(connection, after.id, reading.gone, reading.relanded)
             await regroup(connection)
         removed = min(len(reading.gone), before.commits) if after.head != before.head else 0
-        return Synced(replace(after, commits=count), count - before.commits + removed, removed, reading.missing_files)
+        added = count - before.commits + removed
+        return Synced(replace(after, commits=count), added, removed, reading.missing_files, reading.oversized)
 
 
 def is_settled(checkpoint: Checkpoint, head: str | None) -> bool:
