@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -11,6 +12,7 @@ from functools import wraps
 from docket import Docket, Worker
 from redis import RedisError
 
+from bot import metrics
 from bot.errors import CommitcardError
 
 Job = Callable[..., Awaitable[None]]
@@ -18,41 +20,83 @@ Job = Callable[..., Awaitable[None]]
 logger = logging.getLogger(__name__)
 
 # How long a dead worker keeps its job. A live one renews its claim.
-_REDELIVERY = timedelta(seconds=20)
+_REDELIVERY = timedelta(seconds=10)
+_ADDING_SECONDS = 2
+_SECONDS_WITHOUT_REDIS = 10
 
 
 class Queue:
-    def __init__(self, docket: Docket, after_job: Callable[[], None] | None) -> None:
+    def __init__(self, docket: Docket, concurrency: int, after_job: Callable[[], None] | None) -> None:
         self._after_job = after_job
         self._docket = docket
-        self._running: set[asyncio.Future[None]] = set()
+        self._slots = asyncio.Semaphore(concurrency)
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._ask_again_at = 0.0
+        self._interrupted = False
 
     async def add(self, job: Job, *ids: int | str) -> None:
-        """Does nothing if the same job is waiting or running, or if Redis is down: SQL still says that it is due."""
-        try:
-            await self._docket.add(job.__name__, key=":".join(map(str, (job.__name__, *ids))))(*ids)
-        except (RedisError, OSError) as failure:
-            logger.warning("The queue did not answer: %s", failure)
+        """Does nothing if the same job is waiting or running. While Redis is down, this process does the work."""
+        if not await self._share(job, ids):
+            self._start(job, ids)
 
     def register(self, job: Job) -> None:
         @wraps(job)
         async def run(*ids: int | str) -> None:
-            work = asyncio.ensure_future(job(*ids))
-            self._running.add(work)
-            work.add_done_callback(self._running.discard)
-            try:
-                await work
-            except CommitcardError as failure:
-                logger.warning("%s%s failed: %s", job.__name__, list(ids), failure)
-            if self._after_job:
-                self._after_job()
+            if not self._interrupted:
+                await asyncio.wait([self._start(job, ids)])
 
         self._docket.register(run)
 
-    def interrupt(self) -> None:
+    async def interrupt(self) -> None:
         """Jobs resume where they stopped, so a shutdown need not wait for them."""
-        for work in self._running:
+        self._interrupted = True
+        for work in self._running.values():
             work.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
+
+    async def _share(self, job: Job, ids: tuple[int | str, ...]) -> bool:
+        if time.monotonic() < self._ask_again_at:
+            return False
+        try:
+            async with asyncio.timeout(_ADDING_SECONDS):
+                await self._docket.add(job.__name__, key=_key(job, ids))(*ids)
+        except (RedisError, OSError) as failure:
+            logger.warning("The queue did not answer (%s), so jobs run in this process; check REDIS_URL", failure)
+            self._ask_again_at = time.monotonic() + _SECONDS_WITHOUT_REDIS
+            return False
+        return True
+
+    def _start(self, job: Job, ids: tuple[int | str, ...]) -> asyncio.Task[None]:
+        if (key := _key(job, ids)) not in self._running:
+            self._running[key] = asyncio.create_task(self._run(job, ids))
+            self._running[key].add_done_callback(lambda _: self._running.pop(key))
+        return self._running[key]
+
+    async def _run(self, job: Job, ids: tuple[int | str, ...]) -> None:
+        async with self._slots:
+            started = time.monotonic()
+            outcome = await _outcome_of(job, ids)
+        metrics.job_seconds.labels(job.__name__, outcome).observe(time.monotonic() - started)
+        # A job that broke may be due still, and waking the scheduler would run it again without a pause.
+        if self._after_job and outcome != "broke":
+            self._after_job()
+
+
+def _key(job: Job, ids: tuple[int | str, ...]) -> str:
+    return ":".join(map(str, (job.__name__, *ids)))
+
+
+async def _outcome_of(job: Job, ids: tuple[int | str, ...]) -> str:
+    about = {"job": _key(job, ids)}
+    try:
+        await job(*ids)
+    except CommitcardError as failure:
+        logger.warning("%s failed: %s", about["job"], failure, extra=about)
+        return "failed"
+    except Exception:
+        logger.exception("%s broke", about["job"], extra=about)
+        return "broke"
+    return "done"
 
 
 @asynccontextmanager
@@ -61,7 +105,7 @@ async def open_queue(
 ) -> AsyncIterator[Queue]:
     url = redis_url or f"memory://{secrets.token_hex(4)}"
     async with Docket(name=f"commitcard-{name}", url=url, execution_ttl=timedelta(0)) as docket:
-        queue = Queue(docket, after_job)
+        queue = Queue(docket, concurrency, after_job)
         for job in jobs:
             queue.register(job)
         async with Worker(docket, concurrency=concurrency, redelivery_timeout=_REDELIVERY) as worker:
@@ -70,5 +114,5 @@ async def open_queue(
                 yield queue
             finally:
                 working.cancel()
-                queue.interrupt()
+                await queue.interrupt()
                 await asyncio.gather(working, return_exceptions=True)
