@@ -12,7 +12,7 @@ from bot.sources.github.credentials import Anonymous, Credentials
 from bot.sources.github.errors import NeedsToken, NotFound
 from bot.sources.github.graph import Graph
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import SYSTEM_CLOCK, Clock, Pauses
+from bot.sources.github.limits import SYSTEM_CLOCK, Allowance, Clock, Pauses
 from bot.sources.github.records import (
     Account,
     Contributions,
@@ -45,6 +45,15 @@ class GitHub:
         self.has_token = not isinstance(credentials, Anonymous)
         self._transport = Transport(session, host, credentials, pauses, patience=patience, clock=clock)
         self._graph = Graph(self._transport)
+
+    async def allowance(self) -> Allowance | None:
+        """The tighter of the REST and GraphQL budgets. None where limits are off, as on Enterprise Server."""
+        try:
+            budgets = (await self._transport.get("/rate_limit")).body["resources"]
+        except NotFound:
+            return None
+        used = [budgets[name] for name in ("core", "graphql") if budgets.get(name, {}).get("limit")]
+        return min((Allowance(each["remaining"], each["limit"], each["reset"]) for each in used), default=None)
 
     async def account(self, login: str) -> Account | None:
         return await accounts.by_login(self._transport, login)

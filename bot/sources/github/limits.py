@@ -8,7 +8,7 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from bot.clock import Sleep, system_clock
 from bot.sources.github.errors import RateLimited
@@ -29,6 +29,13 @@ class Clock:
 
 
 SYSTEM_CLOCK = Clock(system_clock, asyncio.sleep)
+
+
+class Allowance(NamedTuple):
+    remaining: int
+    limit: int
+    reset: int
+    """In seconds since the epoch."""
 
 
 class Pauses(Protocol):

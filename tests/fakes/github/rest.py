@@ -18,6 +18,7 @@ ROUTES = {
     rf"GET {REPOSITORY}/commits": "commits",
     rf"GET {REPOSITORY}/commits/(\w+)": "commit",
     rf"GET {REPOSITORY}/pulls": "pulls",
+    r"GET /rate_limit": "rate_limit",
     r"GET /search/commits": "search_commits",
     r"GET /search/issues": "search_issues",
     r"GET /app/installations": "installations",
@@ -46,6 +47,16 @@ class Rest:
             if match := re.fullmatch(pattern, f"{self._call.method} {self._call.path}"):
                 return getattr(self, name)(*match.groups())
         raise Refusal(404, "Not Found")
+
+    def rate_limit(self):
+        budgets = {name: self._github.meter.spend(self._caller, name, cost=0)[1] for name in ("core", "graphql")}
+        found(any(budgets.values()))
+        return {
+            "resources": {
+                name: {key: int(headers[f"x-ratelimit-{key}"]) for key in ("limit", "remaining", "reset", "used")}
+                for name, headers in budgets.items()
+            }
+        }
 
     def user(self, login):
         return views.GHOST if login == "ghost" else views.full_user(found(self._github.user(login)))
