@@ -9,7 +9,9 @@ from typing import NamedTuple
 from bot.jobs.queue import Queue, open_queue
 from bot.services.assembly import Services
 from bot.services.digests.poster import Poster
+from bot.services.sync.limits import cut_notice
 from bot.services.waiting import Courier
+from bot.store.backend import DatabaseDown
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +53,9 @@ class Scheduler:
                 await asyncio.gather(ticking, return_exceptions=True)
 
     async def refresh(self, repository_id: int) -> None:
-        await self._services.refresher.refresh(repository_id)
+        synced = await self._services.refresher.refresh(repository_id)
+        if synced.oversized:
+            logger.warning("%s: %s", synced.repository.name, cut_notice(synced.oversized))
 
     async def survey(self) -> None:
         await self._services.survey.run()
@@ -74,6 +78,8 @@ class Scheduler:
             self._woken.clear()
             try:
                 await self._tick(queues)
+            except DatabaseDown as outage:
+                logger.warning("The database does not answer (%s); trying again", outage.cause)
             except Exception:
                 logger.exception("Looking for due work failed; trying again")
             with suppress(TimeoutError):
@@ -97,3 +103,4 @@ class Scheduler:
             await queues.model.add(self.rewrite)
         # Not a job: each process warms the cards that it was asked for.
         await self._services.profiles.rewarm()
+        await self._services.sweep_mirrors()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from bot.services.exports import Exports
     from bot.services.github.fetching import Fetcher
     from bot.services.github.survey import Survey
+    from bot.services.health import Health
     from bot.services.look_ups import LookUps
     from bot.services.model import Model
     from bot.services.people import People
@@ -52,7 +53,10 @@ class Services:
         self._database = database
         self._closing = closing
         self._gateway = Gateway(settings, database, clock, sleep, closing)
-        self._mirrors = Mirrors(settings, self._gateway.token)
+        self._mirrors = Mirrors(settings, database, self._gateway.token)
+
+    async def sweep_mirrors(self) -> None:
+        await self._mirrors.sweep()
 
     @cached_property
     def syncer(self) -> "Syncer":
@@ -198,7 +202,13 @@ class Services:
     def waiting(self) -> "WaitingReplies":
         from bot.services.waiting import WaitingReplies
 
-        return WaitingReplies(self._database, self.clock)
+        return WaitingReplies(self._database, self.clock, self._mirrors.lock)
+
+    @cached_property
+    def health(self) -> "Health":
+        from bot.services.health import Health
+
+        return Health(self._database, self._redis, self._gateway)
 
     @cached_property
     def _redis(self) -> "Redis | None":

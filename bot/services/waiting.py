@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 
 from bot.clock import Clock
+from bot.services.sync.mirrors import Lock
 from bot.store import waiting as store
 from bot.store.database import Database
 
@@ -19,7 +20,8 @@ _LONGEST_WAIT = timedelta(hours=24)
 
 
 class WaitingReplies:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, lock: Lock) -> None:
+        self._lock = lock
         self._database = database
         self._clock = clock
 
@@ -31,6 +33,11 @@ class WaitingReplies:
         return bool(await self._tickets())
 
     async def deliver(self, courier: Courier) -> None:
+        """One process at a time, or two would give the same reply."""
+        async with self._lock("replies"):
+            await self._deliver(courier)
+
+    async def _deliver(self, courier: Courier) -> None:
         for ticket_id, (ticket, created_at) in (await self._tickets()).items():
             try:
                 overdue = self._clock() - created_at >= _LONGEST_WAIT

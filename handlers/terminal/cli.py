@@ -4,6 +4,7 @@ import gc
 import io
 import sys
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -220,6 +221,30 @@ def serve() -> None:
     from handlers.serving import serve
 
     _run(serve)
+
+
+@app.command()
+def worker() -> None:
+    """Take a share of the background work, and no requests from Slack."""
+    from handlers.serving import serve
+
+    _run(lambda services: serve(services, answering=False))
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings and all that the bot depends on, and say how to mend what fails."""
+    import asyncio
+
+    from handlers.doctor.rounds import doctor
+
+    raise typer.Exit(0 if asyncio.run(doctor()) else 1)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="A new file to write.")]) -> None:
+    """Copy the SQLite database, also while the bot runs."""
+    _run(lambda services: services.health.back_up(file.expanduser()))
 
 
 @app.command()

@@ -9,7 +9,9 @@ from typing import NoReturn
 from bot.analysis.who import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.services.assembly import Services, open_services
-from config.settings import BadSettings, Settings, load_settings
+from config.redaction import Redactor
+from config.settings import BadSettings, Settings, load_settings, variables
+from config.sources import doubts
 from handlers.inert import printable
 
 
@@ -23,7 +25,10 @@ def say(message: str) -> None:
 
 def settings_or_exit() -> Settings:
     try:
-        return load_settings()
+        settings = load_settings()
+        for doubt in doubts(variables()):
+            say(doubt)
+        return settings
     except BadSettings as problem:
         _fail(str(problem))
 
@@ -53,7 +58,7 @@ def run(action: Callable[[Services], Awaitable[None]]) -> None:
     except Exception as failure:
         if settings.debug:
             raise
-        cause = f"{type(failure).__name__}: {failure}".splitlines()[0]
+        cause = Redactor(settings)(f"{type(failure).__name__}: {failure}").splitlines()[0]
         _fail(f"Commitcard failed unexpectedly ({cause}); set COMMITCARD_DEBUG=1 to see where.")
 
 
