@@ -12,10 +12,14 @@ from handlers.commands.tracking import Status, Track, Untrack
 LONGEST_COMMAND = 500
 
 
-def parse_command(text: str) -> Command:
+def within_limit(text: str) -> str:
     if len(text) > LONGEST_COMMAND:
         raise BadCommand(f"That is longer than the {LONGEST_COMMAND} characters that I read; shorten it.")
-    first, *rest = text.split() or ["help"]
+    return text
+
+
+def parse_command(text: str) -> Command:
+    first, *rest = within_limit(text).split() or ["help"]
     subcommand = _SUBCOMMANDS.get(first.lower())
     if not subcommand and reads_as_a_question(text):
         return Ask(text)

@@ -46,7 +46,7 @@ def profile(
 
     form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
     view = View(_one_of(history=history, why=why) or View.CARD)
-    _run(lambda services: profile(services, " ".join(words), form, view, rewriting=rewrite))
+    _run(lambda services: profile(services, _line(words), form, view, rewriting=rewrite))
 
 
 @app.command()
@@ -140,7 +140,7 @@ def show_person(who: Who) -> None:
     """List someone's names and addresses, and why each was joined."""
     from handlers.terminal.people import show
 
-    _run(lambda services: show(services, " ".join(who)))
+    _run(lambda services: show(services, _line(who)))
 
 
 @people.command()
@@ -166,7 +166,7 @@ def hide(who: Who) -> None:
     """Leave someone out of every card, digest, answer and count."""
     from handlers.terminal.people import hide
 
-    _run(lambda services: hide(services, " ".join(who)))
+    _run(lambda services: hide(services, _line(who)))
 
 
 @people.command()
@@ -174,7 +174,7 @@ def unhide(who: Who) -> None:
     """Show someone again."""
     from handlers.terminal.people import unhide
 
-    _run(lambda services: unhide(services, " ".join(who)))
+    _run(lambda services: unhide(services, _line(who)))
 
 
 @people.command()
@@ -182,7 +182,7 @@ def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask 
     """Delete all that is stored about someone, for good."""
     from handlers.terminal.people import erase
 
-    _run(lambda services: erase(services, " ".join(who), confirmed=yes))
+    _run(lambda services: erase(services, _line(who), confirmed=yes))
 
 
 @app.command()
@@ -270,6 +270,12 @@ def manifest(
     if url is not None and not url.startswith("https://"):
         raise typer.BadParameter("Slack needs an address that starts with https://.")
     print(json.dumps(build_manifest(settings_or_exit().command, url), indent=2))
+
+
+def _line(words: list[str]) -> str:
+    from handlers.grammar import within_limit
+
+    return within_limit(" ".join(words))
 
 
 def _form(**flags: bool) -> Form:

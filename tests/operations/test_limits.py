@@ -16,6 +16,10 @@ def noise(length):
     return hashlib.shake_128().hexdigest(length // 2)
 
 
+def test_a_long_line_in_the_terminal_is_refused(commitcard):
+    assert "longer than the 500 characters" in commitcard("profile", *["ada"] * 20_000, status=1).stderr
+
+
 def test_a_long_message_is_cut_with_a_notice(history, commitcard):
     repository = history()
     repository.commit("x" * 1_000 + "\n\n" + "y" * 20_000)
