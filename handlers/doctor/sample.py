@@ -8,7 +8,7 @@ from bot.services.assembly import open_services
 from bot.services.sync.progress import unwatched
 from bot.sources.git.process import Git, isolated_environment
 from config.settings import Settings
-from handlers.commands import Show
+from handlers.commands.cards import Show
 from handlers.pages.elements import Page
 from handlers.replies import cards
 from handlers.replies.context import Context

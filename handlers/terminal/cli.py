@@ -273,7 +273,7 @@ def manifest(
 
 
 def _line(words: list[str]) -> str:
-    from handlers.grammar import within_limit
+    from handlers.commands.grammar import within_limit
 
     return within_limit(" ".join(words))
 
