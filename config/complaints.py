@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from config.sources import closest, read_settings
+from config.sources import ENVIRONMENT, closest, read_settings
 
 _PLAINLY = {
     "bool_parsing": "it must be true or false",
@@ -21,11 +21,11 @@ _PLAINLY = {
 
 def complaints(invalid: ValidationError, fields: Mapping[str, str]) -> Iterator[str]:
     variable_of = {name: variable for variable, field in fields.items() for name in (variable, field)}
-    given = read_settings(fields)
+    files = {field: given.origin for field, given in read_settings(fields).items() if given.origin != ENVIRONMENT}
     for error in invalid.errors():
         if error["type"] != "default_factory_not_called":
             variable = variable_of[str(error["loc"][0])]
-            where = f" (in {given[fields[variable]].origin})" if fields[variable] in given else ""
+            where = f" (in {files[fields[variable]]})" if fields[variable] in files else ""
             ending = f"; did you mean {meant}?" if (meant := _suggestion(error)) else "."
             yield f"{variable} is not valid{where}: {_rule(error)}{ending}"
 
