@@ -26,7 +26,7 @@ def upgrade() -> None:
         sa.Column("email", sa.Text(), nullable=False),
         sa.Column("person_id", ID, nullable=True),
         sa.Column("joined_by", sa.Text(), nullable=True),
-        sa.Column("hidden", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("hidden", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_aliases")),
         sa.UniqueConstraint("email", "name", name=op.f("uq_aliases_email_name")),
         sqlite_autoincrement=True,
