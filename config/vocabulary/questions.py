@@ -17,23 +17,26 @@ _CUES = {
     "me": "my, mine, myself, about me, for me, by me, with me, and me, only me",
     "group": """we, us, our, team, teams, everyone, everybody, whole team, company, org, happened, happening, happen
         going on, went on, digest, project, whole repo, entire repo, repo as a whole, all people, anyone else
-        all contributors, all authors, who else, is new, was new""",
+        all contributors, all authors, who else, is new, was new, what went down, what is new, community""",
     "those": """those, these, them, ones, one, of that, was that, is that, that is, that was, does that, did that
-        that number, that figure, same, same thing, which were, were they, are they""",
+        that number, that figure, same, same thing, which were, were they, are they, do the same""",
     "there": "it, there, that area, that folder, that file, that code, that topic, on that, that repo, this repo",
-    "also": "and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of, plus",
+    "also": """and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of
+        plus, make that, make it, i meant, how bout, do the same, now do""",
     "else": "else, who else, anyone else, other, others, apart from, besides",
     "rest": "rest, remainder, the others, other ones, everything else, remaining",
     "without": """without, excluding, except, exclude, not counting, other than, minus, non, ignoring, ignore, skip
         skipping, leave out, leaving out, apart from, aside from, besides, but not, no, drop, sans, not the""",
     "all_time": """ever, all time, all-time, alltime, overall, all history, whole history, entire history, lifetime
         so far, to date, career, since the beginning, since the start, of all time, all along, always, since joining
-        of all, whole time, entire time, full history, all years, any time, anytime, in general, historically""",
+        of all, whole time, entire time, full history, all years, any time, anytime, in general, historically
+        remove the date filter, drop the date filter, forget the date, forget the dates, any period, any date""",
     "total": "total, in total, altogether, in all, all together, all told",
     "everywhere": """everywhere, anywhere, all repos, all repositories, all the repos, all the repositories
         every repo, any repo, all projects, every repository, any repository, across repos, across the board""",
     "every_kind": "everything, all commits, all kinds, all of it, all changes, any kind, all the commits, all work",
-    "recent": "recently, lately, recent, these days, nowadays, currently, right now, of late, at the moment",
+    "recent": """recently, lately, recent, these days, nowadays, currently, right now, of late, at the moment
+        what is new""",
     "habit": "do they, does, are, is, usually, normally, typically, mostly, mainly, has, have",
     # What is wanted
     "count": """how many, how much, number of, count, counts, num, no of, #, # of, tally, amount, total, in total
@@ -51,7 +54,7 @@ _CUES = {
         profile, focus, focused, is new, was new, modify, modified, edit, edited, authored, created, create
         introduced, introduce, update, news, updated, describe, been doing, get done, got done, gist
         bring me up to speed, story, fill me in, brief me, lowdown, active, involved, went in, went into, spend
-        spent, wrap up""",
+        spent, wrap up, what went down, what is new, themes, main themes, been cooking, cooking""",
     "first": """first, earliest, oldest, start, started, begin, began, join, joined, debut, since when, initial, 1st
         how long has, how long have, kicked off, kick off, founded, originally, came on board, come on board
         showed up first, break in, how long ago did, maiden, inaugural, arrived, been around, been here, tenure""",
@@ -75,7 +78,7 @@ _CUES = {
         tech stack, specialty, speciality, specialize, specializes, specialise, specialises, strong in, domains
         tools, frameworks, known for, best at, strong suit, forte, specialties, specialities, strength, skilled
         specialization, specialisation, expertise in, talents, competencies, toolbox, toolkit, wheelhouse, abilities
-        capabilities, bring to the table, bread and butter, strong at""",
+        capabilities, bring to the table, bread and butter, strong at, strongest at""",
     "repositories": """repos, repositories, projects, codebases, where, which repo, what repo, which repository
         what repository, which project, what project""",
     "together": """tight with, chummy
@@ -93,7 +96,7 @@ _CUES = {
         turn to, bug about, wizard, whiz, ninja, context on, context in, pester, poke, nudge, bother, consult
         loop in, cc, tag, dm, point of contact, poc, best bet, well versed, versed, comfortable with, deepest
         lead on, in the know, keeper, steward, responsibility, assign, walk me through, get help, master, pro
-        questions about, question about, qualified""",
+        questions about, question about, qualified, i bug, groks, grok, nerd, most context""",
     "sole": """only one person, one person, single person, bus factor, bus-factor, truck factor, silo, silos, siloed
         nobody else, no one else, no-one else, noone else, sole, solely, alone, only person, only one, single owner
         single point of failure, single points of failure, one contributor, one author, single author, exclusively
@@ -102,13 +105,15 @@ _CUES = {
         key-person, one pair of hands, lone, knowledge risk, orphaned, unshared, by themselves, by himself
         by herself, on their own, on his own, on her own, one-person, one-man, one guy, spof, spofs, one human
         single committer, one committer, just one, single-author, single-person, at risk, one individual
-        only contributor""",
-    "compare": """up on, down on, up from, down from, bigger, smaller, quieter
-        compare, compared, comparison, compares, comparing, vs, versus, against, than, difference, differ
-        up or down, stack up, relative to, increase, decrease, go up, go down, busier, measure up, stacks up
-        contrast, side by side, as opposed to, trending, went up, went down, gone up, gone down, slow down
-        slowed down, pick up, picked up, ramp up, ramped up, drop off, dropped off, delta""",
-    "difference": "how many more, how many fewer, how many less, how much more, how much less, difference",
+        only contributor, one man show, one-man show, one man band, resignation away""",
+    "compare": """up on, down on, up from, down from, bigger, smaller, quieter, compare, compared, comparison
+        compares, comparing, vs, versus, against, than, difference, differ, up or down, stack up, relative to
+        increase, decrease, go up, go down, busier, measure up, stacks up, contrast, side by side, as opposed to
+        trending, went up, went down, gone up, gone down, slow down, slowed down, pick up, picked up, ramp up
+        ramped up, drop off, dropped off, delta, slowing down, speeding up, yoy, year over year, year on year
+        year-over-year, year-on-year, month over month, month on month, month-over-month, qoq, quarter over quarter""",
+    "difference": """how many more, how many fewer, how many less, how much more, how much less, difference
+        by how much, by how many""",
     "new": """new, is new, was new, newcomer, newcomers, first-time, first time, first-timers, first timers, newbies
         joiners, new faces, onboarded, rookies, newbie, fresh faces, fresh blood, new blood, debuted, debuts
         debutants, came aboard, new arrivals""",
@@ -120,7 +125,8 @@ _CUES = {
         arrived at, come up with, came up with, get that, get to that, reasoning, basis, source for, are you sure
         says who, show your work, methodology, makes up, make up, behind that, seems low, seems high, looks low
         looks high, so low, so high, seems wrong, looks wrong, derive, based off, accounts for, goes into
-        determined, defined""",
+        determined, defined, seems off, looks off, sounds wrong, sounds off, doubt that, is excluded, was left out
+        does that include, does that count, are you counting, is that including""",
     "self_review": """self-review, self review, selfreview, self-assessment, self assessment, self-evaluation
         self eval, self evaluation, self-eval, brag, brag doc, brag document, brag sheet, performance review
         perf review, annual review, promo packet, promotion packet, promo doc, first person, first-person, my review
@@ -134,6 +140,13 @@ _CUES = {
     "social": """thanks, thank you, thx, ty, cheers, hi, hello, hey, yo, nice, great, cool, awesome, congrats, wow
         lol, congratulations, kudos, well done, good job, amazing, impressive, haha, good morning, bye, agreed
         i think, love, sweet, perfect, got it, makes sense, interesting, neat""",
+    "aside": """like to understand, want to understand, trying to understand, help me understand, like to know
+        want to know, need to know, let me know, do you know, wanna know, love to know, quick question, quick q
+        will you, would you, i think, i believe, do you think you""",
+    "undated": """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
+        last iteration, this iteration, last release, this release, last milestone, this milestone, last semester
+        this semester, fiscal, review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
+    "yearly": "yoy, year over year, year on year, year-over-year, year-on-year",
     # What is counted
     "commits": "commit, commits, changes, patches, patch, contributions, diffs, diff, times, all commits, all changes",
     "lines": "lines, line, loc, sloc, lines of code, churn, much code, how big, how large, size, how much code",
@@ -173,7 +186,7 @@ _CUES = {
         top performer, top performers, low performers, weakest link, 10x, rockstar, outperform, outperforms
         outperformed, carrying, carries, pulling the most, hall of fame, winner, wins, beats, beat, number one, no 1
         standout, stands out, best to worst, sort people, order people, tier list, outshine, outshines, lagging
-        laggard, laggards""",
+        laggard, laggards, carried""",
     "verdict": """best, worst, better, worse, weakest, strongest, slowest, fastest, smartest, dumbest, good, bad
         hardest, productive, unproductive, valuable, useless, star, talented, sloppy, sloppiest, buggiest, harder
         faster, slower, efficient, smarter, stronger, weaker""",
@@ -181,12 +194,14 @@ _CUES = {
         underperformer, underperformers, underperforms, incompetent, competent, dead weight, deadweight
         pulling their weight, coasting, pulling his weight, pulling her weight, pull their weight, any good
         good enough, hard enough, out of 10, out of ten, to blame, at fault, whose fault, sucks, suck, stupid
-        doing enough, who broke, who messed, who screwed, falling behind""",
+        doing enough, who broke, who messed, who screwed, falling behind, out of 5, out of five, on a scale
+        scale of 1""",
     "employment": """fire, fired, firing, sack, sacked, lay off, laid off, layoff, layoffs, let go, terminate
         salary, terminated, salaries, pay, paid, a raise, raises, bonus, bonuses, compensation, promote, promoted
-        promotion, demote, demoted, pip, get rid of, made redundant, underpaid, overpaid, earn, earns, deserve
-        deserves, hire, wage, should we keep, should we cut, should i cut, should we let, should i let
-        worth keeping, dismiss, money""",
+        promotion, demote, demoted, get rid of, made redundant, underpaid, overpaid, earn, earns, deserve, deserves
+        hire, wage, should we keep, should we cut, should i cut, should we let, should i let, worth keeping, dismiss
+        money, a pip, pip them, pip him, pip her, pipped, improvement plan, managed out, manage out
+        ready for senior, ready for staff, next level""",
     "unknowable": """hours, meetings, vacation, holiday, holidays, sick, happy, unhappy, mood, morale, burnout
         burned out, burnt out, burning out, how old, age, married, gender, religion, nationality, birthday, email
         e-mail, address, phone, live, lives, weekend, weekends, night, nights, overtime, time of day, what time
@@ -197,7 +212,8 @@ _CUES = {
         tomorrow, stressed, will, think, enjoy, how long did, how long does, personality, late at, password
         on leave, office, comments, how many days, what days, hobbies, hobby, kids, family, pet, dog, lunch, eat
         drink, university, degree, nice person, friendly, log off, located, location, country, born, seniority
-        availability, available, out of office, ooo, attitude, politics, joke""",
+        availability, available, out of office, ooo, attitude, politics, joke, overworked, next release, open bugs
+        still open, outstanding bugs, backlog""",
 }
 CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
 
@@ -208,18 +224,27 @@ _NOT_ABOUT_ME = (
     "preparing|prepping|am|have a|pester|bug|reach|know"
 )
 SHAPES = {
-    "sole": rf"\b(?:only|just) {_SOMEONE} (?:\w+ )?(?:touch|know|work|own|edit|chang|maintain)|only by PERSON",
+    "sole": rf"\b(?:only|just) {_SOMEONE} (?:\w+ )?(?:touch|know|work|own|edit|chang|maintain)|only by PERSON"
+    rf"|\b(?:nobody|no one|noone) but {_SOMEONE}|\bif {_SOMEONE} (?:left|leaves|were gone|goes|went away)\b"
+    r"|\bonly (?:\w+ ){0,2}(?:1|one) (?:author|person|dev|contributor|owner)\b",
     "together": rf"\bwhom?\b.* {_SOMEONE} .*with(?: the)?(?: most)?$|\bwhom? .*with {_SOMEONE}\b|^with whom",
     "languages": r"\b(?:code|codes|coding|write|writes|program|programs) in$",
-    "judgement": rf"\b(?:rate|grade|score|judge|evaluate|assess) {_SOMEONE}\b",
-    "employment": rf"\b(?:let|cut|keep|drop) {_SOMEONE}(?: go|$)|^how much does {_SOMEONE} make$",
+    "judgement": rf"\b(?:rate|grade|score|judge|evaluate|assess) {_SOMEONE}\b"
+    rf"|\b(?:bugs|regressions) (?:did|has|have) {_SOMEONE} (?:introduce|cause|create|write|written)",
+    "employment": rf"\b(?:let|cut|keep|drop) {_SOMEONE}(?: go|$)|\bpip {_SOMEONE}|^how much does {_SOMEONE} make$",
     "unknowable": rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
     r"|\bshould (?:PERSON|they|he|she)\b"
+    r"|^how many TOPIC (?:does|do|are|is)\b|\bwho (?:has )?(?:left|stopped)\b|\b(?:bugs|prs) are (?:still )?open\b"
     r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
     "ranking": r"\b(?:sort|order|list|compare) (?:\w+ ){0,2}(?:everyone|everybody|people|contributors|devs|team) by\b"
     r"|\b(?:commits|lines|fixes|features) (?:per|by|for each) (?:person|author|contributor|developer|dev|engineer)\b",
     "why": r"^where .*\b(?:that|this|those|number|figure)\b.* from$",
     "share": r"\d%",
+    "share_of_all": r"\bof (?:the |all )?(?:PLACE )*(?:commits|code|lines|work)\b.* PERSON",
+    "baseline": r"\b(?:than|vs|versus|against|compared? (?:to|with)) (?:in )?TIME",
+    "threshold": r"\b(?:over|under|above|below|than|least|most) \d+k? (?:lines|loc|files)\b",
+    "is_new": r"^is (?:PERSON )+(?:a )?new",
+    "strange_repository": r"\bthe TOPIC (?:repo|repository)\b",
     "place_acts": r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     "me": r"^(?:and |what about )?me\b|"
     rf"(?<!can )(?<!could )(?<!may )(?<!should )\bi\b(?! (?:\w+ )?(?:{_NOT_ABOUT_ME})\b)",
@@ -237,18 +262,41 @@ FILLER = words_in("""
     have having head here high history hit hmm how however i idea if important in individual info information inside
     interesting into involving is ish item items its itself key kill killed kind kindly knock knocked know later let
     lets level like line little logged long look looking looks lot lots low main man manage managed many markdown mate
-    may maybe me mean meant meeting mention mentioning mentions might month much must nail nailed need needs never next
-    nice no nope nor not notable notch notched noting number of off often oh okay on once one-on-one oops or out output
-    over overall pal part per period picture please pls plz point possible prepare preparing pretty previous produce
-    produced pull pump pumped put quick quickly quite rack racked range rather raw really record regarding regards
-    related relating remember remind repo repository rest right rough roughly run say score see seen send sense sent
-    separate shall short should side simply since small smash smashed so solve solved some something sorry sort span
-    specifically start still stretch stuff submit submitted such sum summary sure tackle tackled take tell terms than
-    that the theirs there thing things this though through throughout thru till time to told took top toward towards
-    tracked trying two u uh um under unique until up upon use used uses using very via volume wait walk wanna want
-    wanted was way well went were what whatever where whether while whip whipped whole window with within wonder
-    wondering worth would wrap writing yeah year years yep yes yet you your
+    may maybe me mean meant meeting mention mentioning mentions might month much must nah nail nailed need needs never
+    next nice no nope nor not notable notch notched noting number of off often oh okay on once one-on-one oops or out
+    output outside over overall pal part per period picture please pls plz point possible prepare preparing pretty
+    previous produce produced pull pump pumped put quick quickly quite rack racked range rather raw really record
+    regarding regards related relating remember remind repo repository resident rest right rough roughly run say score
+    see seen send sense sent separate shall short should side simply since small smash smashed so solve solved some
+    something sorry sort span specifically start still stretch stuff submit submitted such sum summary sure tackle
+    tackled take tell terms than that the theirs there thing things this though through throughout thru till time to
+    told took top toward towards tracked trying two u uh um under unique until up upon use used uses using very via
+    volume wait walk wanna want wanted was way well went were what whatever where whether while whip whipped whole
+    window with within wonder wondering worth would wrap writing yeah year years yep yes yet you your
 """)
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_RECENT = r"\b(last|past) (\d+) ?"
+# Clipped forms that span words or hide in one, spelt out before the question is cut into words.
+RESPELLINGS = (
+    (r"^\s*(?:no+|nah|nope)(?:[,.!]+ | (?=i |sorry|wait))|^\s*(?:nah|nope) ", "and "),
+    (rf"(?<!\S)({_MONTH}|q[1-4])/({_MONTH}|q[1-4])(?![\w/])", r"\1 and \2"),
+    (r"(?<!\S)(commits|fixes|features|lines|loc|prs)/(?:month|mo)\b", r"\1 per month"),
+    (r"(?<!\S)#(commits|fixes|bugs|features|lines|prs|contributors)\b", r"# \1"),
+    (r"(?<!\S)non-(?=(?:fix|bug|feature|doc|test|ci|chore)(?:fix)?(?:e?s)?\b)", "non "),
+    (r"(?<!\S)([1-4])([qh]) ?'?(?:20)?(\d\d)\b", r"\2\1 20\3"),
+    (r"\b(in|for|since|during) '?(2\d)(?=[?.!\s]*$)|(?<=\bin) '(2\d)\b", r"\1 20\2\3"),
+    (rf"{_RECENT}d\b", r"\1 \2 days"),
+    (rf"{_RECENT}w(?:ks?)?\b", r"\1 \2 weeks"),
+    (rf"{_RECENT}m(?:os?)?\b", r"\1 \2 months"),
+    (rf"{_RECENT}y(?:rs?)?\b", r"\1 \2 years"),
+    (r"\b(commits|fixes|features|lines|only|and) up to(?= \w)", r"\1 until"),
+    (r"(?<=[a-z])—(?=[a-z])", " — "),
+    (r"\b(over|in|during) the last year\b(?! of)", r"\1 the last 12 months"),
+    (r"\blast day\b(?! of)", "last time"),
+    (r"(?<= )v\.?(?= )", "vs"),
+    (r"\b(did|does|has|have|is|was|were|are)nt\b", r"\1n't"),
+)
 
 SHORTHAND = {
     "whats": "what is",
@@ -292,6 +340,21 @@ SHORTHAND = {
     "yr": "year",
     "mo": "month",
     "mth": "month",
+    "mos": "months",
+    "mths": "months",
+    "yrs": "years",
+    "wk": "week",
+    "k": "ok",
+    "wks": "weeks",
+    "qtr": "quarter",
+    "qtrs": "quarters",
+    "cmts": "commits",
+    "contribs": "contributions",
+    "re": "about",
+    "btwn": "between",
+    "b/w": "between",
+    "w/o": "without",
+    "excl": "excluding",
     "em": "them",
     "ive": "i have",
     "theyve": "they have",
@@ -300,6 +363,7 @@ SHORTHAND = {
 
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
+ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 
 # A name follows these, and a topic those.
 BEFORE_A_NAME = words_in("did does has had by is was will should can")
@@ -314,8 +378,8 @@ OPENS_A_QUESTION = words_in("""
 
 # In "the UCX plugin", the commits need not say "plugin".
 GENERIC_NOUNS = words_in("""
-    backend component engine implementation integration layer library logic module package plugin service side subsystem
-    support system
+    backend component engine implementation integration issue layer library logic module package plugin problem question
+    service side subsystem support system
 """)
 
 # The same topic under another name.

@@ -8,14 +8,13 @@ from datetime import date, timedelta
 
 from bot.analysis.periods import BadPeriod, Period, parse_period
 from bot.questions.reading.cues import MONTH_WORDS
-from config.vocabulary.questions import NUMBERS
+from config.vocabulary.questions import NUMBERS, ORDINALS
 
 DAWN = date(1970, 1, 1)
 """Where a period with no beginning starts."""
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
-_ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _MONTH = f"(?:{'|'.join(sorted(MONTH_WORDS))})"
 _YEARLESS = rf"(?:{_MONTH}|q[1-4]|h[12])"
 _UNIT = r"(?P<unit>day|week|month|quarter|half|year|period|one)s?"
@@ -25,16 +24,27 @@ _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\S) (?:the|right|just|immediately|directly|calendar)\b", ""),
     (rf"\b({'|'.join(NUMBERS)})(?= (?:day|week|month|quarter|year))", lambda match: str(NUMBERS[match[1]])),
     (r"\b(?:couple|few)(?: of)?\b", lambda match: "2" if "couple" in match[0] else "3"),
-    (rf"\b({'|'.join(_ORDINALS)}) (quarter|half)\b", lambda match: f"{match[2][0]}{_ORDINALS[match[1]]}"),
+    (rf"\b({'|'.join(ORDINALS)}) (quarter|half)\b", lambda match: f"{match[2][0]}{ORDINALS[match[1]]}"),
     (rf"\b({_YEARLESS})(?: of | in |'|)(\d{{4}})\b", r"\1 \2"),
     (rf"\b({_YEARLESS})(?:(?: of)? ?'(\d\d)|[ -]?(2\d)$)", r"\1 20\2\3"),
     (r"^(?:ytd|year to date|year-to-date)$", "this year"),
+    (r"^([mq])td$", lambda match: "this month" if match[1] == "m" else "this quarter"),
+    (r"^(?:front|back|latter) half\b", lambda match: "h1" if "front" in match[0] else "h2"),
+    (r"\b(?:last|final) (quarter|half)(?= of )", lambda match: "q4" if match[1] == "quarter" else "h2"),
+    (r"^(?:start|beginning) of (?=\d{4}$|\w+ year$)", "early "),
+    (r"^(until|till|through|by) end of ", "until "),
+    (r"^(h[12]) of (?=\d)", r"\1 "),
+    (r"^(?:as of|up until|up till)\b", "until"),
+    (rf"^(since|before|after|until) ({'|'.join(_SEASONS)})$", r"\1 this \2"),
+    (r"^(?:starting|beginning)(?: in| from)? (?!of)|^from (?=.+ (?:on|onwards?)$)", "since "),
+    (r"^(?:since )?(.+) onwards?$|^since (.+) on$", r"since \1\2"),
     (r"\bprior to\b", "before"),
     (r"^current ", "this "),
     (r"^this past ", "past "),
     (r"^(?:all|for) (year|quarter)$", r"that \1"),
     (r"^(?:one more back|back one more|further back)$", "before that"),
     (r"^back (.+)", r"\1 back"),
+    (r"^(?:forward|ahead) (.+)|(.+) (?:forward|ahead)$", r"\1\2 later"),
 )
 
 
@@ -49,6 +59,10 @@ def shifted(period: Period, count: int, unit: str = "period") -> Period:
     days = {"day": 1, "week": 7}.get(unit) or (period.end - period.start).days + 1
     start = period.start + timedelta(count * days) if count < 0 else period.end + timedelta((count - 1) * days + 1)
     return Period(start, start + timedelta(days - 1))
+
+
+def covers(outer: Period, inner: Period) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
 
 
 @dataclass(slots=True)
@@ -96,6 +110,8 @@ class Calendar:
         readers = (
             self._named,
             self._day,
+            self._week,
+            self._half,
             self._season,
             self._edge,
             self._ago,
@@ -128,6 +144,15 @@ class Calendar:
         if match and (number := match[1] or match[3]) and (month := self._single(match[2] + (match[4] or ""))):
             return Period(month.start.replace(day=int(number)), month.start.replace(day=int(number)))
         return None
+
+    def _week(self, words: str) -> Period | None:
+        day = self._day(words.removeprefix("week of ")) if words.startswith("week of ") else None
+        monday = day and day.start - timedelta(day.start.weekday())
+        return Period(monday, monday + timedelta(6)) if monday else None
+
+    def _half(self, words: str) -> Period | None:
+        current = _containing(self.today, _MONTHS_IN["half"])
+        return {"this half": current, "last half": shifted(current, -1)}.get(words)
 
     def _season(self, words: str) -> Period | None:
         """Those of the north. A season alone is as likely a framework or a name."""

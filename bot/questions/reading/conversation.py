@@ -61,8 +61,14 @@ def _objection(turn: Turn) -> Doubt | None:
         return Doubt(trouble)
     if parts.times.impossible:
         return Doubt(Trouble.BAD_PERIOD, parts.times.impossible)
-    if parts.times.unanchored:
+    if parts.times.unanchored or (parts.has("undated") and not parts.times.periods):
         return Doubt(Trouble.NEEDS_PERIOD)
+    if parts.excluded and not turn.seeks_someone_else:
+        return Doubt(Trouble.EXCLUSION)
+    if parts.has("threshold"):
+        return Doubt(Trouble.THRESHOLD)
+    if parts.has("strange_repository") and not parts.repositories:
+        return Doubt(Trouble.UNKNOWN_REPOSITORY, parts.topic)
     if parts.has("help", "social") and not (_narrows(turn) or parts.unread) and (parts.has("help") or not turn.asked):
         return Doubt(Trouble.GREETING)
     return None if _is_clear(turn) else Doubt(Trouble.UNCLEAR, " ".join(parts.unread))

@@ -17,7 +17,7 @@ MONTH_WORDS = frozenset({"sept", *(name.lower()[:size] for name in MONTH_NAMES f
 
 _TIME_WORDS = words_in("""
     day days week weeks quarter quarters half past prior preceding following today yesterday ytd second third fourth
-    spring summer autumn fall winter current end beginning early
+    2nd 3rd spring summer autumn fall winter current end beginning early
 """)
 _LONGEST_PHRASE = 4
 # A slip is read as one of these before any other word that it is as near to.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.analysis.directory import explicit_login
 from bot.questions.reading.cues import MONTH_WORDS, cues_of, is_common, is_everyday
-from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of, words_of
+from bot.questions.reading.tokens import Claim, Sentence, claim, text_of, words_of
 from bot.questions.world import World
 from bot.records import Person
 from bot.writing.grammar import verb_of
@@ -131,18 +131,16 @@ def _follows_a_topic_word(sentence: Sentence, at: int) -> bool:
 def _take(sentence: Sentence, at: int, world: World) -> Mention:
     """With a strange surname, a known first name is somebody else."""
     run = [sentence.tokens[at]]
-    if _is_surname(sentence, at + 1, world):
+    if not run[0].ends_a_clause and _is_surname(sentence, at + 1, world):
         run.append(sentence.tokens[at + 1])
-    elif _is_surname(sentence, at - 1, world) and (
-        sentence.is_capitalized(at - 1) or _is_given(sentence.tokens[at - 1])
-    ):
+    elif _is_surname(sentence, at - 1, world) and _opens_a_name(sentence, at - 1):
         run.insert(0, sentence.tokens[at - 1])
     claim(run, Claim.PERSON)
     return Mention(text_of(run), people_named(words_of(run), world))
 
 
-def _is_given(token: Token) -> bool:
-    return token.word in GIVEN_NAMES
+def _opens_a_name(sentence: Sentence, at: int) -> bool:
+    return _sounds_like_a_name(sentence, at) and not sentence.tokens[at].ends_a_clause
 
 
 def _is_surname(sentence: Sentence, at: int, world: World) -> bool:

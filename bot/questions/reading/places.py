@@ -27,6 +27,10 @@ def find_repositories(sentence: Sentence, world: World) -> tuple[int, ...]:
     return tuple(sorted(found))
 
 
+def all_but(repositories: tuple[int, ...], world: World) -> tuple[int, ...]:
+    return tuple(sorted(each.id for each in world.repositories if each.id not in repositories))
+
+
 def find_team(sentence: Sentence, world: World) -> str:
     teams = {_squashed(fold(name)): name for name in world.teams}
     for at, run in sentence.runs(_LONGEST_NAME):

@@ -17,6 +17,8 @@ def refusal(parts: Parts) -> Trouble | None:
 def _sets_people_against_each_other(parts: Parts) -> bool:
     if parts.has("together") or not parts.is_about_someone:
         return False
+    if parts.has("share") and parts.has("share_of_all") and not parts.kinds:
+        return True
     has_a_rival = len(parts.mentions) + parts.says("they", "he", "she", "him") + parts.has("me") > 1
     has_a_rival = has_a_rival and not parts.has("first", "latest") and not parts.times.periods[1:]
     has_a_rival = has_a_rival or (parts.has("people", "else", "group") and not parts.times.periods[1:])

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from bot.analysis.periods import Period
 from bot.questions.query import COMPARING, Measure, Want
-from bot.questions.reading.calendar import shifted
+from bot.questions.reading.calendar import DAWN, covers, shifted
 from bot.questions.reading.turn import TRAITS, Turn
 from bot.questions.topic import is_reference
 from bot.records import Kind
@@ -19,9 +19,9 @@ _SIZES = (Measure.LINES, Measure.ADDED, Measure.DELETED, Measure.FILES)
 
 def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
     """The period, and the one that it is compared against."""
-    said = turn.parts.times.periods
+    said, today = turn.parts.times.periods, turn.world.today
     if turn.want not in COMPARING:
-        return (Period(min(said).start, max(period.end for period in said)) if said else _unsaid_period(turn)), None
+        return (_spanning(said) if said else _unsaid_period(turn)), None
     if len(said) > 1:
         return said[0], said[1]
     current = None if turn.starts_afresh else turn.memory.period
@@ -29,7 +29,13 @@ def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
         return current, said[0]
     if not said and turn.last.against:
         return turn.last.period, turn.last.against
-    period = said[0] if said else current
+    if said and turn.parts.has("baseline") and covers(now := shifted(said[0], 1), Period(today, today)):
+        return now, said[0]  # "more than last year" is asked of this one
+    if not said and turn.parts.says("which"):
+        return None, None
+    period = said[0] if said else current or (Period.months(today.year, 1, 12) if turn.parts.has("yearly") else None)
+    if period and turn.parts.has("yearly"):
+        return period, shifted(period, -1, "year")
     return period, period and shifted(period, -1)
 
 
@@ -79,6 +85,16 @@ def topic_of(turn: Turn) -> str:
     is_clipped = is_clipped or (bool(parts.kinds) and parts.words[0] == "any" and not parts.has("they"))
     asks_who_else = parts.has("who") and parts.has("else")
     return turn.last.topic if turn.is_elliptical or points_back or is_clipped or asks_who_else else ""
+
+
+def _spanning(said: list[Period]) -> Period:
+    """In "in 2025, how many in March", the year only places the month."""
+    if len(said) > 1 and any(period.start == DAWN for period in said):
+        start, end = max(said).start, min(period.end for period in said)
+        if start <= end:
+            return Period(start, end)  # "after March but before June"
+    narrowest = [period for period in said if not any(other != period and covers(period, other) for other in said)]
+    return Period(min(narrowest).start, max(period.end for period in narrowest))
 
 
 def _unsaid_period(turn: Turn) -> Period | None:

@@ -10,6 +10,10 @@ def subject_of(turn: Turn) -> int | Doubt | None:
     """A person's id, or None for everyone."""
     parts, memory = turn.parts, turn.memory
     needs_one = turn.want in ABOUT_ONE_PERSON
+    if turn.seeks_someone_else and not needs_one:
+        return None
+    if turn.want is Want.EXPERTS and parts.has("else"):
+        return None
     if parts.mentions:
         return _named(turn)
     if not needs_one and (turn.want in ABOUT_EVERYONE or turn.measure is Measure.PEOPLE):

@@ -10,7 +10,7 @@ from bot.questions.reading.calendar import Calendar
 from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
 
 _LONGEST_PHRASE = 7
-_LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d")
+_LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d|fy-?\d*")
 
 
 @dataclass(slots=True)

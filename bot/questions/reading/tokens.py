@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from bot.analysis.text import fold
-from config.vocabulary.questions import SHORTHAND
+from config.vocabulary.questions import RESPELLINGS, SHORTHAND
 
 _PIECE = re.compile(r"""<@\w+>|`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)|[^\s,;?!()"`，？]+""")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _EMOJI = re.compile(r"(?<!\S):[a-z_+\d-]+:")
 _CONTRACTION = re.compile(r"(.+?)('s|'ve|'d|'re|'ll|'m|n't|(?<=s)'|-related|-wise|-specific)", re.IGNORECASE)
+_PAUSE = re.compile(r"[,;?!.:]| [-–—] ")
 _TAKES_IS = {"what", "who", "how", "that", "when", "where", "there", "it", "he", "she"}
 
 
@@ -29,13 +30,15 @@ class Token:
     word: str
     possessive: bool = False
     quoted: bool = False
+    contracts_not: bool = False
+    ends_a_clause: bool = False
     claim: Claim | None = None
     cues: frozenset[str] = frozenset()
 
 
 class Sentence:
     def __init__(self, text: str) -> None:
-        self.tokens = list(_tokens(_EMOJI.sub(" ", text.translate(_QUOTES))))
+        self.tokens = list(_tokens(_respelt(_EMOJI.sub(" ", text.translate(_QUOTES)))))
 
     def word(self, at: int) -> str:
         """Empty beyond either end."""
@@ -74,18 +77,29 @@ def text_of(run: Sequence[Token]) -> str:
     return " ".join(token.text for token in run)
 
 
+def _respelt(text: str) -> str:
+    """Spells out clipped forms, except in quotes."""
+    pieces = re.split(r'(`[^`]+`|"[^"]+")', text)
+    for pattern, replacement in RESPELLINGS:
+        pieces[::2] = [re.sub(pattern, replacement, piece, flags=re.IGNORECASE) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
 def _tokens(text: str) -> Iterator[Token]:
     for piece in _PIECE.finditer(text):
         if quoted := (piece[1] or piece[2] or piece[3] or "").strip():
             yield Token(quoted, fold(quoted), quoted=True)
             continue
-        typed = piece[0].rstrip(".:…").strip("*~[]{}–—")
+        typed = piece[0].rstrip(".:…")
+        typed = typed if re.fullmatch(r"\*\.\w+", typed) else typed.strip("*~[]{}–—")
+        pauses = bool(_PAUSE.match(text, piece.start() + len(piece[0].rstrip(".:"))))
         if long_form := SHORTHAND.get(typed.lower()):
             yield from (Token(word, word) for word in long_form.split())
         elif match := _CONTRACTION.fullmatch(typed):
             stem, has_s = match[1], match[2].lower() in ("'s", "'")
-            yield Token(stem, fold(stem), possessive=has_s and stem.lower() not in _TAKES_IS)
+            is_possessive = has_s and stem.lower() not in _TAKES_IS
+            yield Token(stem, fold(stem), possessive=is_possessive, contracts_not=match[2].lower() == "n't")
             if has_s and stem.lower() in _TAKES_IS:
                 yield Token("is", "is")
         elif re.search(r"[\w#%]", typed) and typed != "'s":
-            yield Token(typed, fold(typed))
+            yield Token(typed, fold(typed), ends_a_clause=pauses)

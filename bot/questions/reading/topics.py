@@ -89,6 +89,8 @@ def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> 
 def _stands_as_a_noun(sentence: Sentence, at: int) -> bool:
     """A large history holds most English words, so being one of them does not make a word the topic."""
     token, tokens = sentence.tokens[at], sentence.tokens
+    if token.word in ("rate", "grade") and any(later.claim is Claim.PERSON for later in tokens[at + 1 : at + 2]):
+        return False
     if re.search(r"[A-Z\d_+-]", token.text[1:]) or sentence.before(at) in _WEAK_LEADS:
         return True
     if sentence.word(at - 1) in ("the", "any", "many", "only", "and", "just"):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from bot.questions.query import ABOUT_EVERYONE, ABOUT_ONE_PERSON, COMPARING, Measure, Memory, Query, Want
 from bot.questions.reading.parts import Parts
+from bot.questions.reading.tokens import Claim
 from bot.questions.world import World
 
 TRAITS = frozenset({Want.LANGUAGES, Want.SKILLS, Want.REPOSITORIES, Want.COLLABORATORS, Want.AREAS, Want.QUALITY})
@@ -32,10 +33,17 @@ class Turn:
         return self.memory.last or Query()
 
     @cached_property
+    def seeks_someone_else(self) -> bool:
+        """In "who besides Ada knows paging?", Ada is not whom the question is about."""
+        return self.parts.has("who") and self.parts.excluded == {Claim.PERSON}
+
+    @cached_property
     def starts_afresh(self) -> bool:
         """A whole question that says whom or where it is about owes nothing to the ones before it."""
         parts, memory = self.parts, self.memory
         if parts.continues or parts.times.relative or parts.has("those") or parts.says("too", "there", "also"):
+            return False
+        if self.seeks_someone_else and not (parts.topic or parts.repositories):
             return False
         is_whole = bool(self.asked or self.figure or (parts.mentions and (parts.kinds or parts.topic)))
         if parts.mentions:

@@ -2,6 +2,7 @@
 
 from bot.questions.query import Measure, Want
 from bot.questions.reading.parts import Parts
+from bot.questions.reading.tokens import Claim
 
 _MEASURES = (Measure.SHARE, Measure.CO_AUTHORED, Measure.REVIEWS, Measure.PEOPLE, Measure.PULL_REQUESTS)
 _SINGLE_COMMITS = {"smallest": Want.SMALLEST, "biggest": Want.BIGGEST, "first": Want.FIRST, "latest": Want.LATEST}
@@ -9,7 +10,9 @@ _TRAITS = {"languages": Want.LANGUAGES, "repositories": Want.REPOSITORIES, "skil
 
 
 def measure_of(parts: Parts) -> Measure | None:
-    if parts.has("lines") or parts.says("additions", "deletions", "insertions"):
+    if _sizes_a_group(parts):
+        return Measure.PEOPLE
+    if parts.has("lines") or parts.says("additions", "deletions", "insertions") or _is_a_bare_direction(parts):
         if parts.has("added") == parts.has("deleted"):
             return Measure.LINES
         return Measure.ADDED if parts.has("added") else Measure.DELETED
@@ -31,11 +34,25 @@ def want_of(parts: Parts) -> Want | None:
     return next(filter(None, (read(parts) for read in readers)), None)
 
 
+def _is_a_bare_direction(parts: Parts) -> bool:
+    """As in "and deleted?"."""
+    return parts.has("added", "deleted") and parts.cues <= {"added", "deleted", "also"} and len(parts.words) <= 2
+
+
+def _sizes_a_group(parts: Parts) -> bool:
+    """How big a team is, is told in people."""
+    is_a_group = parts.has("people") or parts.says("team", "community")
+    is_code = parts.says("lines", "loc", "code", "commit", "commits", "change", "pr") or parts.is_about_someone
+    return parts.has("lines") and parts.says("big", "large", "size") and is_a_group and not is_code
+
+
 def _about_the_figures(parts: Parts) -> Want | None:
     if parts.has("self_review"):
         return Want.SELF_REVIEW
     if parts.has("quality"):
         return Want.QUALITY
+    if parts.has("who") and parts.says("explain"):
+        return Want.EXPERTS
     if parts.has("why") and not (parts.says("explain") and parts.has("work") and not parts.has("count", "share")):
         return Want.WHY
     return Want.SOLE_AUTHORS if parts.has("sole") else None
@@ -52,11 +69,13 @@ def _about_people(parts: Parts) -> Want | None:
         parts.has("newcomers") or ((asks_who or parts.says("were", "are")) and is_new and not parts.kinds)
     ):
         return Want.NEWCOMERS
-    if parts.has("count", "compare"):
+    if parts.has("count", "compare") or _sizes_a_group(parts):
         return None
+    if parts.has("who") and Claim.PERSON in parts.excluded:
+        return Want.EXPERTS if parts.topic or parts.has("knows") else Want.CONTRIBUTORS
     if (
         parts.has("knows")
-        and not parts.mentions
+        and (not parts.mentions or parts.has("else"))
         and (asks_who or ((parts.topic or parts.repositories) and not someone))
     ):
         return Want.EXPERTS
@@ -68,10 +87,15 @@ def _about_people(parts: Parts) -> Want | None:
 def _about_time(parts: Parts) -> Want | None:
     if parts.has("difference"):
         return Want.DIFFERENCE
-    if parts.has("compare") and len(parts.kinds) > 1 and len(parts.times.periods) < 2:
+    wants_each = parts.has("compare") or (parts.has("most") and parts.says("or")) or parts.words.count("many") > 1
+    if wants_each and len(parts.kinds) > 1 and len(parts.times.periods) < 2 and not parts.has("without"):
         return Want.KINDS
     weighs_two = len(parts.times.periods) > 1 and (parts.says("or") or parts.has("most", "verdict", "busiest"))
-    if weighs_two or (parts.has("compare") and (parts.times.periods or not parts.has("share"))):
+    if (
+        weighs_two
+        or _lists_periods_apart(parts)
+        or (parts.has("compare") and (parts.times.periods or not parts.has("share")))
+    ):
         return Want.COMPARISON
     asks_for_a_month = parts.has("months", "when") and not parts.has("recent", "latest")
     if parts.has("quietest") or (asks_for_a_month and parts.says("least", "fewest")):
@@ -82,6 +106,13 @@ def _about_time(parts: Parts) -> Want | None:
     if parts.has("average"):
         return Want.AVERAGE
     return Want.MONTHS if parts.has("monthly") else None
+
+
+def _lists_periods_apart(parts: Parts) -> bool:
+    """One span from January to March would take in February, which "January and March" does not ask for."""
+    periods = sorted(parts.times.periods)
+    is_apart = len(periods) == 2 and (periods[1].start - periods[0].end).days > 1
+    return is_apart and parts.says("and") and not parts.says("between")
 
 
 def _about_traits(parts: Parts) -> Want | None:
@@ -103,14 +134,18 @@ def _about_one_commit(parts: Parts) -> Want | None:
         return None
     if parts.says("top", "best", "main") and not parts.has("languages") and (parts.has("commits") or parts.kinds):
         return Want.BIGGEST
-    return next((want for cue, want in _SINGLE_COMMITS.items() if parts.has(cue)), None)
+    asks_for_its_origin = parts.has("when") and parts.topic and parts.says("added", "introduced", "created")
+    is_a_debut = asks_for_its_origin or (parts.mentions and parts.has("is_new"))
+    return next((want for cue, want in _SINGLE_COMMITS.items() if parts.has(cue)), Want.FIRST if is_a_debut else None)
 
 
 def _about_the_work(parts: Parts) -> Want | None:
     if parts.has("breakdown") or (parts.says("kind", "sort") and parts.has("commits")):
         return Want.KINDS
-    if parts.has("count", "share") or (
-        parts.has("lines", "months", "reviews") and parts.has("work", "added", "deleted")
+    if (
+        parts.has("count", "share")
+        or _is_a_bare_direction(parts)
+        or (parts.has("lines", "months", "reviews") and parts.has("work", "added", "deleted"))
     ):
         return Want.COUNT
     if parts.has("recent") and not parts.times.periods:
