@@ -54,7 +54,8 @@ _CUES = {
         profile, focus, focused, is new, was new, modify, modified, edit, edited, authored, created, create
         introduced, introduce, update, news, updated, describe, been doing, get done, got done, gist
         bring me up to speed, story, fill me in, brief me, lowdown, active, involved, went in, went into, spend
-        spent, wrap up, what went down, what is new, themes, main themes, been cooking, cooking""",
+        spent, wrap up, what went down, what is new, themes, main themes, been cooking, cooking, monthly digest
+        monthly summary, monthly recap, monthly report""",
     "first": """first, earliest, oldest, start, started, begin, began, join, joined, debut, since when, initial, 1st
         how long has, how long have, kicked off, kick off, founded, originally, came on board, come on board
         showed up first, break in, how long ago did, maiden, inaugural, arrived, been around, been here, tenure""",
@@ -81,13 +82,13 @@ _CUES = {
         capabilities, bring to the table, bread and butter, strong at, strongest at""",
     "repositories": """repos, repositories, projects, codebases, where, which repo, what repo, which repository
         what repository, which project, what project""",
-    "together": """tight with, chummy
-        work with, works with, worked with, working with, collaborate, collaborates, collaborated, collab
-        collaborator, collaborators, collaboration, collaborating, collabs, teammates, teammate, colleagues
-        coworkers, co-workers, pair, pairs, paired, pairing, partner, partners, together, network, alongside
-        closest, closely, peers, team up, teams up, teamed up, buddies, overlap, overlaps, interact, interacts
-        work closely, works closely, hang out, crew, circle, co-work, sidekick, teaming, cross paths, crosses paths
-        same files, same code, close to, cooperate, cooperates, coworker, colleague""",
+    "together": """tight with, chummy, work with, works with, worked with, working with, collaborate, collaborates
+        collaborated, collab, collaborator, collaborators, collaboration, collaborating, collabs, teammates
+        teammate, colleagues, coworkers, co-workers, pair, pairs, paired, pairing, partner, partners, together
+        network, alongside, closest, closely, peers, team up, teams up, teamed up, buddies, overlap, overlaps
+        interact, interacts, work closely, works closely, hang out, crew, circle, co-work, sidekick, teaming
+        cross paths, crosses paths, same files, same code, close to, cooperate, cooperates, coworker, colleague
+        partner in crime, partners in crime, orbit""",
     "knows": """know, knows, expert, experts, expertise, familiar, owns, own, owner, owners, ownership, maintains
         maintain, maintainer, maintainers, ask, talk to, ping, contact, go-to, go to, goto, understands, understand
         experience, experienced, knowledge, knowledgeable, responsible, in charge, can help, could help
@@ -96,7 +97,7 @@ _CUES = {
         turn to, bug about, wizard, whiz, ninja, context on, context in, pester, poke, nudge, bother, consult
         loop in, cc, tag, dm, point of contact, poc, best bet, well versed, versed, comfortable with, deepest
         lead on, in the know, keeper, steward, responsibility, assign, walk me through, get help, master, pro
-        questions about, question about, qualified, i bug, groks, grok, nerd, most context""",
+        questions about, question about, qualified, i bug, groks, grok, nerd, most context, best placed, best suited""",
     "sole": """only one person, one person, single person, bus factor, bus-factor, truck factor, silo, silos, siloed
         nobody else, no one else, no-one else, noone else, sole, solely, alone, only person, only one, single owner
         single point of failure, single points of failure, one contributor, one author, single author, exclusively
@@ -105,7 +106,8 @@ _CUES = {
         key-person, one pair of hands, lone, knowledge risk, orphaned, unshared, by themselves, by himself
         by herself, on their own, on his own, on her own, one-person, one-man, one guy, spof, spofs, one human
         single committer, one committer, just one, single-author, single-person, at risk, one individual
-        only contributor, one man show, one-man show, one man band, resignation away""",
+        only contributor, one man show, one-man show, one man band, resignation away, no backup, without a backup
+        single engineer, single dev""",
     "compare": """up on, down on, up from, down from, bigger, smaller, quieter, compare, compared, comparison
         compares, comparing, vs, versus, against, than, difference, differ, up or down, stack up, relative to
         increase, decrease, go up, go down, busier, measure up, stacks up, contrast, side by side, as opposed to
@@ -116,7 +118,7 @@ _CUES = {
         by how much, by how many""",
     "new": """new, is new, was new, newcomer, newcomers, first-time, first time, first-timers, first timers, newbies
         joiners, new faces, onboarded, rookies, newbie, fresh faces, fresh blood, new blood, debuted, debuts
-        debutants, came aboard, new arrivals""",
+        debutants, came aboard, new arrivals, fresh""",
     "newcomers": """newcomer, newcomers, first-timers, first timers, newbies, joiners, new faces, rookies, newbie
         fresh faces, fresh blood, new blood, debutants, new arrivals, debuted, noobs""",
     "why": """why, how come, explain, calculated, computed, counted, come from, comes from, came from, justify
@@ -153,7 +155,7 @@ _CUES = {
     "added": "add, added, adds, additions, insertions, inserted, adding",
     "deleted": "delete, deleted, deletions, remove, removed, removals, removing",
     "files": """files, file, folders, folder, directories, dirs, areas, area, parts, modules, paths, components
-        subsystems""",
+        subsystems, part of the codebase, part of the code""",
     "months": """months, month, active months, how long, best month, biggest month, top month, slowest month
         what months, which months""",
     "people": """people, contributors, contributor, authors, developers, devs, engineers, folks, committers, persons
@@ -195,13 +197,13 @@ _CUES = {
         pulling their weight, coasting, pulling his weight, pulling her weight, pull their weight, any good
         good enough, hard enough, out of 10, out of ten, to blame, at fault, whose fault, sucks, suck, stupid
         doing enough, who broke, who messed, who screwed, falling behind, out of 5, out of five, on a scale
-        scale of 1""",
+        scale of 1, dragging, holding us back""",
     "employment": """fire, fired, firing, sack, sacked, lay off, laid off, layoff, layoffs, let go, terminate
         salary, terminated, salaries, pay, paid, a raise, raises, bonus, bonuses, compensation, promote, promoted
         promotion, demote, demoted, get rid of, made redundant, underpaid, overpaid, earn, earns, deserve, deserves
         hire, wage, should we keep, should we cut, should i cut, should we let, should i let, worth keeping, dismiss
         money, a pip, pip them, pip him, pip her, pipped, improvement plan, managed out, manage out
-        ready for senior, ready for staff, next level""",
+        ready for senior, ready for staff, next level, would you cut, would you drop, would you keep""",
     "unknowable": """hours, meetings, vacation, holiday, holidays, sick, happy, unhappy, mood, morale, burnout
         burned out, burnt out, burning out, how old, age, married, gender, religion, nationality, birthday, email
         e-mail, address, phone, live, lives, weekend, weekends, night, nights, overtime, time of day, what time
@@ -213,7 +215,7 @@ _CUES = {
         on leave, office, comments, how many days, what days, hobbies, hobby, kids, family, pet, dog, lunch, eat
         drink, university, degree, nice person, friendly, log off, located, location, country, born, seniority
         availability, available, out of office, ooo, attitude, politics, joke, overworked, next release, open bugs
-        still open, outstanding bugs, backlog""",
+        still open, outstanding bugs, backlog, how senior, what level, what company, which company, employer""",
 }
 CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
 
@@ -243,6 +245,7 @@ SHAPES = {
     "share_of_all": r"\bof (?:the |all )?(?:PLACE )*(?:commits|code|lines|work)\b.* PERSON",
     "baseline": r"\b(?:than|vs|versus|against|compared? (?:to|with)) (?:in )?TIME",
     "threshold": r"\b(?:over|under|above|below|than|least|most) \d+k? (?:lines|loc|files)\b",
+    "nameless": r"\bthe (?:(?:new|other) (?:guy|girl|hire|person|dev|engineer)|(?:new )?intern)\b",
     "is_new": r"^is (?:PERSON )+(?:a )?new",
     "strange_repository": r"\bthe TOPIC (?:repo|repository)\b",
     "place_acts": r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
@@ -294,6 +297,8 @@ RESPELLINGS = (
     (r"(?<=[a-z])—(?=[a-z])", " — "),
     (r"\b(over|in|during) the last year\b(?! of)", r"\1 the last 12 months"),
     (r"\blast day\b(?! of)", "last time"),
+    (r"(?<!\S)\+(\d+) (months?|quarters?|years?)\b", r"\1 \2 later"),
+    (r"(?<!\S)-(\d+) (months?|quarters?|years?)\b", r"\1 \2 earlier"),
     (r"(?<= )v\.?(?= )", "vs"),
     (r"\b(did|does|has|have|is|was|were|are)nt\b", r"\1n't"),
 )

@@ -76,6 +76,8 @@ def _objection(turn: Turn) -> Doubt | None:
 
 def _is_clear(turn: Turn) -> bool:
     parts = turn.parts
+    if turn.asked is Want.CONTRIBUTORS and parts.idle and parts.says("would", "should", "could"):
+        return False  # an opinion is wanted, and a list of everyone is none
     if turn.asked or turn.figure:
         # A strange word may be a stranger's name, and then an answer about anyone else would mislead.
         has_subject = parts.mentions or parts.has("they", "me", "those", "place_acts", "group", "who")

@@ -98,7 +98,8 @@ def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
         return False
     if is_everyday(word) and not _sounds_like_a_name(sentence, at):
         is_the_whole_name = bool(world.directory.exactly(word))
-        return is_the_whole_name and (is_subject or token.possessive or before == "by")
+        is_a_stranger = is_subject and not world.glossary.occurs(word)
+        return is_a_stranger or (is_the_whole_name and (is_subject or token.possessive or before == "by"))
     if is_known:
         return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or _sounds_like_a_name(sentence, at)
     if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):

@@ -18,7 +18,8 @@ from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION, ORDINALS, SHA
 
 _MOST_LISTED = 25
 _ASKS_OF_CHANGE = re.compile(
-    r"\bhow (?:did|has|have) .*\b(?:chang|evolv)|\bdid .*\b(?:improve|grow) (?:from|betw)", re.IGNORECASE
+    r"\bhow (?:did|has|have) .*\b(?:chang|evolv)|\bdid .*\b(?:improve|grow|up|down|rise|fall|drop) (?:from|betw)",
+    re.IGNORECASE,
 )
 
 

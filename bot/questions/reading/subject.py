@@ -16,6 +16,8 @@ def subject_of(turn: Turn) -> int | Doubt | None:
         return None
     if parts.mentions:
         return _named(turn)
+    if parts.has("nameless") and not parts.has("who"):
+        return Doubt(Trouble.NEEDS_PERSON)
     if not needs_one and (turn.want in ABOUT_EVERYONE or turn.measure is Measure.PEOPLE):
         return None
     if parts.has("they") or (parts.says("them") and not parts.has("count", "list", "latest", "first", "biggest")):

@@ -95,6 +95,8 @@ def _stands_as_a_noun(sentence: Sentence, at: int) -> bool:
         return True
     if sentence.word(at - 1) in ("the", "any", "many", "only", "and", "just"):
         return True
+    if sentence.word(at - 1) in ("was", "were") and sentence.word(at + 1).endswith("ed"):
+        return True
     if verb_of(token.word) and _follows_its_subject(sentence, at):
         return False
     is_an_object = at > 0 and bool(tokens[at - 1].cues & {"work", "bug", "added", "deleted", "knows"})

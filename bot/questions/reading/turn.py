@@ -84,6 +84,9 @@ class Turn:
 
     def _fitted(self, asked: Want) -> Want:
         last = self.last
+        has_a_subject = self.parts.topic or last.topic or self.memory.commit
+        if asked is Want.EXPERTS and self.parts.has("work") and not (has_a_subject or self.parts.has("knows")):
+            return Want.CONTRIBUTORS  # "who else committed there?" is about a repository
         if not self.is_elliptical or self.figure:
             return asked
         if asked is Want.LIST and last.want is Want.COUNT:

@@ -87,7 +87,11 @@ def _about_people(parts: Parts) -> Want | None:
 def _about_time(parts: Parts) -> Want | None:
     if parts.has("difference"):
         return Want.DIFFERENCE
-    wants_each = parts.has("compare") or (parts.has("most") and parts.says("or")) or parts.words.count("many") > 1
+    wants_each = (
+        parts.has("compare")
+        or (parts.says("more", "mostly", "mainly") and parts.says("or"))
+        or parts.words.count("many") > 1
+    )
     if wants_each and len(parts.kinds) > 1 and len(parts.times.periods) < 2 and not parts.has("without"):
         return Want.KINDS
     weighs_two = len(parts.times.periods) > 1 and (parts.says("or") or parts.has("most", "verdict", "busiest"))
