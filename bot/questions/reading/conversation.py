@@ -76,7 +76,7 @@ def _objection(turn: Turn) -> Doubt | None:
 
 def _is_clear(turn: Turn) -> bool:
     parts = turn.parts
-    if turn.asked is Want.CONTRIBUTORS and parts.idle and parts.says("would", "should", "could"):
+    if turn.asked is Want.CONTRIBUTORS and (parts.idle or parts.unread) and parts.says("would", "should", "could"):
         return False  # an opinion is wanted, and a list of everyone is none
     if turn.asked or turn.figure:
         # A strange word may be a stranger's name, and then an answer about anyone else would mislead.

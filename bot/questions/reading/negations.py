@@ -26,7 +26,7 @@ def possible_corrections(text: str) -> Iterator[tuple[str, str]]:
 
 def mark_exclusions(sentence: Sentence) -> frozenset[Claim]:
     """Gives the sorts of part that are left out. A "not" before a kind is marked to be read as "without"."""
-    excluded = set()
+    excluded: set[Claim] = set()
     for at, token in enumerate(sentence.tokens):
         if not _negates(sentence, at) or not (target := _target(sentence.tokens[at + 1 :])):
             continue
