@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-export REPO
+export REPO CLONE
 
-.PHONY: run test lint format lock
+.PHONY: run test lint format bench lock
 
 run: .venv/installed  ## The bot in Slack if its tokens are set; otherwise a card from this checkout, or from REPO
 	@$(BIN)/commitcard start -- "$$REPO"
@@ -20,6 +20,9 @@ lint: .venv/installed-dev
 format: .venv/installed-dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+bench: .venv/installed  ## Each speed target beside its baseline; CLONE is a full clone of a real repository
+	@$(BIN)/python -m benchmarks.speed "$${CLONE:?Give a clone: make bench CLONE=path}"
 
 lock:  ## After a change to the dependencies in pyproject.toml; needs uv
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.lock

@@ -1,0 +1,85 @@
+"""Times a real `commitcard serve` from the outside, from a signed command to its acknowledgement and its card."""
+
+import asyncio
+import sys
+from pathlib import Path
+from statistics import median, quantiles
+from typing import NamedTuple
+
+from benchmarks.speed.history import PEOPLE, PROLIFIC
+from benchmarks.speed.running import serving, store_in
+from benchmarks.speed.slack import Exchange, Slack
+from bot.access import MEMBERS
+from bot.services.people import People
+from bot.store.repositories import add_repository, find_repository
+
+COMMANDS_A_SECOND = 50
+_MOST_COMMANDS = 1000
+_CACHED_ROUNDS = 300
+
+
+class Load(NamedTuple):
+    p99: float
+    sent: int
+    lost: int
+
+
+async def cached_card(slack: Slack, data_dir: Path) -> tuple[float, float]:
+    """Median seconds for the busiest person's card, and for the same message from a bare Bolt app."""
+    name = await _busiest(data_dir)
+    async with serving(slack, data_dir) as bot, await _bare_bolt(slack, data_dir, bot, name) as bare:
+        rounds = [[(await slack.card(url, name)).answered for url in (bot, bare)] for _ in range(_CACHED_ROUNDS)]
+    ours, baseline = map(median, zip(*rounds, strict=True))
+    return ours, baseline
+
+
+async def uncached_card(slack: Slack, data_dir: Path) -> float:
+    """The median of the prolific, each asked for once, after another card has warmed the process."""
+    async with serving(slack, data_dir) as bot:
+        await slack.card(bot, PEOPLE[-2].name)
+        return median([(await slack.card(bot, person.name)).answered for person in PROLIFIC])
+
+
+async def acknowledgements(slack: Slack, data_dir: Path, clone: Path) -> tuple[Load, Load]:
+    """While the bot reads `clone` for the first time, and then five seconds of the same for an idle bare Bolt app."""
+    name = await _busiest(data_dir)
+    async with serving(slack, data_dir) as bot, await _bare_bolt(slack, data_dir, bot, name) as bare:
+        ours = await _load(slack, bot, name, asyncio.create_task(_have_synced(data_dir, clone)))
+        return ours, await _load(slack, bare, name, asyncio.create_task(asyncio.sleep(5)))
+
+
+async def _bare_bolt(slack: Slack, data_dir: Path, bot: str, name: str):
+    message = data_dir / "message.json"
+    message.write_bytes((await slack.card(bot, name)).message)
+    return serving(slack, data_dir, sys.executable, "-m", "benchmarks.speed.bare_bolt", message)
+
+
+async def _load(slack: Slack, url: str, name: str, meanwhile: asyncio.Task[None]) -> Load:
+    """Commands go out by the clock, whether or not earlier ones were answered."""
+    loop, commands = asyncio.get_running_loop(), []
+    started = loop.time()
+    while not meanwhile.done() and len(commands) < _MOST_COMMANDS:
+        commands.append(asyncio.create_task(slack.command(url, name)))
+        await asyncio.sleep(started + len(commands) / COMMANDS_A_SECOND - loop.time())
+    outcomes = await asyncio.gather(*commands, return_exceptions=True)
+    await meanwhile
+    answered = [each for each in outcomes if isinstance(each, Exchange) and each.is_card_of(name)]
+    p99 = quantiles([each.acknowledged for each in answered], n=100, method="inclusive")[-1]
+    return Load(p99, len(commands), len(commands) - len(answered))
+
+
+async def _have_synced(data_dir: Path, clone: Path) -> None:
+    async with store_in(data_dir) as database, asyncio.timeout(120):
+        async with database.writing() as connection:
+            await add_repository(connection, "bench/again", source=str(clone))
+        while True:
+            await asyncio.sleep(0.2)
+            async with database.reading() as connection:
+                if (await find_repository(connection, "bench/again")).commits:
+                    return
+
+
+async def _busiest(data_dir: Path) -> str:
+    async with store_in(data_dir) as database, database.reading() as connection:
+        directory = await People(()).directory(connection, MEMBERS)
+    return max(directory.people, key=lambda person: sum(alias.commits for alias in person.aliases)).name

@@ -1,0 +1,61 @@
+"""Starts the programs that are measured, with no setting, token or file of whoever runs them."""
+
+import asyncio
+import os
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from subprocess import DEVNULL
+
+from benchmarks.speed.slack import SIGNING_SECRET, Slack
+from bot.store.database import open_database
+from config.manifest import EVENTS_PATH
+
+COMMITCARD = Path(sys.executable).with_name("commitcard")
+
+
+def environment(data_dir: Path) -> dict[str, str]:
+    root = Path(__file__).parents[2]
+    return {
+        "PATH": os.environ["PATH"],
+        "PYTHONPATH": str(root),
+        "COMMITCARD_DATA_DIR": str(data_dir),
+        "COMMITCARD_OFFLINE": "1",
+    }
+
+
+def store_in(data_dir: Path):
+    return open_database(None, data_dir)
+
+
+@asynccontextmanager
+async def serving(slack: Slack, data_dir: Path, *command: str | Path) -> AsyncIterator[str]:
+    """Runs the bot, or another command in its place, and yields the address that takes Slack's requests."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    settings = environment(data_dir) | {
+        "SLACK_BOT_TOKEN": "xoxb-benchmark",
+        "SLACK_SIGNING_SECRET": SIGNING_SECRET,
+        "COMMITCARD_SLACK_API_URL": f"{slack.url}/api",
+        "COMMITCARD_PORT": str(port),
+        "COMMITCARD_REFRESH_MINUTES": "1440",
+    }
+    process = await asyncio.create_subprocess_exec(
+        *(command or (COMMITCARD, "serve")), env=settings, cwd=data_dir, stdout=DEVNULL, stderr=DEVNULL
+    )
+    try:
+        await asyncio.wait_for(_listening(port), 30)
+        yield f"http://127.0.0.1:{port}{EVENTS_PATH}"
+    finally:
+        process.terminate()
+        await process.wait()
+
+
+async def _listening(port: int) -> None:
+    while True:
+        with suppress(ConnectionError):
+            _, writer = await asyncio.open_connection("127.0.0.1", port)
+            return writer.close()
+        await asyncio.sleep(0.1)
