@@ -14,6 +14,7 @@ from bot.services.sync.labelling import Labeller
 from bot.services.sync.limits import is_oversized
 from bot.services.sync.progress import Progress, Step
 from bot.sources.git.clone import Clone
+from bot.sources.git.head_start import HeadStart
 from bot.sources.git.reader import Reader, open_reader
 from bot.store import history
 from bot.store.database import Database
@@ -37,12 +38,15 @@ class Reading:
 
 
 class HistoryReader:
-    def __init__(self, database: Database, repository_id: int, erased: Erased, progress: Progress) -> None:
+    def __init__(
+        self, database: Database, repository_id: int, erased: Erased, progress: Progress, head_start: HeadStart | None
+    ) -> None:
         self._erased = erased
         self._database = database
         self._repository_id = repository_id
         self._progress = progress
         self._oversized = 0
+        self._head_start = head_start
 
     async def read(self, clone: Clone, checkpoint: Checkpoint) -> Reading:
         if clone.tip.head is None:
@@ -79,7 +83,8 @@ class HistoryReader:
     async def _stage(self, reader: Reader, labeller: Labeller, landed: dict[str, Landing]) -> None:
         staging, done = Staging(self._repository_id), 0
         self._progress(Step("Reading", done, len(landed)))
-        async with aclosing(reader.commits(list(reversed(landed)))) as batches:
+        diffed = self._head_start.finish() if self._head_start else {}
+        async with aclosing(reader.commits(list(reversed(landed)), diffed)) as batches:
             async for raw in batches:
                 batch = await asyncio.to_thread(judge, raw, landed, self._erased)
                 labels = await labeller.label(staging.unmet_paths(batch))

@@ -13,6 +13,7 @@ from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.progress import Progress, Step, Synced, unwatched
 from bot.services.sync.reading import HistoryReader, Reading
 from bot.sources.git.clone import Tip, open_local
+from bot.sources.git.head_start import HeadStart
 from bot.sources.git.process import GitFailed
 from bot.sources.git.reader import MissingFiles
 from bot.sources.location import Location, is_local
@@ -37,6 +38,8 @@ class Syncer:
         self._database = database
         self._mirrors = mirrors
         self._clock = clock
+        self.head_start: HeadStart | None = None
+        """The next sync to read commits takes whichever of them it has."""
 
     async def sync(self, repository_id: int, progress: Progress = unwatched, place: Location | None = None) -> Synced:
         """A failure is recorded beside the figures that it leaves standing. A failed move changes nothing."""
@@ -72,7 +75,9 @@ class Syncer:
         self, repository: Repository, checkpoint: Checkpoint, progress: Progress
     ) -> tuple[Tip, Reading | None]:
         async with self._database.reading() as connection:
-            reader = HistoryReader(self._database, repository.id, await load_erased(connection), progress)
+            reader = HistoryReader(
+                self._database, repository.id, await load_erased(connection), progress, self.head_start
+            )
         if is_local(repository.source):
             clone = await open_local(Path(repository.source))
             return clone.tip, None if is_settled(checkpoint, clone.tip.head) else await reader.read(clone, checkpoint)

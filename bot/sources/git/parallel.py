@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections import deque
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import AsyncExitStack
 from itertools import islice
 
@@ -22,14 +22,19 @@ _DIFF_OPTIONS = (
     "--diff-algorithm=myers",
     "--encoding=UTF-8",
 )
+DIFF_COMMAND = ("diff-tree", "--stdin", *_DIFF_OPTIONS, *LOG_OPTIONS)
+
+
+def end_mark() -> bytes:
+    """Git echoes a line that is no hash. This one is random, so that no commit message can hold it."""
+    return f"end-{secrets.token_hex(16)}\n".encode()
 
 
 class _Differ:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout and process.stderr
         self._stdin, self._stdout, self._stderr = process.stdin, process.stdout, process.stderr
-        # Git echoes a line that is no hash. This one is random, so that no commit message can hold it.
-        self._end = f"end-{secrets.token_hex(16)}\n".encode()
+        self._end = end_mark()
         self._complaints = b""
 
     async def read(self, shas: Sequence[str]) -> bytes:
@@ -43,28 +48,38 @@ class _Differ:
         return bytes(output[: -len(self._end)])
 
 
-async def read_in_parallel(git: Git, batches: Sequence[Sequence[str]], cores: int) -> AsyncGenerator[list[RawCommit]]:
-    """Whichever git is idle takes the next batch. Only a few batches are read ahead of the caller."""
+async def read_in_parallel(
+    git: Git, batches: Sequence[Sequence[str]], cores: int, diffed: Mapping[str, bytes]
+) -> AsyncGenerator[list[RawCommit]]:
+    """Whichever git is idle takes the next batch. Only a few batches are read ahead of the caller.
+
+    `diffed` is git's output for commits that need not be read again.
+    """
     idle: asyncio.Queue[_Differ] = asyncio.Queue()
     ahead: deque[asyncio.Task[bytes]] = deque()
 
     async def read(shas: Sequence[str]) -> bytes:
+        ready = b"".join(diffed[sha] for sha in shas if sha in diffed)
         differ = await idle.get()
         try:
-            return await differ.read(shas)
+            return ready + await differ.read([sha for sha in shas if sha not in diffed])
         finally:
             idle.put_nowait(differ)
 
     async with AsyncExitStack() as processes:
         for _ in batches[:cores]:
-            command = git.running("diff-tree", "--stdin", *_DIFF_OPTIONS, *LOG_OPTIONS)
-            idle.put_nowait(_Differ(await processes.enter_async_context(command)))
+            idle.put_nowait(_Differ(await processes.enter_async_context(git.running(*DIFF_COMMAND))))
         waiting = iter(batches)
         try:
-            for _ in batches:
+            for batch in batches:
                 ahead += (asyncio.create_task(read(shas)) for shas in islice(waiting, cores * _AHEAD - len(ahead)))
-                yield await asyncio.to_thread(list, parse_log(await ahead.popleft()))
+                yield await asyncio.to_thread(_in_order, batch, await ahead.popleft())
         finally:
             for task in ahead:
                 task.cancel()
             await asyncio.gather(*ahead, return_exceptions=True)
+
+
+def _in_order(shas: Sequence[str], output: bytes) -> list[RawCommit]:
+    commits = {commit.sha: commit for commit in parse_log(output)}
+    return [commits[sha] for sha in shas]

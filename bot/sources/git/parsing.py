@@ -11,6 +11,7 @@ LOG_OPTIONS = ("-z", "--raw", "--no-abbrev", "--numstat", "--format=%H%x00%an%x0
 GRAPH_OPTIONS = ("--timestamp", "--parents", "--topo-order", "--reverse")
 
 _SUBMODULE_MODE = b"160000"
+_MODES_END = len(b"\n:100644 100644")
 _LAST_SECOND = 32_000_000_000  # A broken clock can write any date; this one is in the year 2984.
 
 
@@ -44,10 +45,10 @@ def _take_raw_entries(fields: deque[bytes]) -> list[bool]:
     """For each changed file, whether it is a submodule, which the line counts do not show."""
     submodules = []
     while fields and fields[0].startswith((b":", b"\n:")):
-        old_mode, new_mode, _, _, status = fields.popleft().lstrip(b"\n:").split()
-        submodules.append(_SUBMODULE_MODE in (old_mode, new_mode))
+        entry = fields.popleft()  # :old-mode new-mode old-hash new-hash status
+        submodules.append(_SUBMODULE_MODE in entry[:_MODES_END])
         fields.popleft()
-        if status.startswith(b"R"):
+        if b"R" in entry:
             fields.popleft()
     return submodules
 

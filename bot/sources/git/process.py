@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import subprocess
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -83,6 +84,14 @@ class Git:
             )
         except FileNotFoundError:
             raise CommitcardError("Git is not installed; install version 2.32 or later and try again.") from None
+
+    def unattended(self, *arguments: str, stdin: Path, stdout: Path) -> subprocess.Popen[bytes]:
+        """For a git that must run while no event loop does. The caller stops it."""
+        with stdin.open("rb") as source, stdout.open("wb") as target:
+            command = ("git", "-C", self._folder, *arguments)
+            return subprocess.Popen(
+                command, stdin=source, stdout=target, stderr=subprocess.DEVNULL, env=self._environment
+            )
 
     async def text(self, *arguments: str, stdin: bytes = b"") -> str:
         return os.fsdecode(await self.run(*arguments, stdin=stdin)).rstrip("\n")

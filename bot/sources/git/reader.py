@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,13 +44,13 @@ class Reader:
         output = await self._git.run("rev-list", *GRAPH_OPTIONS, self._head, *hidden)
         return await asyncio.to_thread(parse_graph, output)
 
-    async def commits(self, shas: Sequence[str]) -> AsyncGenerator[list[RawCommit]]:
+    async def commits(self, shas: Sequence[str], diffed: Mapping[str, bytes]) -> AsyncGenerator[list[RawCommit]]:
         """Streams batches in the order given. Newest first is fastest, as that is how git packs its deltas."""
         size = min(max(len(shas) // (_CORES * 10), _BATCH_SIZES[0]), _BATCH_SIZES[-1])
         unread = deque(shas[start : start + size] for start in range(0, len(shas), size))
         while unread:
             try:
-                async with aclosing(read_in_parallel(self._git, list(unread), _CORES)) as batches:
+                async with aclosing(read_in_parallel(self._git, list(unread), _CORES, diffed)) as batches:
                     async for batch in batches:
                         unread.popleft()
                         yield batch
@@ -102,8 +102,11 @@ class Reader:
 @asynccontextmanager
 async def open_reader(objects: Path, head: str) -> AsyncIterator[Reader]:
     with TemporaryDirectory(prefix="commitcard-") as folder:
-        git = Git(Path(folder), isolated_environment())
-        await git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(head)}")
-        alternates = Path(folder, "objects/info/alternates")
-        await asyncio.to_thread(alternates.write_bytes, os.fsencode(objects) + b"\n")
-        yield Reader(git, head)
+        yield Reader(await borrow_objects(Path(folder), objects, head), head)
+
+
+async def borrow_objects(folder: Path, objects: Path, head: str) -> Git:
+    git = Git(folder, isolated_environment())
+    await git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(head)}")
+    await asyncio.to_thread((folder / "objects/info/alternates").write_bytes, os.fsencode(objects) + b"\n")
+    return git
