@@ -101,9 +101,12 @@ def sync(
         raise typer.BadParameter("--as names one source; give exactly one.")
     if public is not None and not sources:
         raise typer.BadParameter("--public and --private need a source.")
-    from handlers.terminal.tracking import sync
+    from bot.sources.git.head_start import head_start_on
 
-    _run(lambda services: sync(services, sources or [], name, public))
+    with head_start_on(sources[0] if sources else "") as head_start:
+        from handlers.terminal.tracking import sync
+
+        _run(lambda services: sync(services, sources or [], name, public, head_start))
 
 
 @app.command()

@@ -9,6 +9,7 @@ from bot.records import Repository
 from bot.services.assembly import Services
 from bot.services.sync.limits import cut_notice
 from bot.services.sync.progress import Progress, Synced
+from bot.sources.git.head_start import HeadStart
 from bot.sources.github.errors import BadCredentials, RateLimited
 from bot.writing.prose import counted
 from handlers.pages.tracking import farewell, readiness, status_page, watch_readiness
@@ -18,8 +19,11 @@ from handlers.terminal.running import Incomplete, say
 NOTHING_TRACKED = "No repository is tracked yet; start with `commitcard sync owner/name`, or give it a path."
 
 
-async def sync(services: Services, sources: Sequence[str], name: str | None, public: bool | None) -> None:
+async def sync(
+    services: Services, sources: Sequence[str], name: str | None, public: bool | None, head_start: HeadStart
+) -> None:
     """One source that fails does not stop the others, unless by a rate limit."""
+    services.syncer.head_start = head_start
     tracking, succeeded = services.tracking, []
     for source in sources:
         if name is None and public is None and tracking.is_pattern(source):
