@@ -79,11 +79,14 @@ def overlaps(commits: Sequence[Commit], touches: Iterable[Touch]) -> Iterator[Ov
         for path in _telling_paths(commit):
             changing[commit.repository, path].append(commit)
     for touch in touches:
-        own = changing[touch.repository, touch.path]
-        at = bisect_left(own, touch.landed_at, key=_landed)
-        gaps = {abs(commit.landed_at - touch.landed_at): commit for commit in own[max(0, at - 1) : at + 1]}
-        if gaps and min(gaps) <= NEAR:
-            yield Overlap(gaps[min(gaps)], touch)
+        own, moment = changing[touch.repository, touch.path], touch.landed_at
+        at = bisect_left(own, moment, key=_landed)
+        nearest, shortest = None, NEAR
+        for commit in own[max(0, at - 1) : at + 1]:
+            if (gap := abs(commit.landed_at - moment)) <= shortest:
+                nearest, shortest = commit, gap
+        if nearest:
+            yield Overlap(nearest, touch)
 
 
 def _runs(commits: Sequence[Commit]) -> list[list[Commit]]:

@@ -6,6 +6,7 @@ from typing import Self
 
 from bot.analysis.messages import parse_subject
 from bot.records import Commit, Kind, MergedPull
+from bot.reports.deferred import Deferred
 from bot.writing.clauses import retell
 from bot.writing.prose import Prose, Span, reference, shortened
 from bot.writing.pulls import pull_reference
@@ -20,7 +21,11 @@ class Evidence:
     kind: Kind
     kind_reason: str
     lines: int
-    retold: Prose
+    retelling: Deferred[Prose]
+
+    @property
+    def retold(self) -> Prose:
+        return self.retelling.get()
 
     @classmethod
     def of(cls, commit: Commit, zone: tzinfo) -> Self:
@@ -32,7 +37,7 @@ class Evidence:
             kind=commit.kind,
             kind_reason=commit.kind_reason,
             lines=commit.lines,
-            retold=retell(commit).text,
+            retelling=Deferred(lambda: retell(commit).text),
         )
 
 

@@ -8,9 +8,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.records import Kind
+from bot.reports.deferred import Deferred
 from bot.reports.evidence import Evidence
 from bot.reports.profile import Month, Profile
 from bot.reports.ratings import Rated
+from bot.writing.monthly import MonthlySummary
 from bot.writing.prose import Prose, joined, prose, sentence, strong
 from bot.writing.ratings import MEASURES, Rating
 from bot.writing.rewrites import Summary
@@ -93,7 +95,7 @@ def _rewritten_month(month: Month, answer: str) -> Month:
         sections.setdefault(_HEADINGS.get(_main_kind(cited), rest), []).append(_told(text, cited))
     paragraphs = [joined([strong(heading), *told]) for heading, told in sections.items() if told]
     named = frozenset(commit.sha for _, cited in sentences for commit in cited[:_MOST_CITED])
-    return replace(month, summary=(*paragraphs, prose(_LABEL)), named=named)
+    return replace(month, telling=Deferred.of(MonthlySummary((*paragraphs, prose(_LABEL)), named)))
 
 
 def _sentences(answer: str, commits: Sequence[Evidence]) -> list[tuple[str, list[Evidence]]]:

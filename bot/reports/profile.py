@@ -10,12 +10,13 @@ from bot.analysis.periods import Period
 from bot.analysis.skills import Vocabulary
 from bot.analysis.statistics import Tally
 from bot.records import Commit, JoinReason, LeftOut, MergedPull, Person, ReviewGiven
+from bot.reports.deferred import Deferred
 from bot.reports.evidence import Evidence, PullEvidence
 from bot.reports.network import Network
 from bot.reports.quality import Quality
 from bot.reports.ratings import Rated
 from bot.reports.skills import Skills, list_skills, skills_line
-from bot.writing.monthly import summarize_month
+from bot.writing.monthly import MonthlySummary, summarize_month
 from bot.writing.overview import write_overview
 from bot.writing.prose import Prose
 from bot.writing.pulls import pulls_overview, pulls_paragraph
@@ -52,12 +53,19 @@ class Contributor:
 class Month:
     period: Period
     tally: Tally
-    summary: tuple[Prose, ...]
-    named: frozenset[str]
+    telling: Deferred[MonthlySummary]
     commits: tuple[Evidence, ...]
     """Newest first."""
     skills: Skills
     pulls: Prose = ()
+
+    @property
+    def summary(self) -> tuple[Prose, ...]:
+        return self.telling.get().paragraphs
+
+    @property
+    def named(self) -> frozenset[str]:
+        return self.telling.get().named
 
     @property
     def paragraphs(self) -> tuple[Prose, ...]:
@@ -104,7 +112,8 @@ class Profile:
     @property
     def span(self) -> Period | None:
         """The period asked for, or else from the first commit to the last."""
-        days = [commit.landed for commit in (*self.commits, *self.co_authored)]
+        days = [commit.landed for month in (*self.months[:1], *self.months[-1:]) for commit in month.commits]
+        days += [commit.landed for commit in self.co_authored]
         days += [pull.day for pull in (*self.merged, *self.reviewed)]
         return self.period or (Period(min(days), max(days)) if days else None)
 
@@ -175,14 +184,13 @@ def _contributor(person: Person, join_reasons: Mapping[int, JoinReason]) -> Cont
 def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo, vocabulary: Vocabulary) -> Month:
     period = Period.month_of(first_day)
     start, end = period.instants(zone)
-    summary = summarize_month(commits)
     pulls = pulls_paragraph(
         [pull for pull in work.merged if start <= pull.merged_at < end],
         [review.pull for review in work.reviews if start <= review.submitted_at < end],
     )
     evidence = tuple(Evidence.of(commit, zone) for commit in reversed(commits))
     skills = list_skills(commits, vocabulary)
-    return Month(period, Tally.of(commits), summary.paragraphs, summary.named, evidence, skills, pulls)
+    return Month(period, Tally.of(commits), Deferred(lambda: summarize_month(commits)), evidence, skills, pulls)
 
 
 def _repository_work(

@@ -24,7 +24,9 @@ class People:
         self._extra_bots = extra_bots
         self._directories = Cache(Directory, capacity=16)
 
-    async def directory(self, connection: AsyncConnection, audience: Audience) -> Directory:
+    async def directory(self, connection: AsyncConnection, audience: Audience, revision: str = "") -> Directory:
+        """A caller who has read the current revision saves a query by giving it."""
+
         async def build() -> Directory:
             aliases, mailmaps = await load_aliases(connection, audience), await load_mailmaps(connection, audience)
             accounts, looked_up = await load_accounts(connection), await load_looked_up(connection)
@@ -33,7 +35,7 @@ class People:
             reasons = {alias.id: membership.reason for alias, membership in aliases if membership.reason}
             return await asyncio.to_thread(lambda: Directory(people(), reasons, hidden))
 
-        return await self._directories.get(f"{await current_revision(connection)}:{audience}", build)
+        return await self._directories.get(f"{revision or await current_revision(connection)}:{audience}", build)
 
 
 async def regroup(connection: AsyncConnection) -> None:

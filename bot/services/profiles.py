@@ -115,11 +115,11 @@ class Profiles:
     async def _card(self, request: _Request) -> Card:
         person_id, period, audience = request
         async with self._database.reading() as connection:
-            if (person := (await self._people.directory(connection, audience)).by_id(person_id)) is None:
+            revision = await current_revision(connection)
+            if (person := (await self._people.directory(connection, audience, revision)).by_id(person_id)) is None:
                 raise PersonGone
             audience = audience.about(person)
-            version = f"{await current_revision(connection)}:{self._settings_key}"
-            key = f"{version}:{audience}:{person.id}:{period and period.code}"
+            key = f"{revision}:{self._settings_key}:{audience}:{person.id}:{period and period.code}"
             profile = await self._cache.get(key, partial(self._build, connection, person, period, audience))
             repositories = await list_repositories(connection, audience)
             look_up = await look_up_of(connection, person.account.id) if person.account else None

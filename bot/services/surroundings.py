@@ -82,10 +82,10 @@ class Surroundings:
             return None
         authored = inquiry.authored
         keys = sorted({key for commit in authored for key in keys_of(commit)})
-        busiest = Counter(commit.repository for commit in authored).most_common(_MOST_NORMS)
+        repositories = Counter(commit.repository for commit in authored)
         hindsight = Hindsight(
-            later=await load_naming(inquiry.connection, inquiry.audience, keys),
-            norms={name: await self._norm(inquiry, name) for name, _ in busiest},
+            later=await load_naming(inquiry.connection, inquiry.audience, list(repositories), keys),
+            norms={name: await self._norm(inquiry, name) for name, _ in repositories.most_common(_MOST_NORMS)},
             ai_tools=self._settings.ai_tools,
         )
         return await asyncio.to_thread(build_quality, inquiry.person, authored, hindsight)

@@ -1,6 +1,6 @@
 """What a person's commits are judged against: later reverts and fixes, and what is usual in the repository."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -14,11 +14,16 @@ from bot.store.tables.history import commits, repositories
 from bot.store.visibility import published
 
 
-async def load_naming(connection: AsyncConnection, audience: Audience, keys: Sequence[str]) -> list[Commit]:
-    """The commits that name any of these as reverted or as a cause."""
+async def load_naming(
+    connection: AsyncConnection, audience: Audience, names: Collection[str], keys: Sequence[str]
+) -> list[Commit]:
+    """The commits in these repositories that name any of the keys as reverted or as a cause."""
+    naming = select(causes.c.commit_id).select_from(causes.join(commits).join(repositories)).correlate(None)
+    # Adding nothing keeps the planner on the index of keys, and out of each repository's whole history.
+    naming = naming.where((repositories.c.name + "").in_(names))
     found = []
     for chunk in in_chunks(keys):
-        found += await load_selected(connection, audience, select(causes.c.commit_id).where(causes.c.key.in_(chunk)))
+        found += await load_selected(connection, audience, naming.where(causes.c.key.in_(chunk)))
     return found
 
 

@@ -1,6 +1,7 @@
 """Retells one commit in the past tense, claiming nothing that its message or paths do not."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.analysis.kinds import is_vague, tagged_kind
@@ -77,6 +78,7 @@ def _place(subject: Subject, rest: str) -> Prose:
     return prose(" in ", code(area))
 
 
+@lru_cache(1024)
 def is_area(tag: str) -> bool:
     """Whether a tag names a part of the project, and not a kind of work, a ticket or a step in a series."""
     if tagged_kind(tag) or tag.lower() in NOT_A_THEME - {"core", "config"} or verb_of(tag) in _VERBS_USED_AS_TAGS:

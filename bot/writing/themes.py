@@ -51,15 +51,14 @@ def find_themes(commits: Sequence[Commit], most: int) -> list[Theme]:
     roles = [_declared_role(commit) or main_role(commit) for commit in commits]
     for index, commit in enumerate(commits):
         for term in _terms(commit, roles[index]):
-            members[term.spelling.lower()].add(index)
-            terms[term.spelling.lower()].append(term)
-    weights = {key: _weight(found) for key, found in terms.items() if len(members[key]) > 1}
+            key = term.spelling.lower()
+            members[key].add(index)
+            terms[key].append(term)
+    weights = {key: weight for key, found in terms.items() if len(members[key]) > 1 and (weight := _weight(found))}
     left = set(range(len(commits)))
     themes: list[Theme] = []
     while len(themes) < most:
-        scores = {
-            key: size * weight for key, weight in weights.items() if weight and (size := len(members[key] & left)) > 1
-        }
+        scores = {key: size * weight for key, weight in weights.items() if (size := len(members[key] & left)) > 1}
         if not scores:
             break
         best = max(scores, key=lambda key: (scores[key], len(key), key))
@@ -77,11 +76,13 @@ def find_themes(commits: Sequence[Commit], most: int) -> list[Theme]:
 
 
 def main_role(commit: Commit) -> Role:
-    lines: Counter[Role] = Counter()
+    lines: defaultdict[Role, int] = defaultdict(int)
     for change in commit.changes:
         lines[role_of(change.path)] += change.lines + 1
     # Tests and documentation that come with a change to the code are part of that change.
-    return Role.CODE if not lines or lines[Role.CODE] > lines.total() / 10 else lines.most_common(1)[0][0]
+    if not lines or lines.get(Role.CODE, 0) > sum(lines.values()) / 10:
+        return Role.CODE
+    return max(lines, key=lines.__getitem__)
 
 
 def _declared_role(commit: Commit) -> Role | None:
@@ -118,8 +119,7 @@ def _stated_terms(statement: str, commit: Commit, own_name: frozenset[str]) -> I
     for at, word in enumerate(topics):
         if not word:
             continue
-        is_name = not word[1:].islower() or not word.replace("-", "").isalpha() or proper_name(word)
-        if is_name or (at and word[0].isupper() and capitals_mean_names):
+        if _is_name(word) or (at and word[0].isupper() and capitals_mean_names):
             yield _Term(word, _NAME)
         else:
             yield _Term(word, _PLACE if f"/{word.lower()}/" in paths or f"/{word.lower()}." in paths else 0)
@@ -128,6 +128,11 @@ def _stated_terms(statement: str, commit: Commit, own_name: frozenset[str]) -> I
             yield from (_Term(part, _NAME if part.lower() in PLATFORMS else 0) for part in parts)
     if statement.isascii():
         yield from (_Term(f"{first} {second}", _PHRASE) for first, second in pairwise(topics) if first and second)
+
+
+@lru_cache(8192)
+def _is_name(word: str) -> bool:
+    return not word[1:].islower() or not word.replace("-", "").isalpha() or bool(proper_name(word))
 
 
 @lru_cache(256)

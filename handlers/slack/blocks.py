@@ -6,7 +6,8 @@ escaped and marked verbatim.
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from bot.writing.prose import Prose, Span, prose, shortened
@@ -42,11 +43,30 @@ _MRKDWN = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "*": "∗", "~"
 
 
 def to_blocks(page: Page, *, charts: bool = True, size: int = MESSAGE_SIZE) -> list[Block]:
-    """Always fits: lists are abridged, then pictures go (without `charts` there are none), then the longest texts."""
+    """Always fits. A page that equals the last one of its title, as a card mostly does, is not drawn again."""
+    latest = _latest_drawing(page.title, charts, size)
+    if latest.page != page:
+        latest.page, latest.blocks = page, _fitted(page, charts=charts, size=size)
+    return list(latest.blocks)
+
+
+@dataclass(slots=True)
+class _Drawing:
+    page: Page | None = None
+    blocks: Sequence[Block] = ()
+
+
+@lru_cache(64)
+def _latest_drawing(title: str, charts: bool, size: int) -> _Drawing:
+    return _Drawing()
+
+
+def _fitted(page: Page, *, charts: bool, size: int) -> list[Block]:
+    """Lists are abridged, then pictures go (without `charts` there are none), then the longest texts."""
     elements = list(page.elements)
     blocks = _draw(elements, charts=charts)
     for at in reversed(range(len(elements))):
-        if len(json.dumps(blocks)) > size and (briefer := abridged(elements[at])) is not elements[at]:
+        if (briefer := abridged(elements[at])) is not elements[at] and len(json.dumps(blocks)) > size:
             elements[at] = briefer
             blocks = _draw(elements, charts=charts)
     while len(json.dumps(blocks)) > size or len(blocks) > _MOST_BLOCKS:

@@ -10,9 +10,8 @@ from config.vocabulary.ai import AI_ADDRESSES, AI_LOGINS, AI_PRODUCTS, AI_TRAILE
 
 # A declaration opens its line, after any bullet or emoji. A capital or a colon tells it from wrapped prose.
 _DECLARATION = re.compile(
-    r"^[^\w\n]{0,12}((?i:[a-z]+(?:-[a-z]+){1,2}(?=:))|(?:Generated|Made|Assisted) (?:with|by|using)\b):?"
-    r"(.{0,200})",
-    re.MULTILINE,
+    r"\n[^\w\n]{0,12}((?i:[a-z]+(?:-[a-z]+){1,2}(?=:))|(?:Generated|Made|Assisted) (?:with|by|using)\b):?"
+    r"(.{0,200})"
 )
 _CREDIT = re.compile(r"(?:(?:ai-)?assisted|co-developed|generated|made)[- ](?:by|with|using)")
 _CO_AUTHOR_KEYS = frozenset({"co-authored-by", "coauthored-by"})
@@ -29,7 +28,7 @@ def ai_mark(author: Signature, message: str, extra: Collection[str] = ()) -> str
     """The tool that a commit declares. `extra` holds more tools' names, logins or addresses."""
     if tool := ai_tool(author, extra):
         return tool
-    for key, value in _DECLARATION.findall(message):
+    for key, value in _DECLARATION.findall(f"\n{message}"):
         if tool := _declared(key.lower(), value, extra):
             return tool
     return "Aider" if author.name.endswith("(aider)") else None

@@ -1,6 +1,7 @@
 """Tells a subject that says nothing from one that says what was done."""
 
 import re
+from functools import lru_cache
 
 
 def _words(text: str) -> frozenset[str]:
@@ -29,6 +30,7 @@ _CHINESE_FILLER = re.compile("更新|修改|提交|优化|调整|完善|修复|�
 _LONGEST = 120
 
 
+@lru_cache(8192)
 def is_vague(statement: str) -> bool:
     """Whether a statement leaves its reader no wiser: "wip", "Update foo.py", "Minor patches for the client"."""
     if len(statement) > _LONGEST:

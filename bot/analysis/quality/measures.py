@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from bot.analysis.identity import ai_mark
@@ -32,7 +33,7 @@ class Finding(NamedTuple):
     """The hash of the later commit that the remark ends with."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Score:
     findings: tuple[Finding, ...]
 
@@ -40,7 +41,7 @@ class Score:
     def basis(self) -> int:
         return len(self.findings)
 
-    @property
+    @cached_property
     def passes(self) -> list[int]:
         """How many commits passed each test."""
         return [sum(results) for results in zip(*(finding.passed for finding in self.findings), strict=True)]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from bot.analysis.text import fold
 
@@ -17,6 +18,12 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+@lru_cache(8)  # each subject is searched for several sets of phrases in a row
+def _readings(text: str) -> list[list[str]]:
+    """`GraphQL` is one word and `RedisCache` two, so the text is read both ways."""
+    return [words_of(reading) for reading in {text, _HUMP.sub(" ", text)}]
+
+
 class Phrases:
     def __init__(self, skills_by_phrase: Iterable[tuple[str, str]]) -> None:
         self._by_first_word: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
@@ -25,12 +32,12 @@ class Phrases:
                 self._by_first_word[words[0]].append((words, skill))
 
     def found_in(self, text: str) -> set[str]:
-        """`GraphQL` is one word and `RedisCache` two, so the text is read both ways."""
         return {
             skill
-            for words in map(words_of, {text, _HUMP.sub(" ", text)})
+            for words in _readings(text)
             for at, word in enumerate(words)
-            for phrase, skill in self._by_first_word.get(word, ())
+            if word in self._by_first_word
+            for phrase, skill in self._by_first_word[word]
             if words[at : at + len(phrase)] == phrase
         }
 
