@@ -66,7 +66,8 @@ class Cache(Generic[T]):
             except ValidationError:
                 logger.info("Rebuilding a value that another version cached")
         value = await build()
-        await _unless_down(self._redis.set(key, self._codec.dump_json(value), ex=_SHARED_LIFETIME))
+        encoded = await asyncio.to_thread(self._codec.dump_json, value)
+        await _unless_down(self._redis.set(key, encoded, ex=_SHARED_LIFETIME))
         return value
 
     @cached_property

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.analysis.periods import Period, month_label
-from bot.records import Kind
-from bot.reports.evidence import Evidence
+from bot.reports.profile import Month
 from handlers.pages.elements import Chart
 
 _MOST_BARS = 20  # Slack's limit
-_SERIES = {Kind.FEATURE: "Features", Kind.BUG: "Fixes"}
+_SERIES = ("Features", "Fixes", "Other")
 
 
-def activity_chart(commits: Sequence[Evidence]) -> Chart | None:
+def activity_chart(active: Sequence[Month]) -> Chart | None:
     """By month, or by quarter or year where months would not fit. One bar alone is no chart."""
-    days = [commit.landed for commit in commits]
+    days = [month.period.start for month in active]
     months = [month.start for month in Period(min(days), max(days)).each_month()] if days else []
     if len(months) < 2:
         return None
@@ -24,8 +23,13 @@ def activity_chart(commits: Sequence[Evidence]) -> Chart | None:
         if len(categories) <= _MOST_BARS:
             break
     categories = categories[-_MOST_BARS:]
-    counts = Counter((_SERIES.get(commit.kind, "Other"), _bar(commit.landed, unit)) for commit in commits)
-    series = {name: [counts[name, category] for category in categories] for name in (*_SERIES.values(), "Other")}
+    counts: Counter[tuple[str, str]] = Counter()
+    for month in active:
+        tally, bar = month.tally, _bar(month.period.start, unit)
+        parts = (tally.features, tally.bugs, tally.commits - tally.features - tally.bugs)
+        for name, count in zip(_SERIES, parts, strict=True):
+            counts[name, bar] += count
+    series = {name: [counts[name, category] for category in categories] for name in _SERIES}
     shown = {name: values for name, values in series.items() if any(values)}
     return Chart(f"Commits a {unit}", categories, shown, _ticks(months, unit)[-_MOST_BARS:])
 

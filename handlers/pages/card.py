@@ -57,7 +57,7 @@ def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = Fa
     """`whole` is the same person's profile over all history, whose months the picker offers."""
     profile = card.profile
     is_month = profile.period is not None and profile.period.is_month
-    chart = None if is_month else activity_chart(profile.commits)
+    chart = None if is_month else activity_chart(profile.months)
     summary = profile.months[0].paragraphs if is_month and profile.months else (profile.summary,)
     elements: list[Element | None] = [
         Heading(title_of(profile)),
@@ -172,7 +172,9 @@ def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
 def _month_options(profile: Profile, months: int) -> Sequence[Button]:
     """The latest months, then whole years, whose cards offer their own months."""
     periods = [(month.period, month.tally.commits) for month in profile.months[:months]]
-    in_year = Counter(commit.landed.year for commit in profile.commits)
+    in_year: Counter[int] = Counter()
+    for month in profile.months:
+        in_year[month.period.start.year] += month.tally.commits
     years = list(dict.fromkeys(month.period.start.year for month in profile.months[months:]))
     periods += [(Period.months(year, 1, 12), in_year[year]) for year in years[:_MOST_YEARS_LISTED]]
     person = profile.person.id

@@ -96,7 +96,7 @@ def _your_card(standing: Standing, profile: Profile | None) -> Iterator[Element]
     yield Heading("Your card")
     if profile:
         yield Paragraph(profile.summary)
-        yield from filter(None, [activity_chart(profile.commits)])
+        yield from filter(None, [activity_chart(profile.months)])
         yield Controls([Button("Open your card", Show(profile.person.id)), *_link_buttons(standing)])
     elif standing.hidden:
         yield paragraph("You are hidden, so you have no card and are named nowhere.")

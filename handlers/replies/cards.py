@@ -1,5 +1,6 @@
 """Replies about a person who is known already."""
 
+import asyncio
 from contextlib import suppress
 
 from bot.access import Audience
@@ -19,16 +20,18 @@ from handlers.replies.context import Context
 async def show(command: Show, context: Context) -> Page:
     card = await load(command, context, context.audience)
     if command.view is View.HISTORY:
-        return history_page(card.profile, command.page)
+        return await asyncio.to_thread(history_page, card.profile, command.page)
     if command.view is View.WHY:
         may_correct = (await context.services.linking.standing(context.viewer)).may_change(card.profile.person.id)
         zone = str(context.services.settings.timezone)
-        return why_page(card.profile, zone, command.page, command.topic, may_correct=may_correct)
+        return await asyncio.to_thread(
+            why_page, card.profile, zone, command.page, command.topic, may_correct=may_correct
+        )
     return await _card_page(card, context, context.audience)
 
 
 async def export(command: Export, context: Context) -> Page:
-    return document_page(await load(command, context, context.audience), context.setting)
+    return await asyncio.to_thread(document_page, await load(command, context, context.audience), context.setting)
 
 
 async def share(command: Share, context: Context, readers: Audience) -> Page:
