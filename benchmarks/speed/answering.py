@@ -34,10 +34,13 @@ async def cached_card(slack: Slack, data_dir: Path) -> tuple[float, float]:
 
 
 async def uncached_card(slack: Slack, data_dir: Path) -> float:
-    """The median of the prolific, each asked for once, after another card has warmed the process."""
-    async with serving(slack, data_dir) as bot:
-        await slack.card(bot, PEOPLE[-2].name)
-        return median([(await slack.card(bot, person.name)).answered for person in PROLIFIC])
+    """A median. Each card has a new process, since the generated people share messages, which it would remember."""
+    seconds = []
+    for person in PROLIFIC:
+        async with serving(slack, data_dir) as bot:
+            await slack.card(bot, PEOPLE[-2].name)  # loads the list of people, as any earlier command would have
+            seconds.append((await slack.card(bot, person.name)).answered)
+    return median(seconds)
 
 
 async def acknowledgements(slack: Slack, data_dir: Path, clone: Path) -> tuple[Load, Load]:

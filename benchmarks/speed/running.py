@@ -7,7 +7,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from subprocess import DEVNULL
+from tempfile import TemporaryFile
 
 from benchmarks.speed.slack import SIGNING_SECRET, Slack
 from bot.store.database import open_database
@@ -42,15 +42,21 @@ async def serving(slack: Slack, data_dir: Path, *command: str | Path) -> AsyncIt
         "COMMITCARD_PORT": str(port),
         "COMMITCARD_REFRESH_MINUTES": "1440",
     }
-    process = await asyncio.create_subprocess_exec(
-        *(command or (COMMITCARD, "serve")), env=settings, cwd=data_dir, stdout=DEVNULL, stderr=DEVNULL
-    )
-    try:
-        await asyncio.wait_for(_listening(port), 30)
-        yield f"http://127.0.0.1:{port}{EVENTS_PATH}"
-    finally:
-        process.terminate()
-        await process.wait()
+    with TemporaryFile("w+") as log:
+        process = await asyncio.create_subprocess_exec(
+            *(command or (COMMITCARD, "serve")), env=settings, cwd=data_dir, stdout=log, stderr=log
+        )
+        try:
+            await asyncio.wait_for(_listening(port), 30)
+            yield f"http://127.0.0.1:{port}{EVENTS_PATH}"
+        except Exception as failure:
+            log.seek(0)
+            failure.add_note(f"The server's log:\n{log.read()}")
+            raise
+        finally:
+            with suppress(ProcessLookupError):
+                process.terminate()
+            await process.wait()
 
 
 async def _listening(port: int) -> None:

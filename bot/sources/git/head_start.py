@@ -1,7 +1,7 @@
 """Has git diff a clone's newest commits while the program is still starting, which takes one core most of a second."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import Popen
@@ -45,13 +45,13 @@ class HeadStart:
 
 
 @contextmanager
-def head_start_on(source: str) -> Iterator[HeadStart]:
-    """A source that is no clone on this machine gets none, and the sync itself says what is wrong with it."""
+def head_start_on(words: Sequence[str]) -> Iterator[HeadStart]:
+    """On the first word that is a path. If that is no clone, it is left to the sync to say so."""
     with TemporaryDirectory(prefix="commitcard-") as folder:
         head_start = HeadStart(Path(folder))
         try:
-            with suppress(CommitcardError):
-                if path := existing_path(source):
+            with suppress(CommitcardError, OSError):
+                if path := next(filter(None, map(existing_path, words)), None):
                     asyncio.run(head_start.begin(path))
             yield head_start
         finally:
