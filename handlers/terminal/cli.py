@@ -4,6 +4,7 @@ import gc
 import io
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -89,6 +90,7 @@ def ask(
 
 @app.command()
 def sync(
+    context: typer.Context,
     sources: Annotated[
         list[str] | None,
         typer.Argument(metavar="[SOURCE]...", help="owner/name, an organisation, a pattern, a clone URL or a path."),
@@ -101,12 +103,9 @@ def sync(
         raise typer.BadParameter("--as names one source; give exactly one.")
     if public is not None and not sources:
         raise typer.BadParameter("--public and --private need a source.")
-    from bot.sources.git.head_start import head_start_on
+    from handlers.terminal.tracking import sync
 
-    with head_start_on(sources[0] if sources else "") as head_start:
-        from handlers.terminal.tracking import sync
-
-        _run(lambda services: sync(services, sources or [], name, public, head_start))
+    _run(lambda services: sync(services, sources or [], name, public, context.obj))
 
 
 @app.command()
@@ -307,4 +306,14 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    app()
+    with _head_start(sys.argv[1:]) as head_start:
+        app(obj=head_start)
+
+
+def _head_start(arguments: list[str]) -> AbstractContextManager[object]:
+    """Git begins on a sync before the arguments are even parsed, as that alone loads much."""
+    if arguments[:1] != ["sync"]:
+        return nullcontext()
+    from bot.sources.git.head_start import head_start_on
+
+    return head_start_on(arguments[1:])
