@@ -45,7 +45,7 @@ class Period:
     @property
     def whole_months(self) -> int | None:
         count = (self.end.year - self.start.year) * 12 + self.end.month - self.start.month + 1
-        return count if self == Period.months(self.start.year, self.start.month, count) else None
+        return count if self.start.day == 1 and self.end.day == monthrange(self.end.year, self.end.month)[1] else None
 
     @property
     def is_month(self) -> bool:
