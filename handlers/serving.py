@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -30,6 +31,8 @@ _SLACK_TIMEOUT = aiohttp.ClientTimeout(total=30)
 
 async def serve(services: Services, *, answering: bool = True) -> None:
     start_logging(services.settings)
+    # While a thread computes, the event loop waits this long after each system call. The default is 5 ms.
+    sys.setswitchinterval(0.001)
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
