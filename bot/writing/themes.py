@@ -71,7 +71,8 @@ def find_themes(commits: Sequence[Commit], most: int) -> list[Theme]:
         if role:
             # After "Ascend CI", plain "CI" would read as the same theme again.
             weights.pop(_ROLE_THEMES[role].lower(), None)
-        weights = {key: weight for key, weight in weights.items() if not _overlaps(key, best)}
+        said = set(_parts(best))
+        weights = {key: weight for key, weight in weights.items() if said.isdisjoint(_parts(key))}
     return sorted(themes, key=lambda theme: -len(theme.commits))
 
 
@@ -154,8 +155,8 @@ def _weight(uses: Sequence[_Term]) -> float:
     return weights[len(weights) // 5]
 
 
-def _overlaps(one: str, other: str) -> bool:
-    return not set(re.split(r"[ _-]", one)).isdisjoint(re.split(r"[ _-]", other))
+def _parts(key: str) -> list[str]:
+    return key.replace("_", " ").replace("-", " ").split(" ")
 
 
 def _name(uses: Sequence[_Term], role: Role | None) -> Prose:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -22,11 +22,11 @@ class Footprint(NamedTuple):
 
 def footprint(changes: Iterable[Change]) -> Footprint | None:
     """Of the code alone, so that adding tests and docs never counts as scatter. None when no code changed."""
-    lines: Counter[str] = Counter()
+    lines: defaultdict[str, int] = defaultdict(int)
     for change in changes:
         if change.lines and is_code(change.language) and role_of(change.path) is Role.CODE:
             lines[change.path.rpartition("/")[0]] += change.lines
-    if not (total := lines.total()):
+    if not (total := sum(lines.values())):
         return None
     entropy = sum(count / total * math.log2(total / count) for count in lines.values())
     return Footprint(total, round(entropy, 6), len(lines))

@@ -88,7 +88,7 @@ class Git:
     def unattended(self, *arguments: str, stdin: Path, stdout: Path) -> subprocess.Popen[bytes]:
         """For a git that must run while no event loop does. The caller stops it."""
         with stdin.open("rb") as source, stdout.open("wb") as target:
-            command = ("git", "-C", self._folder, *arguments)
+            command = ("git", "-C", str(self._folder), *arguments)
             return subprocess.Popen(
                 command, stdin=source, stdout=target, stderr=subprocess.DEVNULL, env=self._environment
             )
