@@ -12,6 +12,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from bot.errors import CommitcardError
 
 _BUSY_SECONDS = 60
+_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = NORMAL",
+    "foreign_keys = ON",
+    "cache_size = -32000",
+    "mmap_size = 2000000000",  # one person's commits lie on thousands of pages, each otherwise a system call
+)
 
 
 class Sqlite:
@@ -67,7 +74,7 @@ def _copy(source: str, target: Path) -> None:
 def _configure(connection: Any, _: object) -> None:
     connection.isolation_level = None  # transactions are begun below, not by the driver
     cursor = connection.cursor()
-    for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "cache_size = -32000"):
+    for pragma in _PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 
