@@ -16,7 +16,7 @@ _WORDS = ["".join(parts) for parts in product(_SYLLABLES, repeat=3)]
 _PLACES = ("src/{}/{}.py", "src/{}/{}.py", "web/{}/{}.ts", "native/{}/{}.cpp", "tests/{}/test_{}.py", "docs/{}/{}.md")
 
 PEOPLE = [
-    Signature(f"{first.title()} {last.title()}", f"{first}.{last}@company{number % 40}.com")
+    Signature(f"{first.title()} {last.title()}son", f"{first}.{last}son@company{number % 40}.com")
     for number, (first, last) in enumerate(zip(_WORDS[:AUTHORS], reversed(_WORDS), strict=False))
 ]
 PROLIFIC = PEOPLE[:5]
