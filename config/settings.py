@@ -16,6 +16,7 @@ from config.model import model_address
 from config.sources import PREFIX, BadSettings, read_settings
 
 __all__ = ["BadSettings", "Settings", "load_settings", "variables", "web_url_beside"]
+from config.github import web_url_beside
 
 
 def _split_list(value: object) -> object:
@@ -31,12 +32,6 @@ def _web_address(value: str) -> str:
     if not re.match(r"https?://[^/\s]|file:///", value):
         raise ValueError("it must start with https:// or http://")
     return value.rstrip("/")
-
-
-def web_url_beside(api_url: str | None) -> str:
-    if api_url is None:
-        return "https://github.com"
-    return api_url.removesuffix("/api/v3") if api_url.endswith("/api/v3") else api_url.replace("://api.", "://", 1)
 
 
 def _redis_address(value: SecretStr) -> SecretStr:

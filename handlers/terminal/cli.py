@@ -3,18 +3,16 @@
 import gc
 import io
 import sys
-from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.records import Kind
 from handlers.terminal.forms import ExportFormat, Form
-
-if TYPE_CHECKING:
-    from bot.services.assembly import Services
+from handlers.terminal.launching import launch
+from handlers.terminal.people_cli import people
 
 app = typer.Typer(
     help="Tells you what someone built, in Slack and here. Start with: commitcard sync owner/name",
@@ -23,6 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(people, name="people")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
@@ -47,7 +46,7 @@ def profile(
 
     form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
     view = View(_one_of(history=history, why=why) or View.CARD)
-    _run(lambda services: profile(services, _line(words), form, view, rewriting=rewrite))
+    launch(lambda services: profile(services, _line(words), form, view, rewriting=rewrite))
 
 
 @app.command()
@@ -68,7 +67,7 @@ def digest(
     form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
     _one_of(post=post is not None, json=as_json, markdown=as_markdown, blocks=as_blocks)
     _one_of(thread=thread, json=as_json, blocks=as_blocks)
-    _run(lambda services: digest(services, scope or [], period, form, thread=thread, channel=post))
+    launch(lambda services: digest(services, scope or [], period, form, thread=thread, channel=post))
 
 
 @app.command()
@@ -85,7 +84,7 @@ def ask(
     from handlers.terminal.ask import ask
 
     form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
-    _run(lambda services: ask(services, questions, form, who))
+    launch(lambda services: ask(services, questions, form, who))
 
 
 @app.command()
@@ -105,7 +104,7 @@ def sync(
         raise typer.BadParameter("--public and --private need a source.")
     from handlers.terminal.tracking import sync
 
-    _run(lambda services: sync(services, sources or [], name, public, context.obj))
+    launch(lambda services: sync(services, sources or [], name, public, context.obj))
 
 
 @app.command()
@@ -113,7 +112,7 @@ def untrack(source: Annotated[str, typer.Argument(help="A tracked repository's n
     """Stop tracking a repository, and forget its commits."""
     from handlers.terminal.tracking import untrack
 
-    _run(lambda services: untrack(services, source))
+    launch(lambda services: untrack(services, source))
 
 
 @app.command()
@@ -121,7 +120,7 @@ def status() -> None:
     """List tracked repositories and how fresh they are."""
     from handlers.terminal.tracking import status
 
-    _run(status)
+    launch(status)
 
 
 @app.command()
@@ -129,62 +128,7 @@ def export(file_format: Annotated[ExportFormat, typer.Option("--format")] = Expo
     """Print every commit, one to a row."""
     from handlers.terminal.export import export
 
-    _run(lambda services: export(services, file_format))
-
-
-people = typer.Typer(help="See and change whose commits are whose.", no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(people, name="people")
-Who = Annotated[list[str], typer.Argument(metavar="WHO", help="A login, a name, an address or person:ID.")]
-
-
-@people.command("show")
-def show_person(who: Who) -> None:
-    """List someone's names and addresses, and why each was joined."""
-    from handlers.terminal.people import show
-
-    _run(lambda services: show(services, _line(who)))
-
-
-@people.command()
-def merge(who: str, other: str) -> None:
-    """Make two people one. Put quotes around a name with spaces."""
-    from handlers.terminal.people import merge
-
-    _run(lambda services: merge(services, who, other))
-
-
-@people.command()
-def split(
-    who: str, alias: Annotated[str | None, typer.Argument(help="An address, a name or alias:ID.")] = None
-) -> None:
-    """Take a name or an address away from a person. An address alone will do."""
-    from handlers.terminal.people import split
-
-    _run(lambda services: split(services, who, alias))
-
-
-@people.command()
-def hide(who: Who) -> None:
-    """Leave someone out of every card, digest, answer and count."""
-    from handlers.terminal.people import hide
-
-    _run(lambda services: hide(services, _line(who)))
-
-
-@people.command()
-def unhide(who: Who) -> None:
-    """Show someone again."""
-    from handlers.terminal.people import unhide
-
-    _run(lambda services: unhide(services, _line(who)))
-
-
-@people.command()
-def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
-    """Delete all that is stored about someone, for good."""
-    from handlers.terminal.people import erase
-
-    _run(lambda services: erase(services, _line(who), confirmed=yes))
+    launch(lambda services: export(services, file_format))
 
 
 @app.command()
@@ -198,7 +142,7 @@ def correct(
         raise typer.BadParameter("Say what to correct, with --kind, --ai or --no-ai.")
     from handlers.terminal.people import correct
 
-    _run(lambda services: correct(services, sha, kind, ai))
+    launch(lambda services: correct(services, sha, kind, ai))
 
 
 @app.command()
@@ -206,7 +150,7 @@ def log() -> None:
     """Show who changed tracking, teams or someone's record."""
     from handlers.terminal.people import log
 
-    _run(log)
+    launch(log)
 
 
 @app.command()
@@ -214,7 +158,7 @@ def chat() -> None:
     """Talk to the bot here, as you would in Slack."""
     from handlers.terminal.chat import chat
 
-    _run(chat)
+    launch(chat)
 
 
 @app.command()
@@ -222,7 +166,7 @@ def serve() -> None:
     """Run the bot in Slack, and keep its data fresh."""
     from handlers.serving import serve
 
-    _run(serve)
+    launch(serve)
 
 
 @app.command()
@@ -230,7 +174,7 @@ def worker() -> None:
     """Take a share of the background work, and no requests from Slack."""
     from handlers.serving import serve
 
-    _run(lambda services: serve(services, answering=False))
+    launch(lambda services: serve(services, answering=False))
 
 
 @app.command()
@@ -246,7 +190,7 @@ def doctor() -> None:
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file to write.")]) -> None:
     """Copy the SQLite database, also while the bot runs."""
-    _run(lambda services: services.health.back_up(file.expanduser()))
+    launch(lambda services: services.health.back_up(file.expanduser()))
 
 
 @app.command()
@@ -254,7 +198,7 @@ def start(source: Annotated[str, typer.Argument(help="A repository to try it on.
     """Serve if Slack's tokens are set; otherwise show a card from a repository, and chat."""
     from handlers.terminal.start import start
 
-    _run(lambda services: start(services, source))
+    launch(lambda services: start(services, source))
 
 
 @app.command()
@@ -289,16 +233,6 @@ def _one_of(**flags: bool) -> str | None:
     if len(given) > 1:
         raise typer.BadParameter(f"--{given[0]} and --{given[1]} do not go together; choose one.")
     return given[0] if given else None
-
-
-def _run(action: Callable[["Services"], Awaitable[None]]) -> None:
-    from handlers.terminal.running import run
-
-    # What the imports made lives for good, and a sync makes many small records but few cycles.
-    gc.freeze()
-    gc.set_threshold(100_000)
-    gc.enable()
-    run(action)
 
 
 def main() -> None:

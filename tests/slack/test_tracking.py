@@ -82,7 +82,7 @@ async def test_working_on_it_is_followed_by_the_card(online, release_sync, admin
 async def test_the_promise_survives_a_restart(online, release_sync, services, admin, mira, slack):
     async def both_are_stored():
         tickets = []
-        await services.waiting.deliver(lambda ticket: tickets.append(ticket) or asyncio.sleep(0, ticket))
+        await services.waiting.deliver(lambda ticket, overdue: tickets.append(ticket) or asyncio.sleep(0, ticket))
         return len(tickets) == 2
 
     async with online():

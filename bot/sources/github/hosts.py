@@ -5,7 +5,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from bot.sources.github.errors import GitHubError
-from config.settings import web_url_beside
+from config.github import web_url_beside
 
 _SERVER_API = "/api/v3"
 

@@ -1,0 +1,18 @@
+"""Starts a subcommand's work, which is where the heavy imports begin."""
+
+import gc
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.services.assembly import Services
+
+
+def launch(action: Callable[["Services"], Awaitable[None]]) -> None:
+    from handlers.terminal.running import run
+
+    # What the imports made lives for good, and a sync makes many small records but few cycles.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
+    run(action)
