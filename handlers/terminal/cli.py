@@ -11,7 +11,7 @@ import typer
 
 from bot.records import Kind
 from handlers.terminal.forms import ExportFormat, Form
-from handlers.terminal.launching import launch
+from handlers.terminal.launching import launch, one_line
 from handlers.terminal.people_cli import people
 
 app = typer.Typer(
@@ -46,7 +46,7 @@ def profile(
 
     form = _form(json=as_json, markdown=as_markdown, blocks=as_blocks)
     view = View(_one_of(history=history, why=why) or View.CARD)
-    launch(lambda services: profile(services, _line(words), form, view, rewriting=rewrite))
+    launch(lambda services: profile(services, one_line(words), form, view, rewriting=rewrite))
 
 
 @app.command()
@@ -216,12 +216,6 @@ def manifest(
     if url is not None and not url.startswith("https://"):
         raise typer.BadParameter("Slack needs an address that starts with https://.")
     print(json.dumps(build_manifest(settings_or_exit().command, url), indent=2))
-
-
-def _line(words: list[str]) -> str:
-    from handlers.commands.grammar import within_limit
-
-    return within_limit(" ".join(words))
 
 
 def _form(**flags: bool) -> Form:

@@ -16,3 +16,9 @@ def launch(action: Callable[["Services"], Awaitable[None]]) -> None:
     gc.set_threshold(100_000)
     gc.enable()
     run(action)
+
+
+def one_line(words: list[str]) -> str:
+    from handlers.commands.grammar import within_limit
+
+    return within_limit(" ".join(words))

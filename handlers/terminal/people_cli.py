@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from handlers.terminal.launching import launch
+from handlers.terminal.launching import launch, one_line
 
 people = typer.Typer(help="See and change whose commits are whose.", no_args_is_help=True, rich_markup_mode=None)
 Who = Annotated[list[str], typer.Argument(metavar="WHO", help="A login, a name, an address or person:ID.")]
@@ -15,7 +15,7 @@ def show_person(who: Who) -> None:
     """List someone's names and addresses, and why each was joined."""
     from handlers.terminal.people import show
 
-    launch(lambda services: show(services, _line(who)))
+    launch(lambda services: show(services, one_line(who)))
 
 
 @people.command()
@@ -41,7 +41,7 @@ def hide(who: Who) -> None:
     """Leave someone out of every card, digest, answer and count."""
     from handlers.terminal.people import hide
 
-    launch(lambda services: hide(services, _line(who)))
+    launch(lambda services: hide(services, one_line(who)))
 
 
 @people.command()
@@ -49,7 +49,7 @@ def unhide(who: Who) -> None:
     """Show someone again."""
     from handlers.terminal.people import unhide
 
-    launch(lambda services: unhide(services, _line(who)))
+    launch(lambda services: unhide(services, one_line(who)))
 
 
 @people.command()
@@ -57,4 +57,4 @@ def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask 
     """Delete all that is stored about someone, for good."""
     from handlers.terminal.people import erase
 
-    launch(lambda services: erase(services, _line(who), confirmed=yes))
+    launch(lambda services: erase(services, one_line(who), confirmed=yes))
