@@ -16,7 +16,7 @@ from handlers.terminal.tracking import sync_one
 _CONNECTING = """
 To put this in Slack:
   1. Create an app at https://api.slack.com/apps from the output of `{program} manifest`, and install it.
-  2. Put its SLACK_BOT_TOKEN and an SLACK_APP_TOKEN (scope connections:write) in a file called .env.
+  2. Put its SLACK_BOT_TOKEN and SLACK_APP_TOKEN (scope connections:write) in a file called .env.
   3. Run this again. docs/slack.md has each step.
 """
 
