@@ -91,3 +91,19 @@ async def test_co_authored_work_is_answered_where_it_is_known_and_never_as_zero(
     questions = ("how many commits did adal co-author?", "when did adal last co-author a commit?")
     count, latest = [(await services.questions.ask(text, Memory(), Asker(MEMBERS))).answer for text in questions]
     assert (count.value, latest.answered) == (value, value is not None)
+
+
+async def test_reviews_are_unknown_until_a_look_up_has_finished(github, hosted, install):
+    hosted().commits([{"message": "Add a part"}] * 2)
+    services = await install(clone_limit_mb=0)
+
+    async def reviews():
+        return (await services.questions.ask("how many reviews did adal give?", Memory(), Asker(MEMBERS))).answer.value
+
+    github.faults.primary_limit(1800, on="/commits/", after=1)
+    with pytest.raises(CommitcardError, match="rate limit"):
+        await json_of(services, "adal")
+    assert await reviews() is None
+    github.clock.advance(1801)
+    await json_of(services, "adal")
+    assert await reviews() == 0

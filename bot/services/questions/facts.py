@@ -17,6 +17,7 @@ from bot.reports.profile import Profile
 from bot.store import entries as store
 from bot.store.commits import load_commits_by_id
 from bot.store.entries import Selection
+from bot.store.look_ups import look_up_of
 from bot.store.pull_requests import load_merged, load_reviews
 
 # A commit that brushes one matching file among thirty is not about the topic.
@@ -77,19 +78,20 @@ class StoredFacts:
             each.name for each in self.world.repositories if each.id in query.repositories or not query.repositories
         }
         found = [pull for pull in pulls if pull.repository in names and (not query.topic or topic.is_in(pull.title))]
-        return list(dict.fromkeys(found)) if found or self._github_was_read(query) else None
+        return list(dict.fromkeys(found)) if found or await self._github_was_read(query) else None
 
     async def profile(self, query: Query) -> Profile:
         assert query.person
         return await self.card(query.person, query.period)
 
-    def _github_was_read(self, query: Query) -> bool:
+    async def _github_was_read(self, query: Query) -> bool:
         read = {each.id for each in self.world.repositories if each.pulls_read}
         if query.repositories:
             read &= set(query.repositories)
         if person := self.world.directory.by_id(query.person) if query.person else None:
             works_there = any(alias.repositories & read for alias in person.aliases)
-            return bool(person.account_id) and (works_there or person.was_looked_up)
+            look_up = await look_up_of(self.connection, person.account_id) if person.account_id else None
+            return bool(person.account_id and (works_there or (look_up and look_up.finished_at and not look_up.hidden)))
         return bool(read)
 
     def _selection(self, query: Query) -> Selection:
