@@ -8,6 +8,7 @@ from bot.analysis.files import Role
 from bot.analysis.substance import most_substantial_first
 from bot.records import Commit, Kind
 from bot.writing.monthly import summarize_month
+from bot.writing.nouns import NOUNS
 from bot.writing.prose import Prose, capitalized, counted, joined, listed, plain, prose, sentence, spelt
 from bot.writing.sentences import narrate
 from bot.writing.themes import find_themes, main_role
@@ -17,14 +18,7 @@ _FEWEST_FOR_THEMES = 6
 _SHIPPED_LINES, _FIXED_LINES = 4, 3
 _NAMED_IN_A_THEME = 2
 _TOLD_WITHOUT_LABELS = 3
-_UPKEEP = {
-    Kind.REFACTOR: ("refactoring", "refactorings"),
-    Kind.DOCS: ("documentation change", "documentation changes"),
-    Kind.TEST: ("test change", "test changes"),
-    Kind.CI: ("CI change", "CI changes"),
-    Kind.BUILD: ("build change", "build changes"),
-    Kind.REVERT: ("revert", "reverts"),
-}
+_UPKEEP = {kind: NOUNS[kind] for kind in (Kind.REFACTOR, Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD, Kind.REVERT)}
 
 
 class Section(NamedTuple):

@@ -8,6 +8,10 @@ from handlers.pages.elements import Page
 from handlers.replies.context import Context
 
 
+def means_the_viewer(word: str, context: Context) -> bool:
+    return word.lower() in ("me", f"<@{context.viewer.id}>".lower())
+
+
 async def linked_person(word: str, context: Context) -> Person | None:
     """The person behind `me` or a mention. Only a verified link lets others reach someone by a mention."""
     linking, match = context.services.linking, MENTION.fullmatch(word)
@@ -19,7 +23,7 @@ async def linked_person(word: str, context: Context) -> Person | None:
 async def spell_out(words: str, context: Context) -> str:
     """Puts a person's id in place of a leading `me` or mention."""
     first, _, rest = words.partition(" ")
-    is_me = first.lower() in ("me", f"<@{context.viewer.id}>".lower())
+    is_me = means_the_viewer(first, context)
     if not is_me and not MENTION.fullmatch(first):
         return words
     person = await linked_person(first, context)

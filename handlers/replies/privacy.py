@@ -23,7 +23,7 @@ from handlers.pages.corrections import commit_page, corrections_page
 from handlers.pages.elements import Page
 from handlers.replies import cards
 from handlers.replies.context import Context
-from handlers.replies.identity import linked_person
+from handlers.replies.identity import linked_person, means_the_viewer
 
 _LOG_ENTRIES = 1000
 
@@ -110,7 +110,7 @@ async def _ai_marked(commit: Commit, context: Context) -> bool | None:
 
 
 async def _who(words: str, context: Context) -> str:
-    if words.lower() in ("me", f"<@{context.viewer.id}>".lower()):
+    if means_the_viewer(words, context):
         return ""
     if not (MENTION.fullmatch(words) and context.viewer.admin):
         return words

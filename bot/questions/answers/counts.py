@@ -9,9 +9,10 @@ from bot.analysis.entries import Entry
 from bot.analysis.periods import Period, month_label
 from bot.analysis.statistics import percentage
 from bot.questions.answer import Answer, Listing, Suggestion
-from bot.questions.answers.inquiry import MOST_LISTED, NOUNS, Inquiry, during, rest_of
+from bot.questions.answers.inquiry import MOST_LISTED, Inquiry, during, rest_of
 from bot.questions.query import Measure, Want
 from bot.records import Kind
+from bot.writing.nouns import NOUNS
 from bot.writing.prose import Prose, Span, cite, counted, joined, prose, strong
 
 _MOST_MONTHS = 24

@@ -15,21 +15,9 @@ from bot.questions.topic import is_path, is_reference
 from bot.questions.world import World
 from bot.records import Commit, Kind, Person
 from bot.writing.clauses import retell
+from bot.writing.nouns import NOUNS
 from bot.writing.prose import Part, Prose, capitalized, code, counted, joined, listed, plain, prose, reference
 
-NOUNS = {
-    Kind.FEATURE: ("feature", "features"),
-    Kind.BUG: ("fix", "fixes"),
-    Kind.PERFORMANCE: ("performance change", "performance changes"),
-    Kind.REFACTOR: ("refactoring", "refactorings"),
-    Kind.DOCS: ("documentation change", "documentation changes"),
-    Kind.TEST: ("test change", "test changes"),
-    Kind.CI: ("CI change", "CI changes"),
-    Kind.BUILD: ("build change", "build changes"),
-    Kind.STYLE: ("style change", "style changes"),
-    Kind.CHORE: ("chore", "chores"),
-    Kind.REVERT: ("revert", "reverts"),
-}
 MOST_LISTED = 10
 
 

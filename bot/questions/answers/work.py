@@ -8,10 +8,11 @@ from bot.analysis.entries import Entry
 from bot.analysis.periods import day_label
 from bot.analysis.substance import most_substantial_first
 from bot.questions.answer import Answer, Listing
-from bot.questions.answers.inquiry import NOUNS, Inquiry
+from bot.questions.answers.inquiry import Inquiry
 from bot.questions.query import Want
 from bot.records import Commit, Kind
 from bot.writing.clauses import retell
+from bot.writing.nouns import NOUNS
 from bot.writing.prose import Prose, cite, counted, joined, listed, prose, sentence, strong
 from bot.writing.sentences import focus, narrate
 from bot.writing.themes import find_themes
