@@ -279,3 +279,8 @@ class LookUp:
     hidden: bool
     incomplete: bool
     had_token: bool
+
+    @property
+    def saw_activity(self) -> bool:
+        """Whether their pull requests and reviews are known, so that finding none means that there are none."""
+        return self.finished_at is not None and not self.hidden

@@ -1,19 +1,30 @@
 """A profile together with how fresh and how whole its sources are, which changes more often than it does."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 
 from bot.records import LookUp, Repository, Route
 from bot.reports.profile import Profile
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Card:
+    """Equal only to itself, which makes it a cheap key for whatever is derived from it."""
+
     profile: Profile
     repositories: list[Repository]
     """All that the audience may see."""
     worked_in: list[Repository]
     """Those in which the person appears at any time."""
     look_up: LookUp | None
+
+    @cached_property
+    def fetched_at(self) -> datetime | None:
+        """When the stalest of the profile's repositories was last read."""
+        names = self.profile.repository_names
+        covered = [each for each in self.repositories if each.name in names] if names else self.repositories
+        return min((each.fetched_at for each in covered if each.fetched_at), default=None)
 
     @property
     def read_by_api(self) -> list[Repository]:
@@ -39,5 +50,5 @@ class Card:
 
     @property
     def _github_was_read(self) -> bool:
-        looked_up = self.look_up and self.look_up.finished_at and not self.look_up.hidden
+        looked_up = self.look_up and self.look_up.saw_activity
         return bool(self.profile.person.account_id and (looked_up or any(each.pulls_read for each in self.worked_in)))

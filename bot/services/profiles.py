@@ -72,11 +72,10 @@ class Profiles:
 
     async def find(self, words: str, audience: Audience) -> tuple[Person, Period | None]:
         """Reads `WHO [PERIOD]`."""
-        return await asyncio.to_thread(find_person, words, await self.directory(audience), self.today)
+        return await self._database.recall(self._find, words, audience, self.today)
 
     async def directory(self, audience: Audience) -> Directory:
-        async with self._database.reading() as connection:
-            return await self._people.directory(connection, audience)
+        return await self._database.recall(self._people.directory, audience)
 
     async def someone_in(self, repository: Repository, audience: Audience) -> Person | None:
         """A person with plenty to show, for a first look at a card."""
@@ -91,13 +90,13 @@ class Profiles:
         self, person_id: int, period: Period | None, audience: Audience, *, to_themself: bool = False
     ) -> Card:
         request = _Request(person_id, period, audience)
-        card = await self._card(request)
+        withheld = self._quality_is_personal and not to_themself
+        card = await self._database.recall(self._card_without_quality if withheld else self._card, request)
         self._recent[request] = None
         self._recent.move_to_end(request)
         if len(self._recent) > _REWARMED_CARDS:
             self._recent.popitem(last=False)
-        withheld = self._quality_is_personal and not to_themself
-        return replace(card, profile=replace(card.profile, quality=None)) if withheld else card
+        return card
 
     async def forget_cached(self) -> None:
         await self._cache.clear()
@@ -109,22 +108,30 @@ class Profiles:
         if revision != self._warmed_revision:
             for request in reversed(list(self._recent)):
                 with suppress(PersonGone):
-                    await self._card(request)
+                    await self._database.recall(self._card, request)
             self._warmed_revision = revision
 
-    async def _card(self, request: _Request) -> Card:
+    async def _find(
+        self, connection: AsyncConnection, words: str, audience: Audience, today: date
+    ) -> tuple[Person, Period | None]:
+        return await asyncio.to_thread(find_person, words, await self._people.directory(connection, audience), today)
+
+    async def _card(self, connection: AsyncConnection, request: _Request) -> Card:
         person_id, period, audience = request
-        async with self._database.reading() as connection:
-            revision = await current_revision(connection)
-            if (person := (await self._people.directory(connection, audience, revision)).by_id(person_id)) is None:
-                raise PersonGone
-            audience = audience.about(person)
-            key = f"{revision}:{self._settings_key}:{audience}:{person.id}:{period and period.code}"
-            profile = await self._cache.get(key, partial(self._build, connection, person, period, audience))
-            repositories = await list_repositories(connection, audience)
-            look_up = await look_up_of(connection, person.account.id) if person.account else None
+        revision = await current_revision(connection)
+        if (person := (await self._people.directory(connection, audience, revision)).by_id(person_id)) is None:
+            raise PersonGone
+        audience = audience.about(person)
+        key = f"{revision}:{self._settings_key}:{audience}:{person.id}:{period and period.code}"
+        profile = await self._cache.get(key, partial(self._build, connection, person, period, audience))
+        repositories = await list_repositories(connection, audience)
+        look_up = await look_up_of(connection, person.account.id) if person.account else None
         own = {repository_id for alias in person.aliases for repository_id in alias.repositories}
         return Card(profile, repositories, [each for each in repositories if each.id in own], look_up)
+
+    async def _card_without_quality(self, connection: AsyncConnection, request: _Request) -> Card:
+        card = await self._card(connection, request)
+        return replace(card, profile=replace(card.profile, quality=None))
 
     async def _build(
         self, connection: AsyncConnection, person: Person, period: Period | None, audience: Audience

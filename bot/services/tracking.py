@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.access import MEMBERS, Audience, Viewer
 from bot.clock import Clock
 from bot.errors import CommitcardError
@@ -46,13 +48,7 @@ class Tracking:
         self._clock = clock
 
     async def repositories(self, audience: Audience) -> list[Repository]:
-        async with self._database.reading() as connection:
-            repositories = await store.list_repositories(connection, audience)
-            hidden = await count_hidden_commits(connection)
-        return [
-            replace(each, commits=each.commits - hidden[each.id]) if each.id in hidden else each
-            for each in repositories
-        ]
+        return list(await self._database.recall(_without_hidden_commits, audience))
 
     async def watches(self, audience: Audience) -> list[Watch]:
         """A pattern can give a private repository's name away."""
@@ -207,3 +203,9 @@ class Tracking:
                 and not any(w.matches(repository.name) for w in others)
             ):
                 await self._remove(repository)
+
+
+async def _without_hidden_commits(connection: AsyncConnection, audience: Audience) -> list[Repository]:
+    repositories = await store.list_repositories(connection, audience)
+    hidden = await count_hidden_commits(connection)
+    return [replace(each, commits=each.commits - hidden.get(each.id, 0)) for each in repositories]

@@ -1,5 +1,6 @@
 """What the store needs to know about a kind of database."""
 
+from collections.abc import Hashable
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
@@ -24,6 +25,9 @@ class Backend(Protocol):
     def reading(self) -> AbstractAsyncContextManager[AsyncConnection]: ...
 
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]: ...
+
+    async def state(self) -> Hashable:
+        """Something that changes with every committed write, and is much cheaper than a read. None if unknown."""
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]: ...
 

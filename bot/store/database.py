@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import CommitcardError
 from bot.store import schema
 from bot.store.backend import Backend, DatabaseDown
+from bot.store.recall import Recall
 from bot.store.sqlite import Sqlite
 from bot.store.tables.history import revision
 
@@ -28,6 +29,7 @@ _PARAMETERS_AT_ONCE = 5000
 class Database:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        self.recall = Recall(backend)
 
     @property
     def place(self) -> str:

@@ -44,6 +44,7 @@ class Postgres:
         self._reader = self._engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
         # Each statement must see what the writer before committed, whatever the server's default.
         self._writer = self._engine.execution_options(isolation_level="READ COMMITTED")
+        self._watcher = self._engine.execution_options(isolation_level="AUTOCOMMIT")
         event.listen(self._engine.sync_engine, "before_cursor_execute", _without_nul, retval=True)
 
     @asynccontextmanager
@@ -61,6 +62,12 @@ class Postgres:
                 for session in _held.get():
                     await _ask(session, "SELECT true")
                 yield connection
+
+    async def state(self) -> str:
+        """Which writing transactions have ended, in any database of the server."""
+        with _noticing_outages():
+            async with self._watcher.connect() as connection:
+                return str((await connection.exec_driver_sql("SELECT pg_current_snapshot()::text")).scalar_one())
 
     @asynccontextmanager
     async def lock(self, name: str) -> AsyncIterator[None]:

@@ -30,12 +30,22 @@ class Sqlite:
         self._writer = self._engine.execution_options(writes=True)
         event.listen(self._engine.sync_engine, "connect", _configure)
         event.listen(self._engine.sync_engine, "begin", _begin)
+        self._watcher: sqlite3.Connection | None = None
 
     def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._engine.connect()
 
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._writer.begin()
+
+    async def state(self) -> int | None:
+        """SQLite counts what other connections commit. Asking never waits, and is quicker than reaching a thread."""
+        try:
+            self._watcher = self._watcher or sqlite3.connect(self.place, timeout=0)
+            version: int = self._watcher.execute("PRAGMA data_version").fetchall()[0][0]
+        except sqlite3.OperationalError:
+            return None
+        return version
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
         """There is no other machine to keep out."""
@@ -57,6 +67,8 @@ class Sqlite:
             await driver.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
     async def close(self) -> None:
+        if self._watcher:
+            self._watcher.close()
         await self._engine.dispose()
 
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
 
 from bot.analysis.periods import Period, months_label
 from bot.questions.memory import encode_memory
@@ -44,24 +45,26 @@ _FEWEST_MONTHS_LISTED = 4
 _MOST_YEARS_LISTED = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """What a page needs to know of its surroundings."""
-
-    now: datetime
-    github_url: str
-    lacks_token: bool = False
+class GitHubAccess(NamedTuple):
+    url: str
+    lacks_token: bool
 
 
-def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = False) -> Page:
-    """`whole` is the same person's profile over all history, whose months the picker offers."""
+def card_page(card: Card, whole: Card, github: GitHubAccess, now: datetime, *, shared: bool = False) -> Page:
+    """`whole` is the same person's card over all history, whose months the picker offers."""
+    fetched = f"fetched {age(card.fetched_at, now)}" if card.fetched_at else ""
+    return _laid_out(card, whole, github, fetched, shared=shared)
+
+
+@lru_cache(64)
+def _laid_out(card: Card, whole: Card, github: GitHubAccess, fetched: str, *, shared: bool) -> Page:
     profile = card.profile
     is_month = profile.period is not None and profile.period.is_month
     chart = None if is_month else activity_chart(profile.months)
     summary = profile.months[0].paragraphs if is_month and profile.months else (profile.summary,)
     elements: list[Element | None] = [
         Heading(title_of(profile)),
-        _byline(card, setting),
+        _byline(profile, github.url, fetched),
         *map(Paragraph, summary),
         _figures(card, is_month=is_month),
         chart,
@@ -69,8 +72,8 @@ def card_page(card: Card, whole: Profile, setting: Setting, *, shared: bool = Fa
         *([] if is_month else network_section(profile.network, len(profile.repository_names))),
         *quality_section(None if shared else profile.quality),
         *ratings_section(() if shared else profile.ratings),
-        *card_caveats(card, lacks_token=setting.lacks_token),
-        _controls(profile, whole, shared=shared),
+        *card_caveats(card, lacks_token=github.lacks_token),
+        _controls(profile, whole.profile, shared=shared),
     ]
     return Page(f"{title_of(profile)}: {counted(profile.tally.commits, 'commit')}", list(filter(None, elements)))
 
@@ -89,19 +92,16 @@ def describe_repository(work: RepositoryWork) -> Prose:
     return joined([strong(work.name), *facts, ", ".join(work.languages[:3]), ", ".join(work.skills[:3])], " · ")
 
 
-def _byline(card: Card, setting: Setting) -> Note:
-    profile, person = card.profile, card.profile.person
-    names = profile.repository_names
-    fetched = [each.fetched_at for each in card.repositories if each.fetched_at and (each.name in names or not names)]
-    span = None if profile.period else profile.span
+def _byline(profile: Profile, github_url: str, fetched: str) -> Note:
+    person, span = profile.person, None if profile.period else profile.span
     parts = (
-        Span(person.login, f"{setting.github_url}/{person.login}") if person.login else "",
+        Span(person.login, f"{github_url}/{person.login}") if person.login else "",
         person.company or "",
         months_label(span.start, span.end) if span else "",
-        some_of(names),
-        f"fetched {age(min(fetched), setting.now)}" if fetched else "",
+        some_of(profile.repository_names),
+        fetched,
     )
-    on_github_com = setting.github_url == "https://github.com" and person.account_id
+    on_github_com = github_url == "https://github.com" and person.account_id
     avatar = f"https://avatars.githubusercontent.com/u/{person.account_id}?s=64" if on_github_com else None
     return Note(joined(parts, " · "), person.avatar_url or avatar)
 

@@ -31,7 +31,8 @@ async def show(command: Show, context: Context) -> Page:
 
 
 async def export(command: Export, context: Context) -> Page:
-    return await asyncio.to_thread(document_page, await load(command, context, context.audience), context.setting)
+    card = await load(command, context, context.audience)
+    return await asyncio.to_thread(document_page, card, context.github, context.services.clock())
 
 
 async def share(command: Share, context: Context, readers: Audience) -> Page:
@@ -67,4 +68,4 @@ async def _card_page(card: Card, context: Context, audience: Audience, *, shared
     whole = (
         await context.services.profiles.card(card.profile.person.id, None, audience) if card.profile.period else card
     )
-    return card_page(card, whole.profile, context.setting, shared=shared)
+    return card_page(card, whole, context.github, context.services.clock(), shared=shared)

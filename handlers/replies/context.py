@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.access import Audience, Viewer
 from bot.services.assembly import Services
 from bot.services.digests.poster import Poster
-from handlers.pages.card import Setting
+from handlers.pages.card import GitHubAccess
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +24,9 @@ class Context:
         return self.viewer.audience
 
     @property
-    def setting(self) -> Setting:
+    def github(self) -> GitHubAccess:
         settings = self.services.settings
-        return Setting(self.services.clock(), settings.github_url, lacks_token=not settings.has_github_credentials)
+        return GitHubAccess(settings.github_url, lacks_token=not settings.has_github_credentials)
 
     @property
     def command_name(self) -> str:

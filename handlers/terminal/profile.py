@@ -25,7 +25,7 @@ async def profile(services: Services, words: str, form: Form, view: View, *, rew
     card = await services.profiles.card(person.id, period, context.audience)
     card = await services.rewrites.over(card, context.audience)
     if form is Form.JSON:
-        for caveat in card_caveats(card, lacks_token=context.setting.lacks_token):
+        for caveat in card_caveats(card, lacks_token=context.github.lacks_token):
             say(plain(caveat.text))
         output.print_json(profile_json(card))
     elif view is View.CARD and form is Form.MARKDOWN:

@@ -91,7 +91,7 @@ class StoredFacts:
         if person := self.world.directory.by_id(query.person) if query.person else None:
             works_there = any(alias.repositories & read for alias in person.aliases)
             look_up = await look_up_of(self.connection, person.account_id) if person.account_id else None
-            return bool(person.account_id and (works_there or (look_up and look_up.finished_at and not look_up.hidden)))
+            return bool(person.account_id and (works_there or (look_up and look_up.saw_activity)))
         return bool(read)
 
     def _selection(self, query: Query) -> Selection:
