@@ -24,6 +24,8 @@ PUBLIC_HOSTS = frozenset(
     """.split()
 )
 
+GMAIL_HOSTS = frozenset({"gmail.com", "googlemail.com"})
+
 # Public under every country's ending: yahoo.com, yahoo.co.jp, yahoo.fr.
 PUBLIC_BRANDS = frozenset(
     "aol fastmail gmx hotmail live lycos outlook posteo protonmail tiscali tutanota yahoo yandex zohomail".split()

@@ -77,6 +77,14 @@ CHINESE_FAMILY_NAMES = frozenset(
     """.split()
 )
 
+# The pairs of consonants that begin names and words, in several languages. Any other pair shows an initial: `fperez`.
+OPENING_CONSONANTS = frozenset(
+    """
+    bh bj bl br ch cl cr cs cz dh dj dm dr dv dw dz fl fr gh gl gn gr gw hj hr jh kh kj kl kn kr ks kw ll mb mc mr mw nd
+    ng nh nk ph pl pr ps rh sc sh sj sk sl sm sn sp sq sr st sv sw sz th tj tr ts tw tz vl vr vs wh wl wr zb zd zh zl zs
+    """.split()
+)
+
 # A pattern for one syllable of romanised Mandarin.
 PINYIN_SYLLABLE = (
     r"(?:(?:[zcs]h|[bpmfdtnlgkhrzcsyw])?(?:[aeo]ng|[ae][in]|ao|ou|[aeo])"

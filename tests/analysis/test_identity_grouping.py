@@ -35,6 +35,12 @@ def people(everyone: list[Alias], mailmap: str = "") -> list[int]:
         ("Ada Lindqvist <ada@acme.test>", "root <ada@acme.test>", JoinReason.ADDRESS),
         ("Ada Lindqvist <git@ada.test>", "stargazer <git@ada.test>", JoinReason.ADDRESS),
         ("Boris Okafor <b@acme.test>", "Борис Окафор <b@acme.test>", JoinReason.ADDRESS),
+        ("ada <ada.lind@gmail.com>", "stargazer <AdaLind+git@googlemail.com>", JoinReason.ADDRESS),
+        ("ada <al@outlook.com>", "stargazer <al+git@outlook.com>", JoinReason.ADDRESS),
+        ("Ada Lindqvist <a@one.test>", "alindqvist <>", JoinReason.NAME),
+        ("Ada B. Lindqvist <a@one.test>", f"star <11+ablindqvist@{GH}>", JoinReason.NAME),
+        ("bkofor <a@one.test>", "bkofor <b@two.test>", JoinReason.NAME),
+        ("quillfox42 <root@localhost>", "Ada Lindqvist <quillfox42@two.test>", JoinReason.NAME),
         ("José Álvarez <j@one.test>", "jose alvarez <ja@two.test>", JoinReason.NAME),
         ("Ada Lindqvist <a@one.test>", "Lindqvist, Ada B. <b@two.test>", JoinReason.NAME),
         ("Ada Lindqvist <a@one.test>", "Ada Lindqvist (laptop) <root@localhost>", JoinReason.NAME),
@@ -66,6 +72,15 @@ def test_one_person(one: str, other: str, reason: JoinReason) -> None:
         ("Alex Okafor <alex@localhost>", "Alex Lindqvist <alex@localhost>"),
         ("Ada Lindqvist <bridge@acme.test>", "Boris Okafor <bridge@acme.test>"),
         ("Ada Lindqvist via Bridge <b@acme.test>", "Boris Okafor via Bridge <b@acme.test>"),
+        ("unknown <David@David-PC.(none)>", "David Okafor <david@David-PC.(none)>"),
+        ("stargazer <alex@example.com>", "Alex Okafor <alex@example.com>"),
+        ("ada <bridge+ada@acme.test>", "boris <bridge+boris@acme.test>"),
+        ("ada <a.l@outlook.com>", "boris <al@outlook.com>"),
+        ("Joan Smith <a@one.test>", "jsmith <b@two.test>"),
+        ("Ada Lindqvist <alindqvist@one.test>", "Arne Lindqvist <alindqvist@two.test>"),
+        ("Ada Lindqvist <ada@acme.test>", "alindqvist <arne@acme.test>"),
+        ("dmitriy <a@one.test>", "dmitriy <b@two.test>"),
+        ("Torvald <a@one.test>", "stargazer <torvald@gmail.com>"),
         ("Your Name <a@one.test>", "Your Name <b@two.test>"),
         ("Super User <root@one.test>", "Super User <root@two.test>"),
         ("alex <a@one.test>", "alex <b@two.test>"),
@@ -111,8 +126,20 @@ def test_accounts_do_not_join_through_a_chain_of_names() -> None:
     assert people(everyone) == [1, 1, 1, 4]
 
 
-def test_a_common_name_joins_only_within_a_repository() -> None:
-    one, other = aliases("David Smith <d@one.test>", "David Smith <s@two.test>")
+def test_initials_that_fit_two_people_go_to_neither() -> None:
+    assert people(aliases("Ada Lindqvist <a@one.test>", "alindqvist <>", "Arne Lindqvist <b@two.test>")) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "signatures",
+    [
+        ("David Smith <d@one.test>", "David Smith <s@two.test>"),
+        ("Ada Lindqvist <a@one.test>", "alindqvist <b@two.test>"),
+        ("quillfox42 <a@one.test>", "Ada Lindqvist <quillfox42@two.test>"),
+    ],
+)
+def test_weaker_names_join_only_within_a_repository(signatures: tuple[str, str]) -> None:
+    one, other = aliases(*signatures)
     assert people([one, other]) == [1, 1]
     assert people([one, replace(other, repositories=frozenset({2}))]) == [1, 2]
 
@@ -167,6 +194,11 @@ def test_every_form_of_mailmap_entry_joins(mailmap: str) -> None:
 )
 def test_other_mailmap_lines_join_nothing(mailmap: str) -> None:
     assert people(aliases("Ada Lindqvist <ada@acme.test>", "al <al@old.test>"), mailmap) == [1, 2]
+
+
+def test_a_mailmap_finds_its_proper_address_in_any_spelling() -> None:
+    everyone = aliases("Ada Lindqvist <ada.l@gmail.com>", "al <al@old.test>")
+    assert people(everyone, "<ada.l@gmail.com> <al@old.test>") == [1, 1]
 
 
 def test_a_mailmap_speaks_only_for_its_own_repository() -> None:

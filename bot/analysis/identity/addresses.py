@@ -3,6 +3,7 @@
 import re
 
 from config.vocabulary import mail
+from config.vocabulary.names import GIVEN_NAMES
 
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}")
 _NO_REPLY = re.compile(r"no[-_.]?reply|do[-_.]?not[-_.]?reply")
@@ -21,7 +22,17 @@ def is_placeholder(address: str) -> bool:
         return True
     if mailbox in mail.PERSONAL_MAILBOXES or mailbox in mail.TEAM_MAILBOXES:
         return domain in mail.SAMPLE_DOMAINS or domain in mail.FORGES or is_public(domain) or is_machine(domain)
-    return False
+    # Git makes up `david@David-PC` for every David.
+    return mailbox in GIVEN_NAMES and (domain in mail.SAMPLE_DOMAINS or is_machine(domain))
+
+
+def canonical(email: str) -> str:
+    """One spelling for all that reach a mailbox. Public hosts ignore a `+tag`, and Gmail ignores dots too."""
+    address = email.strip().lower()
+    mailbox, _, domain = address.rpartition("@")
+    if domain in mail.GMAIL_HOSTS:
+        return mailbox.partition("+")[0].replace(".", "") + "@gmail.com"
+    return f"{mailbox.partition('+')[0]}@{domain}" if "+" in mailbox and is_public(domain) else address
 
 
 def is_machine(domain: str) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.analysis.identity.accounts import logins_of, parse_noreply
-from bot.analysis.identity.addresses import is_placeholder
+from bot.analysis.identity.addresses import canonical, is_placeholder
 from bot.analysis.identity.automation import is_bot
 from bot.analysis.identity.names import Words, is_full, letters_of, name_words
 from bot.records import Alias
@@ -35,7 +35,7 @@ class Clues:
 
 
 def read_clues(alias: Alias) -> Clues:
-    address = alias.email.strip().lower()
+    address = canonical(alias.email)
     account_id, host = alias.account_id, ""
     if noreply := parse_noreply(address):
         account_id, host, mailbox = account_id or noreply.account_id, noreply.host, noreply.login

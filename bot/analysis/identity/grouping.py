@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.analysis.identity.addresses import is_placeholder
+from bot.analysis.identity.addresses import canonical, is_placeholder
 from bot.analysis.identity.clues import Clues, read_clues
 from bot.analysis.identity.groups import Groups
 from bot.analysis.identity.mailmap import Mailmap, corrections
@@ -45,7 +45,7 @@ def _join_by_mailmap(groups: Groups, everyone: list[Clues], mailmaps: Mapping[in
     for clues in everyone:
         for repository, proper in corrections(clues.alias, mailmaps).items():
             if proper.email and not is_placeholder(proper.email.lower()):
-                by_address.append((proper.email.lower(), clues))
+                by_address.append((canonical(proper.email), clues))
             elif proper.name:
                 by_name.append(((repository, proper.name.lower()), clues))
             if words := name_words(proper.name):

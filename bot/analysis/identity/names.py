@@ -14,6 +14,7 @@ _ASIDE = re.compile(r"(?<=.)[(（\[].*?[)）\]]|@\S*")
 _WORD = re.compile(r"[^\W_]+")
 _SYLLABLE = re.compile(names.PINYIN_SYLLABLE)
 _CHINESE_GIVEN_NAME = re.compile(f"{names.PINYIN_SYLLABLE}{{1,2}}")
+_TWO_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{2}")
 _SHORTEST_HANDLE = 6
 _LONGEST_PLAIN_WORD = 11
 _LONGEST_FAMILY_NAME = 9
@@ -85,8 +86,18 @@ def handle_rarity(handle: str) -> Rarity:
 
 def may_be_one_word(handle: str) -> bool:
     """Whether it could be a given name or a dictionary word that no list here holds: `magnus`, `cheetah`."""
+    if _TWO_CONSONANTS.match(handle) and handle[:2] not in names.OPENING_CONSONANTS:
+        return False
     plain = handle.isalpha() and not _is_east_asian(handle) and len(handle) <= _LONGEST_PLAIN_WORD
     return plain and not any(_CHINESE_GIVEN_NAME.fullmatch(given) for given, _ in _as_full_names(handle))
+
+
+def with_initials(words: Words) -> set[str]:
+    """The logins that are made of a full name: `alindqvist`, `ablindqvist`. Too many share a well-known family name."""
+    *given, family = words
+    if family in names.FAMILY_NAMES or family in names.CHINESE_FAMILY_NAMES or family in names.GIVEN_NAMES:
+        return set()
+    return {given[0][0] + family, "".join(word[0] for word in given) + family}
 
 
 def _is_east_asian(handle: str) -> bool:

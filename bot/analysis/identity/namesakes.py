@@ -7,7 +7,15 @@ from itertools import combinations, product
 from bot.analysis.identity.addresses import is_public, organization_of
 from bot.analysis.identity.clues import Clues
 from bot.analysis.identity.groups import Groups
-from bot.analysis.identity.names import Rarity, could_be_same, handle_rarity, is_full, may_be_one_word, name_rarity
+from bot.analysis.identity.names import (
+    Rarity,
+    could_be_same,
+    handle_rarity,
+    is_full,
+    may_be_one_word,
+    name_rarity,
+    with_initials,
+)
 from bot.records import JoinReason
 from config.vocabulary.mail import PERSONAL_MAILBOXES, TEAM_MAILBOXES
 
@@ -25,6 +33,9 @@ def join_namesakes(groups: Groups, everyone: Sequence[Clues]) -> None:
     for handle, bucket in groups.unsettled(_by_handle(everyone)):
         if len(bucket) <= _CROWD and handle not in shared_words:
             _join_handles(groups, handle, bucket)
+    for handle, bucket in groups.unsettled(_by_initials(everyone)):
+        if len(bucket) <= _CROWD and handle not in shared_words:
+            _join_initials(groups, handle, bucket)
 
 
 def _by_full_name(everyone: Sequence[Clues]) -> Iterator[tuple[tuple[str, str], Clues]]:
@@ -42,6 +53,13 @@ def _by_handle(everyone: Sequence[Clues]) -> Iterator[tuple[str, Clues]]:
             yield handle, clues
         if clues.mailbox and clues.mailbox not in handles:
             yield clues.mailbox, clues
+
+
+def _by_initials(everyone: Sequence[Clues]) -> Iterator[tuple[str, Clues]]:
+    """Full names by their short forms, and other aliases by their name and login."""
+    for clues in everyone:
+        for handle in with_initials(clues.words) if clues.is_named else {"".join(clues.words), *clues.logins}:
+            yield handle, clues
 
 
 def _name_as_handles(clues: Clues) -> Sequence[str]:
@@ -84,9 +102,27 @@ def _join_handles(groups: Groups, handle: str, bucket: list[Clues]) -> None:
     def agree(one: Clues, other: Clues) -> bool:
         if rarity is Rarity.COMMON and not _share_a_repository(one, other):
             return False
-        return (claims(one) and claims(other)) or _mailbox_is_borne_out(handle, one, other)
+        if (claims(one) and claims(other)) or _mailbox_is_borne_out(handle, one, other):
+            return True
+        signed = _signs_as(one, handle) or _signs_as(other, handle)
+        return signed and rarity is Rarity.RARE and _share_a_repository(one, other)
 
     _join_pairs(groups, bucket, agree)
+
+
+def _join_initials(groups: Groups, handle: str, bucket: list[Clues]) -> None:
+    """`alindqvist` goes to Ada Lindqvist if she is the only person that it could stand for."""
+    named = [clues for clues in bucket if clues.is_named]
+    if not named or not groups.together(named) or handle_rarity(handle) is Rarity.VAGUE:
+        return
+    if not _contested(groups, bucket) and not _colleagues(groups, bucket):
+        _join_pairs(groups, bucket, _share_a_repository)
+
+
+def _signs_as(clues: Clues, handle: str) -> bool:
+    """Whether the handle stands in place of a name, and is not written like a given name."""
+    written_as_name = clues.is_named or (clues.name.isalpha() and clues.name.istitle())
+    return not written_as_name and "".join(clues.words) == handle
 
 
 def _has_login(clues: Clues, handle: str) -> bool:
