@@ -2,9 +2,10 @@
 
 Usage: python -m benchmarks.people [--mistakes] CLONE...
 
-Mailmaps are incomplete, so the truth takes two aliases for one person when git maps them to the same name, in any
-letter case, or to the same address. The figures for names alone are printed too: they count `Chris <c@x>` and
-`Christopher <c@x>` as two people wherever the mailmap has not caught up.
+Two truths are scored. Under `name or address`, two aliases are one person when git maps them to the same name, in any
+letter case, or to the same address. Under `name`, `Chris <c@x>` and `Christopher <c@x>` are two people wherever the
+mailmap has not caught up. Both count a right join that the mailmap lacks as wrong, so `listed` gives the first truth
+again for only the people whom the mailmap corrects.
 """
 
 import argparse
@@ -64,19 +65,30 @@ def list_pairs(label: str, pairs: set[Pair]) -> None:
         print(f"  {label}  {line}")
 
 
+def listed_aliases(mapped: dict[Alias, Signature], people: dict[Alias, frozenset[Alias]]) -> set[Alias]:
+    corrected = (alias for alias, proper in mapped.items() if proper != Signature(alias.name, alias.email))
+    return {each for alias in corrected for each in people[alias]}
+
+
 def measure(clone: Path, *, mistakes: bool) -> None:
     mapped = read_authors(clone)
     aliases = list(mapped)
-    people = group_aliases(aliases, {})
-    true = pairs_sharing(true_people(mapped).__getitem__, aliases)
+    grouped, people = group_aliases(aliases, {}), true_people(mapped)
+    listed = listed_aliases(mapped, people)
+    true = pairs_sharing(people.__getitem__, aliases)
     same_name = pairs_sharing(lambda alias: mapped[alias].name.casefold(), aliases)
-    found = pairs_sharing(lambda alias: people[alias.id].person_id, aliases)
+    found = pairs_sharing(lambda alias: grouped[alias.id].person_id, aliases)
     baseline = pairs_sharing(lambda alias: alias.email.lower(), aliases)
     seconds = min(repeat(lambda: group_aliases(aliases, {}), number=1, repeat=5))
 
+    def among_listed(pairs: set[Pair]) -> set[Pair]:
+        return {pair for pair in pairs if pair <= listed}
+
     print(f"{clone}: {len(aliases)} aliases, {len(true)} true pairs, grouped in {seconds * 1000:.0f} ms")
+    print(f"  {'truth':12}  {'name or address':32}{'name':32}listed")
     for method, pairs in (("address only", baseline), ("commitcard", found)):
-        print(f"  {method:12}  {score(pairs, true)}   (names alone: {score(pairs, same_name)})")
+        scores = score(pairs, true), score(pairs, same_name), score(among_listed(pairs), among_listed(true))
+        print(f"  {method:12}  {'   '.join(scores)}")
     if mistakes:
         list_pairs("wrong", found - true)
         list_pairs("missed", true - found)
