@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
-from bot.analysis.kinds.clues import PATH_CLUES, Clues, Place
+from bot.analysis.kinds.clues import LONE_FILE, PATH_CLUES, Clues, Place
 from bot.analysis.kinds.cues import cues
 from bot.analysis.kinds.model import BASE_RATE, KINDS, Weights
 from bot.analysis.kinds.verdict import examine
@@ -33,6 +33,14 @@ CREDIT = (
 ACT_SHARES = {Place.OPENING: 1.0, Place.OBJECT: 0.6, Place.ASIDE: 0.4, Place.BODY: 0.2}
 THING_SHARES = {Place.OPENING: 0.9, Place.OBJECT: 1.0, Place.ASIDE: 0.4, Place.BODY: 0.1}
 BASE_RATES = {Kind.FEATURE: 1.0, Kind.BUG: 1.0, Kind.REFACTOR: 1.0, Kind.CHORE: 0.5}
+# Pairs that mean something else together: "Fix the docs" is no bug fix, "Allow comments" no documentation.
+PAIRS = {
+    Kind.DOCS: ("fix+docs", "fix+prose"),
+    Kind.STYLE: ("fix+layout",),
+    Kind.CI: ("fix+ci",),
+    Kind.FEATURE: ("enable+prose", "implement+prose"),
+}
+PAIR_STRENGTH = 3.0
 PATH_STRENGTHS = {"most": 1.0, "no-code": 2.0}
 
 # Someone who read a commit labels it better than its tag does.
@@ -121,6 +129,8 @@ def beliefs() -> Iterator[tuple[str, Kind, float]]:
     for cue in sorted({cue for endings in cues().values() for cue in endings.values()}):
         for place, share in (ACT_SHARES if cue.is_act else THING_SHARES).items():
             yield f"{place}:{cue.name}", cue.kind, cue.strength * share
+    for kind, pairs in PAIRS.items():
+        yield from ((pair, kind, PAIR_STRENGTH) for pair in pairs)
     for share, strength in PATH_STRENGTHS.items():
         for kind in (Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD):
             yield f"{share}:{kind}", kind, strength
@@ -136,10 +146,11 @@ def common_clues(examples: Sequence[Example]) -> set[str]:
     }
 
 
-def pull_on(clue: str) -> float:
+def pull_on(clue: str, kind: Kind) -> float:
     if clue.startswith(ARTEFACT):
         return PULL_ON_ARTEFACT_RATE if clue.endswith(BASE_RATE) else PULL_ON_ARTEFACTS
-    if clue in SETTLED:
+    # A lone file hints at a fix. Beyond that it would only tell HQCM's rows, which all have one, from the others.
+    if clue in SETTLED or (clue == LONE_FILE and kind is not Kind.BUG):
         return PULL_ON_SETTLED
     return PULL_ON_WORDS if "=" in clue or clue.startswith(Place.BODY) else PULL_ON_CUES
 
@@ -167,7 +178,7 @@ def fit(examples: Sequence[Example], column: dict[str, int], prior: np.ndarray) 
     cells = [(row, column[clue]) for row, example in enumerate(examples) for clue in example.clues if clue in column]
     present = sparse.csr_array((np.ones(len(cells)), tuple(zip(*cells, strict=True))), (len(examples), len(column)))
     allowed = np.array([[kind in example.kinds for kind in KINDS] for example in examples])
-    pull = np.array([[pull_on(clue)] for clue in column])
+    pull = np.array([[pull_on(clue, kind) for kind in KINDS] for clue in column])
     trust = np.array([[example.trust] for example in examples])
 
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:

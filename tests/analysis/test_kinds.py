@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bot.analysis.kinds import classify, is_vague, tagged_kind
 from bot.analysis.kinds.cues import cues
-from bot.analysis.kinds.model import KINDS, shipped_weights
+from bot.analysis.kinds.model import BASE_RATE, KINDS, shipped_weights, weigh
 from bot.analysis.kinds.words import stem
 from bot.records import Kind
 
@@ -27,6 +27,7 @@ CODE = ["src/engine.py"]
         ("[CI][Bugfix] Pin torch", Kind.BUG, "tagged “Bugfix”"),
         ("[CI/Build] Pin torch", Kind.CI, "tagged “CI/Build”"),
         ("Feature/dark mode (#12)", Kind.FEATURE, "tagged “Feature”"),
+        ("parser(feat): retry on errors", Kind.FEATURE, "tagged “feat”"),
         ("🐛 Close the socket", Kind.BUG, "tagged 🐛"),
         (":sparkles: Paging", Kind.FEATURE, "tagged :sparkles:"),
         ("修复：登录失败", Kind.BUG, "tagged “修复”"),
@@ -71,6 +72,7 @@ WORDINGS = {
         "Make the timeout configurable",
         "[Misc] Add a model loader",
         "Add paging [skip ci]",
+        "Show avatars [ci skip]",
         "登录页面新增验证码",
     ],
     Kind.BUG: [
@@ -80,14 +82,15 @@ WORDINGS = {
         "scheduler: avoid a deadlock on shutdown",
         "Add missing import",
         "Fix crash when the test directory is missing",
+        "Unable to cancel an upload",
         "Parser doesn't handle empty strings",
         "Roll back the transaction to avoid a leak",
         "修复登录失败的问题",
     ],
     Kind.PERFORMANCE: ["Optimize request handling", "Speed up the parser", "Improve performance of the scanner"],
     Kind.REFACTOR: ["Move the engine", "Remove unused imports", "Optimize imports", "MAINT: simplify it", "代码重构"],
-    Kind.DOCS: ["Update README", "Fix typo", "Add javadoc", "更新文档"],
-    Kind.TEST: ["Add tests for the parser"],
+    Kind.DOCS: ["Update README", "Fix typo", "Fix the documentation of paging", "Add javadoc", "更新文档"],
+    Kind.TEST: ["Add tests for the parser", "Add a doctest"],
     Kind.BUILD: ["Bump yaml", "Bump prettier from 2.0.2 to 2.0.3", "Upgrade torch to v2.1"],
     Kind.STYLE: ["Format code", "Fix indentation"],
     Kind.CHORE: ["Release 1.2.0", "v1.2.0", "New Crowdin translations", "wip", "Update engine.py", ""],
@@ -122,8 +125,15 @@ def test_the_steps_of_a_squashed_branch_do_not_outvote_its_subject() -> None:
 
 
 @pytest.mark.parametrize("subject", ["任务参数改为多行输入", "Tune the learning rate"])
-def test_a_fix_is_never_a_guess(subject: str) -> None:
+def test_a_fix_is_not_guessed_on_even_odds(subject: str) -> None:
     assert classify(subject, ["src/a.py", "src/b.py", "tests/test_a.py"]).kind is not Kind.BUG
+
+
+@pytest.mark.parametrize(("odds", "kind"), [(20, Kind.REFACTOR), (100, Kind.BUG)])
+def test_a_fix_with_nothing_to_show_needs_good_odds_and_is_called_a_guess(odds: int, kind: Kind) -> None:
+    rates = {Kind.BUG: 1000 + odds, Kind.REFACTOR: 1000}
+    weights = {BASE_RATE: [0] * len(KINDS), "word=rate": [rates.get(each, 0) for each in KINDS]}
+    assert weigh({"word=rate": None}, weights) == (kind, "a guess from the wording")
 
 
 def test_a_pull_request_template_is_no_evidence() -> None:

@@ -7,4 +7,4 @@ from bot.analysis.kinds.verdict import classify
 __all__ = ["VERSION", "classify", "is_vague", "tagged_kind"]
 
 # Raise this when a rule or a weight changes, so that stored kinds are derived again.
-VERSION = 2
+VERSION = 3

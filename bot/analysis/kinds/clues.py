@@ -36,6 +36,7 @@ class Quote(NamedTuple):
 Clues = dict[str, Quote | None]
 
 SAYS_NOTHING = "says-nothing"
+LONE_FILE = "spread:alone"
 PATH_CLUES = ("most:", "some:", "no-code:", "spread:")
 
 _PREAMBLE = frozenset(
@@ -53,13 +54,14 @@ _ENDS_OBJECT = frozenset(
 # What a pull request's template leaves behind (comments, headings, quotes, tick boxes), trailers, and the starred
 # list of a squashed branch's commits, whose "fix lint" says nothing of the whole.
 _BOILERPLATE = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|^(?:[#>]|\* |- \[|[\w-]+-(?i:by|id):).*", re.MULTILINE)
+_ORDER_TO_CI = re.compile(r"\[(?:(?:skip|no)[ -]\w+|\w+[ -]skip)\]", re.IGNORECASE)
 _CHARACTERS_READ = 200
 
 
 def clues_of(subject: Subject, body: str, roles: Counter[Role]) -> Clues:
     clues = _path_clues(roles)
-    _read_statement(subject.statement, "subject", clues)
-    # A bracket of several words, such as [skip ci], is an instruction or a remark.
+    _read_statement(_ORDER_TO_CI.sub("", subject.statement), "subject", clues)
+    # A bracket of several words, such as [do not merge], is an instruction or a remark.
     if areas := [tag for tag in subject.brackets + subject.prefixes if " " not in tag]:
         _read_mentions(" ; ".join(areas), Place.ASIDE, "subject", clues)
     if is_vague(subject.statement):
@@ -68,18 +70,16 @@ def clues_of(subject: Subject, body: str, roles: Counter[Role]) -> Clues:
         else:
             clues[SAYS_NOTHING] = None
     if body:
-        _read_mentions(_BOILERPLATE.sub("", body).strip(), Place.BODY, "body", clues)
+        _read_mentions(_BOILERPLATE.sub("", _ORDER_TO_CI.sub("", body)).strip(), Place.BODY, "body", clues)
     return clues
 
 
 def _path_clues(roles: Counter[Role]) -> Clues:
-    """One file of code is no clue, so such a commit reads like one whose paths are unknown."""
     total = roles.total()
     clues: Clues = {}
     for role, count in roles.items():
         if role is Role.CODE:
-            if total > 1:
-                clues[f"spread:{min(count.bit_length(), 4)}"] = None
+            clues[f"spread:{min(count.bit_length(), 4)}" if total > 1 else LONE_FILE] = None
         else:
             clues[f"{'most' if 2 * count > total else 'some'}:{role}"] = None
             if Role.CODE not in roles:
@@ -101,6 +101,7 @@ def _read_statement(statement: str, part: str, clues: Clues) -> None:
     object_ends = next((at for at, word in enumerate(words) if at and word.lower() in _ENDS_OBJECT), len(words))
     clues[f"first={terms[0]}"] = None
     clues[f"head={terms[object_ends - 1]}"] = None
+    clues[f"length={min(len(terms) // 3, 4)}"] = None
     clues.update({f"word={term}": None for term in terms})
     act = None
     for at, cue, wording in _cues_in(words, terms):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from math import exp
 
 from bot.analysis.files import Role
 from bot.analysis.kinds.clues import Clues, Place
@@ -12,6 +13,7 @@ from bot.records import Kind, Verdict
 # A revert is recognised by rule, never guessed.
 KINDS = tuple(kind for kind in Kind if kind is not Kind.REVERT)
 BASE_RATE = "base-rate"
+_CHANCE_TO_GUESS_A_BUG = 0.6
 
 # For each clue, its weight for each of KINDS, in hundredths of a log odd.
 Weights = Mapping[str, Sequence[int]]
@@ -32,17 +34,26 @@ def shipped_weights() -> Weights:
 
 
 def weigh(clues: Clues, weights: Weights) -> Verdict:
-    """The likeliest kind for which there is something to show."""
+    """The likeliest kind for which there is something to show, unless the likeliest of all may be guessed."""
     known = {clue: weights[clue] for clue in clues if clue in weights}
-    scores = map(sum, zip(weights[BASE_RATE], *known.values(), strict=True))
+    scores = list(map(sum, zip(weights[BASE_RATE], *known.values(), strict=True)))
     ranking = [kind for _, kind in sorted(zip(scores, KINDS, strict=True), reverse=True)]
     for kind in ranking:
         if reason := _reason_for(kind, known, clues):
             return Verdict(kind, reason)
-        # Features are often named without a verb ("Dark mode"), so one may be guessed, but never as a second choice.
-        if kind is Kind.REFACTOR or kind is ranking[0] is Kind.FEATURE:
+        if kind is Kind.REFACTOR or (kind is ranking[0] and _may_guess(kind, scores, known)):
             break
     return Verdict(kind, "a guess from the wording")
+
+
+def _may_guess(likeliest: Kind, scores: Sequence[int], known: Weights) -> bool:
+    """Features are often named without a verb ("Dark mode"). Fixes usually say so, and need better odds."""
+    if likeliest is Kind.BUG:
+        best = max(scores)
+        chance = 1 / sum(exp((score - best) / 100) for score in scores)
+        # With no word that the model knows, the odds would be those of any change to as many files.
+        return chance > _CHANCE_TO_GUESS_A_BUG and any(clue.startswith("word=") for clue in known)
+    return likeliest is Kind.FEATURE
 
 
 def _reason_for(kind: Kind, known: Weights, clues: Clues) -> str | None:

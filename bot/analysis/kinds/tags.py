@@ -60,7 +60,9 @@ def tagged_kind(word: str) -> Kind | None:
 
 def declared_in_subject(line: str, subject: Subject) -> Verdict | None:
     brackets = sorted(subject.brackets, key=lambda tag: tagged_kind(tag) not in _INTENTS)
-    for tag in (*subject.prefixes, *brackets, *_BRANCH_PREFIX.findall(subject.statement)):
+    # Some write `parser(fix):` for `fix(parser):`.
+    scopes = [scope for scope in subject.scopes if scope.lower() in {"feat", "fix"}]
+    for tag in (*subject.prefixes, *brackets, *scopes, *_BRANCH_PREFIX.findall(subject.statement)):
         if kind := tagged_kind(tag):
             return Verdict(kind, f"tagged “{tag}”")
     if (emoji := _EMOJI.match(line)) and emoji[0] in _KIND_OF_EMOJI:
