@@ -38,6 +38,7 @@ PAIRS = {
     Kind.DOCS: ("fix+docs", "fix+prose"),
     Kind.STYLE: ("fix+layout",),
     Kind.CI: ("fix+ci",),
+    Kind.CHORE: ("add+translation",),
     Kind.FEATURE: ("enable+prose", "implement+prose"),
 }
 PAIR_STRENGTH = 3.0

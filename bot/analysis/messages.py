@@ -34,6 +34,7 @@ _BULLET = re.compile(r"(?:[*•-]|\d+[.)])\s+")
 # A label and a version or link, with which templates end: `Base commit: 4f2a9c1`.
 _FOOTER = re.compile(r"[\w .-]{1,30}:(?: *(?:v?\d\S*|https?:\S*|[\da-f]{7,40}))?")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)", re.DOTALL)
+_CHECKLIST = re.compile(r"^#+ .*check ?list.*(?:\n(?!#).*)*", re.IGNORECASE | re.MULTILINE)
 
 
 class Subject(NamedTuple):
@@ -98,7 +99,7 @@ def body_points(body: str) -> list[str]:
 
 def body_lines(body: str) -> list[str]:
     """The author's own words, without code, tables, trailers or what a template put there."""
-    lines = (line.strip() for line in _COMMENT.sub("", body).splitlines())
+    lines = (line.strip() for line in _CHECKLIST.sub("", _COMMENT.sub("", body)).splitlines())
     return [line for line in lines if not _TRAILER.match(line) and not line.startswith(("#", "---", "- [", "|", ">"))]
 
 

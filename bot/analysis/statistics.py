@@ -64,8 +64,8 @@ def languages(commits: Iterable[Commit]) -> dict[str, float]:
     appearances: Counter[str] = Counter()
     for commit in commits:
         written = [(change.language, change.lines) for change in commit.changes if change.language and change.lines]
-        # The README or the fixture that comes with code is not a language that its author works in.
-        written = [entry for entry in written if is_code(entry[0])] or written
+        # The README or the fixture that comes with code is no language of its author's, and plain text never is.
+        written = [entry for entry in written if is_code(entry[0])] or [each for each in written if each[0] != "Text"]
         for language, count in written:
             lines[language] += count
         appearances.update({language for language, _ in written})

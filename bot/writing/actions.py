@@ -5,15 +5,24 @@ from typing import NamedTuple
 
 from bot.writing.articles import with_articles
 from bot.writing.grammar import gerund, is_surely_verb, past, verb_of, verb_of_gerund
-from config.vocabulary.english import ACTS, AUXILIARIES, DETERMINERS, PARTICLES, PLAIN_VERBS, PREPOSITIONS
+from config.vocabulary.english import (
+    ACTS,
+    AUXILIARIES,
+    DETERMINERS,
+    NOUNLIKE_VERBS,
+    PARTICLES,
+    PLAIN_VERBS,
+    PREPOSITIONS,
+)
 
 _NEGATED = re.compile(r"(?:do not|don['’]?t|never|no longer) (\w+) (.+)", re.IGNORECASE)
 _MANNER = re.compile(
-    r"(auto|also|only|always|just|further|better|(?!(?:ap|re|multi|sup|assemb|night|week|dai))\w{3,}ly) (.+)",
+    r"(auto|also|only|always|just|further|better|(?!(?:ap|re|multi|sup|assemb|night|week|dai|ear))\w{3,}ly) (.+)",
     re.IGNORECASE,
 )
 _IN_AN_AREA = re.compile(r"(?:[Ii]n ([^,]{2,30}),|([^:]{2,30}?)(?::| -)) (.+)")
 _LATER_CLAUSE = re.compile(r"(,? and |, |; | & | \+ )(?:also )?([A-Za-z-]+)(?= (?!(?:and|of|for|in|to)\b)(\S+))")
+_LATER_NEGATION = re.compile(r"(?:,? and|[,;]) (?:do not|don['’]t) (\w+) ")
 _INFINITIVE = re.compile(r"\b(?:to|can|should|not) (\w+)")
 _MISREAD = re.compile(r"(?:copy|cut) past|(?:patch|fix) supports? (?!for|of|in)", re.IGNORECASE)
 _TAKE_GERUNDS = {"allow", "avoid", "enable", "prevent", "stop", "support"}
@@ -57,6 +66,8 @@ def _conjugated(verb: str, rest: str) -> Telling | None:
         return Telling(f"{past(verb)} {word.lower()}", following)
     if verb in _TAKE_GERUNDS:
         rest = _with_gerund(rest)
+    if verb == "try" and verb_of(word) == word and word in PLAIN_VERBS:
+        return Telling("tried to", rest)
     if verb == "support":
         return Telling("added", "support for " + re.sub(r"^(?:for|of) ", "", rest))
     if verb == "fix" and word in ("in", "on"):
@@ -77,6 +88,11 @@ def _is_noun_here(verb: str, following: list[str]) -> bool:
     """`Build fixes`, `Cache is never cleared`, `Export button not working`, `Copy pasting the loop`."""
     if verb in PLAIN_VERBS or not following:
         return not following
+    # `Port 8080`, `Slugify handle empty strings`.
+    if following[-1].isdigit() and len(following) == 1:
+        return True
+    if verb not in NOUNLIKE_VERBS and following[0] in {"handle", "support", "use"} and following[1:]:
+        return True
     if verb == "support" or " " in verb:
         return following[0] in AUXILIARIES
     if following[0] in DETERMINERS or following[0] == "it":
@@ -100,13 +116,21 @@ def _later_clauses_in_past(text: str, first_verb: str) -> str:
         infinitives = _INFINITIVE.findall(text, 0, match.start())
         if " and " in conjunction and any(verb_of(verb) == verb for verb in infinitives):
             return match[0]
-        if not (verb := _later_verb(word, next_word, first_verb)):
+        surely_a_clause = conjunction == "; " and word.endswith("ed")
+        verb = verb_of(word) if surely_a_clause else _later_verb(word, next_word, first_verb)
+        if not verb:
             return match[0]
         is_last = " and " not in text[match.end() :] and not _has_later_clause(text[match.end() :])
+        conjunction = ", " if conjunction == "; " else conjunction
         conjunction = " and " if conjunction in (" & ", " + ") or (conjunction == ", " and is_last) else conjunction
         return conjunction + ("added support for" if verb == "support" else past(verb))
 
-    return _LATER_CLAUSE.sub(conjugate, text)
+    return _LATER_NEGATION.sub(_stopped, _LATER_CLAUSE.sub(conjugate, text))
+
+
+def _stopped(match: re.Match[str]) -> str:
+    verb = verb_of(match[1])
+    return f" and stopped {gerund(verb)} " if verb else match[0]
 
 
 def _later_verb(word: str, next_word: str, first_verb: str) -> str | None:

@@ -39,7 +39,7 @@ def retell(commit: Commit) -> Clause:
     subject = parse_subject(commit.subject)
     statement = tidy(_uncut(subject.statement, commit.body))
     if _FIRST_COMMIT.fullmatch(statement):
-        return Clause("made", prose("the initial commit"))
+        return Clause(QUOTING, prose("the initial commit"))
     told = None if is_vague(statement) else _tell(statement, subject, commit)
     if told is None and (is_vague(statement) or (statement.isascii() and " " not in statement)):
         return _from_body(commit) or _from_paths(commit, statement)

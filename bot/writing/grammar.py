@@ -68,7 +68,7 @@ def _verb_forms() -> dict[str, str]:
     verbs = PLAIN_VERBS | NOUNLIKE_VERBS
     forms = {past(verb): verb for verb in sorted(verbs)}
     # "Tests", "logging" and "bindings" are nouns, so only the plain verbs are known by these forms.
-    for verb in PLAIN_VERBS | {"support", "handle", "change", "set"}:
+    for verb in PLAIN_VERBS | {"support", "handle", "change", "set", "document", "port"}:
         third_person = re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(?:s|x|ch|sh|o)$", verb) else "s")
         forms |= {third_person: verb, gerund(verb): verb}
     return forms | {verb: verb for verb in verbs}

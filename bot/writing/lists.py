@@ -34,6 +34,8 @@ def into_sentences(items: Sequence[Item]) -> list[list[Item]]:
 
 def fits(item: Item, others: Sequence[Item]) -> bool:
     """Only one of the items that share a verb may run on, since it must come last."""
+    if _has_two_verbs(item) and any(map(_has_two_verbs, others)):
+        return False
     sharing = [item, *(other for other in others if other.clause.verb == item.clause.verb)]
     running_on = [one for one in sharing if _runs_on(one)]
     # Support comes last too, so it cannot be followed by something else that runs on.
@@ -78,6 +80,15 @@ def _is_support(item: Item) -> bool:
 
 def _runs_on(item: Item) -> bool:
     """Whether the clause has another verb, which would seem to govern whatever was listed after it."""
-    text = re.sub("“.*”", "", plain(item.clause.rest))
+    text = _unquoted(item)
     verbs = ((word, verb_of(word)) for word in _JOINT.findall(text))
     return bool(_SUBORDINATE.search(text)) or any(verb and word in (verb, past(verb)) for word, verb in verbs)
+
+
+def _has_two_verbs(item: Item) -> bool:
+    """`added A and removed B`. With two such in a sentence, nobody could tell where one ends."""
+    return any((verb := verb_of(word)) and word == past(verb) for word in _JOINT.findall(_unquoted(item)))
+
+
+def _unquoted(item: Item) -> str:
+    return re.sub("“.*”", "", plain(item.clause.rest))

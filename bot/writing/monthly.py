@@ -122,6 +122,5 @@ def _areas(commits: Sequence[Commit]) -> Prose:
     covered = sum(count for _, count in kinds)
     if covered <= len(commits) / 2:
         return ()
-    return prose(
-        ", all in " if covered == len(commits) else ", mostly in ", listed([_MAINTENANCE[kind] for kind, _ in kinds])
-    )
+    share = "mostly" if covered < len(commits) else "all" if covered > 2 else "both" if len(kinds) == 1 else ""
+    return prose(f", {share} in " if share else " in ", listed([_MAINTENANCE[kind] for kind, _ in kinds]))

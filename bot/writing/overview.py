@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import tzinfo
+from itertools import islice
 from typing import NamedTuple
 
+from bot.analysis.kinds import speaks_for_itself
 from bot.analysis.periods import Period, month_label
 from bot.analysis.statistics import grouped
 from bot.analysis.substance import most_substantial_first
@@ -12,10 +14,12 @@ from bot.records import Commit, Kind
 from bot.writing.clauses import QUOTING, Clause
 from bot.writing.lists import Item, fits, predicate
 from bot.writing.prose import Prose, joined, listed, plain, prose, sentence, spelt
-from bot.writing.sentences import Context, focus
+from bot.writing.sentences import Context, focus, name_themes
 from bot.writing.themes import find_themes
 
 _FEWEST_FOR_THEMES = 5
+_FEWEST_BUILT = 50
+_FEWEST_TO_RECUR = 4
 _LONGEST = 600
 _CANDIDATES = 6
 _NAMED_A_SENTENCE = 3
@@ -53,16 +57,27 @@ def write_overview(
     if len(commits) == 1:
         return joined([opening, _about("It", context.items(commits), {QUOTING: "was"})])
     ranked = most_substantial_first(commits)
-    themes = find_themes(ranked, 3) if len(commits) >= _FEWEST_FOR_THEMES else []
-    lead = joined([opening, focus(themes, len(commits), "the work", context)])
+    lead = joined([opening, _topics(ranked, context)])
     return joined([lead, *_highlights(ranked, context, _LONGEST - len(plain(lead)))])
+
+
+def _topics(ranked: Sequence[Commit], context: Context) -> Prose:
+    """Over a long history, documentation and tests outnumber any one topic, yet say nothing of what was built."""
+    if len(ranked) < _FEWEST_FOR_THEMES:
+        return ()
+    built = [commit for commit in ranked if commit.kind in _STRANDS]
+    if len(built) >= max(_FEWEST_BUILT, len(ranked) / 5):
+        topics = [theme for theme in find_themes(built, 3, parts_only=True) if len(theme.commits) >= _FEWEST_TO_RECUR]
+        if len(topics) > 1:
+            return sentence("Features and fixes came back most often to ", name_themes(topics, context=context))
+    return focus(find_themes(ranked, 3), len(ranked), "the work", context)
 
 
 def _highlights(ranked: Sequence[Commit], context: Context, room: int) -> Iterator[Prose]:
     """A sentence for each of the two main strands, naming as much as there is room for."""
     strands = _main_strands(ranked)
     for left, (strand, commits) in zip(range(len(strands), 0, -1), strands, strict=True):
-        items = _best_told(context.items(commits[:_CANDIDATES]), room // left)
+        items = _best_told(context.items(_candidates(commits)), room // left)
         subject = strand.several if len(commits) > 1 and (len(items) > 1 or strand is not _FIXES) else strand.one
         text = _about("The work" if strand is _OTHER and len(strands) == 1 else subject, items, _AFTER_A_SUBJECT)
         room -= len(plain(text))
@@ -73,6 +88,13 @@ def _main_strands(ranked: Sequence[Commit]) -> list[tuple[_Strand, list[Commit]]
     """The heaviest first. Other work stands in only where there is little else."""
     strands = grouped(ranked, lambda commit: _STRANDS.get(commit.kind, _OTHER))
     return sorted(strands.items(), key=lambda pair: -pair[0].weight * len(pair[1]))[:2]
+
+
+def _candidates(ranked: Sequence[Commit]) -> list[Commit]:
+    """The largest commits of a kind are the likeliest to be misjudged, so those that state their kind go first."""
+    stated = (commit for commit in ranked if speaks_for_itself(commit.subject, commit.kind))
+    first = list(islice(stated, _CANDIDATES))
+    return [*first, *(commit for commit in ranked[:_CANDIDATES] if commit not in first)][:_CANDIDATES]
 
 
 def _best_told(items: Sequence[Item], room: int) -> list[Item]:

@@ -28,7 +28,7 @@ _ROLE_THEMES = {
 }
 _ROLE_OF_KIND = {Kind.CI: Role.CI, Kind.DOCS: Role.DOCS, Kind.TEST: Role.TEST}
 _FILES_READ = 30
-_ROLE_WORDS = {"ci", "doc", "docs", "documentation", "readme", "ut", "build", "example", "examples"}
+_ROLE_WORDS = {"ci", "doc", "docs", "documentation", "readme", "changelog", "ut", "build", "example", "examples"}
 # A phrase says more than a name, a name more than a common word, and that more than a type of file.
 _PHRASE, _NAME, _PLACE, _ROLE = 1.6, 1.0, 0.8, 0.7
 
@@ -44,11 +44,14 @@ class _Term(NamedTuple):
     """Zero for a word that this commit gives no reason to take for a topic, though another may."""
 
 
-def find_themes(commits: Sequence[Commit], most: int) -> list[Theme]:
-    """The largest groups, with no commit in two. Each keeps the order that its commits came in."""
+def find_themes(commits: Sequence[Commit], most: int, *, parts_only: bool = False) -> list[Theme]:
+    """The largest groups, with no commit in two. Each keeps the order that its commits came in.
+
+    With `parts_only`, every theme is a part of the project, never its tests, documentation or CI as such.
+    """
     members: defaultdict[str, set[int]] = defaultdict(set)
     terms: defaultdict[str, list[_Term]] = defaultdict(list)
-    roles = [_declared_role(commit) or main_role(commit) for commit in commits]
+    roles = [Role.CODE if parts_only else _declared_role(commit) or main_role(commit) for commit in commits]
     for index, commit in enumerate(commits):
         for term in _terms(commit, roles[index]):
             key = term.spelling.lower()

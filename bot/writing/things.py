@@ -29,19 +29,22 @@ def as_thing(statement: str, kind: Kind, *, declared: bool) -> Telling | None:
     if not statement.isascii():
         return _in_chinese(statement)
     nouns = noun_phrase(statement)
-    if not nouns or ":" in statement:
+    if not nouns or ":" in statement or nouns[0].endswith(","):
         return None
     thing = statement[0].lower() + statement[1:] if nouns[0] in _ORDINARY_OPENERS else statement
     if kind is Kind.BUG and _NOT_WORKING.match(thing) and AUXILIARIES & set(thing.split()) == {"not"}:
         return Telling("fixed", thing)
-    if not AUXILIARIES.isdisjoint(statement.lower().split()) or _reads_as_a_clause(nouns):
+    # In "restore and deletion issues", `and` joins no clauses.
+    lists_problems = kind is Kind.BUG and nouns[-1].removesuffix("s") in PROBLEMS and nouns[-3:-2] in (["and"], ["&"])
+    if not AUXILIARIES.isdisjoint(statement.lower().split()) or (_reads_as_a_clause(nouns) and not lists_problems):
         return None
     if nouns[-1] == "support" and len(nouns) > 1:
         return Telling("added", thing) if kind is Kind.FEATURE else Telling("worked on", thing)
     told = _as_made(thing, nouns, declared) if kind is Kind.FEATURE else None
     told = _as_mended(thing, nouns, declared) if kind is Kind.BUG else told
     is_an_act = nouns[-1] in ACTS - {"fix", "update", "upgrade", "refactor"} and len(nouns) > 1
-    return told or (Telling("worked on", thing) if is_an_act else None)
+    verb = "made" if nouns[-1].endswith("s") else "worked on"
+    return told or (Telling(verb, thing) if is_an_act else None)
 
 
 def _reads_as_a_clause(nouns: list[str]) -> bool:
@@ -68,6 +71,8 @@ def _as_mended(thing: str, nouns: list[str], declared: bool) -> Telling | None:
         return None
     if nouns[-1].removesuffix("s") in PROBLEMS or nouns[0] in SYMPTOMS:
         return Telling("fixed", with_articles("fix", thing))
+    if len(nouns) > 2 and thing.lower().endswith((" fix", " bugfix")) and nouns[0] not in _ORDINARY_OPENERS:
+        return Telling("fixed", thing.rpartition(" ")[0])
     if declared and verb_of_gerund(nouns[0]):
         return Telling("fixed", thing[0].lower() + thing[1:])
     return None

@@ -11,7 +11,7 @@ _SHORTEST_CUT = 20
 _NOISE = re.compile(
     r" ?[\[(](?:(?:part ?)?\d+ ?/ ?(?:\d+|n)|part ?\d+|skip[ -]ci|ci[ -]skip|wip|rfc\b[^\])]*"
     r"|(?-i:[A-Z]{2,10}-\d+))[\])]"
-    r"|[,.]? \(?(?:fixes|closes|resolves|refs?):? #\d+\)?$| \[[^\]]*\]$|,? (?:ty|thanks(?: to)?|thx) @.*",
+    r"|[,.]? \(?(?:fixes|closes|resolves|refs?):? #\d+(?:, ?#\d+)*\)?$| \[[^\]]*\]$|,? (?:ty|thanks(?: to)?|thx) @.*",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<=[\w)`][\w)`])(?:\.+|[?!]) (?=[A-Za-z])|[。；]")

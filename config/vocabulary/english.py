@@ -35,32 +35,32 @@ NOUNLIKE_VERBS = _words("""
     audit authenticate await balance batch begin benchmark bind block boost bound break build bundle bypass cache call
     cancel cap capture carry cast catch center change check cherry-pick clamp clear clip clone close comment commit
     compare compile complete compress conform consume continue control copy count cover cut debounce debug decode
-    default delay delegate deny depend deploy destructure diagnose dispatch display distribute divide document
-    download drain draw drive dump duplicate edit emulate end enter escape evict exercise exit export factor fail fall
-    feed fetch fill filter find finish fire fit flag flip flush focus force format forward free freeze fuse gate
+    default delay delegate deny depend deploy destructure diagnose dispatch display distribute divide document download
+    drain draw drive dump duplicate edit emulate end enter escape evict exercise exit export factor fail fall feed
+    fetch fill filter find finish fire fit flag flicker flip flush focus force format forward free freeze fuse gate
     gather go grant group guarantee guard handle hardcode highlight hold hook import init inline install instrument
     iterate join kill label launch lazy-load lift limit link lint list listen load locate lock log look lower map mark
     mask match measure merge mirror mock mount name narrow nest note notify offer offload open order output overlap
-    overload override overwrite pack package pad parse pass patch pause permit pick pin place play plumb point poll
-    port position prefetch prefix preload print probe process produce profile prompt pull push query queue quote read
-    rebase receive reconcile reconnect record redirect refer reference reflect refuse register release reload render
-    repeat report request rerun reset reshape resize restart resume retry return reverse review roll rotate round
-    route run sample save scale scan schedule scope scroll search seed select separate serve set share shift ship shut
-    sign simulate snap sort speed squash start stay stop store stream stub style submit support surface switch sync
-    tag target terminate test throttle throw toggle touch trace track transfer transform transpose trigger truncate
-    turn type uninstall unlock unpack unregister unset upload wait walk warm warn watch wire work wrap write yield
-    zoom
+    overload override overwrite pack package pad parse partition pass patch pause permit pick pin place play plumb
+    point poll port position prefetch prefix preload print probe process produce profile prompt pull push query queue
+    quote read rebase receive reconcile reconnect record redirect refer reference reflect refuse register release
+    reload render repeat report request rerun reset reshape resize restart resume retry return reverse review roll
+    rotate round route run sample save scale scan schedule scope scroll search seed select separate serve set share
+    shift ship shut sign simulate snap sort speed squash start stay stop store stream stub style submit subset support
+    surface switch sync tag target terminate test throttle throw toggle touch trace track transfer transform transpose
+    trigger truncate turn type uninstall unlock unpack unregister unset upload wait walk warm warn watch wire work wrap
+    write yield zoom
 """)
 
 IRREGULAR_PAST = dict(
     pair.split(":")
     for pair in _words("""
     begin:began bind:bound break:broke bring:brought build:built cast:cast catch:caught choose:chose cut:cut draw:drew
-    drive:drove fall:fell feed:fed find:found fit:fitted forbid:forbade freeze:froze get:got give:gave go:went
-    hide:hid hold:held init:initialized keep:kept leave:left let:let make:made output:output overcome:overcame
-    override:overrode overwrite:overwrote put:put read:read rebuild:rebuilt redo:redid rerun:reran reset:reset
-    rewrite:rewrote run:ran send:sent set:set show:showed shrink:shrank shut:shut speed:sped split:split sweep:swept
-    take:took teach:taught tear:tore tell:told throw:threw undo:undid unset:unset write:wrote
+    drive:drove fall:fell feed:fed find:found fit:fitted forbid:forbade freeze:froze get:got give:gave go:went hide:hid
+    hold:held init:initialized keep:kept leave:left let:let make:made output:output overcome:overcame override:overrode
+    overwrite:overwrote put:put read:read rebuild:rebuilt redo:redid rerun:reran reset:reset rewrite:rewrote run:ran
+    send:sent set:set show:showed shrink:shrank shut:shut speed:sped split:split subset:subset sweep:swept take:took
+    teach:taught tear:tore tell:told throw:threw undo:undid unset:unset write:wrote
     """)
 )
 
@@ -166,10 +166,10 @@ NOT_A_THEME = (
     | ACTS
     | _words("""
     again also and app arg argument automated back bad base basic be better branch breaking broken but case change
-    cherry-pick code coding common config core correctly data default dev down draft extra false feature file final
-    first fixme flag for func function general helper i incorrect index info init initial internal invalid js just
-    latest lib logic main maint maintenance master method minor misc miscellaneous missing mnt mode module name new
-    next nfc nit none null off old only op option or other out package param parameter part path pkg pr properly py
+    cherry-pick code coding common config core correctly data default deps-dev dev down draft extra false feature file
+    final first fixme flag for func function general helper i incorrect index info init initial internal invalid js
+    just latest lib logic main maint maintenance master method minor misc miscellaneous missing mnt mode module name
+    new next nfc nit none null off old only op option or other out package param parameter part path pkg pr properly py
     redundant related rfc same small source src still test testing then todo nightly weekly trivial true ts type
     unnecessary unused up usage useless util v value version way wip work wrong
     """)

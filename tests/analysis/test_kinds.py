@@ -116,6 +116,10 @@ def test_the_reason_quotes_the_evidence_or_admits_a_guess(message: str, reason: 
     assert classify(message, CODE).reason == reason
 
 
+def test_a_batch_of_translations_is_no_feature() -> None:
+    assert classify("New translations", [f"src/locales/{name}.json" for name in "abcdefghij"]).kind is Kind.CHORE
+
+
 def test_a_vague_subject_is_judged_by_the_first_clear_point_of_its_body() -> None:
     assert classify("Minor patches for acme\n\n* wip\n* Support paging\n* Tidy up", CODE).kind is Kind.FEATURE
 

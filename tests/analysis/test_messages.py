@@ -27,6 +27,10 @@ def test_tags_are_told_from_the_statement(subject, tags, statement):
     [
         ("### Why\nAdd a cache. It helps.\n\n- Engine version: v0.10.0\n- Engine main:", ["Add a cache."]),
         ("* Add a flag\n\nSigned-off-by: A <a@b.test>\n\n* Export it", ["Add a flag", "Export it"]),
+        (
+            "Add a cache.\n### Checklist\n- [x] Name it\n- Titles are short\n### Also\n- Log it",
+            ["Add a cache.", "Log it"],
+        ),
         ("This change:\n- adds a flag", ["adds a flag"]),
     ],
 )

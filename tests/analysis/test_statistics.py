@@ -39,9 +39,10 @@ def test_one_huge_commit_does_not_drown_the_language_of_many():
         ([written("Go", 5), written("Markdown", 500)], {"Go": 1}),
         ([written("Markdown", 500)], {"Markdown": 1}),
         ([written("Go", 5), written("C", 500, LeftOut.VENDORED)], {"Go": 1}),
+        ([written("Text", 5)], {}),
         ([written("Go", 0), written(None, 9)], {}),
     ],
-    ids=["docs beside code", "docs alone", "vendored", "moved or unknown"],
+    ids=["docs beside code", "docs alone", "vendored", "plain text", "moved or unknown"],
 )
 def test_a_language_is_one_that_the_person_wrote_in(changes, expected):
     assert languages([commit(*changes)]) == expected

@@ -42,6 +42,18 @@ def month(*commits):
         ("日志清理逻辑优化，降低延迟", Kind.REFACTOR, "improved “日志清理逻辑”"),
         ("Minor patches\n* Add retries", Kind.FEATURE, "added retries"),
         ("wip", Kind.CHORE, "updated src/pool.py"),
+        ("port 8080", Kind.CHORE, "landed “port 8080”"),
+        ("Porting code to Rust", Kind.CHORE, "ported code to Rust"),
+        ("Sluggify handle empty strings", Kind.BUG, "landed “Sluggify handle empty strings”"),
+        ("Early commit of the lexer", Kind.CHORE, "landed “Early commit of the lexer”"),
+        ("try bring back paging", Kind.CHORE, "tried to bring back paging"),
+        ("Finally, tab support", Kind.CHORE, "landed “Finally, tab support”"),
+        ("Some small doc fixes", Kind.DOCS, "made some small doc fixes"),
+        ("Form Data Encoding Fix", Kind.BUG, "fixed form data encoding"),
+        ("text restore & deletion issues", Kind.BUG, "fixed text restore & deletion issues"),
+        ("Expose limits, don't store blanks", Kind.FEATURE, "exposed limits and stopped storing blanks"),
+        ("Created views; added indexes; added tests", Kind.FEATURE, "created views, added indexes and added tests"),
+        ("Add endpoints (fixes #19, #20)", Kind.FEATURE, "added endpoints"),
     ],
 )
 def test_a_commit_is_retold(message, kind, told):
@@ -51,6 +63,13 @@ def test_a_commit_is_retold(message, kind, told):
 def test_a_sentence_says_its_verb_once():
     commits = map(commit, ["Support tabs (#1)", "Remove polling (#2)", "Add retries (#3)"])
     assert plain(narrate(list(commits))) == "Added retries (#3) and support for tabs (#1), and removed polling (#2)."
+
+
+def test_two_clauses_with_second_verbs_get_a_sentence_each():
+    commits = map(commit, ["Bump limits and remove retries (#1)", "Add paging and update docs (#2)"])
+    assert (
+        plain(narrate(list(commits))) == "Bumped limits and removed retries (#1). Added paging and updated docs (#2)."
+    )
 
 
 def test_three_commits_are_all_cited_and_repositories_told_apart():
@@ -85,31 +104,22 @@ def test_the_overview_leads_with_the_main_kind_of_work():
     )
 
 
+def test_the_overview_names_fixes_that_say_so_before_larger_ones_that_do_not():
+    commits = [commit(f"Move handlers to step{number}", Kind.BUG, 900) for number in range(8)]
+    commits.append(commit("Fix rounding (#1)", Kind.BUG, 2))
+    assert "Bug fixes addressed rounding (#1)" in plain(write_overview("Ada", commits, [], None, UTC))
+
+
+def test_a_long_history_is_summed_up_by_what_was_built_and_not_by_its_documentation():
+    commits = [commit(f"Add {topic} limit{number}") for topic in ("OAuth", "GraphQL") for number in range(30)]
+    commits += [commit(f"docs: page {number}", Kind.DOCS) for number in range(100)]
+    topics = plain(write_overview("Ada", commits, [], None, UTC)).split(". ")[1]
+    assert "OAuth" in topics and "GraphQL" in topics and "documentation" not in topics
+
+
+WORDS = "add fix support Revert don't auto up to in for and the it parser a_b rdma not 修复 优化 3x faster (#1)"
 PIECES = [
-    *[
-        "add",
-        "fix",
-        "support",
-        "Revert",
-        "don't",
-        "auto",
-        "up",
-        "to",
-        "in",
-        "for",
-        "and",
-        "the",
-        "it",
-        "parser",
-        "a_b",
-        "rdma",
-        "not",
-        "修复",
-        "优化",
-        "3x",
-        "faster",
-        "(#1)",
-    ],
+    *WORDS.split(),
     *'`"“”[](),;:.…-*\n\t\x1b，🐛',
     *["", "fix:", "Add:", "[ci]", "x" * 500, " " * 500, "a_" * 200],
 ]

@@ -2,9 +2,9 @@
 
 from bot.analysis.kinds.tags import tagged_kind
 from bot.analysis.kinds.vague import is_vague
-from bot.analysis.kinds.verdict import classify
+from bot.analysis.kinds.verdict import classify, speaks_for_itself
 
-__all__ = ["VERSION", "classify", "is_vague", "tagged_kind"]
+__all__ = ["VERSION", "classify", "is_vague", "speaks_for_itself", "tagged_kind"]
 
 # Raise this when a rule or a weight changes, so that stored kinds are derived again.
 VERSION = 3

@@ -56,6 +56,7 @@ _ENDS_OBJECT = frozenset(
 _BOILERPLATE = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|^(?:[#>]|\* |- \[|[\w-]+-(?i:by|id):).*", re.MULTILINE)
 _ORDER_TO_CI = re.compile(r"\[(?:(?:skip|no)[ -]\w+|\w+[ -]skip)\]", re.IGNORECASE)
 _CHARACTERS_READ = 200
+_TELLING_STRENGTH = 2.0
 
 
 def clues_of(subject: Subject, body: str, roles: Counter[Role]) -> Clues:
@@ -72,6 +73,12 @@ def clues_of(subject: Subject, body: str, roles: Counter[Role]) -> Clues:
     if body:
         _read_mentions(_BOILERPLATE.sub("", _ORDER_TO_CI.sub("", body)).strip(), Place.BODY, "body", clues)
     return clues
+
+
+def opening_kind(statement: str) -> Kind | None:
+    words = words_of(statement[:_CHARACTERS_READ])[:2]
+    found = _cues_in(words, list(map(term_of, words)))
+    return next((cue.kind for at, cue, _ in found if at == 0 and cue.strength >= _TELLING_STRENGTH), None)
 
 
 def _path_clues(roles: Counter[Role]) -> Clues:

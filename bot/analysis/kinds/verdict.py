@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from bot.analysis.files import Role, role_of
 from bot.analysis.kinds import rules
-from bot.analysis.kinds.clues import Clues, clues_of
+from bot.analysis.kinds.clues import Clues, clues_of, opening_kind
 from bot.analysis.kinds.model import shipped_weights, weigh
 from bot.analysis.kinds.tags import declared_in_labels, declared_in_subject
 from bot.analysis.messages import parse_subject, split_message
-from bot.records import Verdict
+from bot.records import Kind, Verdict
 
 _LONGEST_SUBJECT = 300
 _LONGEST_MESSAGE = 2000
@@ -33,6 +33,13 @@ def examine(message: str, paths: Sequence[str], labels: Sequence[str] = ()) -> V
         return verdict
     clues = clues_of(subject, body, roles)
     return rules.new_capability(clues, roles) or rules.confined(roles) or rules.silent(clues) or clues
+
+
+def speaks_for_itself(line: str, kind: Kind) -> bool:
+    """Whether a subject's tag or first word would tell a reader that it is of this kind."""
+    subject = parse_subject(line[:_LONGEST_SUBJECT])
+    declared = declared_in_subject(line, subject)
+    return (declared.kind if declared else opening_kind(subject.statement)) is kind
 
 
 def _roles_of(paths: Sequence[str]) -> Counter[Role]:
