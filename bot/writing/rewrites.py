@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from bot.analysis.substance import most_substantial_first
 from bot.records import Commit, Kind
+from bot.writing.actions import as_action
 from bot.writing.citations import Fault, Rejected, Sentence, check_sentence
 from bot.writing.excerpts import Excerpt, excerpts
 from bot.writing.grammar import past, verb_of
@@ -42,15 +43,23 @@ def instructions(most_sentences: int) -> str:
 
 def accept_summary(summary: Summary, given: Mapping[str, Excerpt], most_sentences: int) -> Summary:
     """The summary, citing whole hashes. Raises `Rejected` if any sentence fails: the rest are then suspect too."""
-    checked = [check_sentence(sentence, given) for sentence in summary.sentences]
-    if not checked or not all(_tells_of_work(sentence.text) for sentence in checked):
+    if not summary.sentences:
         raise Rejected(Fault.FORM)
-    distinct = {text.lower(): Sentence(text=text, commits=[each.sha for each in cited]) for text, cited in checked}
+    checked = [check_sentence(sentence, given) for sentence in summary.sentences]
+    told = [(_in_past_tense(text), cited) for text, cited in checked]
+    distinct = {text.lower(): Sentence(text=text, commits=[each.sha for each in cited]) for text, cited in told}
     return Summary(sentences=list(distinct.values())[:most_sentences])
 
 
-def _tells_of_work(text: str) -> bool:
-    """With no subject of its own, a sentence can neither address the reader nor describe anybody."""
+def _in_past_tense(text: str) -> str:
+    """With no subject of its own, a sentence can neither address the reader nor describe anybody.
+
+    Small models keep the imperative of the commit's subject, which the built-in writer knows how to mend.
+    """
     first = text.split()[0].lower().rstrip(",")
     verb = verb_of(first)
-    return first.endswith("ed") or (verb is not None and past(verb) == first)
+    if first.endswith("ed") or (verb is not None and past(verb) == first):
+        return text
+    if not (told := as_action(text)):
+        raise Rejected(Fault.FORM)
+    return f"{told.verb.capitalize()} {told.rest}"

@@ -7,6 +7,7 @@ import pytest
 from bot.records import Change, Commit, Kind
 from bot.writing.citations import Fault, Rejected, Sentence, check_sentence
 from bot.writing.excerpts import as_data, excerpts
+from bot.writing.rewrites import Summary, accept_summary
 
 POOL, PAGING, CHINESE = "aaaaaa1", "bbbbbb2", "cccccc3"
 
@@ -81,6 +82,20 @@ def test_an_unfaithful_sentence_is_rejected(text, ids, fault):
     with pytest.raises(Rejected) as rejection:
         check(text, *ids)
     assert rejection.value.fault is fault
+
+
+def summary_of(text, *ids):
+    return accept_summary(Summary(sentences=[Sentence(text=text, commits=ids)]), GIVEN, 4).sentences[0].text
+
+
+def test_a_faithful_sentence_in_the_imperative_is_put_in_the_past():
+    assert summary_of("Reuse Redis connections in get_pool.", POOL) == "Reused Redis connections in get_pool"
+
+
+def test_a_sentence_with_a_subject_of_its_own_is_rejected():
+    with pytest.raises(Rejected) as rejection:
+        summary_of("The pool reuses Redis connections.", POOL)
+    assert rejection.value.fault is Fault.FORM
 
 
 def test_no_trailer_link_or_address_is_sent():
