@@ -19,7 +19,7 @@ from bot.access import MEMBERS
 from bot.reports.overlay import Task
 from bot.services.assembly import open_services
 from bot.sources.model.errors import NoAnswer
-from bot.store.answers import Outcome
+from bot.store.model_answers import Outcome
 from config.settings import Settings, load_settings
 
 

@@ -17,7 +17,7 @@ from bot.services.assembly import Services, open_services
 from bot.services.questions.asking import Asker
 from config.settings import load_settings
 from handlers.pages.answer import answer_page
-from handlers.slack.blocks import to_blocks
+from handlers.slack.fitting import to_blocks
 from handlers.terminal.ask import answer_json
 
 HASH_LENGTH = 7

@@ -12,11 +12,9 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
+from config.github import web_url_beside
 from config.model import model_address
 from config.sources import PREFIX, BadSettings, read_settings
-
-__all__ = ["BadSettings", "Settings", "load_settings", "variables", "web_url_beside"]
-from config.github import web_url_beside
 
 
 def _split_list(value: object) -> object:

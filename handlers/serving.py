@@ -7,26 +7,19 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-import aiohttp
-
 from bot.errors import CommitcardError
 from bot.jobs.scheduler import Scheduler
 from bot.services.assembly import Services
 from config.manifest import EVENTS_PATH
 from handlers.doors import open_doors
 from handlers.logs import start_logging
-from handlers.slack.api import identify, make_client
 from handlers.slack.conversing import Conversing
 from handlers.slack.desk import Desk
 from handlers.slack.listeners import build_app
-from handlers.slack.members import Members
-from handlers.slack.outbox import Outbox
-from handlers.slack.poster import SlackPoster
+from handlers.slack.workspace import open_workspace
 from handlers.web.health import Probes
 
 logger = logging.getLogger(__name__)
-
-_SLACK_TIMEOUT = aiohttp.ClientTimeout(total=30)
 
 
 async def serve(services: Services, *, answering: bool = True) -> None:
@@ -45,14 +38,10 @@ async def serve(services: Services, *, answering: bool = True) -> None:
 async def running_bot(services: Services, *, answering: bool = True) -> AsyncIterator[str | None]:
     """Yields the address of the HTTP listener, if there is one. A worker posts to Slack but is not `answering`."""
     settings = services.settings
+    if answering and settings.slack_bot_token and not (settings.slack_app_token or settings.slack_signing_secret):
+        raise CommitcardError("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP mode.")
     async with AsyncExitStack() as stack:
-        session = await stack.enter_async_context(aiohttp.ClientSession(timeout=_SLACK_TIMEOUT))
-        client = make_client(settings, session)
-        if answering and not (settings.slack_app_token or settings.slack_signing_secret):
-            raise CommitcardError("Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP mode.")
-        installation = await identify(client)
-        members, outbox = Members(client, installation, settings.admins, services.clock), Outbox(client, session)
-        poster = SlackPoster(client, installation, members, outbox)
+        client, installation, members, outbox, poster = await stack.enter_async_context(open_workspace(services))
         desk = Desk(services, members, outbox, poster)
         app = build_app(settings, client, installation, desk, Conversing(services, client, members, outbox))
         probes = Probes(services)

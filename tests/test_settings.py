@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from config.settings import BadSettings, load_settings
+from config.settings import load_settings
+from config.sources import BadSettings
 
 
 def test_the_defaults_are_utc_and_loopback_whatever_the_machine_says(monkeypatch):

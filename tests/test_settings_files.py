@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from config.settings import BadSettings, load_settings, variables
-from config.sources import doubts
+from config.settings import load_settings, variables
+from config.sources import BadSettings, doubts
 
 ROOT = Path(__file__).parent.parent
 FILES = {

@@ -31,7 +31,7 @@ class Entry(NamedTuple):
         return self.added + self.deleted
 
 
-class Touch(NamedTuple):
+class FileEdit(NamedTuple):
     """What one commit, by its entry's id, did to one file whose lines count."""
 
     entry: int
@@ -58,11 +58,11 @@ def familiarity(entries: Iterable[Entry], as_of: datetime) -> float:
     return sum(map(worth, entries))
 
 
-def living_files(entries: Sequence[Entry], touches: Iterable[Touch]) -> Mapping[tuple[str, str], FileHistory]:
+def living_files(entries: Sequence[Entry], edits: Iterable[FileEdit]) -> Mapping[tuple[str, str], FileHistory]:
     """By repository and path, with renames followed. A file with no lines left was deleted."""
     by_entry = defaultdict(list)
-    for touch in touches:
-        by_entry[touch.entry].append(touch)
+    for edit in edits:
+        by_entry[edit.entry].append(edit)
     files: dict[tuple[str, str], FileHistory] = {}
     for entry in entries:
         for _, path, added, deleted, moved_from in by_entry[entry.id]:

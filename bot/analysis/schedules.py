@@ -16,10 +16,7 @@ class Cadence(StrEnum):
     WEEKLY = "weekly"
 
     def period_of(self, day: date) -> Period:
-        if self is Cadence.MONTHLY:
-            return Period.month_of(day)
-        monday = day - timedelta(day.weekday())
-        return Period(monday, monday + timedelta(6))
+        return Period.month_of(day) if self is Cadence.MONTHLY else Period.week_of(day)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 from itertools import takewhile
 from typing import Self
 
-from bot.analysis.periods import Period, parse_period, resembles_period
+from bot.analysis.period_words import parse_period, resembles_period
+from bot.analysis.periods import Period
 from bot.errors import CommitcardError
 
 _TEAM = "team:"

@@ -6,7 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from bot.analysis.directory import Directory, explicit_login
-from bot.analysis.periods import BadPeriod, Period, parse_period, resembles_period
+from bot.analysis.period_words import BadPeriod, parse_period, resembles_period
+from bot.analysis.periods import Period
 from bot.errors import CommitcardError
 from bot.records import Person
 

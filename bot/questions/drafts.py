@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from bot.analysis.periods import BadPeriod, parse_period
+from bot.analysis.period_words import BadPeriod, parse_period
 from bot.analysis.text import fold
 from bot.questions.query import Measure, Memory, Query, Want
 from bot.questions.reading.conversation import Reading, understand

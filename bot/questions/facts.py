@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from bot.analysis.entries import Entry, Touch
+from bot.analysis.entries import Entry, FileEdit
 from bot.questions.query import Query
 from bot.records import Commit, MergedPull
 from bot.reports.profile import Profile
@@ -16,7 +16,7 @@ class Facts(Protocol):
     async def commits(self, entries: Sequence[Entry]) -> list[Commit]:
         """In the order given."""
 
-    async def touches(self, query: Query, entries: Sequence[Entry]) -> list[Touch]:
+    async def edits(self, query: Query, entries: Sequence[Entry]) -> list[FileEdit]:
         """What those commits did to each file, or to those under the query's path."""
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:

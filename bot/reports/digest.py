@@ -12,6 +12,7 @@ from bot.analysis.text import fold
 from bot.records import Commit, Kind, Person, Repository, ReviewGiven
 from bot.writing.digest import Section, summarize_share, write_headline, write_sections
 from bot.writing.prose import Prose, Span, counted, reference
+from bot.writing.pulls import pull_reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +145,7 @@ def _credits(activity: Activity, crowd: Crowd, period: Period) -> tuple[Credit, 
             co_authored[key].append(reference(commit))
     for review in activity.reviews:
         if person := crowd.helper(review.reviewer, review.pull.author):
-            reviewed[person.id].append(Span(f"#{review.pull.number}", review.pull.url))
+            reviewed[person.id].append(pull_reference(review.pull))
     known = crowd.owner_ids(activity.earlier_authors)
     whole = "the month" if period.is_month else "the week" if is_week(period) else "the work"
 

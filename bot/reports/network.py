@@ -8,6 +8,7 @@ from bot.analysis.nearby import Overlap
 from bot.analysis.network import Tie
 from bot.records import MergedPull
 from bot.writing.prose import Prose, Span, counted, listed, prose, reference
+from bot.writing.pulls import pull_reference
 
 _MOST_COLLABORATORS = 5
 _COMMON_NAMES = ("__init__", "index", "main", "mod", "utils")
@@ -74,9 +75,9 @@ def _reason(tie: Tie, files: Sequence[SharedFile], name: str) -> Prose:
     if together := tie.written_together:
         grounds.append((f"co-wrote {counted(len(together), 'commit')}", reference(together[-1])))
     if pulls := tie.reviewed_by_other:
-        grounds.append((f"reviewed {counted(len(pulls), 'pull request')}", _link(pulls[-1])))
+        grounds.append((f"reviewed {counted(len(pulls), 'pull request')}", pull_reference(pulls[-1])))
     if pulls := tie.reviewed_for_other:
-        grounds.append((f"had {counted(len(pulls), 'pull request')} reviewed by {name}", _link(pulls[-1])))
+        grounds.append((f"had {counted(len(pulls), 'pull request')} reviewed by {name}", pull_reference(pulls[-1])))
     if files:
         grounds.append((f"changed {len(files):,} of the same files", Span(_short(files[0].path), files[0].theirs.url)))
     (first, example), *others = grounds
@@ -90,11 +91,9 @@ def _short(path: str) -> str:
 
 
 def _reviews(pulls: Sequence[MergedPull]) -> tuple[Review, ...]:
-    return tuple(Review(_link(pull), pull.title) for pull in sorted(pulls, key=lambda p: p.merged_at, reverse=True))
-
-
-def _link(pull: MergedPull) -> Span:
-    return Span(f"#{pull.number}", pull.url)
+    return tuple(
+        Review(pull_reference(pull), pull.title) for pull in sorted(pulls, key=lambda p: p.merged_at, reverse=True)
+    )
 
 
 def _shared_file(overlap: Overlap) -> SharedFile:

@@ -150,11 +150,11 @@ class Services:
     def rewriter(self) -> "Rewriter | None":
         if self.model is None:
             return None
-        from bot.services.rewriting.asking import Asker
+        from bot.services.rewriting.prompting import Prompter
         from bot.services.rewriting.working import Rewriter
 
-        asker = Asker(self.model, self._database, self._mirrors)
-        return Rewriter(self.settings, self._database, self.people, self.profiles, asker, self.clock)
+        prompter = Prompter(self.model, self._database, self._mirrors)
+        return Rewriter(self.settings, self._database, self.people, self.profiles, prompter, self.clock)
 
     @cached_property
     def questions(self) -> "Questions":

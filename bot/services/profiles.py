@@ -22,7 +22,7 @@ from bot.records import Person, Repository
 from bot.reports.card import Card
 from bot.reports.profile import Profile, Work, build_profile
 from bot.services.people import People
-from bot.services.surroundings import Inquiry, Surroundings
+from bot.services.surroundings import Scene, Surroundings
 from bot.store.cache import Cache
 from bot.store.commits import load_commits
 from bot.store.database import Database, current_revision
@@ -140,13 +140,13 @@ class Profiles:
         own, between = person.alias_ids, period.instants(self._zone) if period else None
         commits = await load_commits(connection, audience, involving=own, between=between)
         reviews = await load_reviews(connection, audience, reviewers=own, between=between)
-        inquiry = Inquiry(connection, await current_revision(connection), audience, directory, person, between, commits)
+        scene = Scene(connection, await current_revision(connection), audience, directory, person, between, commits)
         work = Work(
             commits=commits,
             merged=await load_merged(connection, audience, authors=own, between=between),
             reviews=reviews,
-            network=await self._surroundings.network(inquiry, reviews),
-            quality=await self._surroundings.quality(inquiry),
+            network=await self._surroundings.network(scene, reviews),
+            quality=await self._surroundings.quality(scene),
         )
         return await asyncio.to_thread(
             build_profile, person, directory.join_reasons, work, period, self._zone, self._vocabulary

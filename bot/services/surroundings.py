@@ -20,8 +20,9 @@ from bot.reports.network import Network, describe_collaborators
 from bot.reports.quality import Quality, build_quality
 from bot.store.cache import Cache
 from bot.store.hindsight import load_latest_changes, load_naming
-from bot.store.network import Between, load_active, load_authors, load_touches
+from bot.store.network import load_active, load_authors, load_touches
 from bot.store.pull_requests import load_reviews
+from bot.store.spans import Between
 from config.settings import Settings
 
 _NORM_SAMPLE = 500
@@ -29,7 +30,7 @@ _MOST_NORMS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Inquiry:
+class Scene:
     """One person's work in a period, and whom it is being described for."""
 
     connection: AsyncConnection
@@ -57,58 +58,56 @@ class Surroundings:
         self._norms = Cache(Norm, capacity=256)
         self._organizations = Cache(Organizations, capacity=4)
 
-    async def network(self, inquiry: Inquiry, given: Sequence[ReviewGiven]) -> Network:
+    async def network(self, scene: Scene, given: Sequence[ReviewGiven]) -> Network:
         """`given` are the person's own reviews."""
-        person, commits, authored = inquiry.person, inquiry.commits, inquiry.authored
-        received = await load_reviews(
-            inquiry.connection, inquiry.audience, authors=person.alias_ids, between=inquiry.between
-        )
+        person, commits, authored = scene.person, scene.commits, scene.authored
+        received = await load_reviews(scene.connection, scene.audience, authors=person.alias_ids, between=scene.between)
         reviews = [*given, *received]
-        overlaps = nearby.overlaps(authored, await self._touches(inquiry))
-        ties = await asyncio.to_thread(closest_collaborators, person, inquiry.directory, commits, reviews, overlaps)
+        overlaps = nearby.overlaps(authored, await self._touches(scene))
+        ties = await asyncio.to_thread(closest_collaborators, person, scene.directory, commits, reviews, overlaps)
         repositories = list({each.repository for each in commits} | {review.pull.repository for review in given})
-        authors = await load_authors(inquiry.connection, inquiry.audience, repositories, inquiry.between)
+        authors = await load_authors(scene.connection, scene.audience, repositories, scene.between)
         names = affiliations(person, commits)
         return Network(
             collaborators=describe_collaborators(ties, person.name),
-            shared_repositories=inquiry.count_others(authors),
+            shared_repositories=scene.count_others(authors),
             organization=names[0] if names else None,
-            same_organization=await self._count_colleagues(inquiry, names) if names else None,
+            same_organization=await self._count_colleagues(scene, names) if names else None,
         )
 
-    async def quality(self, inquiry: Inquiry) -> Quality | None:
+    async def quality(self, scene: Scene) -> Quality | None:
         """None where nobody may see it: what is never measured cannot be shown by mistake."""
         if self._settings.quality == "nobody":
             return None
-        authored = inquiry.authored
+        authored = scene.authored
         keys = sorted({key for commit in authored for key in keys_of(commit)})
         repositories = Counter(commit.repository for commit in authored)
         hindsight = Hindsight(
-            later=await load_naming(inquiry.connection, inquiry.audience, list(repositories), keys),
-            norms={name: await self._norm(inquiry, name) for name, _ in repositories.most_common(_MOST_NORMS)},
+            later=await load_naming(scene.connection, scene.audience, list(repositories), keys),
+            norms={name: await self._norm(scene, name) for name, _ in repositories.most_common(_MOST_NORMS)},
             ai_tools=self._settings.ai_tools,
         )
-        return await asyncio.to_thread(build_quality, inquiry.person, authored, hindsight)
+        return await asyncio.to_thread(build_quality, scene.person, authored, hindsight)
 
-    async def _touches(self, inquiry: Inquiry) -> list[nearby.Touch]:
+    async def _touches(self, scene: Scene) -> list[nearby.Touch]:
         touches = []
-        for stretch in await asyncio.to_thread(nearby.stretches, inquiry.authored):
-            if between := inquiry.between:
+        for stretch in await asyncio.to_thread(nearby.stretches, scene.authored):
+            if between := scene.between:
                 stretch = stretch._replace(start=max(stretch.start, between[0]), end=min(stretch.end, between[1]))
-            touches += await load_touches(inquiry.connection, inquiry.audience, stretch, inquiry.person.alias_ids)
+            touches += await load_touches(scene.connection, scene.audience, stretch, scene.person.alias_ids)
         return touches
 
-    async def _count_colleagues(self, inquiry: Inquiry, names: Sequence[str]) -> int:
+    async def _count_colleagues(self, scene: Scene, names: Sequence[str]) -> int:
         organizations = await self._organizations.get(
-            f"{inquiry.revision}:{inquiry.audience}", lambda: asyncio.to_thread(Organizations, inquiry.directory.people)
+            f"{scene.revision}:{scene.audience}", lambda: asyncio.to_thread(Organizations, scene.directory.people)
         )
         aliases = [alias.id for member in organizations.members_of(names) for alias in member.aliases]
-        return inquiry.count_others(await load_active(inquiry.connection, inquiry.audience, aliases, inquiry.between))
+        return scene.count_others(await load_active(scene.connection, scene.audience, aliases, scene.between))
 
-    async def _norm(self, inquiry: Inquiry, repository: str) -> Norm:
+    async def _norm(self, scene: Scene, repository: str) -> Norm:
         async def build() -> Norm:
-            sample = await load_latest_changes(inquiry.connection, inquiry.audience, repository, _NORM_SAMPLE)
+            sample = await load_latest_changes(scene.connection, scene.audience, repository, _NORM_SAMPLE)
             return await asyncio.to_thread(Norm, sample)
 
         # Any audience that can see a repository sees all of it, so they share its norm.
-        return await self._norms.get(f"{inquiry.revision}:{repository}", build)
+        return await self._norms.get(f"{scene.revision}:{repository}", build)

@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Kind
+from bot.store.spans import Between, within
 from bot.store.tables.history import commits, repositories
 from bot.store.visibility import counted
 
@@ -21,14 +22,14 @@ async def authors_before(
 
 
 async def count_commits(
-    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], between: tuple[datetime, datetime]
+    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], between: Between
 ) -> dict[tuple[int, Kind], int]:
     """By author's alias and kind."""
     query = (
         select(commits.c.author_id, commits.c.kind, func.count())
         .join_from(commits, repositories)
         .where(counted(audience), commits.c.repository_id.in_(repository_ids))
-        .where(commits.c.landed_at >= between[0], commits.c.landed_at < between[1])
+        .where(*within(commits.c.landed_at, between))
         .group_by(commits.c.author_id, commits.c.kind)
     )
     return {(author, Kind(kind)): count for author, kind, count in await connection.execute(query)}

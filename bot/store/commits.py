@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Sequence
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, and_, func, select, union
@@ -12,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.records import Change, Commit, Kind, LeftOut
 from bot.store.database import in_chunks
+from bot.store.spans import Between, within
 from bot.store.tables.github import pull_requests
 from bot.store.tables.history import changes, co_authors, commits, files, repositories
 from bot.store.visibility import counted, visible
@@ -37,17 +37,15 @@ async def load_commits(
     audience: Audience,
     *,
     involving: Collection[int] | None = None,
-    between: tuple[datetime, datetime] | None = None,
+    between: Between | None = None,
 ) -> list[Commit]:
     """Oldest first. `involving` keeps those that one of the aliases wrote or co-wrote."""
-    conditions: list[ColumnElement[bool]] = [counted(audience)]
+    conditions = [counted(audience), *within(commits.c.landed_at, between)]
     if involving is not None:
         own = commits.alias("own")
         authored = select(own.c.id).where(own.c.author_id.in_(involving))
         co_authored = select(co_authors.c.commit_id).where(co_authors.c.alias_id.in_(involving))
         conditions.append(commits.c.id.in_(union(authored, co_authored)))
-    if between:
-        conditions += [commits.c.landed_at >= between[0], commits.c.landed_at < between[1]]
     return await _load(connection, *conditions)
 
 

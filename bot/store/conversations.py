@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import insert_new
+from bot.store.database import insert_new, upsert
 from bot.store.tables.conversations import answered_messages, conversations
 
 
@@ -16,10 +16,7 @@ async def load_memory(connection: AsyncConnection, key: str, since: datetime) ->
 
 
 async def save_memory(connection: AsyncConnection, key: str, memory: str, now: datetime) -> None:
-    await connection.execute(insert_new(connection, conversations).values(key=key, memory=memory, updated_at=now))
-    await connection.execute(
-        update(conversations).where(conversations.c.key == key).values(memory=memory, updated_at=now)
-    )
+    await upsert(connection, conversations, [{"key": key, "memory": memory, "updated_at": now}])
 
 
 async def claim_message(connection: AsyncConnection, key: str, now: datetime) -> bool:

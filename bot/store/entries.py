@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from sqlalchemy import ColumnElement, and_, func, or_, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.entries import Entry, Touch
+from bot.analysis.entries import Entry, FileEdit
 from bot.records import Kind
 from bot.store.database import in_chunks
+from bot.store.spans import Between, within
 from bot.store.tables.history import changes, co_authors, commits, files, repositories
 from bot.store.visibility import counted, visible
 
@@ -29,11 +29,11 @@ class Selection:
     authors: Collection[int] | None = None
     co_authors: Collection[int] | None = None
     repositories: Collection[int] = ()
-    between: tuple[datetime, datetime] | None = None
+    between: Between | None = None
     kinds: Collection[Kind] = ()
 
     def conditions(self) -> list[ColumnElement[bool]]:
-        conditions = [counted(self.audience)]
+        conditions = [counted(self.audience), *within(commits.c.landed_at, self.between)]
         if self.authors is not None:
             conditions.append(commits.c.author_id.in_(self.authors))
         if self.co_authors is not None:
@@ -41,8 +41,6 @@ class Selection:
             conditions += [commits.c.id.in_(named), commits.c.author_id.not_in(self.co_authors)]
         if self.repositories:
             conditions.append(commits.c.repository_id.in_(self.repositories))
-        if self.between:
-            conditions += [commits.c.landed_at >= self.between[0], commits.c.landed_at < self.between[1]]
         if self.kinds:
             conditions.append(commits.c.kind.in_(self.kinds))
         return conditions
@@ -105,12 +103,12 @@ async def lines_in_files(connection: AsyncConnection, file_ids: Sequence[int]) -
     return found
 
 
-async def load_touches(connection: AsyncConnection, commit_ids: Sequence[int]) -> list[Touch]:
+async def load_edits(connection: AsyncConnection, commit_ids: Sequence[int]) -> list[FileEdit]:
     query = select(changes.c.commit_id, files.c.path, changes.c.added, changes.c.deleted, changes.c.moved_from)
     query = query.join_from(changes, files).where(_COUNTS)
-    found: list[Touch] = []
+    found: list[FileEdit] = []
     for ids in in_chunks(commit_ids):
-        found += map(Touch._make, (await connection.execute(query.where(changes.c.commit_id.in_(ids)))).all())
+        found += map(FileEdit._make, (await connection.execute(query.where(changes.c.commit_id.in_(ids)))).all())
     return found
 
 

@@ -7,8 +7,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.erasure import Erased, account_hash
 from bot.records import Alias, Signature
-from bot.store.answers import forget_answers
 from bot.store.database import upsert
+from bot.store.model_answers import forget_answers
 from bot.store.tables.decisions import corrections, erasures
 from bot.store.tables.github import accounts, addresses, look_ups, pull_requests
 from bot.store.tables.history import aliases, appearances, commits, repositories

@@ -1,7 +1,6 @@
 """Who else worked where a person did. Each query reads an index, and only within the repositories and times asked."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
 
 from sqlalchemy import exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -9,10 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.analysis.nearby import MOST_FILES, Stretch, Touch
 from bot.store.database import in_chunks
+from bot.store.spans import Between, within
 from bot.store.tables.history import aliases, appearances, changes, commits, files, repositories
 from bot.store.visibility import published, visible
-
-Between = tuple[datetime, datetime]
 
 
 async def load_touches(
@@ -24,7 +22,7 @@ async def load_touches(
         select(commits.c.id, commits.c.author_id, commits.c.landed_at, commits.c.sha)
         .join_from(commits, repositories)
         .where(here, published(audience), commits.c.author_id.not_in(other_than))
-        .where(commits.c.landed_at >= stretch.start, commits.c.landed_at < stretch.end)
+        .where(*within(commits.c.landed_at, (stretch.start, stretch.end)))
         .order_by(commits.c.landed_at.desc(), commits.c.sha)
         .limit(stretch.most_commits)
         .subquery()
@@ -60,7 +58,7 @@ async def load_authors(
                 commits.c.author_id == appearances.c.alias_id,
                 commits.c.repository_id + 0 == repositories.c.id,  # as above: go by the author
                 commits.c.id <= repositories.c.published_through,
-                *(commits.c.landed_at >= between[0], commits.c.landed_at < between[1]),
+                *within(commits.c.landed_at, between),
             )
         )
     return set(await connection.scalars(query))
@@ -71,9 +69,7 @@ async def load_active(
 ) -> set[int]:
     """Those of the aliases that wrote a commit anywhere."""
     wrote = select(commits.c.id).join_from(commits, repositories)
-    wrote = wrote.where(commits.c.author_id == aliases.c.id, published(audience))
-    if between:
-        wrote = wrote.where(commits.c.landed_at >= between[0], commits.c.landed_at < between[1])
+    wrote = wrote.where(commits.c.author_id == aliases.c.id, published(audience), *within(commits.c.landed_at, between))
     active: set[int] = set()
     for chunk in in_chunks(alias_ids):
         active.update(await connection.scalars(select(aliases.c.id).where(aliases.c.id.in_(chunk), wrote.exists())))

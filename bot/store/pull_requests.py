@@ -1,7 +1,6 @@
 """Reads merged pull requests and their reviews for an audience."""
 
 from collections.abc import Collection
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
@@ -9,11 +8,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import MergedPull, ReviewGiven
+from bot.store.spans import Between, within
 from bot.store.tables.github import pull_requests, reviews
 from bot.store.tables.history import repositories
 from bot.store.visibility import shown, visible
-
-Between = tuple[datetime, datetime]
 
 _PULL = (
     *(repositories.c.name, repositories.c.web_url, pull_requests.c.number, pull_requests.c.author_id),
@@ -34,7 +32,7 @@ async def load_merged(
         .join_from(pull_requests, repositories)
         .order_by(pull_requests.c.merged_at, pull_requests.c.number)
     )
-    conditions = [*_among(pull_requests.c.author_id, authors), *_within(pull_requests.c.merged_at, between)]
+    conditions = [*_among(pull_requests.c.author_id, authors), *within(pull_requests.c.merged_at, between)]
     conditions.append(shown(func.coalesce(pull_requests.c.author_id, 0)))
     return [_pull(*row) for row in await connection.execute(query.where(visible(audience), *conditions))]
 
@@ -53,7 +51,7 @@ async def load_reviews(
     )
     conditions = [*_among(reviews.c.reviewer_id, reviewers), *_among(pull_requests.c.author_id, authors)]
     query = query.where(
-        visible(audience), shown(reviews.c.reviewer_id), *conditions, *_within(reviews.c.submitted_at, between)
+        visible(audience), shown(reviews.c.reviewer_id), *conditions, *within(reviews.c.submitted_at, between)
     )
     rows = await connection.execute(query.order_by(reviews.c.submitted_at, pull_requests.c.number))
     return [ReviewGiven(reviewer, submitted_at, _pull(*pull)) for reviewer, submitted_at, *pull in rows]
@@ -61,10 +59,6 @@ async def load_reviews(
 
 def _among(column: ColumnElement[int], aliases: Collection[int] | None) -> list[ColumnElement[bool]]:
     return [] if aliases is None else [column.in_(aliases)]
-
-
-def _within(column: ColumnElement[datetime], between: Between | None) -> list[ColumnElement[bool]]:
-    return [column >= between[0], column < between[1]] if between else []
 
 
 def _pull(repository: str, web_url: str | None, number: int, *rest: Any) -> MergedPull:

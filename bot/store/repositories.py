@@ -9,8 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Repository
-from bot.store.answers import forget_answers
 from bot.store.database import insert_new
+from bot.store.model_answers import forget_answers
 from bot.store.tables.history import repositories
 from bot.store.visibility import visible
 

@@ -104,6 +104,9 @@ def cite(commits: Sequence[Commit], most: int = 3, labels: Mapping[str, str] | N
     """` (#12, #15 and 4 more)`. Up to three are always listed, which is as short as counting them."""
     labels = repository_labels(commits) if labels is None else labels
     shown = commits if len(commits) <= max(most, 3) else commits[: most - 1 or 1]
-    more = f" and {len(commits) - len(shown):,} more" if len(shown) < len(commits) else ""
-    references = (reference(commit, labels.get(commit.repository, "")) for commit in shown)
-    return prose(" (", joined(references, ", "), more, ")")
+    return in_brackets([reference(commit, labels.get(commit.repository, "")) for commit in shown], of=len(commits))
+
+
+def in_brackets(links: Sequence[Span], *, of: int) -> Prose:
+    more = f" and {of - len(links):,} more" if of > len(links) else ""
+    return prose(" (", joined(links, ", "), more, ")")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.records import MergedPull
-from bot.writing.prose import Prose, Span, joined, listed, prose, sentence, spelt, strong
+from bot.writing.prose import Prose, Span, in_brackets, joined, listed, prose, sentence, spelt, strong
 
 _CITED = 3
 
@@ -33,5 +33,4 @@ def _deeds(merged: Sequence[MergedPull], reviewed: Sequence[MergedPull]) -> Pros
 
 def _cite(pulls: Sequence[MergedPull]) -> Prose:
     """The latest ones."""
-    more = f" and {len(pulls) - _CITED:,} more" if len(pulls) > _CITED else ""
-    return prose(" (", joined(map(pull_reference, pulls[-_CITED:]), ", "), more, ")")
+    return in_brackets([pull_reference(pull) for pull in pulls[-_CITED:]], of=len(pulls))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
+from bot.analysis.messages import parse_subject
 from bot.analysis.substance import most_substantial_first
 from bot.records import Commit, Kind
 from bot.writing.actions import as_action
@@ -60,6 +61,6 @@ def _in_past_tense(text: str) -> str:
     verb = verb_of(first)
     if first.endswith("ed") or (verb is not None and past(verb) == first):
         return text
-    if not (told := as_action(text)):
+    if not (told := as_action(parse_subject(text).statement)):
         raise Rejected(Fault.FORM)
     return f"{told.verb.capitalize()} {told.rest}"

@@ -1,1 +1,5 @@
 """Word lists and tables that ship as plain data."""
+
+
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(text.split())

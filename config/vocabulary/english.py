@@ -1,12 +1,9 @@
 """The English that commit subjects are written in."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from config.vocabulary import words_in
 
 # Almost never nouns, so they are read as verbs wherever a clause could begin.
-PLAIN_VERBS = _words("""
+PLAIN_VERBS = words_in("""
     accelerate accept achieve activate adapt add adjust adopt align allocate allow alter amend annotate append apply
     assign attach augment automate avoid backport bring broaden bump calculate capitalize centralize choose clarify
     clean collapse collect combine complement compute condense configure connect consider consolidate constrain
@@ -30,7 +27,7 @@ PLAIN_VERBS = _words("""
 """)
 
 # Verbs at the start of a subject, and as likely nouns anywhere else.
-NOUNLIKE_VERBS = _words("""
+NOUNLIKE_VERBS = words_in("""
     abort abstract access account address adhere advance aggregate alias animate archive ask assert assume attempt
     audit authenticate await balance batch begin benchmark bind block boost bound break build bundle bypass cache call
     cancel cap capture carry cast catch center change check cherry-pick clamp clear clip clone close comment commit
@@ -54,7 +51,7 @@ NOUNLIKE_VERBS = _words("""
 
 IRREGULAR_PAST = dict(
     pair.split(":")
-    for pair in _words("""
+    for pair in words_in("""
     begin:began bind:bound break:broke bring:brought build:built cast:cast catch:caught choose:chose cut:cut draw:drew
     drive:drove fall:fell feed:fed find:found fit:fitted forbid:forbade freeze:froze get:got give:gave go:went hide:hid
     hold:held init:initialized keep:kept leave:left let:let make:made output:output overcome:overcame override:overrode
@@ -65,7 +62,7 @@ IRREGULAR_PAST = dict(
 )
 
 # Verbs of several syllables that double their last letter; those of one syllable follow a rule.
-DOUBLING_VERBS = _words("""
+DOUBLING_VERBS = words_in("""
     begin commit control debug defer embed emit forbid format infer omit overlap permit prefer refer reformat rerun
     reset submit transfer transmit unpin unset unskip unwrap
 """)
@@ -102,38 +99,38 @@ CHINESE_VERBS = {
 # Chinese subjects as often end in their verb: 日志清理逻辑优化.
 CHINESE_CLOSING_VERBS = {verb: CHINESE_VERBS[verb] for verb in ("修复", "优化", "升级", "更新", "重构")}
 
-PARTICLES = _words("away back down off out up")
+PARTICLES = words_in("away back down off out up")
 
-FIRST_PERSON = _words("i i'd i'll i'm i've let's me my")
+FIRST_PERSON = words_in("i i'd i'll i'm i've let's me my")
 
-DETERMINERS = _words("""
+DETERMINERS = words_in("""
     a all an another any both each every few its many more multiple my no one our several some that the their these
     this those three two various
 """)
 
-PREPOSITIONS = _words("""
+PREPOSITIONS = words_in("""
     about across after against as at because before between by caused due during for from if in inside instead into of
     on onto over since so than that through to under until using via when where which while with within without
 """)
 
-AUXILIARIES = _words("""
+AUXILIARIES = words_in("""
     are aren't can can't cannot could did didn't do does doesn't don't has have is isn't it may must needs not now
     should shouldn't was we were will won't would
 """)
 
-PROBLEMS = _words("""
+PROBLEMS = words_in("""
     bug crash deadlock error exception failure flake hang issue leak mismatch mistake overflow panic problem race
     regression segfault typo warning
 """)
 
 # A fix whose subject opens with one of these describes what was wrong.
-SYMPTOMS = _words("""
+SYMPTOMS = words_in("""
     bad broken duplicate duplicated excessive flaky inaccurate inconsistent incorrect infinite invalid missing
     possible potential redundant slow spurious stale unexpected wrong
 """)
 
 # A project has one in mind when it names one of these, so they take "the".
-PARTS = _words("""
+PARTS = words_in("""
     allocator button changelog class connector dialog directory dockerfile editor endpoint example file folder
     function guide handler image interface kernel library makefile manager menu module page panel parser pipeline
     plugin podspec protocol readme registry scheduler script section sidebar suite template toolbar tutorial workflow
@@ -143,7 +140,7 @@ PARTS = _words("""
 COUNT_NOUNS = (
     PROBLEMS
     | PARTS
-    | _words("""
+    | words_in("""
     api arg argument assertion backend benchmark case check command comment condition dataset dependency enum feature
     field flag framework helper hook job link method mode note op operator option param parameter property recipe
     setting test timeout tool variable
@@ -151,7 +148,7 @@ COUNT_NOUNS = (
 )
 
 # A subject that ends in one of these names the work instead of saying it: "Parser cleanup".
-ACTS = _words("""
+ACTS = words_in("""
     adaptation adjustments changes cleanup cleanups enhancement enhancements fix fixes implementation improvement
     improvements integration migration optimisation optimization optimizations refactor refactoring support tweaks
     update updates upgrade
@@ -164,7 +161,7 @@ NOT_A_THEME = (
     | AUXILIARIES
     | PROBLEMS
     | ACTS
-    | _words("""
+    | words_in("""
     again also and app arg argument automated back bad base basic be better branch breaking broken but case change
     cherry-pick code coding common config core correctly data default deps-dev dev down draft extra false feature file
     final first fixme flag for func function general helper i incorrect index info init initial internal invalid js

@@ -1,12 +1,10 @@
 """The English that questions are asked in. A phrase may signal several things; the longest one that fits wins."""
 
+from config.vocabulary import words_in
+
 
 def _phrases(text: str) -> frozenset[str]:
     return frozenset(" ".join(phrase.split()) for phrase in text.replace("\n", ",").split(",") if phrase.strip())
-
-
-def words_in(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 _CUES = {

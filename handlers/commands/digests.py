@@ -1,4 +1,4 @@
-"""The commands about digests and teams, and how they are typed."""
+"""The commands about digests, and how they are typed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,33 +32,6 @@ class Unsubscribe(Command):
     subscription: int = 0
 
 
-@dataclass(frozen=True)
-class ListTeams(Command):
-    pass
-
-
-@dataclass(frozen=True)
-class ShowTeam(Command):
-    team: str
-
-
-@dataclass(frozen=True)
-class AddToTeam(Command):
-    team: str
-    who: str
-
-
-@dataclass(frozen=True)
-class RemoveFromTeam(Command):
-    team: str
-    who: str
-
-
-@dataclass(frozen=True)
-class DeleteTeam(Command):
-    team: str
-
-
 def parse_digest(words: Sequence[str]) -> Command:
     verb, rest = (words[0].lower() if words else "preview"), " ".join(words[1:])
     match verb:
@@ -74,21 +47,3 @@ def parse_digest(words: Sequence[str]) -> Command:
                 "`digest unsubscribe`."
             )
     return PreviewDigest(rest if verb == "preview" else " ".join(words))
-
-
-def parse_team(words: Sequence[str]) -> Command:
-    who = " ".join(words[2:])
-    match [word.lower().strip("`,:") for word in words]:
-        case [] | ["list"]:
-            return ListTeams()
-        case ["add" | "create", team, *_]:
-            return AddToTeam(team, who)
-        case ["remove", team, _, *_]:
-            return RemoveFromTeam(team, who)
-        case ["delete", team]:
-            return DeleteTeam(team)
-        case [team] if team not in ("add", "create", "remove", "delete", "help"):
-            return ShowTeam(team)
-    raise BadCommand(
-        "Try `team list`, `team NAME`, `team add NAME WHO, WHO`, `team remove NAME WHO` or `team delete NAME`."
-    )

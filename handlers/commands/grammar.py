@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 from handlers.commands.base import BadCommand, Command, Help
 from handlers.commands.cards import Find
-from handlers.commands.digests import parse_digest, parse_team
+from handlers.commands.digests import parse_digest
 from handlers.commands.privacy import Erase, Hide, ShowLog, Unhide, parse_claim, parse_link, parse_merge, parse_unlink
 from handlers.commands.questions import Ask, reads_as_a_question
+from handlers.commands.teams import parse_team
 from handlers.commands.tracking import Status, Track, Untrack
 
 LONGEST_COMMAND = 500

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from config.vocabulary.questions import words_in
+from config.vocabulary import words_in
 from handlers.commands.base import Command
 
 _OPENINGS = words_in("""

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack
 from bot.errors import CommitcardError
 from bot.services.assembly import open_services
 from config.redaction import Redactor
-from config.settings import BadSettings, Settings, load_settings, variables
-from config.sources import doubts
+from config.settings import Settings, load_settings, variables
+from config.sources import BadSettings, doubts
 from handlers.doctor.findings import Finding, Mark, outcome_of
 from handlers.doctor.github import check_github
 from handlers.doctor.machine import check_git, check_redis

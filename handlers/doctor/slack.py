@@ -11,7 +11,7 @@ from config.settings import Settings
 from handlers.doctor.findings import Finding, Mark, outcome_of
 from handlers.doctor.sample import sample_card
 from handlers.slack.api import SlackFailure, call, identify, make_client
-from handlers.slack.blocks import to_blocks
+from handlers.slack.fitting import to_blocks
 from handlers.slack.transport import socket_address
 
 _TIMEOUT = aiohttp.ClientTimeout(total=15)

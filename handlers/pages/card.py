@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.analysis.periods import Period, months_label
+from bot.analysis.periods import Period, code_of, months_label
 from bot.questions.memory import encode_memory
 from bot.questions.query import Memory
 from bot.reports.card import Card
@@ -83,7 +83,7 @@ def title_of(profile: Profile) -> str:
 
 
 def period_code(profile: Profile) -> str:
-    return profile.period.code if profile.period else ""
+    return code_of(profile.period)
 
 
 def describe_repository(work: RepositoryWork) -> Prose:

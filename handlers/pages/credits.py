@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.reports.digest import Credit
-from bot.writing.prose import Prose, Span, counted, joined, listed, prose, sentence, spelt, strong
+from bot.writing.prose import Prose, Span, counted, in_brackets, joined, listed, prose, sentence, spelt, strong
 from handlers.pages.elements import Bullets, Page, Subheading
 from handlers.pages.paging import Listed
 from handlers.pages.wording import features_and_fixes
@@ -40,5 +40,4 @@ def _help(credit: Credit) -> Prose:
 
 
 def _cited(links: Sequence[Span]) -> Prose:
-    more = f" and {len(links) - _MOST_CITED:,} more" if len(links) > _MOST_CITED else ""
-    return prose(" (", joined(links[:_MOST_CITED], ", "), more, ")")
+    return in_brackets(links[:_MOST_CITED], of=len(links))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from bot.analysis.periods import month_label
+from bot.analysis.periods import code_of
 from bot.analysis.who import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.records import Person
-from bot.writing.prose import counted, joined, prose, shortened, strong
+from bot.writing.people import as_candidate
+from bot.writing.prose import prose, shortened
 from handlers.commands.cards import LookUpLogin, Show
 from handlers.pages.elements import Button, Option, Page, paragraph
 
@@ -18,7 +19,7 @@ _MOST_OPTIONS = 12
 def problem_page(problem: CommitcardError, *, can_look_up: Callable[[str], bool] = lambda _: False) -> Page:
     if not isinstance(problem, NoSinglePerson):
         return Page.saying(str(problem))
-    period = problem.period.code if problem.period else ""
+    period = code_of(problem.period)
     options = [_option(person, period) for person in problem.candidates[:_MOST_OPTIONS]]
     if not problem.exact and can_look_up(login := problem.login):
         look_up = Button("Look up on GitHub", LookUpLogin(login, period))
@@ -29,12 +30,5 @@ def problem_page(problem: CommitcardError, *, can_look_up: Callable[[str], bool]
 
 
 def _option(person: Person, period: str) -> Option:
-    last_seen = max((alias.last_used for alias in person.aliases if alias.last_used), default=None)
-    activity = counted(person.commits, "commit") if person.commits else "no commits of their own"
-    login = person.login if person.login != person.name else None
-    text = joined(
-        [strong(person.name), login or "", activity, f"last seen in {month_label(last_seen)}" if last_seen else ""],
-        " · ",
-    )
     button = Button(shortened(person.login or person.name, 30), Show(person.id, period))
-    return Option(text, button, typed=f"person:{person.id}")
+    return Option(as_candidate(person), button, typed=f"person:{person.id}")

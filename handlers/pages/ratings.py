@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.analysis.quality.measures import SMALL_SAMPLE
 from bot.reports.ratings import Rated, mean_scores
 from bot.writing.prose import counted, prose, strong
 from bot.writing.spelling import marked_up
@@ -9,13 +10,11 @@ from handlers.pages.citing import Citations
 from handlers.pages.elements import Bullets, Element, Subheading, paragraph
 from handlers.pages.paging import Listed
 
-_SMALL_SAMPLE = 10
-
 
 def ratings_section(ratings: Sequence[Rated]) -> list[Element]:
     if not ratings:
         return []
-    basis = counted(len(ratings), "commit") + (" (small sample)" if len(ratings) < _SMALL_SAMPLE else "")
+    basis = counted(len(ratings), "commit") + (" (small sample)" if len(ratings) < SMALL_SAMPLE else "")
     return [paragraph(strong("Model-rated."), f" Out of 5, over {basis}: {_scores(mean_scores(ratings))}.")]
 
 

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from bot.access import Audience
-from bot.analysis.periods import parse_period
+from bot.analysis.period_words import period_from
 from bot.errors import CommitcardError
 from bot.reports.card import Card
 from bot.services.profiles import PersonGone
@@ -51,7 +51,7 @@ async def share(command: Share, context: Context, readers: Audience) -> Page:
 
 async def load(command: Show | Share | Export, context: Context, audience: Audience) -> Card:
     profiles = context.services.profiles
-    period = parse_period(command.period, profiles.today) if command.period else None
+    period = period_from(command.period, profiles.today)
     to_themself = await is_their_own(command.person, context)
     card = await profiles.card(command.person, period, audience, to_themself=to_themself)
     return await context.services.rewrites.over(card, audience)

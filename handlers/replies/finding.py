@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.analysis.periods import code_of
 from bot.analysis.who import NoSinglePerson
 from handlers.commands.cards import AwaitLookUp, Find, LookUpLogin, Show
 from handlers.pages.elements import Page
@@ -25,13 +26,11 @@ async def find(command: Find, context: Context) -> Page:
                 f"Working on it: I am still reading {some_of(reading)}. The card will follow here.", command
             )
         if problem.calls_for_a_look_up and services.look_ups.can_look_up(problem.login):
-            return await look_ups.start(
-                LookUpLogin(problem.login, problem.period.code if problem.period else ""), context
-            )
+            return await look_ups.start(LookUpLogin(problem.login, code_of(problem.period)), context)
         if not repositories and not problem.candidates:
             return nothing_tracked(context)
         raise
-    code = period.code if period else ""
+    code = code_of(period)
     if look_up := await services.look_ups.renew(person, command.words):
         return await look_ups.follow(AwaitLookUp(look_up.login, code), context)
     page = await cards.show(Show(person.id, code), context)

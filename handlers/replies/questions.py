@@ -3,7 +3,7 @@
 from itertools import islice
 
 from bot.access import MEMBERS, PUBLIC, Audience
-from bot.analysis.periods import parse_period
+from bot.analysis.period_words import period_from
 from bot.questions.memory import decode_memory
 from bot.questions.query import Memory
 from bot.services.assembly import Services
@@ -64,7 +64,7 @@ async def ask_about(command: AskAbout, context: Context) -> Page:
 
 
 async def remember_card(command: Share, context: Context, thread: str) -> None:
-    period = parse_period(command.period, context.services.profiles.today) if command.period else None
+    period = period_from(command.period, context.services.profiles.today)
     await context.services.conversations.remember(Memory.under(command.person, period), thread)
 
 

@@ -6,17 +6,7 @@ from typing import Any
 from bot.errors import CommitcardError
 from handlers.commands.base import Command, Help
 from handlers.commands.cards import AwaitLookUp, Export, Find, LookUpLogin, Show
-from handlers.commands.digests import (
-    AddToTeam,
-    DeleteTeam,
-    ListSubscriptions,
-    ListTeams,
-    PreviewDigest,
-    RemoveFromTeam,
-    ShowTeam,
-    Subscribe,
-    Unsubscribe,
-)
+from handlers.commands.digests import ListSubscriptions, PreviewDigest, Subscribe, Unsubscribe
 from handlers.commands.home import Home
 from handlers.commands.privacy import (
     Claim,
@@ -33,6 +23,7 @@ from handlers.commands.privacy import (
     Unlink,
 )
 from handlers.commands.questions import Ask, AskAbout
+from handlers.commands.teams import AddToTeam, DeleteTeam, ListTeams, RemoveFromTeam, ShowTeam
 from handlers.commands.tracking import ReportSync, ReportWatch, Status, Track, Untrack
 from handlers.pages.elements import Page
 from handlers.pages.help import help_page

@@ -1,8 +1,9 @@
 """Replies about teams."""
 
 from bot.writing.prose import code, counted, joined, listed, prose, strong
-from handlers.commands.digests import AddToTeam, DeleteTeam, ListTeams, PreviewDigest, RemoveFromTeam, ShowTeam
+from handlers.commands.digests import PreviewDigest
 from handlers.commands.privacy import MENTION
+from handlers.commands.teams import AddToTeam, DeleteTeam, ListTeams, RemoveFromTeam, ShowTeam
 from handlers.pages.elements import Bullets, Button, Controls, Page, paragraph
 from handlers.pages.wording import some_of
 from handlers.replies.context import Context

@@ -42,8 +42,7 @@ class Members:
         try:
             return await self.ask_readers_of(channel_id)
         except SlackFailure as failure:
-            logger.info("Slack could not say who reads %s (%s), so guests may", channel_id, failure)
-            return PUBLIC
+            return _assume_guests(channel_id, failure)
 
     async def ask_readers_of(self, channel_id: str) -> Audience:
         """Raises a failure that may pass, for a caller who can wait."""
@@ -60,8 +59,7 @@ class Members:
         except SlackFailure as failure:
             if failure.is_passing:
                 raise
-            logger.info("Slack could not say who reads %s (%s), so guests may", channel_id, failure)
-            return PUBLIC
+            return _assume_guests(channel_id, failure)
 
     async def _ask_after(self, user_id: str) -> Viewer:
         return self._remember((await call(self._client.users_info(user=user_id)))["user"])
@@ -81,3 +79,8 @@ class Members:
         viewer = Viewer(user["id"], member, member and (runs_workspace or user["id"] in self._admins), email)
         self._known[viewer.id] = (self._clock(), viewer)
         return viewer
+
+
+def _assume_guests(channel_id: str, failure: SlackFailure) -> Audience:
+    logger.info("Slack could not say who reads %s (%s), so guests may", channel_id, failure)
+    return PUBLIC

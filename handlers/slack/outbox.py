@@ -13,7 +13,8 @@ from handlers.commands.home import Home
 from handlers.pages.elements import Button, Controls, Page
 from handlers.pages.home import HOME_TITLE
 from handlers.slack.api import SlackFailure, call
-from handlers.slack.blocks import HOME_SIZE, MESSAGE_SIZE, fallback_text, to_blocks
+from handlers.slack.blocks import fallback_text
+from handlers.slack.fitting import HOME_SIZE, MESSAGE_SIZE, to_blocks
 
 T = TypeVar("T")
 Message = dict[str, Any]

@@ -18,7 +18,7 @@ from handlers.pages.credits import credits_page
 from handlers.pages.digest import digest_page
 from handlers.pages.elements import Page
 from handlers.slack.api import Installation, SlackFailure, call, every
-from handlers.slack.blocks import MESSAGE_SIZE, to_blocks
+from handlers.slack.fitting import MESSAGE_SIZE, to_blocks
 from handlers.slack.members import Members
 from handlers.slack.outbox import Outbox
 

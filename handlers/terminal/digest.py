@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.access import OPERATOR
-from bot.analysis.periods import parse_period
+from bot.analysis.period_words import parse_period
 from bot.analysis.scopes import split_words
 from bot.errors import CommitcardError
 from bot.reports.digest import Digest, Totals

@@ -2,8 +2,6 @@
 
 import asyncio
 
-import aiohttp
-
 from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
@@ -12,24 +10,18 @@ from bot.services.assembly import Services
 from bot.services.digests.delivery import TURN
 from bot.services.digests.posting import DigestPost, State
 from bot.writing.prose import counted
-from handlers.slack.api import identify, make_client
-from handlers.slack.members import Members
-from handlers.slack.outbox import Outbox
 from handlers.slack.poster import SlackPoster
+from handlers.slack.workspace import open_workspace
 from handlers.terminal.running import say
 
-_SLACK_TIMEOUT = aiohttp.ClientTimeout(total=30)
 # Long enough to take over from a run that was killed.
 _LONGEST_WAIT = 2 * TURN
 _POLL_SECONDS = 1
 
 
 async def post_digest(services: Services, channel: str, scope: Scope, period: Period) -> None:
-    async with aiohttp.ClientSession(timeout=_SLACK_TIMEOUT) as session:
-        client = make_client(services.settings, session)
-        installation = await identify(client)
-        members = Members(client, installation, services.settings.admins, services.clock)
-        poster = SlackPoster(client, installation, members, Outbox(client, session))
+    async with open_workspace(services) as workspace:
+        poster = workspace.poster
         post = await services.digest_posts.open(OPERATOR, await poster.channel_id(channel), scope, period)
         if post.state is State.POSTED:
             say(f"The digest for {period.label} is in {channel} already; nothing new was posted.")

@@ -5,7 +5,7 @@ from typing import Any
 
 from handlers.markdown import to_markdown
 from handlers.pages.elements import Page
-from handlers.slack.blocks import to_blocks
+from handlers.slack.fitting import to_blocks
 from handlers.terminal.forms import Form
 
 

@@ -1,6 +1,7 @@
 """`profile`."""
 
 from bot.access import OPERATOR
+from bot.analysis.periods import code_of
 from bot.services.assembly import Services
 from bot.writing.prose import plain
 from handlers.commands.cards import Export, Show, View
@@ -20,7 +21,7 @@ from handlers.terminal.running import Incomplete, say
 async def profile(services: Services, words: str, form: Form, view: View, *, rewriting: bool = False) -> None:
     context = Context(services, OPERATOR)
     person, period = await find(services, words)
-    code = period.code if period else ""
+    code = code_of(period)
     complete = not rewriting or await rewrite(services, person.id, period)
     card = await services.profiles.card(person.id, period, context.audience)
     card = await services.rewrites.over(card, context.audience)

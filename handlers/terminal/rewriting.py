@@ -8,7 +8,7 @@ from bot.errors import CommitcardError
 from bot.reports.overlay import Piece, Task
 from bot.services.assembly import Services
 from bot.sources.model.errors import NoAnswer
-from bot.store.answers import Outcome
+from bot.store.model_answers import Outcome
 from handlers.terminal.running import say
 
 

@@ -10,8 +10,8 @@ from bot.analysis.who import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.services.assembly import Services, open_services
 from config.redaction import Redactor
-from config.settings import BadSettings, Settings, load_settings, variables
-from config.sources import doubts
+from config.settings import Settings, load_settings, variables
+from config.sources import BadSettings, doubts
 from handlers.inert import printable
 
 

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.analysis.periods import BadPeriod, Period, parse_period
+from bot.analysis.period_words import BadPeriod, parse_period
+from bot.analysis.periods import Period
 
 TODAY = date(2026, 7, 15)
 DAYS = st.dates(date(1970, 1, 1), date(2999, 12, 31))

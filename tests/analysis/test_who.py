@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.analysis.directory import Directory
 from bot.analysis.identity import describe_person
-from bot.analysis.periods import BadPeriod
+from bot.analysis.period_words import BadPeriod
 from bot.analysis.who import NoSinglePerson, find_person
 from bot.records import Alias
 

@@ -6,7 +6,8 @@ import pytest
 
 from bot.access import MEMBERS, PUBLIC
 from bot.analysis.quality.measures import Measure
-from config.settings import BadSettings, load_settings
+from config.settings import load_settings
+from config.sources import BadSettings
 from tests.fakes.history import BORIS, code
 
 

@@ -10,7 +10,7 @@ from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.writing.prose import plain
 from handlers.pages.digest import digest_page
-from handlers.slack.blocks import to_blocks
+from handlers.slack.fitting import to_blocks
 from tests.fakes.github import FakeGitHub
 from tests.fakes.history import ADA, BORIS
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from bot.analysis.periods import BadPeriod
+from bot.analysis.period_words import BadPeriod
 from bot.analysis.scopes import Scope, ScopeReader, UnknownScope, split_words
 
 READER = ScopeReader(["Acme/Core", "acme/api-v1", "acme/api-v2", "other/site"], ["platform"])

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.sources.github.errors import NotFound, Unavailable
-from bot.sources.github.records import Contributions, Missing
+from bot.sources.github.records import Contributions
 from tests.fakes.history import BORIS, History
 from tests.github.builders import add_commits, add_pulls, hour, names
 
@@ -28,17 +28,17 @@ def busy_years(github, tmp_path):
 async def test_a_cold_profile_fits_its_budget(github, client, busy_years):
     found = await look_up(client)
     assert (len(found.repositories), len(found.pull_requests), len(found.reviewed)) == (5, 100, 100)
-    assert (found.incomplete, found.hidden, found.unavailable) == (False, False, frozenset())
+    assert (found.incomplete, found.hidden) == (False, False)
     assert len(github.requests) == 11
     histories = [await client.history(repository, found.account) for repository in found.repositories]
     assert sum(len(history.items) for history in histories) == 300
     assert len(github.requests) == 16
 
 
-async def test_a_cold_profile_without_a_token_says_what_is_missing(github, anonymous, busy_years):
+async def test_a_cold_profile_without_a_token_fits_its_budget(github, anonymous, busy_years):
     found = await look_up(anonymous)
     assert (len(found.repositories), len(found.pull_requests), len(found.reviewed)) == (5, 100, 100)
-    assert (found.incomplete, found.unavailable) == (False, set(Missing))
+    assert not found.incomplete
     assert len(github.requests) == 12
 
 

@@ -69,7 +69,7 @@ async def test_several_installations_need_a_choice(github):
     ids = github.install_app("acme"), github.install_app("ada")
     with pytest.raises(BadCredentials, match=f"one of {ids[0]}, {ids[1]}"):
         await github.app_credentials().token()
-    assert github.access.caller(await github.app_credentials(owner="ADA").token()).owner.login == "ada"
+    assert github.access.caller(await github.app_credentials(installation_id=ids[1]).token()).owner.login == "ada"
 
 
 @pytest.mark.parametrize(

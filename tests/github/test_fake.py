@@ -24,7 +24,10 @@ async def clone(github, name, folder, token=None):
     if token:
         header = "Authorization: Basic " + base64.b64encode(f"x-access-token:{token}".encode()).decode()
         environment |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "http.extraHeader", "GIT_CONFIG_VALUE_0": header}
-    for arguments in (["clone", "--bare", github.host.clone_url(name), folder], ["-C", folder, "rev-parse", "HEAD"]):
+    for arguments in (
+        ["clone", "--bare", f"{github.host.web_url}/{name}.git", folder],
+        ["-C", folder, "rev-parse", "HEAD"],
+    ):
         done = await asyncio.to_thread(run, ["git", *arguments], env=environment, capture_output=True, check=True)
     return done.stdout.decode().strip()
 

@@ -1,6 +1,5 @@
 import pytest
 
-from bot.sources.github.records import ReviewState
 from tests.github.builders import add_pulls, hour, numbers, page_sizes, pages_of
 
 pytestmark = pytest.mark.usefixtures("core")
@@ -33,9 +32,9 @@ async def test_drafts_and_the_authors_replies_are_not_reviews(github, client):
         (None, "APPROVED", hour(2)),
     ]
     add_pulls(github, 1, reviews=reviews)
-    assert [(r.reviewer and r.reviewer.login, r.state, r.submitted_at) for r in (await only_pull(client)).reviews] == [
-        ("boris", ReviewState.CHANGES_REQUESTED, hour(1)),
-        (None, ReviewState.APPROVED, hour(2)),
+    assert [(r.reviewer and r.reviewer.login, r.submitted_at) for r in (await only_pull(client)).reviews] == [
+        ("boris", hour(1)),
+        (None, hour(2)),
     ]
 
 
@@ -54,7 +53,7 @@ async def test_a_bot_has_one_spelling(github, either):
 
 async def test_nested_lists_are_read_to_their_ends(github, client):
     labels = tuple(f"label {n}" for n in range(21))
-    add_pulls(github, 1, labels=labels, reviews=["boris"] * 131)
+    add_pulls(github, 1, labels=labels, reviews=[("boris", "COMMENTED", hour(n)) for n in range(131)])
     pull = await only_pull(client)
     assert (pull.labels, len(set(pull.reviews))) == (labels, 131)
     assert [call.operation for call in github.requests[1:]] == ["MergedIn", "MoreLabels", "MoreReviews", "MoreReviews"]

@@ -25,7 +25,7 @@ def test_githubs_published_test_vector_passes_and_nothing_near_it_does():
 async def test_an_event_cues_its_repository(github, event):
     add_pulls(github, 1)
     headers, body = github.webhook(event, "acme/core")
-    expected = Cue(github.repository("acme/core").id, "acme/core", event, headers["X-GitHub-Delivery"])
+    expected = Cue(github.repository("acme/core").id, "acme/core")
     assert read_webhook(github.webhook_secret, headers, body) == expected
 
 
@@ -71,4 +71,4 @@ async def test_a_delivery_survives_http(github):
 
     async with RawTestServer(receive) as server:
         assert await github.deliver(str(server.make_url("/")), github.webhook("push", "acme/core")) == 202
-    assert [cue.event for cue in cues] == ["push"]
+    assert [cue.repository_name for cue in cues] == ["acme/core"]

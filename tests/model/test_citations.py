@@ -89,7 +89,7 @@ def summary_of(text, *ids):
 
 
 def test_a_faithful_sentence_in_the_imperative_is_put_in_the_past():
-    assert summary_of("Reuse Redis connections in get_pool.", POOL) == "Reused Redis connections in get_pool"
+    assert summary_of("perf: reuse Redis connections in get_pool.", POOL) == "Reused Redis connections in get_pool"
 
 
 def test_a_sentence_with_a_subject_of_its_own_is_rejected():

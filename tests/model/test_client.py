@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from bot.sources.model.errors import Malformed, ModelDown, OverBudget
 from config.model import model_address
-from config.settings import BadSettings, load_settings
+from config.settings import load_settings
+from config.sources import BadSettings
 
 both_protocols = pytest.mark.parametrize("protocol", ["openai", "anthropic"])
 

@@ -20,7 +20,8 @@ from handlers.pages.elements import Bullets, Heading, Note, Page, Paragraph, Sub
 from handlers.pages.paging import paged
 from handlers.replies.context import Context
 from handlers.replies.routes import reply_to
-from handlers.slack.blocks import fallback_text, to_blocks
+from handlers.slack.blocks import fallback_text
+from handlers.slack.fitting import to_blocks
 from tests.fakes.clock import FakeClock
 from tests.fakes.history import BORIS, History
 from tests.fakes.slack import Message, check_blocks, reading

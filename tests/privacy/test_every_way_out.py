@@ -7,9 +7,10 @@ import pytest
 
 from bot.access import OPERATOR
 from handlers.commands.cards import Export, Share, Show, View
-from handlers.commands.digests import AddToTeam, PreviewDigest, ShowTeam
+from handlers.commands.digests import PreviewDigest
 from handlers.commands.privacy import Correct, CorrectCommit, Erase, Hide, Link, Merge, ShowLog, Split
 from handlers.commands.questions import Ask
+from handlers.commands.teams import AddToTeam, ShowTeam
 from handlers.commands.tracking import ReportSync, Status, Track, Untrack
 from tests.fakes.history import ADA, BORIS, code
 from tests.slack.steps import ask, click, click_forged

@@ -3,22 +3,19 @@
 import re
 from functools import lru_cache
 
+from config.vocabulary import words_in
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_FILLER = _words(
+_FILLER = words_in(
     """a again all an and another bit bunch commit couple few final further in just last latest little lot lots many
     minor misc miscellaneous more my of other quick random several simple slight small some the this tiny to various
     code file files it stuff thing things work progress wip tmp temp todo done ok oops save sync test try
     asdf foo xxx no message up upd"""
 )
 # These stay vague even when a place follows: "Tweaks to the parser".
-_EMPTY_NOUNS = _words(
+_EMPTY_NOUNS = words_in(
     "adjustments changes edits fixes fixups improvements modifications nits patch patches tweaks updates"
 )
-_EMPTY_ACTS = _words(
+_EMPTY_ACTS = words_in(
     """add added address addressed adjust amend apply change changed edit fix fixed fixing fixup improve
     modified modify polish tweak update updated updating upload via
     bug bugs comment comments feedback from issue issues pr review suggestion suggestions"""

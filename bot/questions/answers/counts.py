@@ -13,7 +13,8 @@ from bot.questions.answers.inquiry import MOST_LISTED, Inquiry, during, rest_of
 from bot.questions.query import Measure, Want
 from bot.records import Kind
 from bot.writing.nouns import NOUNS
-from bot.writing.prose import Prose, Span, cite, counted, joined, prose, strong
+from bot.writing.prose import Prose, cite, counted, joined, prose, strong
+from bot.writing.pulls import pull_reference
 
 _MOST_MONTHS = 24
 _FROM_GITHUB = {Measure.REVIEWS: "reviews", Measure.PULL_REQUESTS: "pull requests"}
@@ -156,7 +157,7 @@ async def _figure(inquiry: Inquiry) -> _Figure:
         return _Figure(value, prose(f"{who} {_LINE_VERBS[measure]} {counted(value, 'line')}", scope, across), entries)
     if measure is Measure.FILES:
         where = {entry.id: entry.repository for entry in entries}
-        value = len({(where[touch.entry], touch.path) for touch in await inquiry.facts.touches(inquiry.query, entries)})
+        value = len({(where[edit.entry], edit.path) for edit in await inquiry.facts.edits(inquiry.query, entries)})
         return _Figure(value, prose(f"{who} changed {counted(value, 'file')}", scope, across), entries)
     if measure is Measure.MONTHS:
         active = inquiry.by_month(entries)
@@ -190,7 +191,7 @@ async def _pulls(inquiry: Inquiry) -> _Figure:
     if (pulls := await inquiry.facts.pulls(inquiry.query)) is None:
         return _Figure(None, (), [])
     verb = "reviewed" if inquiry.query.measure is Measure.REVIEWS else "merged"
-    links = joined([Span(f"#{pull.number}", pull.url) for pull in pulls[::-1][:MOST_LISTED]], ", ")
+    links = joined([pull_reference(pull) for pull in pulls[::-1][:MOST_LISTED]], ", ")
     statement = prose(f"{inquiry.subject} {verb} {counted(len(pulls), 'pull request')}", inquiry.scope())
     return _Figure(
         len(pulls), statement, [], prose(" (", links, ", …" * (len(pulls) > MOST_LISTED), ")") if pulls else ()

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.analysis.periods import BadPeriod, month_label
+from bot.analysis.period_words import BadPeriod
 from bot.questions.answer import Answer, Suggestion
 from bot.questions.query import Doubt, Memory, Trouble
 from bot.questions.world import World
 from bot.records import Person
-from bot.writing.prose import counted, joined, prose, shortened, strong
+from bot.writing.people import as_candidate
+from bot.writing.prose import prose, shortened
 
 _MOST_CHOICES = 8
 _REPLIES = {
@@ -59,9 +60,4 @@ def nearby(memory: Memory, world: World) -> Sequence[Suggestion]:
 
 
 def _choice(person: Person) -> Suggestion:
-    last_seen = max((alias.last_used for alias in person.aliases if alias.last_used), default=None)
-    facts = (counted(person.commits, "commit"), f"the latest in {month_label(last_seen)}" if last_seen else "")
-    login = person.login if person.login != person.name else None
-    return Suggestion(
-        person.login or person.name, f"person:{person.id}", joined([strong(person.name), login or "", *facts], " · ")
-    )
+    return Suggestion(person.login or person.name, f"person:{person.id}", as_candidate(person))

@@ -79,7 +79,7 @@ async def sole_authors(inquiry: Inquiry) -> Answer:
     history = await inquiry.facts.entries(whole)
     owner = {entry.id: inquiry.author_of(entry).id for entry in history}
     areas: dict[tuple[int, str, str], dict[str, list[Entry]]] = defaultdict(dict)
-    for (repository, path), file in living_files(history, await inquiry.facts.touches(whole, history)).items():
+    for (repository, path), file in living_files(history, await inquiry.facts.edits(whole, history)).items():
         author, *others = {owner[entry.id] for entry in file.entries}
         if not others and (person is None or author == person.id):
             areas[author, repository, dirname(path)][path] = file.entries

@@ -57,9 +57,9 @@ async def areas(inquiry: Inquiry) -> Answer:
     by_id = {entry.id: entry for entry in entries}
     by_file = inquiry.query.measure is Measure.FILES
     places: dict[tuple[str, str], set[Entry]] = defaultdict(set)
-    for touch in await inquiry.facts.touches(inquiry.query, entries):
-        folder = "/".join(dirname(touch.path).split("/")[:_FOLDER_DEPTH])
-        places[touch.path if by_file else folder or touch.path, by_id[touch.entry].repository].add(by_id[touch.entry])
+    for edit in await inquiry.facts.edits(inquiry.query, entries):
+        folder = "/".join(dirname(edit.path).split("/")[:_FOLDER_DEPTH])
+        places[edit.path if by_file else folder or edit.path, by_id[edit.entry].repository].add(by_id[edit.entry])
     lines = []
     for place in sorted(places, key=lambda place: (-len(places[place]), place))[:MOST_LISTED]:
         latest = await inquiry.facts.commits([max(places[place], key=lambda entry: (entry.landed_at, entry.sha))])

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from bot.analysis.periods import BadPeriod, Period, parse_period
+from bot.analysis.period_words import BadPeriod, parse_period
+from bot.analysis.periods import Period
 from bot.questions.reading.cues import MONTH_WORDS
 from config.vocabulary.questions import NUMBERS, ORDINALS
 
@@ -146,8 +147,7 @@ class Calendar:
 
     def _week(self, words: str) -> Period | None:
         day = self._day(words.removeprefix("week of ")) if words.startswith("week of ") else None
-        monday = day and day.start - timedelta(day.start.weekday())
-        return Period(monday, monday + timedelta(6)) if monday else None
+        return day and Period.week_of(day.start)
 
     def _half(self, words: str) -> Period | None:
         current = _containing(self.today, _MONTHS_IN["half"])

@@ -6,14 +6,15 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.analysis.periods import MONTH_NAMES
+from bot.analysis.period_words import MONTH_NUMBERS
 from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
 from bot.questions.world import World
+from config.vocabulary import words_in
 from config.vocabulary.everyday import EVERYDAY
 from config.vocabulary.names import GIVEN_NAMES
-from config.vocabulary.questions import CUES, FILLER, NUMBERS, words_in
+from config.vocabulary.questions import CUES, FILLER, NUMBERS
 
-MONTH_WORDS = frozenset({"sept", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))})
+MONTH_WORDS = frozenset(MONTH_NUMBERS)
 
 _TIME_WORDS = words_in("""
     day days week weeks quarter quarters half past prior preceding following today yesterday ytd second third fourth

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from bot.questions.reading.tokens import Claim, Sentence, Token
 from bot.records import Kind
-from config.vocabulary.questions import words_in
+from config.vocabulary import words_in
 
 _CORRECTIONS = (
     r"(?:(?:no|nah|sorry|oops|wait|actually)\W+)*(?:not|instead of|rather than) (?P<denied>.+?)"

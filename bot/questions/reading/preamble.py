@@ -3,7 +3,8 @@
 from bot.questions.reading.cues import cues_of, is_everyday
 from bot.questions.reading.tokens import Claim, Sentence, claim
 from bot.records import Kind
-from config.vocabulary.questions import OPENS_A_QUESTION, words_in
+from config.vocabulary import words_in
+from config.vocabulary.questions import OPENS_A_QUESTION
 
 _ASKS = words_in("who whom whose what which when where how did has any anyone show list summarize summarise")
 _MAKES_A_STATEMENT = words_in("i we my our is are has have got says said writing prepping preparing doing need")

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
-from bot.analysis.periods import BadPeriod, Period
+from bot.analysis.period_words import BadPeriod
+from bot.analysis.periods import Period
 from bot.questions.reading.calendar import Calendar
 from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
 

@@ -9,7 +9,8 @@ from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of
 from bot.questions.topic import is_path, is_reference
 from bot.questions.world import World
 from bot.writing.grammar import verb_of
-from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION, words_in
+from config.vocabulary import words_in
+from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION
 
 # After "on" or "knows", these words name a part of the software rather than what is wanted.
 _ALSO_TOPICS = words_in("""

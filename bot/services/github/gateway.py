@@ -43,7 +43,7 @@ class Gateway:
         host = hosts.Host.of(settings.github_api_url, settings.github_url)
         session = aiohttp.ClientSession(trust_env=True)
         self._closing.push_async_callback(session.close)
-        clock = limits.Clock(self._clock, self._sleep)
+        clock = limits.Timekeeper(self._clock, self._sleep)
         identity: credentials.Credentials = credentials.Anonymous()
         if settings.github_app_id:
             installation, key = settings.github_app_installation_id, _private_key(settings)

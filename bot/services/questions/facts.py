@@ -7,7 +7,7 @@ from datetime import tzinfo
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.entries import Entry, Touch
+from bot.analysis.entries import Entry, FileEdit
 from bot.analysis.periods import Period
 from bot.questions.query import Measure, Query, Want
 from bot.questions.topic import Topic
@@ -58,11 +58,11 @@ class StoredFacts:
         by_sha = {commit.sha: commit for commit in found}
         return [by_sha[entry.sha] for entry in entries]
 
-    async def touches(self, query: Query, entries: Sequence[Entry]) -> list[Touch]:
-        touches = await store.load_touches(self.connection, [entry.id for entry in entries])
+    async def edits(self, query: Query, entries: Sequence[Entry]) -> list[FileEdit]:
+        edits = await store.load_edits(self.connection, [entry.id for entry in entries])
         if not (topic := Topic(query.topic)).is_path and not (query.topic and query.want is Want.SOLE_AUTHORS):
-            return touches
-        return [touches[at] for at in topic.files_among({at: touch.path for at, touch in enumerate(touches)})]
+            return edits
+        return [edits[at] for at in topic.files_among({at: edit.path for at, edit in enumerate(edits)})]
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
         selection, listed = self._selection(query), self.world.directory.by_id

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from bot.access import Audience
+from bot.analysis.periods import code_of
 from bot.clock import Clock
 from bot.reports.card import Card
 from bot.reports.overlay import Overlay
 from bot.reports.profile import Profile
-from bot.store import answers as store
+from bot.store import model_answers as store
 from bot.store.database import Database
 from config.settings import Settings
 
@@ -28,7 +29,7 @@ class Rewrites:
             return card
         profile, now = card.profile, self._clock()
         overlay = overlay_for(profile, self._settings)
-        request = store.Request(profile.person.id, profile.period.code if profile.period else "", audience.sees_private)
+        request = store.Request(profile.person.id, code_of(profile.period), audience.sees_private)
         async with self._database.reading() as connection:
             attempts = await store.load_attempts(connection, overlay.keys)
             lacking = any(store.is_due(attempts.get(piece.key), now) for piece in overlay.wanted)

@@ -7,20 +7,21 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from bot.access import MEMBERS, PUBLIC, Audience
-from bot.analysis.periods import Period, parse_period
+from bot.analysis.period_words import period_from
+from bot.analysis.periods import Period
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Commit
 from bot.reports.overlay import Piece
 from bot.services.people import People
 from bot.services.profiles import PersonGone, Profiles
-from bot.services.rewriting.asking import Asker
+from bot.services.rewriting.prompting import Prompter
 from bot.services.rewriting.showing import overlay_for
 from bot.sources.model.errors import Malformed, ModelDown, OverBudget
-from bot.store import answers as store
-from bot.store.answers import Attempt, Outcome
+from bot.store import model_answers as store
 from bot.store.commits import load_commits
 from bot.store.database import Database
+from bot.store.model_answers import Attempt, Outcome
 from bot.writing.citations import Rejected
 from config.settings import Settings
 
@@ -40,13 +41,19 @@ class Tried(NamedTuple):
 
 class Rewriter:
     def __init__(
-        self, settings: Settings, database: Database, people: People, profiles: Profiles, asker: Asker, clock: Clock
+        self,
+        settings: Settings,
+        database: Database,
+        people: People,
+        profiles: Profiles,
+        prompter: Prompter,
+        clock: Clock,
     ) -> None:
         self._settings = settings
         self._database = database
         self._people = people
         self._profiles = profiles
-        self._asker = asker
+        self._prompter = prompter
         self._clock = clock
 
     async def due(self) -> store.Request | None:
@@ -60,7 +67,7 @@ class Rewriter:
         # Put off first, so that whatever stops this run is not met again at the next tick.
         async with self._database.writing() as connection:
             await store.postpone_request(connection, request, self._clock() + _PAUSE)
-        period = parse_period(request.period, self._profiles.today) if request.period else None
+        period = period_from(request.period, self._profiles.today)
         with suppress(PersonGone):
             async for tried in self.rewrite(request.person_id, period, MEMBERS if request.sees_private else PUBLIC):
                 if tried.outcome in _BACK_OFF:
@@ -99,7 +106,7 @@ class Rewriter:
             if not await store.claim(connection, piece.key, last, self._ended(Outcome.FAILED, number), commits):
                 return None
         try:
-            answer = await self._asker.ask(piece.task, commits)
+            answer = await self._prompter.ask(piece.task, commits)
         except OverBudget:
             await self._save(piece, last)  # nothing was asked, so nothing is held against it
             raise

@@ -7,7 +7,7 @@ from typing import Any
 from bot.sources.github.errors import Forbidden, GitHubError, Overloaded, Unavailable
 from bot.sources.github.payloads import Payload
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Path = tuple[str | int, ...]
 
@@ -80,7 +80,7 @@ def _blank(data: Any, path: Path) -> bool:
 
 
 def _whole_failure(errors: list[_Error]) -> GitHubError:
-    log.warning("A GraphQL query failed: %s", [(error.type, error.path) for error in errors[:3]])
+    logger.warning("A GraphQL query failed: %s", [(error.type, error.path) for error in errors[:3]])
     if any(error.type in _REFUSALS for error in errors):
         return Forbidden()
     return Overloaded() if any(error.is_overload or error.path for error in errors) else Unavailable()

@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, SecretStr
 
 from bot.sources.github.errors import BadCredentials, NotFound
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import SYSTEM_CLOCK, Clock, MemoryPauses
+from bot.sources.github.limits import SYSTEM_CLOCK, MemoryPauses, Timekeeper
 from bot.sources.github.payloads import Payload
 from bot.sources.github.transport import Transport
 
@@ -18,13 +18,8 @@ from bot.sources.github.transport import Transport
 _RENEW_EARLY = timedelta(minutes=5)
 
 
-class _Owner(Payload):
-    login: str = ""  # An installation on a whole enterprise has none.
-
-
 class _Installation(Payload):
     id: int
-    account: _Owner | None = None
 
 
 class _Grant(Payload):
@@ -50,7 +45,7 @@ class _AppItself:
 
 
 class App:
-    """Without an installation id, it uses the installation on `owner`, or else the only one."""
+    """Without an installation id, it uses the only installation."""
 
     def __init__(
         self,
@@ -60,13 +55,12 @@ class App:
         app_id: int | str,
         private_key: str,
         installation_id: int | None = None,
-        owner: str | None = None,
-        clock: Clock = SYSTEM_CLOCK,
+        clock: Timekeeper = SYSTEM_CLOCK,
     ) -> None:
-        self.key = f"app-{app_id}-{installation_id or (owner or 'only').lower()}"
+        self.key = f"app-{app_id}-{installation_id or 'only'}"
         identity = _AppItself(str(app_id), private_key)
         self._transport = Transport(session, host, identity, MemoryPauses(), patience=0, clock=clock)
-        self._installation_id, self._owner, self._clock = installation_id, owner, clock
+        self._installation_id, self._clock = installation_id, clock
         self._grant: _Grant | None = None
         self._renewing = asyncio.Lock()
 
@@ -95,12 +89,9 @@ class App:
             installation
             async for page in self._transport.pages("/app/installations", per_page=100)
             for installation in _Installation.parse_each(page.body)
-            if not self._owner or (installation.account and installation.account.login.lower() == self._owner.lower())
         ]
         if not installations:
-            raise BadCredentials(
-                f"The GitHub App is not installed: install it on {self._owner or 'your organisation'}."
-            )
+            raise BadCredentials("The GitHub App is not installed: install it on your organisation.")
         if len(installations) > 1:
             ids = ", ".join(str(installation.id) for installation in installations)
             raise BadCredentials(f"The GitHub App has several installations: set the installation id to one of {ids}.")

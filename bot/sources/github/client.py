@@ -12,7 +12,7 @@ from bot.sources.github.credentials import Anonymous, Credentials
 from bot.sources.github.errors import NeedsToken, NotFound
 from bot.sources.github.graph import Graph
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import SYSTEM_CLOCK, Allowance, Clock, Pauses
+from bot.sources.github.limits import SYSTEM_CLOCK, Allowance, Pauses, Timekeeper
 from bot.sources.github.records import (
     Account,
     Contributions,
@@ -39,7 +39,7 @@ class GitHub:
         pauses: Pauses,
         *,
         patience: float,
-        clock: Clock = SYSTEM_CLOCK,
+        clock: Timekeeper = SYSTEM_CLOCK,
     ) -> None:
         self.host, self.credentials = host, credentials
         self.has_token = not isinstance(credentials, Anonymous)

@@ -9,7 +9,7 @@ from pydantic import AliasPath, Field
 from bot.sources.github import discovery, nodes, pull_requests, repositories, resources, search
 from bot.sources.github.errors import Forbidden, NotFound, RateLimited, Rejected, Unavailable
 from bot.sources.github.graph import Graph
-from bot.sources.github.records import Account, Contributions, Listing, Missing, PullRequest, RemoteRepository
+from bot.sources.github.records import Account, Contributions, Listing, PullRequest, RemoteRepository
 from bot.sources.github.transport import Transport
 
 # Without a token each repository costs one of the hour's sixty requests.
@@ -86,7 +86,6 @@ async def by_rest(transport: Transport, account: Account) -> Contributions:
         reviewed=_placed(reviewed.items, ids),
         addresses=_addresses(commits.items, account),
         incomplete=not (commits.complete and merged.complete and reviewed.complete) or len(found) < len(names),
-        unavailable=frozenset(Missing),
     )
 
 

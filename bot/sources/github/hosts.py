@@ -28,9 +28,6 @@ class Host:
             return self.api_url.removesuffix(_SERVER_API) + "/api/graphql"
         return self.api_url + "/graphql"
 
-    def clone_url(self, repository_name: str) -> str:
-        return f"{self.web_url}/{repository_name}.git"
-
     def serves(self, url: str) -> bool:
         """Whether the URL is at the API's origin, the only place where the token may go."""
         return _origin(url) == _origin(self.api_url)

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, Protocol
 from bot.clock import Sleep, system_clock
 from bot.sources.github.errors import RateLimited
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Resource = Literal["core", "search", "graphql"]
 
@@ -23,12 +23,12 @@ _FIRST_BACKOFF_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Clock:
+class Timekeeper:
     now: Callable[[], datetime]
     sleep: Sleep
 
 
-SYSTEM_CLOCK = Clock(system_clock, asyncio.sleep)
+SYSTEM_CLOCK = Timekeeper(system_clock, asyncio.sleep)
 
 
 class Allowance(NamedTuple):
@@ -60,7 +60,7 @@ class MemoryPauses:
 
 
 class Budget:
-    def __init__(self, credential: str, pauses: Pauses, clock: Clock) -> None:
+    def __init__(self, credential: str, pauses: Pauses, clock: Timekeeper) -> None:
         self._credential, self._pauses, self._clock = credential, pauses, clock
 
     async def wait(self, resource: Resource, patience: float) -> float:
@@ -69,7 +69,7 @@ class Budget:
             seconds = (until - self._clock.now()).total_seconds()
             if seconds > patience:
                 raise RateLimited(until)
-            log.info("Waiting %.0f s for GitHub's %s rate limit", seconds, resource)
+            logger.info("Waiting %.0f s for GitHub's %s rate limit", seconds, resource)
             await self._clock.sleep(seconds)
             patience -= seconds
         return patience

@@ -69,7 +69,6 @@ class Repository(Node):
     is_fork: bool
     is_empty: bool
     disk_usage: int | None
-    pushed_at: datetime | None
     branch: str | None = Field(None, validation_alias=AliasPath("defaultBranchRef", "name"))
     head: str | None = Field(None, validation_alias=AliasPath("defaultBranchRef", "target", "oid"))
     parent_id: int | None = Field(None, validation_alias=AliasPath("parent", "databaseId"))
@@ -86,7 +85,6 @@ class Repository(Node):
             fork=self.is_fork,
             size_kb=self.disk_usage,
             default_branch=self.branch,
-            pushed_at=self.pushed_at,
             parent_id=self.parent_id,
             parent_name=self.parent_name,
             empty=self.is_empty,

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.sources.github.errors import Unavailable
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Payload(BaseModel):
@@ -18,7 +18,7 @@ class Payload(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            log.warning("GitHub sent something unexpected: %s", error)
+            logger.warning("GitHub sent something unexpected: %s", error)
             raise Unavailable from None
 
     @classmethod

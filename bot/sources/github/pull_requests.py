@@ -12,13 +12,12 @@ from bot.sources.github.records import (
     PullRequestPage,
     RemoteRepository,
     Review,
-    ReviewState,
 )
 from bot.sources.github.transport import Transport
 
 # A stored cursor names its API, because a token can come or go before the read resumes.
 _GRAPH, _REST = "graph:", "rest:"
-_SUBMITTED = {state.name: state for state in ReviewState}
+_SUBMITTED = frozenset({"APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED"})
 
 
 async def merged_by_graph(
@@ -83,7 +82,7 @@ def _review(node: nodes.Review, author: Account | None) -> Review | None:
     is_reply = reviewer and author and reviewer.id == author.id
     if is_reply or node.submitted_at is None or node.state not in _SUBMITTED:
         return None
-    return Review(node.id, reviewer, _SUBMITTED[node.state], node.submitted_at)
+    return Review(reviewer, node.submitted_at)
 
 
 def _position(cursor: str | None, api: str) -> str | None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from typing import Generic, TypeVar
 
 from bot.records import Signature
@@ -43,7 +42,6 @@ class RemoteRepository:
     fork: bool
     size_kb: int | None
     default_branch: str | None
-    pushed_at: datetime | None
     parent_id: int | None = None
     parent_name: str | None = None
     # The rest is known only with a token.
@@ -62,20 +60,11 @@ class RemoteCommit:
     message: str
 
 
-class ReviewState(StrEnum):
-    APPROVED = "approved"
-    CHANGES_REQUESTED = "changes_requested"
-    COMMENTED = "commented"
-    DISMISSED = "dismissed"
-
-
 @dataclass(frozen=True, slots=True)
 class Review:
     """A submitted review by someone other than the author. A deleted account leaves no reviewer."""
 
-    node_id: str
     reviewer: Account | None
-    state: ReviewState
     submitted_at: datetime
 
 
@@ -104,14 +93,6 @@ class PullRequestPage:
     complete: bool = True
 
 
-class Missing(StrEnum):
-    """What a look-up goes without when there is no token, worded to fit in a sentence."""
-
-    REVIEW_DETAILS = "reviewers and their verdicts"
-    MERGE_COMMITS = "the commits behind pull requests"
-    LARGE_REPOSITORY_FILES = "lines in repositories too large to clone"
-
-
 @dataclass(frozen=True, slots=True)
 class Contributions:
     """One person's work in public repositories that are not forks."""
@@ -126,14 +107,11 @@ class Contributions:
     addresses: Mapping[str, Account] = field(default_factory=dict)
     hidden: bool = False
     incomplete: bool = False
-    unavailable: frozenset[Missing] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
 class Cue:
-    """A webhook's word that a repository is worth refreshing. A redelivery repeats `delivery`."""
+    """A webhook's word that a repository is worth refreshing."""
 
     repository_id: int
     repository_name: str
-    event: str
-    delivery: str | None

@@ -52,7 +52,6 @@ class Repository(Place):
     archived: bool
     size: int | None
     default_branch: str | None
-    pushed_at: datetime | None
     parent: Place | None = None
 
     def record(self) -> records.RemoteRepository:
@@ -65,7 +64,6 @@ class Repository(Place):
             fork=self.fork,
             size_kb=self.size,
             default_branch=self.default_branch,
-            pushed_at=self.pushed_at,
             parent_id=self.parent.id if self.parent else None,
             parent_name=self.parent.full_name if self.parent else None,
         )

@@ -14,10 +14,10 @@ from bot.sources.github.credentials import Credentials
 from bot.sources.github.errors import BadCredentials, Forbidden, Overloaded, RateLimited, Unavailable
 from bot.sources.github.etags import EtagCache
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import Budget, Clock, Pauses, Resource
+from bot.sources.github.limits import Budget, Pauses, Resource, Timekeeper
 from bot.sources.github.responses import Response, Throttled, raise_for_failure
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ class Transport:
         pauses: Pauses,
         *,
         patience: float,
-        clock: Clock,
+        clock: Timekeeper,
     ) -> None:
         self.host, self.clock = host, clock
         self._credentials, self._patience = credentials, patience
@@ -127,7 +127,7 @@ async def _as_our_errors(attempt: Awaitable[T]) -> T:
         return await attempt
     except (aiohttp.ClientError, TimeoutError, ValueError, GitHubException) as error:
         # Some of aiohttp's errors carry the request's headers, so only the name is passed on.
-        log.warning("A request to GitHub failed with %s", type(error).__name__)
+        logger.warning("A request to GitHub failed with %s", type(error).__name__)
     raise Unavailable
 
 

@@ -35,7 +35,7 @@ def read_webhook(secret: str, headers: Mapping[str, str], body: bytes) -> Cue | 
     event = _parse(body, headers.get("content-type", ""))
     if not _matters(name, event):
         return None
-    return Cue(event.repository.id, event.repository.full_name, name, headers.get("x-github-delivery"))
+    return Cue(event.repository.id, event.repository.full_name)
 
 
 def verify(secret: str, body: bytes, signature: str) -> None:

@@ -142,7 +142,6 @@ class Nodes:
             "isFork": repository.parent is not None,
             "isEmpty": lambda: repository.head is None,
             "diskUsage": repository.size_kb,
-            "pushedAt": lambda: stamp(repository.pushed_at),
             "parent": lambda: self.repository(repository.parent) if repository.parent in self._visible else None,
             "defaultBranchRef": default_branch,
             "object": git_object,

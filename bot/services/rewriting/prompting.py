@@ -18,7 +18,7 @@ from bot.writing.excerpts import as_data, excerpts
 _MOST_SENTENCES = {Task.OVERVIEW: 4, Task.MONTH: 8}
 
 
-class Asker:
+class Prompter:
     def __init__(self, model: Model, database: Database, mirrors: Mirrors) -> None:
         self._model = model
         self._database = database

@@ -1,0 +1,34 @@
+"""Everything with which a process speaks to its Slack workspace."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+import aiohttp
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.services.assembly import Services
+from handlers.slack.api import Installation, identify, make_client
+from handlers.slack.members import Members
+from handlers.slack.outbox import Outbox
+from handlers.slack.poster import SlackPoster
+
+_TIMEOUT = aiohttp.ClientTimeout(total=30)
+
+
+class Workspace(NamedTuple):
+    client: AsyncWebClient
+    installation: Installation
+    members: Members
+    outbox: Outbox
+    poster: SlackPoster
+
+
+@asynccontextmanager
+async def open_workspace(services: Services) -> AsyncIterator[Workspace]:
+    async with aiohttp.ClientSession(timeout=_TIMEOUT) as session:
+        client = make_client(services.settings, session)
+        installation = await identify(client)
+        members = Members(client, installation, services.settings.admins, services.clock)
+        outbox = Outbox(client, session)
+        yield Workspace(client, installation, members, outbox, SlackPoster(client, installation, members, outbox))
