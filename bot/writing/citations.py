@@ -65,11 +65,14 @@ def check_sentence(sentence: Sentence, given: Mapping[str, Excerpt]) -> Cited:
         raise Rejected(Fault.UNKNOWN_COMMIT)
     # The links that we add say the same as ids left in the text.
     own_ids = rf"\s*[(\[](?:(?:{'|'.join(ids)})[, ]*)+[)\]]"
-    sources = [given[key].text for key in ids]
-    text = check_facts(re.sub(own_ids, "", sentence.text), "\n".join(sources))
-    if not _rests_on(text, sources):
+    text = re.sub(own_ids, "", sentence.text)
+    # Small models cite every commit that they were given. The sentence must stand on those that have a part in it.
+    cited = [given[key] for key in ids if _has_a_part(given[key].text, text)] or [given[key] for key in ids]
+    source = "\n".join(excerpt.text for excerpt in cited)
+    text = check_facts(text, source)
+    if not _rests_on(text, source):
         raise Rejected(Fault.UNFOUNDED)
-    return Cited(text, [given[key].commit for key in ids])
+    return Cited(text, [excerpt.commit for excerpt in cited])
 
 
 def check_facts(text: str, source: str) -> str:
@@ -119,16 +122,25 @@ def _is_known(token: str, known: set[str]) -> bool:
     return "/" in token and all(part.isalpha() and part in known for part in token.split("/"))
 
 
-def _rests_on(text: str, sources: list[str]) -> bool:
-    """Most of what it says is in its commits, and each of them has a part in it."""
-    first, _, rest = text.partition(" ")
-    said = _stems(rest if verb_of(first) or first.endswith("ed") else text)  # the choice of verb is the model's
-    if not said:
-        return False  # "Added" is true of most commits, and says nothing
-    found = [said & _stems(source) for source in sources]
-    if any(len("".join(_OTHER_SCRIPT.findall(source))) > _STEM_LENGTH for source in sources):
-        return True  # a translation shares no words with its original
-    return all(found) and len(set().union(*found)) >= len(said) * _LEAST_SHARE_FOUND
+def _has_a_part(source: str, text: str) -> bool:
+    return _needs_translating(source) or not _said(text).isdisjoint(_stems(source))
+
+
+def _rests_on(text: str, source: str) -> bool:
+    """Most of what it says is in its commits. "Added" alone is true of most commits, and says nothing."""
+    said = _said(text)
+    return bool(said) and (_needs_translating(source) or len(said & _stems(source)) >= len(said) * _LEAST_SHARE_FOUND)
+
+
+def _needs_translating(source: str) -> bool:
+    """A translation shares no words with its original."""
+    return len("".join(_OTHER_SCRIPT.findall(source))) > _STEM_LENGTH
+
+
+def _said(text: str) -> set[str]:
+    """The choice of verb is the model's."""
+    first, _, rest = text.strip().partition(" ")
+    return _stems(rest if verb_of(first) or first.endswith("ed") else text)
 
 
 def _stems(text: str) -> set[str]:

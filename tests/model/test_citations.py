@@ -72,7 +72,6 @@ def test_ids_left_in_the_text_are_dropped():
         ("Reused her connections", [POOL], Fault.PERSONAL),
         ("Added a page size for a faster export", [PAGING], Fault.CLAIM),
         ("Rewrote the billing engine", [POOL], Fault.UNFOUNDED),
-        ("Reused connections", [POOL, PAGING], Fault.UNFOUNDED),
         ("Added", [POOL], Fault.UNFOUNDED),
         ("Reused \u202econnections", [POOL], Fault.FORM),
         ("", [POOL], Fault.FORM),
@@ -82,6 +81,10 @@ def test_an_unfaithful_sentence_is_rejected(text, ids, fault):
     with pytest.raises(Rejected) as rejection:
         check(text, *ids)
     assert rejection.value.fault is fault
+
+
+def test_a_commit_with_no_part_in_the_sentence_is_not_cited():
+    assert [each.sha[:7] for each in check("Reused connections", PAGING, POOL).commits] == [POOL]
 
 
 def summary_of(text, *ids):
