@@ -101,6 +101,9 @@ class Commit:
     ai_marked: bool | None = None
     """Set when someone has corrected what the message declares."""
 
+    def __hash__(self) -> int:
+        return hash(self.sha)
+
     @property
     def lines(self) -> int:
         return sum(change.lines for change in self.changes)

@@ -13,6 +13,7 @@ from bot.access import MEMBERS, OPERATOR
 from bot.services.assembly import open_services
 from bot.services.sync.progress import unwatched
 from config.settings import Settings
+from handlers.terminal.launching import tune_collector
 
 NEW_COMMITS = 10
 
@@ -56,6 +57,7 @@ async def refresh(clone: Path, data_dir: Path, rounds: int, cards: int) -> tuple
     _git(copy, "update-ref", "HEAD", first)
     authors = list(dict.fromkeys(_git(copy, "log", "--format=%ae", f"{first}..{head}").split()))
     counted, warm = [], []
+    tune_collector()
     async with open_services(Settings.model_construct(data_dir=data_dir, offline=True)) as services:
         synced = await services.tracking.sync_source(OPERATOR, str(copy), unwatched, name="bench/refreshed")
         directory = await services.profiles.directory(MEMBERS)

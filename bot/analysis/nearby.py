@@ -42,13 +42,15 @@ class Touch(NamedTuple):
     repository: str
     path: str
     author: int
-    landed_at: datetime
+    second: int
+    """When it landed, counted from the epoch: most touches are dropped, and not worth making a date for."""
     sha: str
 
 
 class Overlap(NamedTuple):
     own: Commit
     theirs: Touch
+    seconds_apart: float
 
     @property
     def file(self) -> tuple[str, str]:
@@ -57,7 +59,8 @@ class Overlap(NamedTuple):
 
 def stretches(commits: Sequence[Commit]) -> list[Stretch]:
     """The busiest ones, each with its share of the commits that may be read."""
-    telling = sorted(filter(_telling_paths, commits), key=_landed)
+    paths = {commit.sha: _telling_paths(commit) for commit in commits}
+    telling = sorted((commit for commit in commits if paths[commit.sha]), key=_landed)
     runs = [run for own in grouped(telling, lambda commit: commit.repository).values() for run in _runs(own)]
     runs.sort(key=lambda run: (len(run), run[-1].landed_at), reverse=True)
     return [
@@ -65,7 +68,7 @@ def stretches(commits: Sequence[Commit]) -> list[Stretch]:
             run[0].repository,
             run[0].landed_at - NEAR,
             run[-1].landed_at + NEAR,
-            list(dict.fromkeys(path for commit in reversed(run) for path in _telling_paths(commit)))[:_PATHS_READ],
+            list(dict.fromkeys(path for commit in reversed(run) for path in paths[commit.sha]))[:_PATHS_READ],
             max(_FEWEST_READ, _COMMITS_READ * len(run) // len(telling)),
         )
         for run in runs[:_MOST_STRETCHES]
@@ -74,19 +77,21 @@ def stretches(commits: Sequence[Commit]) -> list[Stretch]:
 
 def overlaps(commits: Sequence[Commit], touches: Iterable[Touch]) -> Iterator[Overlap]:
     """Each touch that came near one of the person's own to that file, with the nearest of them."""
-    changing = defaultdict(list)
+    changing: defaultdict[tuple[str, str], tuple[list[float], list[Commit]]] = defaultdict(lambda: ([], []))
     for commit in sorted(commits, key=_landed):
+        second = commit.landed_at.timestamp()
         for path in _telling_paths(commit):
-            changing[commit.repository, path].append(commit)
+            seconds, own = changing[commit.repository, path]
+            seconds.append(second)
+            own.append(commit)
+    near = NEAR.total_seconds()
     for touch in touches:
-        own, moment = changing[touch.repository, touch.path], touch.landed_at
-        at = bisect_left(own, moment, key=_landed)
-        nearest, shortest = None, NEAR
-        for commit in own[max(0, at - 1) : at + 1]:
-            if (gap := abs(commit.landed_at - moment)) <= shortest:
-                nearest, shortest = commit, gap
-        if nearest:
-            yield Overlap(nearest, touch)
+        seconds, own = changing[touch.repository, touch.path]
+        at = bisect_left(seconds, touch.second)
+        if at == len(seconds) or (at and touch.second - seconds[at - 1] < seconds[at] - touch.second):
+            at -= 1
+        if own and (gap := abs(seconds[at] - touch.second)) <= near:
+            yield Overlap(own[at], touch, gap)
 
 
 def _runs(commits: Sequence[Commit]) -> list[list[Commit]]:

@@ -55,7 +55,7 @@ def describe_collaborators(ties: Sequence[Tie], name: str) -> tuple[Collaborator
 
 
 def _collaborator(tie: Tie, name: str) -> Collaborator:
-    closest_last = sorted(tie.overlaps, key=lambda o: (abs(o.own.landed_at - o.theirs.landed_at), o.theirs.sha))[::-1]
+    closest_last = sorted(tie.overlaps, key=lambda o: (o.seconds_apart, o.theirs.sha))[::-1]
     closest = {overlap.file: overlap for overlap in closest_last}
     files = [_shared_file(closest[file]) for file in sorted(tie.files, key=lambda file: (-tie.files[file], file))]
     return Collaborator(
@@ -97,7 +97,7 @@ def _reviews(pulls: Sequence[MergedPull]) -> tuple[Review, ...]:
 
 
 def _shared_file(overlap: Overlap) -> SharedFile:
-    own, theirs = overlap
+    own, theirs = overlap.own, overlap.theirs
     # Both are in one repository, so their links differ only in the hash that ends them.
     folder, _, own_hash = (own.url or "").rpartition("/")
     url = f"{folder}/{theirs.sha[: len(own_hash)]}" if own.url else None

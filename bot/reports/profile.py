@@ -136,7 +136,13 @@ def build_profile(
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
     skills = list_skills(authored, vocabulary)
-    by_repository = [_repository_work(name, own, zone, vocabulary, skills) for name, own in repositories.items()]
+    languages = statistics.languages(authored)
+    by_repository = [
+        _repository_work(name, own, zone, vocabulary, skills)
+        if len(repositories) > 1
+        else RepositoryWork(name, len(own), min(months), max(months), len(months), tuple(languages), tuple(skills))
+        for name, own in repositories.items()
+    ]
     return Profile(
         person=_contributor(person, join_reasons),
         period=period,
@@ -146,7 +152,7 @@ def build_profile(
             _month(first_day, months[first_day], work, zone, vocabulary) for first_day in sorted(months, reverse=True)
         ),
         repositories=tuple(sorted(by_repository, key=lambda repository: (-repository.commits, repository.name))),
-        languages=statistics.languages(authored),
+        languages=languages,
         left_out=statistics.left_out(authored),
         co_authored=tuple(Evidence.of(commit, zone) for commit in reversed(co_authored)),
         skills=skills,

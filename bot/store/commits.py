@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Change, Commit, Kind, LeftOut
-from bot.store.database import in_chunks
+from bot.store.database import among, in_chunks
 from bot.store.spans import Between, within
 from bot.store.tables.github import pull_requests
 from bot.store.tables.history import changes, co_authors, commits, files, repositories
@@ -25,6 +25,7 @@ _ORDER = (commits.c.landed_at, commits.c.authored_at, commits.c.sha)
 BROUGHT_BY = and_(
     pull_requests.c.repository_id == commits.c.repository_id, pull_requests.c.number == commits.c.pull_request
 )
+_OWN = commits.alias("own")
 _SELECT = select(
     *(commits.c.id, commits.c.sha, repositories.c.name, repositories.c.web_url, commits.c.author_id),
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
@@ -42,8 +43,7 @@ async def load_commits(
     """Oldest first. `involving` keeps those that one of the aliases wrote or co-wrote."""
     conditions = [counted(audience), *within(commits.c.landed_at, between)]
     if involving is not None:
-        own = commits.alias("own")
-        authored = select(own.c.id).where(own.c.author_id.in_(involving))
+        authored = select(_OWN.c.id).where(_OWN.c.author_id.in_(involving))
         co_authored = select(co_authors.c.commit_id).where(co_authors.c.alias_id.in_(involving))
         conditions.append(commits.c.id.in_(union(authored, co_authored)))
     return await _load(connection, *conditions)
@@ -55,7 +55,7 @@ async def load_selected(connection: AsyncConnection, audience: Audience, ids: Se
 
 async def _load(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Commit]:
     rows = await connection.execute(_SELECT.where(*conditions).order_by(*_ORDER))
-    return [commit for chunk in in_chunks(rows.all()) for commit in await _complete(connection, chunk)]
+    return await _complete(connection, rows.all())
 
 
 async def find_commits(connection: AsyncConnection, audience: Audience, sha: str) -> list[Commit]:
@@ -92,7 +92,7 @@ async def load_changes(connection: AsyncConnection, commit_ids: Sequence[int]) -
         *(func.coalesce(changes.c.left_out, files.c.left_out), files.c.language, changes.c.moved_from),
     ).join_from(changes, files)
     found = defaultdict(list)
-    rows = await connection.execute(query.where(changes.c.commit_id.in_(commit_ids)))
+    rows = await connection.execute(query.where(among(connection, changes.c.commit_id, commit_ids)))
     for commit_id, path, added, deleted, left_out, language, moved_from in rows.all():
         found[commit_id].append(Change(path, added, deleted, _LEFT_OUT.get(left_out), language, moved_from))
     for listed in found.values():
@@ -104,7 +104,9 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
     ids = [row.id for row in rows]
     changes_of = await load_changes(connection, ids)
     co_authors_of = defaultdict(list)
-    for commit_id, alias_id in await connection.execute(select(co_authors).where(co_authors.c.commit_id.in_(ids))):
+    for commit_id, alias_id in await connection.execute(
+        select(co_authors).where(among(connection, co_authors.c.commit_id, ids))
+    ):
         co_authors_of[commit_id].append(alias_id)
     return [
         Commit(

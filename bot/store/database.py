@@ -1,12 +1,13 @@
 """Opens the database and hands out transactions."""
 
+import json
 import secrets
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlalchemy import URL, Table, make_url, select, update
+from sqlalchemy import ARRAY, URL, ColumnElement, Table, any_, func, literal, literal_column, make_url, select, update
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -103,6 +104,14 @@ async def upsert(
             else insert_new(connection, table),
             rows,
         )
+
+
+def among(connection: AsyncConnection, column: ColumnElement[T], values: Iterable[T]) -> ColumnElement[bool]:
+    """`IN`, with all the values in one parameter. That has no limit, and is much quicker to build for thousands."""
+    if connection.dialect.name == "sqlite":
+        listed = literal(json.dumps(list(values)))
+        return column.in_(select(literal_column("value")).select_from(func.json_each(listed)))
+    return column == any_(literal(list(values), ARRAY(column.type)))
 
 
 def in_chunks(values: Sequence[T], size: int = _PARAMETERS_AT_ONCE) -> Iterator[Sequence[T]]:

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.records import Change, Commit
 from bot.store.commits import load_changes, load_selected
-from bot.store.database import in_chunks
+from bot.store.database import among
 from bot.store.tables.causes import causes
 from bot.store.tables.history import commits, repositories
 from bot.store.visibility import published
@@ -21,10 +21,7 @@ async def load_naming(
     naming = select(causes.c.commit_id).select_from(causes.join(commits).join(repositories)).correlate(None)
     # Adding nothing keeps the planner on the index of keys, and out of each repository's whole history.
     naming = naming.where((repositories.c.name + "").in_(names))
-    found = []
-    for chunk in in_chunks(keys):
-        found += await load_selected(connection, audience, naming.where(causes.c.key.in_(chunk)))
-    return found
+    return await load_selected(connection, audience, naming.where(among(connection, causes.c.key, keys)))
 
 
 async def load_latest_changes(

@@ -2,15 +2,17 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import exists, select
+from sqlalchemy import BigInteger, exists, select, type_coerce
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.nearby import MOST_FILES, Stretch, Touch
-from bot.store.database import in_chunks
+from bot.store.database import among
 from bot.store.spans import Between, within
 from bot.store.tables.history import aliases, appearances, changes, commits, files, repositories
 from bot.store.visibility import published, visible
+
+_EACH = changes.alias("each")
 
 
 async def load_touches(
@@ -27,17 +29,14 @@ async def load_touches(
         .limit(stretch.most_commits)
         .subquery()
     )
-    wanted = (
-        select(files.c.id, files.c.path).join_from(files, repositories).where(here, files.c.path.in_(stretch.paths))
-    )
-    paths = dict((await connection.execute(wanted)).all())
-    each = changes.alias("each")
-    is_sweep = select(each.c.file_id).where(each.c.commit_id == nearby.c.id).limit(1).offset(MOST_FILES).exists()
+    wanted = select(files.c.id, files.c.path).join_from(files, repositories)
+    paths = dict((await connection.execute(wanted.where(here, among(connection, files.c.path, stretch.paths)))).all())
+    is_sweep = select(_EACH.c.file_id).where(_EACH.c.commit_id == nearby.c.id).limit(1).offset(MOST_FILES).exists()
     rows = await connection.execute(
-        select(changes.c.file_id, nearby.c.author_id, nearby.c.landed_at, nearby.c.sha)
+        select(changes.c.file_id, nearby.c.author_id, type_coerce(nearby.c.landed_at, BigInteger), nearby.c.sha)
         .join_from(nearby, changes, changes.c.commit_id == nearby.c.id)
         # Adding nothing keeps the planner off the index of files, which leads through each file's whole history.
-        .where((changes.c.file_id + 0).in_(paths), ~is_sweep)
+        .where(among(connection, changes.c.file_id + 0, paths), ~is_sweep)
     )
     return [Touch(stretch.repository, paths[file], author, landed, sha) for file, author, landed, sha in rows.all()]
 
@@ -70,7 +69,5 @@ async def load_active(
     """Those of the aliases that wrote a commit anywhere."""
     wrote = select(commits.c.id).join_from(commits, repositories)
     wrote = wrote.where(commits.c.author_id == aliases.c.id, published(audience), *within(commits.c.landed_at, between))
-    active: set[int] = set()
-    for chunk in in_chunks(alias_ids):
-        active.update(await connection.scalars(select(aliases.c.id).where(aliases.c.id.in_(chunk), wrote.exists())))
-    return active
+    active = select(aliases.c.id).where(among(connection, aliases.c.id, alias_ids), wrote.exists())
+    return set(await connection.scalars(active))

@@ -1,10 +1,14 @@
 """The audience rule in SQL. Every query that feeds a reply filters with one of these."""
 
+from functools import lru_cache
+
 from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, true, tuple_
 
 from bot.access import Audience
 from bot.store.tables.github import accounts, findings
 from bot.store.tables.history import aliases, commits, repositories
+
+_hidden = aliases.alias("hidden_aliases")
 
 
 def visible(audience: Audience, repository: FromClause = repositories) -> ColumnElement[bool]:
@@ -23,6 +27,7 @@ def found_for(person_id: int | ColumnElement[int], repository: FromClause = repo
     return and_(repository.c.public, repository.c.id.in_(found.where(own.c.person_id == person_id)))
 
 
+@lru_cache(64)  # building it takes longer than most queries that use it
 def counted(audience: Audience) -> ColumnElement[bool]:
     """For `commits` joined to `repositories`: each hash once, in the foremost repository that the audience sees."""
     copy, holder = commits.alias("copy"), repositories.alias("holder")
@@ -38,8 +43,7 @@ def counted(audience: Audience) -> ColumnElement[bool]:
 
 def shown(alias_id: ColumnElement[int]) -> ColumnElement[bool]:
     """Whether an alias is not a hidden person's."""
-    hidden = aliases.alias("hidden_aliases")
-    return alias_id.not_in(select(hidden.c.id).where(hidden.c.hidden == true()))
+    return alias_id.not_in(select(_hidden.c.id).where(_hidden.c.hidden == true()))
 
 
 def _precedence(repository: FromClause) -> ColumnElement[tuple[object, ...]]:

@@ -11,11 +11,15 @@ if TYPE_CHECKING:
 def launch(action: Callable[["Services"], Awaitable[None]]) -> None:
     from handlers.terminal.running import run
 
-    # What the imports made lives for good, and a sync makes many small records but few cycles.
+    tune_collector()
+    run(action)
+
+
+def tune_collector() -> None:
+    """What the imports made lives for good, and a sync makes many small records but few cycles."""
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
-    run(action)
 
 
 def one_line(words: list[str]) -> str:

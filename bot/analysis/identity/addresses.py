@@ -1,6 +1,7 @@
 """What an email address says about its user."""
 
 import re
+from functools import lru_cache
 
 from config.vocabulary import mail
 from config.vocabulary.names import GIVEN_NAMES
@@ -48,6 +49,7 @@ def is_public(domain: str) -> bool:
     return domain in mail.PUBLIC_HOSTS or registered in mail.PUBLIC_HOSTS or brand in mail.PUBLIC_BRANDS
 
 
+@lru_cache(2**14)
 def organization_of(email: str) -> str | None:
     """The domain of an employer or school, without subdomains: `cs.ox.ac.uk` gives `ox.ac.uk`."""
     address = email.strip().lower()

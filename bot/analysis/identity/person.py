@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
 from bot.analysis.identity.accounts import parse_noreply
 from bot.analysis.identity.automation import is_bot
@@ -19,10 +20,15 @@ def describe_person(
     person_id: int, aliases: Sequence[Alias], mailmaps: Mapping[int, Mailmap], extra_bots: Collection[str] = ()
 ) -> Person:
     """The person as these aliases alone show them, so that an alias left out gives nothing away."""
-    aliases = sorted(aliases, key=lambda alias: alias.id)
+    oldest_first = tuple(sorted(aliases, key=lambda alias: alias.id))
+    return _described(person_id, oldest_first, _proper_name(oldest_first, mailmaps), tuple(extra_bots))
+
+
+@lru_cache(2**14)  # everyone is described again after each sync, and few have changed
+def _described(person_id: int, aliases: tuple[Alias, ...], proper_name: str | None, bots: tuple[str, ...]) -> Person:
     login, account_id = _newest_account(aliases)
-    name = _proper_name(aliases, mailmaps) or _usual_name(aliases) or login or _last_resort(person_id, aliases)
-    return Person(person_id, name, login, account_id, _mostly_bot(aliases, extra_bots), tuple(aliases))
+    name = proper_name or _usual_name(aliases) or login or _last_resort(person_id, aliases)
+    return Person(person_id, name, login, account_id, _mostly_bot(aliases, bots), aliases)
 
 
 def _uses(alias: Alias) -> int:
