@@ -15,6 +15,7 @@ from bot.errors import CommitcardError
 _TRANSPORT_VARIABLES = ("GIT_SSH", "GIT_SSL", "GIT_PROXY", "GIT_ASKPASS", "GIT_CONFIG", "GIT_EXEC_PATH")
 # Diffing frees and allocates all the time, and is faster when glibc keeps the pages.
 _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(1 << 28), "MALLOC_MMAP_THRESHOLD_": str(1 << 25)}
+_NICENESS = 10
 
 
 class GitFailed(CommitcardError):
@@ -47,7 +48,9 @@ def isolated_environment() -> dict[str, str]:
 
 
 class Git:
-    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
+    def __init__(self, folder: Path, environment: Mapping[str, str], *, yielding: bool = False) -> None:
+        """A `yielding` git leaves the processor to the bot whenever that needs it. It must not reach a remote."""
+        self._yielding = yielding
         self._folder = folder
         self._environment = environment
 
@@ -62,6 +65,9 @@ class Git:
     async def running(self, *arguments: str) -> AsyncIterator[asyncio.subprocess.Process]:
         """Git is stopped when the block is left."""
         process = await self._start(arguments)
+        if self._yielding:
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
         try:
             yield process
         finally:
@@ -74,13 +80,15 @@ class Git:
         pipe = asyncio.subprocess.PIPE
         try:
             # In a session of its own, ssh cannot prompt on the terminal and git's helpers can be stopped with it.
+            # But Linux shares the processor out by session, so one that yields gets only a process group.
             return await asyncio.create_subprocess_exec(
                 *("git", "-C", str(self._folder), *arguments),
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,
                 env=self._environment,
-                start_new_session=True,
+                start_new_session=not self._yielding,
+                process_group=0 if self._yielding else None,
             )
         except FileNotFoundError:
             raise CommitcardError("Git is not installed; install version 2.32 or later and try again.") from None

@@ -106,7 +106,7 @@ async def open_reader(objects: Path, head: str) -> AsyncIterator[Reader]:
 
 
 async def borrow_objects(folder: Path, objects: Path, head: str) -> Git:
-    git = Git(folder, isolated_environment())
+    git = Git(folder, isolated_environment(), yielding=True)
     await git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(head)}")
     await asyncio.to_thread((folder / "objects/info/alternates").write_bytes, os.fsencode(objects) + b"\n")
     return git
