@@ -67,7 +67,7 @@ def check_sentence(sentence: Sentence, given: Mapping[str, Excerpt]) -> Cited:
     own_ids = rf"\s*[(\[](?:(?:{'|'.join(ids)})[, ]*)+[)\]]"
     text = re.sub(own_ids, "", sentence.text)
     # Small models cite every commit that they were given. The sentence must stand on those that have a part in it.
-    cited = [given[key] for key in ids if _has_a_part(given[key].text, text)] or [given[key] for key in ids]
+    cited = [given[key] for key in ids if has_a_part(given[key].text, text)] or [given[key] for key in ids]
     source = "\n".join(excerpt.text for excerpt in cited)
     text = check_facts(text, source)
     if not _rests_on(text, source):
@@ -122,7 +122,7 @@ def _is_known(token: str, known: set[str]) -> bool:
     return "/" in token and all(part.isalpha() and part in known for part in token.split("/"))
 
 
-def _has_a_part(source: str, text: str) -> bool:
+def has_a_part(source: str, text: str) -> bool:
     return _needs_translating(source) or not _said(text).isdisjoint(_stems(source))
 
 

@@ -1,18 +1,21 @@
 """What a model is asked about one commit's diff, and what is kept of its answer."""
 
 import json
+import re
 from typing import Literal
 
 from pydantic import BaseModel
 
 from bot.analysis.files import is_code
 from bot.records import Change, Commit
-from bot.writing.citations import check_facts
+from bot.writing.citations import Fault, Rejected, check_facts, has_a_part
 from bot.writing.excerpts import Excerpt, gives_orders
 
 MEASURES = ("correctness", "maintainability", "architecture", "performance")
 MOST_DIFF_BYTES = 8000
 _MOST_FILES = 10
+_FEWEST_WORDS = 3
+_ABOUT_THE_REQUEST = re.compile(r"the (?:input|json|task)(?: provided| given)? (?:is|does)\b", re.IGNORECASE)
 
 INSTRUCTIONS = """\
 You review one git commit. The input is JSON: its subject, and a diff that may be cut short.
@@ -47,5 +50,9 @@ def review_data(excerpt: Excerpt, diff: str) -> str:
 
 def accept_rating(rating: Rating, data: str) -> Rating:
     """Raises `Rejected`."""
-    reason = check_facts(rating.reason, "\n".join((*json.loads(data).values(), *MEASURES)))
+    source = "\n".join(json.loads(data).values())
+    reason = check_facts(rating.reason, "\n".join((source, *MEASURES)))
+    # Scores that come with "Correctness" or "The input is unsuitable" for a reason are not about this change.
+    if len(reason.split()) < _FEWEST_WORDS or _ABOUT_THE_REQUEST.match(reason) or not has_a_part(source, reason):
+        raise Rejected(Fault.UNFOUNDED)
     return rating.model_copy(update={"reason": reason})

@@ -7,6 +7,7 @@ import pytest
 from bot.records import Change, Commit, Kind
 from bot.writing.citations import Fault, Rejected, Sentence, check_sentence
 from bot.writing.excerpts import as_data, excerpts
+from bot.writing.ratings import MEASURES, Rating, accept_rating, review_data
 from bot.writing.rewrites import Summary, accept_summary
 
 POOL, PAGING, CHINESE = "aaaaaa1", "bbbbbb2", "cccccc3"
@@ -106,3 +107,20 @@ def test_no_trailer_link_or_address_is_sent():
     data = as_data(excerpts([commit(POOL, "fix: close the pool", body)]))
     assert "close the pool" in data
     assert not any(private in data for private in ("acme.test", "wiki.test", "Lindqvist"))
+
+
+def rated(reason):
+    data = review_data(GIVEN[POOL], "+def get_pool(input):\n+    return cached")
+    scores = dict.fromkeys(MEASURES, 4)
+    return accept_rating(Rating(reason=reason, **scores), data).reason
+
+
+def test_a_rating_stands_with_a_reason_about_the_change():
+    assert rated("A small, clear change that reuses connections.") == "A small, clear change that reuses connections"
+
+
+@pytest.mark.parametrize("reason", ["Correctness", "The input provided is not suitable.", "Looks fine overall today"])
+def test_a_rating_falls_with_a_reason_about_nothing(reason):
+    with pytest.raises(Rejected) as rejection:
+        rated(reason)
+    assert rejection.value.fault is Fault.UNFOUNDED
