@@ -22,6 +22,8 @@ _STEM_LENGTH = 5
 _LEAST_SHARE_FOUND = 0.6
 # `40%`, `1.5x`, `#12`, `v2.1`, `src/pool.py`, `--dry-run` and `C++` are each one token.
 _TOKEN = re.compile(r"(?:--|[#$@])?\w+(?:(?:[./@-]|::|(?<=\d),(?=\d))\w+)*(?: ?[%×]|\+\+|#)?", re.ASCII)
+# These have a capital where a second sentence begins, and name nothing.
+_OPENERS = frozenset({"A", "An", "It", "That", "The", "These", "This"})
 _OTHER_SCRIPT = re.compile(r"[^\x00-\x7f‘’“”–—…×]+")
 
 
@@ -104,7 +106,7 @@ def _facts(text: str) -> Iterator[tuple[str, Fault]]:
         for part in token.split("-") if re.fullmatch(r"[A-Za-z\d]+(?:-[A-Za-z]+)+", token) else [token]:
             if re.match(r"[#$]?\d", part) or part.lower() in NUMBER_WORDS:
                 yield part, Fault.NUMBER
-            elif not re.fullmatch(r"[a-z]+" if match.start() else r"[A-Za-z][a-z]*", part):
+            elif part not in _OPENERS and not re.fullmatch(r"[a-z]+" if match.start() else r"[A-Za-z][a-z]*", part):
                 yield part, Fault.IDENTIFIER
 
 

@@ -116,7 +116,7 @@ def rated(reason):
 
 
 def test_a_rating_stands_with_a_reason_about_the_change():
-    assert rated("A small, clear change that reuses connections.") == "A small, clear change that reuses connections"
+    assert rated("A small change. It reuses connections.") == "A small change. It reuses connections"
 
 
 @pytest.mark.parametrize("reason", ["Correctness", "The input provided is not suitable.", "Looks fine overall today"])
