@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from bot.store.backend import DatabaseDown
 logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 3
+_THREADS = 32
 
 
 class _Queues(NamedTuple):
@@ -37,6 +39,8 @@ class Scheduler:
     async def running(self) -> AsyncIterator[None]:
         redis_url = self._services.settings.redis_url
         url = redis_url.get_secret_value() if redis_url else None
+        # Each embedded queue waits in a thread. On a small machine they would take all that asyncio gives by default.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
         # Several queues, so that someone who is waiting never stands behind a hundred refreshes.
         async with (
             open_queue("routine", url, [self.refresh, self.survey], 2, self._woken.set) as routine,

@@ -1,6 +1,7 @@
 """The queue and the recurring refresh, embedded and on real Redis."""
 
 import asyncio
+import threading
 
 import pytest
 
@@ -118,3 +119,10 @@ async def test_a_promise_is_kept_once_blocks_no_other_and_is_given_up_after_a_da
         await services.waiting.deliver(courier)
     assert carried == [("broken", False), ("ready", False), ("stuck", False), ("stuck", False), ("stuck", True)]
     assert not await services.waiting.any()
+
+
+async def test_the_embedded_queues_leave_threads_for_cards(serving):
+    async with serving():
+        together = threading.Barrier(16, timeout=20)
+        arrivals = await asyncio.gather(*(asyncio.to_thread(together.wait) for _ in range(together.parties)))
+    assert sorted(arrivals) == list(range(16))
