@@ -19,6 +19,7 @@ from config.vocabulary.english import NOT_A_THEME, NOUNLIKE_VERBS
 from config.vocabulary.spellings import MODEL_FAMILIES, PLATFORMS
 
 _WORD = re.compile(r"[A-Za-z][\w.+'-]*\w|[,;:()]", re.ASCII)
+_CONTRACTION = re.compile(r"\w'(?:t|re|ve|ll|d|m)$")
 _ROLE_THEMES = {
     Role.CI: "CI",
     Role.DOCS: "documentation",
@@ -114,7 +115,7 @@ def _terms(commit: Commit, role: Role) -> Iterator[_Term]:
 
 
 def _stated_terms(statement: str, commit: Commit, own_name: frozenset[str]) -> Iterator[_Term]:
-    words = _WORD.findall(statement)
+    words = [word.removesuffix("'s") for word in _WORD.findall(statement)]
     capitals_mean_names = statement.isascii() and not is_title_case(words)
     paths = " ".join(f"/{change.path}" for change in commit.changes[:_FILES_READ]).lower()
     topics = [
@@ -148,6 +149,8 @@ def _own_names(repository: str) -> frozenset[str]:
 def _may_be_topic(word: str, own_name: frozenset[str]) -> bool:
     key = word.lower().replace("_", "-")
     if key in own_name or key in _ROLE_WORDS or key in NOT_A_THEME or key.removesuffix("s") in NOT_A_THEME:
+        return False
+    if _CONTRACTION.search(key):
         return False
     return bool(re.match(r"(?!v\d)[a-z].", key)) and (key in NOUNLIKE_VERBS or not verb_of(key))
 

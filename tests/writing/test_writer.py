@@ -95,6 +95,15 @@ def test_themes_say_what_sort_of_work_and_are_never_catch_all_tags():
     assert {plain(theme.name) for theme in find_themes(commits, 3)} == {"Android CI", "GPU support"}
 
 
+@pytest.mark.parametrize(
+    ("word", "themes"),
+    [("the pool's", ["the pool code"]), ("Kafka's", ["Kafka"]), ("what isn't", []), ("what we're", []), ("it's", [])],
+)
+def test_an_apostrophe_makes_no_word_a_name(word, themes):
+    commits = [commit(f"Log {word} {rest}") for rest in ("idle", "missing")]
+    assert [plain(theme.name) for theme in find_themes(commits, 3)] == themes
+
+
 def test_the_overview_leads_with_the_main_kind_of_work():
     commits = [commit("Cut copies (#1)", Kind.PERFORMANCE, 900)]
     commits += [commit("Fix rounding (#2)", Kind.BUG), commit("Handle tabs (#3)", Kind.BUG)]
