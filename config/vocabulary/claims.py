@@ -2,6 +2,8 @@
 
 import re
 
+from config.vocabulary import words_in
+
 PRONOUNS = frozenset({"he", "him", "his", "himself", "she", "her", "hers", "herself", "he/she", "s/he", "his/her"})
 
 _NUMBER_WORDS = """
@@ -10,7 +12,7 @@ _NUMBER_WORDS = """
     billion billions dozen dozens half halved halving twice doubled doubling tripled tripling quadrupled twofold
     threefold fourfold fivefold tenfold percent
 """
-NUMBER_WORDS = frozenset(_NUMBER_WORDS.split())
+NUMBER_WORDS = words_in(_NUMBER_WORDS)
 
 # Refused even where a commit says it: a card describes work, and passes no verdict on whoever did it.
 ABOUT_A_PERSON = re.compile(

@@ -1,5 +1,7 @@
 """Everyday English, in plain forms. A large history holds most of these words, yet few are ever a topic."""
 
+from config.vocabulary import words_in
+
 _WORDS = """
     able absolute accord achieve act active add admit advice afraid afternoon agree ahead aim alive allow alone also
     amaze amount angle annoy answer anymore anytime apart apparent appear appreciate area argue arrive arrived aside ask
@@ -38,4 +40,4 @@ _WORDS = """
     ultimate understood unless unusual useful usual utter value various view visit voice wake walk warm waste watch wear
     weird welcome wide wild win wish woman won word workload world worry worth wrong young zoom
 """
-EVERYDAY = frozenset(_WORDS.split())
+EVERYDAY = words_in(_WORDS)

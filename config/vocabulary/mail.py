@@ -1,8 +1,8 @@
-# ruff: noqa: SIM905
 """Mail hosts and mailboxes that say nothing about who someone is, or whom they work for."""
 
-PUBLIC_HOSTS = frozenset(
-    """
+from config.vocabulary import words_in
+
+PUBLIC_HOSTS = words_in("""
     gmail.com googlemail.com ymail.com rocketmail.com msn.com passport.com icloud.com me.com mac.com aim.com mail.com
     email.com usa.com pm.me proton.me tuta.io tuta.com hey.com duck.com mailbox.org mailfence.com hushmail.com
     runbox.com riseup.net disroot.org autistici.org cock.li pobox.com inbox.com lavabit.com zoho.com zoho.eu zoho.in
@@ -21,52 +21,43 @@ PUBLIC_HOSTS = frozenset(
     email.cz volny.cz azet.sk freemail.hu abv.bg mail.bg inbox.lv iki.fi telia.com online.no
     uol.com.br bol.com.br terra.com.br ig.com.br walla.co.il
     sourceforge.net sf.net ieee.org acm.org m4x.org
-    """.split()
-)
+    """)
 
 GMAIL_HOSTS = frozenset({"gmail.com", "googlemail.com"})
 
 # Public under every country's ending: yahoo.com, yahoo.co.jp, yahoo.fr.
-PUBLIC_BRANDS = frozenset(
-    "aol fastmail gmx hotmail live lycos outlook posteo protonmail tiscali tutanota yahoo yandex zohomail".split()
+PUBLIC_BRANDS = words_in(
+    "aol fastmail gmx hotmail live lycos outlook posteo protonmail tiscali tutanota yahoo yandex zohomail"
 )
 
 # Employers to a few, and to many more a host typed in for want of an address: git@github.com.
-FORGES = frozenset("bitbucket.org gitee.com github.com gitlab.com".split())
+FORGES = words_in("bitbucket.org gitee.com github.com gitlab.com")
 
 # Under a country's ending, these are part of the ending: ox.ac.uk, pku.edu.cn.
-SECOND_LEVELS = frozenset("ac co com edu go gob gouv gov govt ne net or org re res".split())
+SECOND_LEVELS = words_in("ac co com edu go gob gouv gov govt ne net or org re res")
 
 # What git makes up from the machine's name when no address is set.
-MACHINE_ENDINGS = frozenset("(none) home internal intranet lan local localdomain localhost none pxe".split())
+MACHINE_ENDINGS = words_in("(none) home internal intranet lan local localdomain localhost none pxe")
 
 # From tutorials and templates.
-SAMPLE_DOMAINS = frozenset(
-    """
+SAMPLE_DOMAINS = words_in("""
     example.com example.org example.net domain.com yourdomain.com mydomain.com company.com yourcompany.com
     address.com none.com nowhere.com noemail.com unknown.com test.com xxx.com xx.com foo.com bar.com
-    """.split()
-)
+    """)
 
 # Nobody's own mailbox, on any host. Spelt without punctuation.
-PLACEHOLDER_MAILBOXES = frozenset(
-    """
+PLACEHOLDER_MAILBOXES = words_in("""
     noreply donotreply devnull null none nobody noemail nomail unknown anonymous anon invalid fake empty ghost
     root ubuntu ec2user vagrant administrator user username you your youremail yourname yourmail youremailaddress
     myemail myname johndoe janedoe email example someone somebody xx xxx xxxx
-    """.split()
-)
+    """)
 
 # Usual on a domain of one's own, and so no clue to anyone beyond it.
-PERSONAL_MAILBOXES = frozenset(
-    "code coding contact git github gitlab hello hi mail me name personal public spam work".split()
-)
+PERSONAL_MAILBOXES = words_in("code coding contact git github gitlab hello hi mail me name personal public spam work")
 
 # Named for a job, and so likely to be shared.
-TEAM_MAILBOXES = frozenset(
-    """
+TEAM_MAILBOXES = words_in("""
     admin bugs build ci commits community contributor dev devel developer developers development devops engineering foo
     help info maintainer maintainers office opensource ops oss patches release security service software support svn
     team tech test webmaster
-    """.split()
-)
+    """)
