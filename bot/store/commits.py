@@ -70,11 +70,8 @@ async def find_commits(connection: AsyncConnection, audience: Audience, sha: str
 
 async def load_commits_by_id(connection: AsyncConnection, audience: Audience, ids: Sequence[int]) -> list[Commit]:
     """In no particular order."""
-    found = []
-    for chunk in in_chunks(ids):
-        rows = await connection.execute(_SELECT.where(commits.c.id.in_(chunk), visible(audience)))
-        found += await _complete(connection, rows.all())
-    return found
+    rows = await connection.execute(_SELECT.where(among(connection, commits.c.id, ids), visible(audience)))
+    return await _complete(connection, rows.all())
 
 
 async def stream_commits(connection: AsyncConnection, audience: Audience) -> AsyncIterator[Commit]:

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.analysis.entries import Entry, FileEdit
 from bot.records import Kind
-from bot.store.database import in_chunks
+from bot.store.database import among
 from bot.store.spans import Between, within
 from bot.store.tables.history import changes, co_authors, commits, files, repositories
 from bot.store.visibility import counted, visible
@@ -47,7 +47,7 @@ class Selection:
 
 
 async def load_entries(
-    connection: AsyncConnection, selection: Selection, *, among: Sequence[int] | None = None, with_lines: bool = True
+    connection: AsyncConnection, selection: Selection, *, ids: Sequence[int] | None = None, with_lines: bool = True
 ) -> list[Entry]:
     """Oldest first. Without lines, which are most of the work, they are zero."""
     own_changes = select().select_from(changes.join(files)).where(changes.c.commit_id == commits.c.id, _COUNTS)
@@ -57,8 +57,9 @@ async def load_entries(
         *(commits.c.author_id, commits.c.kind, *(lines if with_lines else ())),
     )
     query = query.select_from(commits.join(repositories)).where(*selection.conditions())
-    chunks = [true()] if among is None else [commits.c.id.in_(ids) for ids in in_chunks(among)]
-    rows = [tuple(row) for chunk in chunks for row in (await connection.execute(query.where(chunk))).all()]
+    if ids is not None:
+        query = query.where(among(connection, commits.c.id, ids))
+    rows = map(tuple, (await connection.execute(query)).all())
     return [
         Entry(key, sha, repository, author, landed_at, _KINDS[kind], *([int(n or 0) for n in sides] or (0, 0)))
         for landed_at, _, sha, key, repository, author, kind, *sides in sorted(rows)
@@ -93,23 +94,16 @@ async def search_files(
 
 async def lines_in_files(connection: AsyncConnection, file_ids: Sequence[int]) -> dict[int, tuple[int, int]]:
     """For each commit that touched one of the files, the lines that it added to and deleted from them."""
-    found: dict[int, tuple[int, int]] = {}
     sums = (func.coalesce(func.sum(side).filter(_COUNTS), 0) for side in (changes.c.added, changes.c.deleted))
     query = select(changes.c.commit_id, *sums).join_from(changes, files).group_by(changes.c.commit_id)
-    for ids in in_chunks(file_ids):
-        for key, added, deleted in await connection.execute(query.where(changes.c.file_id.in_(ids))):
-            before = found.get(key, (0, 0))
-            found[key] = (before[0] + int(added), before[1] + int(deleted))
-    return found
+    rows = await connection.execute(query.where(among(connection, changes.c.file_id, file_ids)))
+    return {key: (int(added), int(deleted)) for key, added, deleted in rows}
 
 
 async def load_edits(connection: AsyncConnection, commit_ids: Sequence[int]) -> list[FileEdit]:
     query = select(changes.c.commit_id, files.c.path, changes.c.added, changes.c.deleted, changes.c.moved_from)
-    query = query.join_from(changes, files).where(_COUNTS)
-    found: list[FileEdit] = []
-    for ids in in_chunks(commit_ids):
-        found += map(FileEdit._make, (await connection.execute(query.where(changes.c.commit_id.in_(ids)))).all())
-    return found
+    query = query.join_from(changes, files).where(_COUNTS, among(connection, changes.c.commit_id, commit_ids))
+    return list(map(FileEdit._make, (await connection.execute(query)).all()))
 
 
 async def load_wording(connection: AsyncConnection, audience: Audience) -> list[str]:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.records import Commit
-from bot.store.database import in_chunks, insert_new
+from bot.store.database import among, insert_new
 from bot.store.tables.history import repositories
 from bot.store.tables.model import model_answers, model_requests, model_sources
 
@@ -42,11 +42,8 @@ def is_due(attempt: Attempt | None, now: datetime) -> bool:
 
 async def load_attempts(connection: AsyncConnection, keys: Sequence[str]) -> dict[str, Attempt]:
     query = select(model_answers.c.key, *(model_answers.c[field] for field in Attempt._fields))
-    found = {}
-    for chunk in in_chunks(keys):
-        for key, *values in await connection.execute(query.where(model_answers.c.key.in_(chunk))):
-            found[key] = Attempt(*values)
-    return found
+    rows = await connection.execute(query.where(among(connection, model_answers.c.key, keys)))
+    return {key: Attempt(*values) for key, *values in rows}
 
 
 async def claim(

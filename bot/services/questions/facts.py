@@ -108,17 +108,17 @@ class StoredFacts:
         connection = self.connection
         if topic.is_reference and not topic.text.startswith("#"):
             among = await store.search_commit_ids(connection, selection, sha=topic.text)
-            return await store.load_entries(connection, selection, among=among)
+            return await store.load_entries(connection, selection, ids=among)
         inside = await store.lines_in_files(connection, await self._files(topic, selection))
         if topic.is_path and inside:
-            found = await store.load_entries(connection, selection, among=list(inside), with_lines=False)
+            found = await store.load_entries(connection, selection, ids=list(inside), with_lines=False)
             return [entry._replace(added=inside[entry.id][0], deleted=inside[entry.id][1]) for entry in found]
         said = await self._saying(topic, selection)
         if topic.kind:
             said |= set(await store.search_commit_ids(connection, selection, kind=topic.kind))
         if not said and not inside and not topic.is_path and not topic.is_reference:
             said = await self._saying(topic, selection, bodies=True)
-        found = await store.load_entries(connection, selection, among=[*(said | inside.keys())])
+        found = await store.load_entries(connection, selection, ids=[*(said | inside.keys())])
         return [entry for entry in found if entry.id in said or sum(inside[entry.id]) >= entry.lines * _SMALLEST_SHARE]
 
     async def _files(self, topic: Topic, selection: Selection) -> list[int]:
