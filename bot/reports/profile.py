@@ -137,6 +137,7 @@ def build_profile(
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
     skills = list_skills(authored, vocabulary)
     languages = statistics.languages(authored)
+    # A lone repository's languages and skills are the whole profile's, and are costly to find twice.
     by_repository = [
         _repository_work(name, own, zone, vocabulary, skills)
         if len(repositories) > 1
