@@ -1,5 +1,6 @@
 """An offline installation in an empty folder, and the ways to drive it."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from typer.testing import CliRunner
 
 from bot.access import MEMBERS, OPERATOR
 from bot.services.assembly import open_services
@@ -15,8 +17,10 @@ from bot.services.sync.progress import unwatched
 from config.manifest import EVENTS_PATH, build_manifest
 from config.settings import Settings
 from handlers.serving import running_bot
+from handlers.terminal.cli import app
 from tests.fakes.clock import FakeClock
 from tests.fakes.history import History
+from tests.fakes.postgres import PostgresServer
 from tests.fakes.redis import RedisServer
 from tests.fakes.slack import FakeSlack
 
@@ -98,6 +102,19 @@ async def redis(tmp_path):
         yield server
 
 
+@pytest.fixture(scope="session")
+def postgres_server():
+    with PostgresServer() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server, monkeypatch):
+    """Ask for it before anything that opens the store."""
+    monkeypatch.setenv("DATABASE_URL", postgres_server.empty_database())
+    return postgres_server
+
+
 @pytest.fixture
 def commitcard():
     """Runs the real command, and checks its exit status."""
@@ -109,6 +126,22 @@ def commitcard():
         return done
 
     return run
+
+
+@pytest.fixture
+def run():
+    """Runs the command line in this process, which is much quicker than `commitcard`, and checks its exit status."""
+
+    def run(*arguments, status=0, stdin=None):
+        done = CliRunner().invoke(app, list(map(str, arguments)), stdin, {"COLUMNS": "200"}, catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        assert "unexpectedly" not in done.stderr
+        return done
+
+    thresholds = gc.get_threshold()
+    yield run
+    gc.unfreeze()
+    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

@@ -12,7 +12,6 @@ from bot.store.history import load_checkpoint
 from bot.store.repositories import request_refresh
 from tests.fakes.github import FakeGitHub
 from tests.fakes.history import BORIS
-from tests.fakes.postgres import PostgresServer
 from tests.fakes.waiting import eventually
 from tests.operations.processes import Process, StallingGit
 
@@ -20,19 +19,6 @@ from tests.operations.processes import Process, StallingGit
 @pytest.fixture
 def clock():
     return system_clock
-
-
-@pytest.fixture(scope="session")
-def postgres_server():
-    with PostgresServer() as server:
-        yield server
-
-
-@pytest.fixture
-def postgres(postgres_server, monkeypatch):
-    """Ask for it before anything that opens the store."""
-    monkeypatch.setenv("DATABASE_URL", postgres_server.empty_database())
-    return postgres_server
 
 
 @pytest.fixture

@@ -1,25 +1,4 @@
-import gc
-
 import pytest
-from typer.testing import CliRunner
-
-from handlers.terminal.cli import app
-
-
-@pytest.fixture
-def run():
-    """Runs the command line in this process, which is much quicker than `commitcard`, and checks its exit status."""
-
-    def run(*arguments, status=0, stdin=None):
-        done = CliRunner().invoke(app, list(map(str, arguments)), stdin, {"COLUMNS": "200"}, catch_exceptions=False)
-        assert done.exit_code == status, done.output
-        assert "unexpectedly" not in done.stderr
-        return done
-
-    thresholds = gc.get_threshold()
-    yield run
-    gc.unfreeze()
-    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture
