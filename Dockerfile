@@ -25,7 +25,7 @@ USER 10001
 WORKDIR /data
 VOLUME /data
 EXPOSE 3000
-HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["python", "-m", "handlers.web.probe"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["commitcard", "health"]
 # tini reaps the helpers that git leaves behind.
 ENTRYPOINT ["tini", "--", "commitcard"]
 CMD ["serve"]

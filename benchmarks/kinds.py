@@ -14,9 +14,8 @@ from statistics import mean
 from typing import NamedTuple
 
 from bot.analysis.files import role_of
-from bot.analysis.kinds.model import Weights, weigh
-from bot.analysis.kinds.verdict import examine
-from bot.records import Verdict
+from bot.analysis.kinds.classifier import Weights, apply_rules, predict
+from bot.records import Classification
 from scripts.train_kinds import Row, read_rows, train
 
 Pairs = list[tuple[str, str]]
@@ -42,8 +41,8 @@ def by_keywords(message: str, paths: Sequence[str]) -> str:
 
 def by_weights(weights: Weights) -> Callable[[str, Sequence[str]], str]:
     def kind_of(message: str, paths: Sequence[str]) -> str:
-        found = examine(message, paths)
-        return (found if isinstance(found, Verdict) else weigh(found, weights)).kind
+        found = apply_rules(message, paths)
+        return (found if isinstance(found, Classification) else predict(found, weights)).kind
 
     return kind_of
 

@@ -16,11 +16,12 @@ from tempfile import TemporaryDirectory
 from pydantic import SecretStr
 
 from bot.access import MEMBERS
-from bot.reports.overlay import Task
-from bot.services.assembly import open_services
-from bot.sources.model.errors import NoAnswer
-from bot.store.model_answers import Outcome
-from config.settings import Settings, load_settings
+from bot.reports.llm import TaskType
+from bot.services.container import open_services
+from bot.sources.llm.errors import LlmError
+from bot.store.llm import Outcome
+from config.loading import load_settings
+from config.settings import Settings
 
 
 def without_answers(settings: Settings, copy: Path) -> Settings:
@@ -33,16 +34,16 @@ def without_answers(settings: Settings, copy: Path) -> Settings:
 async def measure(settings: Settings, cards: list[str]) -> Counter[tuple[str, str]]:
     results: Counter[tuple[str, str]] = Counter()
     async with open_services(settings) as services:
-        if services.rewriter is None:
+        if services.llm_worker is None:
             sys.exit("Set COMMITCARD_MODEL.")
         for words in cards:
             person, period = await services.profiles.find(words, MEMBERS)
             try:
-                async for piece, outcome, detail in services.rewriter.rewrite(person.id, period, MEMBERS):
+                async for piece, outcome, detail in services.llm_worker.rewrite(person.id, period, MEMBERS):
                     print(f"{words}, {piece.task} of {len(piece.commits)}: {outcome} {detail}", flush=True)
-                    what = "ratings" if piece.task is Task.RATING else "summaries"
+                    what = "ratings" if piece.task is TaskType.RATING else "summaries"
                     results[what, detail if outcome is Outcome.REJECTED else outcome] += 1
-            except NoAnswer as problem:
+            except LlmError as problem:
                 print(f"{words}: {problem}", flush=True)
                 results["cards", "unfinished"] += 1
     return results

@@ -8,12 +8,12 @@ import statistics
 from collections import Counter, defaultdict
 
 from bot.access import MEMBERS
-from bot.analysis.quality.measures import SMALL_SAMPLE, Measure, Score
-from bot.services.assembly import open_services
+from bot.analysis.quality import SMALL_SAMPLE, QualityMeasure, Score
+from bot.services.container import open_services
 from config.settings import Settings
 
 
-async def scores_of_everyone() -> dict[Measure, list[Score]]:
+async def scores_of_everyone() -> dict[QualityMeasure, list[Score]]:
     scores = defaultdict(list)
     async with open_services(Settings(quality="everyone")) as services:
         commits = Counter([row.person_id async for row in services.exports.rows(MEMBERS) if not row.bot])
@@ -40,9 +40,9 @@ def main() -> None:
     scores = asyncio.run(scores_of_everyone())
     print("| Measure | People | Lowest | 10th percentile | Median | 90th | Highest | Commonest score |")
     print("|---" * 8 + "|")
-    for measure in Measure:
+    for measure in QualityMeasure:
         print(row(measure, [score for score in scores[measure] if not score.is_small_sample]))
-    print(row(f"{Measure.PERFORMANCE}, small samples too", scores[Measure.PERFORMANCE]))
+    print(row(f"{QualityMeasure.PERFORMANCE}, small samples too", scores[QualityMeasure.PERFORMANCE]))
 
 
 if __name__ == "__main__":

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from benchmarks.question_sets import Case, conversations_in
 from bot.access import MEMBERS
-from bot.questions.query import Memory
-from bot.services.assembly import Services, open_services
-from bot.services.questions.asking import Asker
-from config.settings import load_settings
+from bot.questions.query import ConversationState
+from bot.services.container import Services, open_services
+from bot.services.questions.service import Asker
+from config.loading import load_settings
+from handlers.cli.json_output import answer_json
 from handlers.pages.answer import answer_page
-from handlers.slack.fitting import to_blocks
-from handlers.terminal.ask import answer_json
+from handlers.slack.blocks import fit_message
 
 HASH_LENGTH = 7
 
@@ -27,11 +27,11 @@ async def run(services: Services, conversations: list[list[Case]]) -> list[tuple
     """Each question with its milliseconds, from text to Block Kit, and what was wrong with its answer."""
     results = []
     for conversation in conversations:
-        memory = Memory()
+        memory = ConversationState()
         for case in conversation:
             started = time.perf_counter()
             exchange = await services.questions.ask(case.question, memory, Asker(MEMBERS))
-            to_blocks(answer_page(exchange))
+            fit_message(answer_page(exchange))
             elapsed = (time.perf_counter() - started) * 1000
             answer, memory = exchange
             faults = "; ".join(case.faults(answer_json(answer), [sha[:HASH_LENGTH] for sha in answer.shas]))

@@ -19,7 +19,7 @@ class Audience:
     """The person whose looked-up repositories are in view too."""
 
     def about(self, person: Person) -> Self:
-        """What a look-up found joins that person's card and answers about them, and nobody else's."""
+        """Widen the audience to what a lookup of this person found. That joins their card and nobody else's."""
         return replace(self, looked_up=person.id) if person.was_looked_up else self
 
 
@@ -29,14 +29,14 @@ PUBLIC = Audience(sees_private=False)
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """Whoever is asking. A guest, an outsider and anyone we cannot place are all not members."""
+    """Whoever is asking. Guests, outsiders and anyone whom Slack cannot identify are not members."""
 
     id: str
     member: bool = False
     admin: bool = False
     email: str | None = field(default=None, repr=False)
     """An address that they have proved to be theirs."""
-    placed: bool = True
+    identified: bool = True
     """False when we could not find out who this is."""
 
     @property
@@ -53,5 +53,5 @@ OPERATOR = Viewer("terminal", member=True, admin=True)
 
 
 def audience_of(readers: Iterable[Viewer]) -> Audience:
-    """A post is for its least trusted reader."""
+    """Return the audience of the least trusted reader."""
     return MEMBERS if all(reader.member for reader in readers) else PUBLIC

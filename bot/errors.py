@@ -2,4 +2,4 @@
 
 
 class CommitcardError(Exception):
-    """Its text is shown as it stands: what happened, then what to try."""
+    """A failure that a user can act on. Its text is shown as it stands: what happened, then what to try."""

@@ -21,14 +21,14 @@ class Kind(StrEnum):
     REVERT = "revert"
 
 
-class Verdict(NamedTuple):
+class Classification(NamedTuple):
     """A commit's kind, and a short phrase that says why: `tagged “fix”`."""
 
     kind: Kind
     reason: str
 
 
-class LeftOut(StrEnum):
+class ExclusionReason(StrEnum):
     """Why a changed file counts no lines."""
 
     BINARY = "binary"
@@ -40,7 +40,7 @@ class LeftOut(StrEnum):
 
 class FileLabel(NamedTuple):
     language: str | None
-    left_out: LeftOut | None
+    left_out: ExclusionReason | None
 
 
 class Signature(NamedTuple):
@@ -50,13 +50,13 @@ class Signature(NamedTuple):
     email: str
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """What one commit did to one file."""
 
     path: str
     added: int
     deleted: int
-    left_out: LeftOut | None = None
+    left_out: ExclusionReason | None = None
     language: str | None = None
     moved_from: str | None = None
 
@@ -77,7 +77,7 @@ class RawCommit(NamedTuple):
     author: Signature
     authored_at: datetime
     message: str
-    changes: list[Change]
+    changes: list[FileChange]
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +94,7 @@ class Commit:
     body: str
     kind: Kind
     kind_reason: str
-    changes: tuple[Change, ...]
+    changes: tuple[FileChange, ...]
     # The merged pull request that brought it, where GitHub has told us.
     pull_request: int | None = None
     pull_title: str | None = None
@@ -202,11 +202,11 @@ class Person:
 
     @property
     def commits(self) -> int:
-        """For ordering only: a commit that two repositories hold is in here twice."""
+        """The number of commits, for ordering only: one that two repositories hold is in here twice."""
         return sum(alias.commits for alias in self.aliases)
 
 
-class Route(StrEnum):
+class FetchMode(StrEnum):
     """How much of a repository is read."""
 
     GIT = "git"
@@ -229,8 +229,8 @@ class Repository:
     requests: int = 0
     requests_served: int = 0
     tracked: bool = True
-    """False for one that a look-up found."""
-    route: str = Route.GIT
+    """False for one that a lookup found."""
+    fetch_mode: str = FetchMode.GIT
     github_id: int | None = None
     github_node: str | None = None
     github_checked_at: datetime | None = None
@@ -250,29 +250,29 @@ class Repository:
 
 
 @dataclass(frozen=True, slots=True)
-class Watch:
+class TrackedPattern:
     """An organisation's repositories, or those of them whose names match."""
 
     id: int
-    pattern: str
+    glob: str
     """`acme/*`, `acme/api-*`; in lower case."""
     attempted_at: datetime | None
     error: str | None
 
     def matches(self, repository_name: str) -> bool:
-        return fnmatchcase(repository_name.lower(), self.pattern)
+        return fnmatchcase(repository_name.lower(), self.glob)
 
 
 @dataclass(frozen=True, slots=True)
-class LookUp:
+class Lookup:
     """The state of fetching one login's public work."""
 
     id: int
     login: str
-    whole: bool
+    full: bool
     """False when all that is asked is whose the login is now."""
     account_id: int | None
-    wanted: bool
+    pending: bool
     not_before: datetime | None
     repositories_read: int
     repositories_found: int | None

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from config.prompts import SUGGESTED_PROMPTS
-
 EVENTS_PATH = "/slack/events"
 
 SCOPES = {
@@ -23,9 +21,16 @@ SCOPES = {
 }
 EVENTS = ["app_home_opened", "app_mention", "message.channels", "message.groups", "message.im"]
 
+SUGGESTED_PROMPTS = [
+    {"title": "Last month", "message": "What happened last month?"},
+    {"title": "Newcomers", "message": "Who is new?"},
+    {"title": "Bus factor", "message": "What does only one person touch?"},
+    {"title": "My self-review", "message": "Write my self-review for this year"},
+]
+
 
 def build_manifest(command: str, public_url: str | None = None) -> dict[str, Any]:
-    """For Socket Mode, or for HTTP mode if the bot has a public address."""
+    """Build the manifest for Socket Mode, or for HTTP mode if the bot has a public address."""
     url = public_url and public_url.rstrip("/").removesuffix(EVENTS_PATH) + EVENTS_PATH
     slash_command = {
         "command": command,

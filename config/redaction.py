@@ -1,4 +1,4 @@
-"""Keeps secrets out of anything that is printed or logged."""
+"""Keep secrets out of anything that is printed or logged."""
 
 import re
 from urllib.parse import unquote
@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from config.settings import Settings
 
 _MASK = "[secret]"
-_SHORTEST = 6  # a shorter value would also match ordinary words
+_MIN_SECRET_LENGTH = 6  # a shorter value would also match ordinary words
 _URL_PASSWORD = re.compile(r"(?:://[^/\s:@]*:|[?&]password=)((?<=:)\S+(?=@)|[^&\s]+$)")
 # Secrets that no setting holds. Each pattern's first group is kept.
 _PATTERNS = (
@@ -30,7 +30,7 @@ class Redactor:
         given = [value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)]
         passwords = [password for value in given for password in _URL_PASSWORD.findall(value)]
         known = {*given, *passwords, *map(unquote, passwords)}
-        self._known = sorted((secret for secret in known if len(secret) >= _SHORTEST), key=len, reverse=True)
+        self._known = sorted((secret for secret in known if len(secret) >= _MIN_SECRET_LENGTH), key=len, reverse=True)
 
     def __call__(self, text: str) -> str:
         for secret in self._known:

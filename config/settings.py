@@ -1,24 +1,61 @@
-"""Typed settings, from the environment, `.env` and `commitcard.toml`, in that order."""
+"""Typed settings, and the rules that their values must meet."""
 
 import json
 import re
+import tomllib
 from datetime import timedelta
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo
-from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationInfo, model_validator
+from pydantic_settings import (
+    BaseSettings,
+    DotEnvSettingsSource,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
-from config.github import web_url_beside
-from config.model import model_address
-from config.sources import PREFIX, BadSettings, read_settings
+PREFIX = "COMMITCARD_"
+DOTENV, TOML = Path(".env"), Path("commitcard.toml")
+_QUOTES = ('""', "''", "“”", "‘’")
+
+
+class LlmProtocol(StrEnum):
+    OPENAI = "openai"
+    ANTHROPIC = "anthropic"
+
+
+_HOSTED = {LlmProtocol.OPENAI: "https://api.openai.com/v1", LlmProtocol.ANTHROPIC: "https://api.anthropic.com"}
+
+
+class LlmAddress(NamedTuple):
+    protocol: LlmProtocol
+    name: str
+    url: str
+
+
+def llm_address(model: str, url: str | None) -> LlmAddress:
+    """Parse the model's name and URL. A name may hold colons of its own, as `qwen3:8b` does."""
+    prefix, _, name = model.partition(":")
+    if prefix.lower() not in _HOSTED:
+        prefix, name = LlmProtocol.OPENAI, model if url else ""
+    if not name:
+        raise ValueError("it must be openai:NAME or anthropic:NAME, or a name with COMMITCARD_MODEL_URL set")
+    protocol = LlmProtocol(prefix.lower())
+    if url and protocol is LlmProtocol.ANTHROPIC:
+        url = url.removesuffix("/v1")  # that SDK adds it
+    return LlmAddress(protocol, name, url or _HOSTED[protocol])
 
 
 def _split_list(value: object) -> object:
-    """Separated by commas, and written with or without a list's brackets and quotes."""
+    """Split a list at its commas. It may be written with or without brackets and quotes."""
     if not isinstance(value, str):
         return value
     is_bracketed = re.fullmatch(r"\[[^\]]*\]|\[\s*[\"'].*\]", value)
@@ -69,7 +106,7 @@ def _skill_name(value: str) -> str:
 
 
 def _model(value: str, earlier: ValidationInfo) -> str:
-    model_address(value, earlier.data.get("model_url"))
+    llm_address(value, earlier.data.get("model_url"))
     return value
 
 
@@ -85,6 +122,7 @@ class Settings(BaseSettings):
         env_prefix=PREFIX,
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
+        env_ignore_empty=True,
         extra="ignore",
         frozen=True,
         populate_by_name=True,
@@ -149,6 +187,12 @@ class Settings(BaseSettings):
     def has_github_credentials(self) -> bool:
         return self.reads_github and bool(self.github_token or self.github_app_id)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _unquote(cls, given: dict[str, Any]) -> dict[str, Any]:
+        values = {name: unquoted(value) if isinstance(value, str) else value for name, value in given.items()}
+        return {name: value for name, value in values.items() if value != ""}
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -158,20 +202,47 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        given = {field: each.value for field, each in read_settings(variables()).items()}
-        return init_settings, InitSettingsSource(settings_cls, given)
+        dotenv = DotEnvSettingsSource(settings_cls, env_file=DOTENV, env_file_encoding=encoding_of(DOTENV))
+        # The library's TOML source takes no encoding, and knows a setting by one name only.
+        toml = {field: value for name, value in read_toml().items() if (field := field_named(name, in_toml=True))}
+        return init_settings, env_settings, dotenv, InitSettingsSource(settings_cls, toml)
 
 
+@cache
 def variables() -> dict[str, str]:
-    """Each setting's name in the environment, with its field."""
+    """Return each setting's name in the environment, with its field."""
     fields = Settings.model_fields
     return {str(field.validation_alias or PREFIX + name.upper()): name for name, field in fields.items()}
 
 
-def load_settings() -> Settings:
-    try:
-        return Settings()
-    except ValidationError as invalid:
-        from config.complaints import complaints
+def web_url_beside(api_url: str | None) -> str:
+    if api_url is None:
+        return "https://github.com"
+    return api_url.removesuffix("/api/v3") if api_url.endswith("/api/v3") else api_url.replace("://api.", "://", 1)
 
-        raise BadSettings(" ".join(complaints(invalid, variables()))) from None
+
+def field_named(name: str, *, in_toml: bool = False) -> str | None:
+    """Return the field that a name in the environment or a file sets. TOML may leave the prefix out."""
+    name = name.upper().replace("-", "_") if in_toml else name.upper()
+    spellings = (name, name.removeprefix(PREFIX), PREFIX + name if in_toml else name)
+    return next(filter(None, map(variables().get, spellings)), None)
+
+
+def unquoted(value: str) -> str:
+    """Strip spaces and quotes. `docker run --env-file` passes quotes on, and a word processor curls them."""
+    value = value.strip().strip("\u200b")
+    return value[1:-1].strip() if len(value) > 1 and value[0] + value[-1] in _QUOTES else value
+
+
+def encoding_of(file: Path) -> str:
+    """Return the codec that a file's byte-order mark names, or UTF-8. PowerShell's `>` writes UTF-16."""
+    return json.detect_encoding(file.read_bytes() if file.is_file() else b"")
+
+
+def read_text(file: Path) -> str:
+    # Some people call their virtual environment .env.
+    return file.read_text(encoding_of(file)) if file.is_file() else ""
+
+
+def read_toml() -> dict[str, Any]:
+    return tomllib.loads(read_text(TOML).replace("\u00a0", " "))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from bot import metrics
 from config.redaction import Redactor
 from config.settings import Settings
-from handlers.inert import printable
+from handlers.sanitize import printable
 
 _OWN_PACKAGES = ("bot", "handlers")
 

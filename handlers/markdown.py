@@ -1,9 +1,8 @@
-"""Draws a page as Markdown."""
+"""Draw a page as Markdown."""
 
 import re
 
 from bot.writing.prose import Prose, Span
-from handlers.inert import printable, safe_url, without_addresses
 from handlers.pages.elements import (
     Bullets,
     Chart,
@@ -17,6 +16,7 @@ from handlers.pages.elements import (
     Paragraph,
     Subheading,
 )
+from handlers.sanitize import printable, safe_url, without_addresses
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+-]|(?<=^\d)[.)]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

@@ -10,8 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import False_, True_, create_engine
 
 from bot.store import schema
-from bot.store.tables import metadata
-from bot.store.tables.columns import Id, Moment
+from bot.store.tables import Id, Timestamp, metadata
 
 VERSIONS = Path(schema.__file__).parent / "migrations" / "versions"
 TEMPLATE = '''"""{title}."""
@@ -34,7 +33,7 @@ def render_type(category: str, item: object, _: object) -> str | bool:
     """A migration must not import the tables, which go on changing after it."""
     if category == "server_default" and isinstance(default := getattr(item, "arg", None), False_ | True_):
         return f"sa.{default}()"  # SQLite's 0 and 1 are no booleans to PostgreSQL
-    return category == "type" and ("sa.BigInteger()" if isinstance(item, Moment) else item is Id and "ID")
+    return category == "type" and ("sa.BigInteger()" if isinstance(item, Timestamp) else item is Id and "ID")
 
 
 def main(title: str) -> None:

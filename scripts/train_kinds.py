@@ -17,11 +17,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
-from bot.analysis.kinds.clues import LONE_FILE, PATH_CLUES, Clues, Place
-from bot.analysis.kinds.cues import cues
-from bot.analysis.kinds.model import BASE_RATE, KINDS, Weights
-from bot.analysis.kinds.verdict import examine
-from bot.records import Kind, Verdict
+from bot.analysis.kinds.classifier import BASE_RATE, PREDICTED_KINDS, Weights, apply_rules
+from bot.analysis.kinds.features import LONE_FILE, PATH_FEATURES, Features, Position, cues
+from bot.records import Classification, Kind
 
 MODEL = Path(__file__).parent.parent / "config/vocabulary/kinds.json"
 CREDIT = (
@@ -30,8 +28,8 @@ CREDIT = (
 )
 
 # The share of a cue's strength that counts in each place.
-ACT_SHARES = {Place.OPENING: 1.0, Place.OBJECT: 0.6, Place.ASIDE: 0.4, Place.BODY: 0.2}
-THING_SHARES = {Place.OPENING: 0.9, Place.OBJECT: 1.0, Place.ASIDE: 0.4, Place.BODY: 0.1}
+ACT_SHARES = {Position.OPENING: 1.0, Position.OBJECT: 0.6, Position.ASIDE: 0.4, Position.BODY: 0.2}
+THING_SHARES = {Position.OPENING: 0.9, Position.OBJECT: 1.0, Position.ASIDE: 0.4, Position.BODY: 0.1}
 BASE_RATES = {Kind.FEATURE: 1.0, Kind.BUG: 1.0, Kind.REFACTOR: 1.0, Kind.CHORE: 0.5}
 # Pairs that mean something else together: "Fix the docs" is no bug fix, "Allow comments" no documentation.
 PAIRS = {
@@ -58,8 +56,8 @@ SETTLED = {"opening:optimize", "opening:speed", "object:speed", "opening:bump", 
 # "Not a bug" labels drift to the largest other kind, features, which this takes back.
 FEATURE_DISCOUNT = 0.5
 # A word must be used this often, by this many sources, lest the model learn one project's nouns.
-FEWEST_USES = 10
-FEWEST_SOURCES = 4
+MIN_USES = 10
+MIN_SOURCES = 4
 SMALLEST_WEIGHT = 0.1
 ARTEFACT = "artefact/"
 
@@ -76,7 +74,7 @@ class Row(NamedTuple):
 
 
 class Example(NamedTuple):
-    clues: tuple[str, ...]
+    features: tuple[str, ...]
     kinds: frozenset[Kind]
     source: str
     trust: float
@@ -90,11 +88,11 @@ def read_rows(files: Sequence[Path]) -> list[Row]:
 def kinds_meant(row: Row) -> frozenset[Kind]:
     """The kinds that a label may stand for, given the choices that its labeller had."""
     if row.family == "evidencebp" and row.label != Kind.BUG:
-        return frozenset(KINDS) - {Kind.BUG}
+        return frozenset(PREDICTED_KINDS) - {Kind.BUG}
     if row.family == "hqcm" and row.label == Kind.REFACTOR:
         return frozenset({Kind.REFACTOR, Kind.PERFORMANCE})
     if row.family == "tagged" and row.label == Kind.CHORE:
-        return frozenset(KINDS) - {Kind.FEATURE, Kind.BUG}
+        return frozenset(PREDICTED_KINDS) - {Kind.FEATURE, Kind.BUG}
     return frozenset({Kind(row.label)})
 
 
@@ -108,19 +106,19 @@ def examples_of(row: Row) -> list[Example]:
     return [
         Example((BASE_RATE, *found, *artefacts(row, found)), kinds_meant(row), row.source, weight)
         for paths, weight in views
-        if not isinstance(found := examine(row.message, paths), Verdict)
+        if not isinstance(found := apply_rules(row.message, paths), Classification)
     ]
 
 
-def artefacts(row: Row, clues: Clues) -> list[str]:
-    """Extra clues for a row whose tag was cut off. They are trained with the rest, then thrown away.
+def artefacts(row: Row, features: Features) -> list[str]:
+    """Extra features for a row whose tag was cut off. They are trained with the rest, then thrown away.
 
     Cutting "fix:" leaves many bugs that never say so, which would teach that a silent message is a bug. These soak
     that up. Rows with telling paths get none, since no other source shows what such commits tend to be.
     """
-    if row.family != "tagged" or any(clue.startswith(PATH_CLUES) for clue in clues):
+    if row.family != "tagged" or any(feature.startswith(PATH_FEATURES) for feature in features):
         return []
-    return [ARTEFACT + name for name in (BASE_RATE, row.source, *clues) if "=" not in name]
+    return [ARTEFACT + name for name in (BASE_RATE, row.source, *features) if "=" not in name]
 
 
 def beliefs() -> Iterator[tuple[str, Kind, float]]:
@@ -138,48 +136,55 @@ def beliefs() -> Iterator[tuple[str, Kind, float]]:
 
 
 def common_clues(examples: Sequence[Example]) -> set[str]:
-    uses = Counter(clue for example in examples for clue in example.clues)
-    sources = Counter(clue for clue, _ in {(clue, example.source) for example in examples for clue in example.clues})
+    uses = Counter(feature for example in examples for feature in example.features)
+    sources = Counter(
+        feature for feature, _ in {(feature, example.source) for example in examples for feature in example.features}
+    )
     return {
-        clue
-        for clue in uses
-        if clue.startswith(ARTEFACT) or (uses[clue] >= FEWEST_USES and sources[clue] >= FEWEST_SOURCES)
+        feature
+        for feature in uses
+        if feature.startswith(ARTEFACT) or (uses[feature] >= MIN_USES and sources[feature] >= MIN_SOURCES)
     }
 
 
-def pull_on(clue: str, kind: Kind) -> float:
-    if clue.startswith(ARTEFACT):
-        return PULL_ON_ARTEFACT_RATE if clue.endswith(BASE_RATE) else PULL_ON_ARTEFACTS
+def pull_on(feature: str, kind: Kind) -> float:
+    if feature.startswith(ARTEFACT):
+        return PULL_ON_ARTEFACT_RATE if feature.endswith(BASE_RATE) else PULL_ON_ARTEFACTS
     # A lone file hints at a fix. Beyond that it would only tell HQCM's rows, which all have one, from the others.
-    if clue in SETTLED or (clue == LONE_FILE and kind is not Kind.BUG):
+    if feature in SETTLED or (feature == LONE_FILE and kind is not Kind.BUG):
         return PULL_ON_SETTLED
-    return PULL_ON_WORDS if "=" in clue or clue.startswith(Place.BODY) else PULL_ON_CUES
+    return PULL_ON_WORDS if "=" in feature or feature.startswith(Position.BODY) else PULL_ON_CUES
 
 
 def train(rows: Sequence[Row]) -> Weights:
     """With no rows, this gives the vocabulary's own strengths."""
     examples = [example for row in rows for example in examples_of(row)]
-    clues = sorted(common_clues(examples) | {clue for clue, _, _ in beliefs()})
-    column = {clue: at for at, clue in enumerate(clues)}
-    weights = np.zeros((len(clues), len(KINDS)))
-    for clue, kind, strength in beliefs():
-        weights[column[clue], KINDS.index(kind)] = strength
+    features = sorted(common_clues(examples) | {feature for feature, _, _ in beliefs()})
+    column = {feature: at for at, feature in enumerate(features)}
+    weights = np.zeros((len(features), len(PREDICTED_KINDS)))
+    for feature, kind, strength in beliefs():
+        weights[column[feature], PREDICTED_KINDS.index(kind)] = strength
     if examples:
         weights = fit(examples, column, prior=weights)
-        weights[column[BASE_RATE], KINDS.index(Kind.FEATURE)] -= FEATURE_DISCOUNT
+        weights[column[BASE_RATE], PREDICTED_KINDS.index(Kind.FEATURE)] -= FEATURE_DISCOUNT
     return {
-        clue: [round(100 * weight) for weight in weights[at]]
-        for clue, at in column.items()
-        if abs(weights[at]).max() >= SMALLEST_WEIGHT and not clue.startswith(ARTEFACT)
+        feature: [round(100 * weight) for weight in weights[at]]
+        for feature, at in column.items()
+        if abs(weights[at]).max() >= SMALLEST_WEIGHT and not feature.startswith(ARTEFACT)
     }
 
 
 def fit(examples: Sequence[Example], column: dict[str, int], prior: np.ndarray) -> np.ndarray:
     """Maximises the chance that each example is one of the kinds that its label may mean."""
-    cells = [(row, column[clue]) for row, example in enumerate(examples) for clue in example.clues if clue in column]
+    cells = [
+        (row, column[feature])
+        for row, example in enumerate(examples)
+        for feature in example.features
+        if feature in column
+    ]
     present = sparse.csr_array((np.ones(len(cells)), tuple(zip(*cells, strict=True))), (len(examples), len(column)))
-    allowed = np.array([[kind in example.kinds for kind in KINDS] for example in examples])
-    pull = np.array([[pull_on(clue, kind) for kind in KINDS] for clue in column])
+    allowed = np.array([[kind in example.kinds for kind in PREDICTED_KINDS] for example in examples])
+    pull = np.array([[pull_on(feature, kind) for kind in PREDICTED_KINDS] for feature in column])
     trust = np.array([[example.trust] for example in examples])
 
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
@@ -199,10 +204,10 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, help="labelled commits, as JSON lines")
     weights = train(read_rows(parser.parse_args().files))
     model = json.dumps(
-        {"credit": CREDIT, "kinds": KINDS, "weights": weights}, separators=(",", ":"), ensure_ascii=False
+        {"credit": CREDIT, "kinds": PREDICTED_KINDS, "weights": weights}, separators=(",", ":"), ensure_ascii=False
     )
     MODEL.write_text(model.replace('],"', '],\n"') + "\n", encoding="utf-8")
-    print(f"Wrote {len(weights)} clues. Now raise VERSION in bot/analysis/kinds/__init__.py.")
+    print(f"Wrote {len(weights)} features. Now raise VERSION in bot/analysis/kinds/__init__.py.")
 
 
 if __name__ == "__main__":

@@ -12,19 +12,19 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.access import MEMBERS, OPERATOR
-from bot.services.assembly import open_services
-from bot.services.sync.progress import unwatched
+from bot.services.container import open_services
+from bot.services.sync.commits import no_progress
 from config.manifest import EVENTS_PATH, build_manifest
 from config.settings import Settings
-from handlers.serving import running_bot
-from handlers.terminal.cli import app
+from handlers.cli.main import app
+from handlers.serve import running_bot
 from tests.fakes.clock import FakeClock
 from tests.fakes.history import History
 from tests.fakes.postgres import PostgresServer
 from tests.fakes.redis import RedisServer
 from tests.fakes.slack import FakeSlack
 
-COMMITCARD = (sys.executable, "-c", "from handlers.terminal.cli import main; main()")
+COMMITCARD = (sys.executable, "-c", "from handlers.cli.main import main; main()")
 
 # The same examples on every run and machine, however slow it is.
 hypothesis.settings.register_profile(
@@ -71,7 +71,7 @@ async def services(install):
 @pytest.fixture
 def sync(services):
     async def sync(repository, name="acme/core", **options):
-        return await services.tracking.sync_source(OPERATOR, str(repository.path), unwatched, name=name, **options)
+        return await services.tracking.sync_source(OPERATOR, str(repository.path), no_progress, name=name, **options)
 
     return sync
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.services import assembly
+from bot.services import container
 from tests.fakes.postgres import PostgresServer
 
 _OPEN_A_STORE = {"install", "serving", "commitcard"}
@@ -24,7 +24,7 @@ def suite_server():
 
 @pytest.fixture(autouse=True)
 def on_postgres(suite_server, isolated, monkeypatch, tmp_path):
-    usual, open_database = suite_server.empty_database(), assembly.open_database
+    usual, open_database = suite_server.empty_database(), container.open_database
     monkeypatch.setenv("DATABASE_URL", usual)
     addresses = {tmp_path / "data": usual}
 
@@ -34,4 +34,4 @@ def on_postgres(suite_server, isolated, monkeypatch, tmp_path):
             addresses[data_dir] = suite_server.empty_database(f"cards_{len(addresses)}")
         return open_database(addresses[data_dir] if address == usual else address, data_dir)
 
-    monkeypatch.setattr(assembly, "open_database", one_for_each_folder)
+    monkeypatch.setattr(container, "open_database", one_for_each_folder)

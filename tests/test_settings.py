@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from config.settings import load_settings
-from config.sources import BadSettings
+from config.loading import BadSettings, load_settings
 
 
 def test_the_defaults_are_utc_and_loopback_whatever_the_machine_says(monkeypatch):
@@ -67,7 +66,7 @@ def test_a_wrong_setting_is_named_and_a_secret_is_not_repeated(monkeypatch, name
     [
         ("commitcard.toml", b"port = ", "cannot be read"),
         ("commitcard.toml", b"timezon = 'UTC'", "no setting called timezon"),
-        (".env", "COMMITCARD_PORT=1".encode("utf-16-le"), "not UTF-8"),
+        (".env", "COMMITCARD_BOTS=Zoë".encode("latin-1"), "not UTF-8"),
     ],
 )
 def test_a_broken_file_is_explained(file, content, problem):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from config.settings import load_settings, variables
-from config.sources import BadSettings, doubts
+from config.loading import BadSettings, load_settings, near_miss_warnings
+from config.settings import variables
 
 ROOT = Path(__file__).parent.parent
 FILES = {
@@ -75,7 +75,7 @@ def test_a_mistake_names_itself_and_no_secret(name, text, complaint):
 def test_a_misspelt_variable_is_refused_and_other_programs_are_left_alone(monkeypatch):
     for name in ("COMMITCARD_BOT_SERVICE_PORT", "COMMITCARD_PORT_80_TCP", "COMMITCARD_IMAGE", "GITLAB_TOKEN", "PORT"):
         monkeypatch.setenv(name, "1")
-    assert (load_settings().port, doubts(variables())) == (3000, [])
+    assert (load_settings().port, near_miss_warnings()) == (3000, [])
     monkeypatch.setenv("COMMITCARD_OFLINE", "1")
     with pytest.raises(BadSettings, match=r"did you mean COMMITCARD_OFFLINE\?"):
         load_settings()
@@ -84,9 +84,9 @@ def test_a_misspelt_variable_is_refused_and_other_programs_are_left_alone(monkey
 @pytest.mark.parametrize("name", ["GITHUB_TOKN", "GITHUB_TOKNE", "GITHUB_TOKENS", "GITHUB_TOKE", "GUTHUB_TOKEN"])
 def test_a_near_miss_that_may_be_another_programs_is_only_doubted(monkeypatch, name):
     monkeypatch.setenv(name, "1")
-    assert doubts(variables()) == [f"{name} in the environment is not a setting; did you mean GITHUB_TOKEN?"]
+    assert near_miss_warnings() == [f"{name} in the environment is not a setting; did you mean GITHUB_TOKEN?"]
     monkeypatch.setenv("GITHUB_TOKEN", "1")
-    assert doubts(variables()) == []
+    assert near_miss_warnings() == []
 
 
 def documented():

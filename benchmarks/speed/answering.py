@@ -14,7 +14,7 @@ from bot.services.people import People
 from bot.store.repositories import add_repository, find_repository
 
 COMMANDS_A_SECOND = 50
-_MOST_COMMANDS = 1000
+_MAX_COMMANDS = 1000
 _CACHED_ROUNDS = 300
 
 
@@ -61,7 +61,7 @@ async def _load(slack: Slack, url: str, name: str, meanwhile: asyncio.Task[None]
     """Commands go out by the clock, whether or not earlier ones were answered."""
     loop, commands = asyncio.get_running_loop(), []
     started = loop.time()
-    while not meanwhile.done() and len(commands) < _MOST_COMMANDS:
+    while not meanwhile.done() and len(commands) < _MAX_COMMANDS:
         commands.append(asyncio.create_task(slack.command(url, name)))
         await asyncio.sleep(started + len(commands) / COMMANDS_A_SECOND - loop.time())
     outcomes = await asyncio.gather(*commands, return_exceptions=True)
@@ -74,7 +74,7 @@ async def _load(slack: Slack, url: str, name: str, meanwhile: asyncio.Task[None]
 async def _have_synced(data_dir: Path, clone: Path) -> None:
     async with store_in(data_dir) as database, asyncio.timeout(120):
         async with database.writing() as connection:
-            await add_repository(connection, "bench/again", source=str(clone))
+            await add_repository(connection, "bench/again", str(clone), tracked=True)
         while True:
             await asyncio.sleep(0.2)
             async with database.reading() as connection:

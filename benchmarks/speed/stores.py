@@ -7,14 +7,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from benchmarks.speed.history import PEOPLE, PROLIFIC
 from benchmarks.speed.running import store_in
-from bot.store.history import publish
-from bot.store.tables.causes import causes
-from bot.store.tables.history import aliases, changes, co_authors, commits, files, repositories
+from bot.store.ingest import publish
+from bot.store.tables import aliases, causes, co_authors, commits, file_changes, files, repositories
 
 
 async def multiply(data_dir: Path, times: int) -> None:
     """Copies the generated history into more repositories, under new hashes. The prolific keep their 1,000 commits."""
-    async with store_in(data_dir) as database, database.revising() as connection:
+    async with store_in(data_dir) as database, database.invalidating() as connection:
         prolific = await _alias_ids(connection, [person.email for person in PROLIFIC])
         (heir,) = await _alias_ids(connection, [PEOPLE[-1].email])
         author = case((commits.c.author_id.in_(prolific), heir), else_=commits.c.author_id)
@@ -27,7 +26,7 @@ async def multiply(data_dir: Path, times: int) -> None:
             sha = literal(f"{copy:02x}").concat(func.substr(commits.c.sha, 1, 38))
             renewed = {"id": commits.c.id + shift, "repository_id": home, "sha": sha, "author_id": author}
             await _copy(connection, commits, commits.c.id <= size, **renewed)
-            for table in (changes, co_authors, causes):
+            for table in (file_changes, co_authors, causes):
                 shifted = {column.name: column + shift for column in table.c if column.name in ("commit_id", "file_id")}
                 await _copy(connection, table, table.c.commit_id <= size, **shifted)
             await publish(connection, 1 + copy, [], {})

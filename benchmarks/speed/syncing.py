@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from benchmarks.speed.running import COMMITCARD, environment
 from bot.access import MEMBERS, OPERATOR
-from bot.services.assembly import open_services
-from bot.services.sync.progress import unwatched
+from bot.services.container import open_services
+from bot.services.sync.commits import no_progress
 from config.settings import Settings
-from handlers.terminal.launching import tune_collector
+from handlers.cli.run import tune_collector
 
 NEW_COMMITS = 10
 
@@ -59,7 +59,7 @@ async def refresh(clone: Path, data_dir: Path, rounds: int, cards: int) -> tuple
     counted, warm = [], []
     tune_collector()
     async with open_services(Settings.model_construct(data_dir=data_dir, offline=True)) as services:
-        synced = await services.tracking.sync_source(OPERATOR, str(copy), unwatched, name="bench/refreshed")
+        synced = await services.tracking.sync_source(OPERATOR, str(copy), no_progress, name="bench/refreshed")
         directory = await services.profiles.directory(MEMBERS)
         people = dict.fromkeys(person.id for address in authors for person in directory.exactly(address))
         for person_id in list(people)[:cards]:
@@ -67,7 +67,7 @@ async def refresh(clone: Path, data_dir: Path, rounds: int, cards: int) -> tuple
         for tip in tips:
             _git(copy, "update-ref", "HEAD", tip)
             started = time.perf_counter()
-            await services.refresher.refresh(synced.repository.id)
+            await services.repository_sync.refresh(synced.repository.id)
             counted.append(time.perf_counter() - started)
             await services.profiles.rewarm()
             warm.append(time.perf_counter() - started)

@@ -1,23 +1,35 @@
-"""Everyone whom an audience may know of, and finding them by what people type."""
+"""The people whom an audience may see, and finding one by what a user typed."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from bot.analysis.identity import logins_of
+from bot.analysis.period_parser import BadPeriod, parse_period, resembles_period
+from bot.analysis.periods import Period
 from bot.analysis.text import fold
+from bot.errors import CommitcardError
 from bot.records import JoinReason, Person
 
 _NEAR_ENOUGH = 80
-_MOST_SUGGESTIONS = 5
+_MAX_SUGGESTIONS = 5
+
+_QUOTES = "\"'“”‘’`*,"
+
+
+Who = str | int
+"""A person as someone typed them, or their id."""
 
 
 class Directory:
     def __init__(
         self, people: Iterable[Person], join_reasons: Mapping[int, JoinReason], hidden: Set[int] = frozenset()
     ) -> None:
-        """`hidden` holds alias ids."""
+        """Index the people. `hidden` holds alias ids."""
         self._as_described = list(people)
         everyone = [
             each if hidden.isdisjoint(each.alias_ids) else replace(each, hidden=True) for each in self._as_described
@@ -28,28 +40,30 @@ class Directory:
 
     @cached_property
     def with_hidden(self) -> "Directory":
-        """For changing a record, never for showing one."""
+        """The directory with hidden people in it: for changing a record, never for showing one."""
         return Directory(self._as_described, self.join_reasons)
 
     def by_address(self, address: str) -> list[Person]:
         return self._addresses.get(fold(address), [])
 
     def owner_of(self, alias_id: int) -> Person:
-        """Bots and hidden people included."""
+        """Return the person behind an alias, even a bot or someone hidden."""
         return self._by_alias[alias_id]
 
     def by_id(self, person_id: int) -> Person | None:
-        """The id of someone who has since been joined to an older person still leads to them."""
+        """Find a listed person. The id of someone who has since been joined to an older person still leads to them."""
         person = self._by_alias.get(person_id)
         return person if person and person.listed else None
 
     def by_account(self, account_id: int) -> Person | None:
         return next((p for p in self.people if any(alias.account_id == account_id for alias in p.aliases)), None)
 
-    def exactly(self, who: str) -> list[Person]:
-        """Those whom the text names exactly. A name or login in use now outranks one from the past."""
+    def exactly(self, who: Who) -> list[Person]:
+        """Return those whom the text names exactly. A name or login in use now outranks one from the past."""
+        if isinstance(who, int):
+            return [person] if (person := self.by_id(who)) else []
         if match := re.fullmatch(r"person:(\d{1,18})", who, re.ASCII | re.IGNORECASE):
-            return [person] if (person := self.by_id(int(match[1]))) else []
+            return self.exactly(int(match[1]))
         if login := explicit_login(who):
             return self._logins.get(login.lower()) or self._former_logins.get(login.lower(), [])
         key = fold(who)
@@ -58,7 +72,7 @@ class Directory:
         return sorted({person.id: person for person in found}.values(), key=lambda person: -person.commits)
 
     def near(self, who: str) -> list[Person]:
-        """Suggestions, best first: names that hold all the words, then names spelt almost alike."""
+        """Suggest people, best first: names that hold all the words, then names spelt almost alike."""
         from rapidfuzz import fuzz, process
 
         key = fold(explicit_login(who) or who)
@@ -68,7 +82,7 @@ class Directory:
         holding.sort(key=lambda person: -person.commits)
         alike = process.extract(key, list(spellings), scorer=fuzz.token_sort_ratio, score_cutoff=_NEAR_ENOUGH)
         found = [*holding, *(person for text, _, _ in alike for person in spellings[text])]
-        return list({person.id: person for person in found}.values())[:_MOST_SUGGESTIONS]
+        return list({person.id: person for person in found}.values())[:_MAX_SUGGESTIONS]
 
     @cached_property
     def _logins(self) -> dict[str, list[Person]]:
@@ -76,7 +90,7 @@ class Directory:
 
     @cached_property
     def _former_logins(self) -> dict[str, list[Person]]:
-        """A login that GitHub says someone has given up may be a stranger's by now."""
+        """People by their earlier logins. A login that GitHub says someone has given up may be a stranger's by now."""
         return self._index(
             lambda p: [login for alias in p.aliases for login in logins_of(alias) if p.login and not p.account]
         )
@@ -106,7 +120,7 @@ class Directory:
 
 
 def explicit_login(who: str) -> str | None:
-    """The login in `github:LOGIN`, `@LOGIN` or a profile URL."""
+    """Return the login in `github:LOGIN`, `@LOGIN` or a profile URL."""
     prefix = r"github:|@|https?://[^/\s]+/|(?:www\.)?github\.com/"
     match = re.fullmatch(rf"(?:{prefix})([\w-]+)/?(?:[?#]\S*)?", who, re.ASCII | re.IGNORECASE)
     return match[1] if match else None
@@ -114,3 +128,78 @@ def explicit_login(who: str) -> str | None:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text)
+
+
+class PersonGone(CommitcardError):
+    def __init__(self) -> None:
+        super().__init__("I have no card for that person here; ask for them by name.")
+
+
+class PersonQuery(NamedTuple):
+    who: str
+    period: Period | None
+
+
+class NoSinglePerson(CommitcardError):
+    """The words match nobody or several people. `candidates` are those to choose from."""
+
+    def __init__(self, query: PersonQuery, candidates: Sequence[Person], *, exact: bool) -> None:
+        self.who, self.period = query
+        self.candidates = candidates
+        self.exact = exact
+        if exact:
+            super().__init__(f"“{self.who}” could be {len(candidates)} people; choose one.")
+        elif candidates:
+            super().__init__(f"I know nobody called “{self.who}”; did you mean one of these?")
+        else:
+            super().__init__(f"I know nobody called “{self.who}”; check the spelling, or track their repository.")
+
+    @property
+    def login(self) -> str:
+        """What to ask GitHub for."""
+        return explicit_login(self.who) or self.who
+
+    @property
+    def needs_lookup(self) -> bool:
+        """Whether to ask GitHub: when no name is near, or when the words could only be an account."""
+        return not self.exact and (not self.candidates or explicit_login(self.who) is not None)
+
+
+def find_person(text: str, directory: Directory, today: date) -> tuple[Person, Period | None]:
+    words = [word for typed in text.split() if (word := typed.strip(_QUOTES))]
+    splits = list(_splits(words, today))
+    for query in splits:
+        matches = directory.exactly(query.who)
+        if len(matches) > 1:
+            raise NoSinglePerson(query, matches, exact=True)
+        if matches:
+            return matches[0], query.period
+    for cut in range(len(words) - 1, 0, -1):
+        rest = " ".join(words[cut:])
+        if resembles_period(rest) and directory.exactly(" ".join(words[:cut])):
+            parse_period(rest, today)  # raises, with what is wrong
+    # With nobody to go by, the period takes as many words as it can.
+    raise NoSinglePerson(splits[-1], directory.near(splits[-1].who), exact=False)
+
+
+def find_one(who: Who, directory: Directory) -> Person:
+    """Find exactly one person, where no period can follow."""
+    if isinstance(who, str):
+        who = " ".join(word.strip(_QUOTES) for word in who.split())
+    if len(matches := directory.exactly(who)) == 1:
+        return matches[0]
+    if isinstance(who, int):
+        raise PersonGone
+    problem = f"“{who}” could be {len(matches)} people" if matches else f"I know nobody called “{who}”"
+    choices = " or ".join(f"`person:{each.id}` ({each.login or each.name})" for each in matches or directory.near(who))
+    raise CommitcardError(
+        f"{problem}, so nothing has changed; {f'try {choices}' if choices else 'check the spelling'}."
+    )
+
+
+def _splits(words: Sequence[str], today: date) -> Iterator[PersonQuery]:
+    """Yield every way to split the words, the longest name first."""
+    yield PersonQuery(" ".join(words), None)
+    for cut in range(len(words) - 1, 0, -1):
+        with suppress(BadPeriod):
+            yield PersonQuery(" ".join(words[:cut]), parse_period(" ".join(words[cut:]), today))

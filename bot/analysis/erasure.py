@@ -1,20 +1,22 @@
-"""Recognises erased people by hashes, and keeps them out of whatever is stored afterwards."""
+"""Recognise erased people by hashes, and keep them out of whatever is stored afterwards."""
 
 import hashlib
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from bot.analysis.identity.accounts import parse_noreply
-from bot.analysis.identity.addresses import is_placeholder
-from bot.analysis.identity.roster import account_address
+from bot.analysis.identity.emails import is_placeholder, parse_noreply
+from bot.analysis.identity.person import account_address
 from bot.records import Alias, Signature
 
 _SIGNATURE = re.compile(r"([^<>:\n]{0,200})<([^<>\n]{0,200})>")
 
 
 def hashes_of(aliases: Iterable[Alias], others_addresses: Collection[str]) -> set[str]:
-    """An address that someone else uses too stands for the erased person only together with their name."""
+    """Hash the aliases' addresses and accounts.
+
+    An address that someone else uses too stands for the erased person only together with their name.
+    """
     keys = set()
     for alias in aliases:
         address = alias.email.lower()
@@ -32,7 +34,7 @@ def account_hash(account_id: int) -> str:
 class Erased:
     hashes: Collection[str] = ()
 
-    def signed(self, signature: Signature) -> bool:
+    def matches(self, signature: Signature) -> bool:
         if not self.hashes:
             return False
         address = signature.email.lower()
@@ -42,15 +44,15 @@ class Erased:
     def owns(self, account_id: int | None) -> bool:
         return account_id is not None and account_hash(account_id) in self.hashes
 
-    def struck_from(self, text: str) -> str:
-        """The text without the lines that hold their signature, as trailers and mailmaps do."""
+    def redact(self, text: str) -> str:
+        """Return the text without the lines that hold their signature, as trailers and mailmaps do."""
         if not self.hashes or "<" not in text:
             return text
         return "\n".join(line for line in text.split("\n") if not self._is_in(line))
 
     def _is_in(self, line: str) -> bool:
         return "<" in line and any(
-            self.signed(Signature(name.strip(), email)) for name, email in _SIGNATURE.findall(line)
+            self.matches(Signature(name.strip(), email)) for name, email in _SIGNATURE.findall(line)
         )
 
 

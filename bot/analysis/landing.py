@@ -16,7 +16,7 @@ class Landing(NamedTuple):
 
 
 def mainline(graph: Graph, head: str) -> list[str]:
-    """The first-parent chain, oldest first."""
+    """Return the first-parent chain, oldest first."""
     chain, sha = [], head
     while sha in graph:
         chain.append(sha)
@@ -31,7 +31,7 @@ def continues_from(graph: Graph, head: str, previous_head: str) -> bool:
 
 
 def landings(graph: Graph, head: str) -> dict[str, Landing]:
-    """For each non-merge commit, the date of the first-parent commit that brought it in. Oldest first."""
+    """Date each non-merge commit by the first-parent commit that brought it in. Oldest first."""
     position = {sha: index for index, sha in enumerate(graph)}
     landed: dict[str, Landing] = {}
     for step in mainline(graph, head):

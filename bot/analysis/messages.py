@@ -1,4 +1,4 @@
-"""Takes a commit message apart: its tags, its statement, its body's points and its co-authors."""
+"""Take a commit message apart: its tags, its statement, its body's points and its co-authors."""
 
 import re
 from functools import lru_cache
@@ -38,7 +38,10 @@ _CHECKLIST = re.compile(r"^#+ .*check ?list.*(?:\n(?!#).*)*", re.IGNORECASE | re
 
 
 class Subject(NamedTuple):
-    """`[ci] feat(docker): Add an image (#7)` has the bracket `ci`, the prefix `feat` and the scope `docker`."""
+    """A parsed subject.
+
+    `[ci] feat(docker): Add an image (#7)` has the bracket `ci`, the prefix `feat` and the scope `docker`.
+    """
 
     brackets: tuple[str, ...]
     prefixes: tuple[str, ...]
@@ -48,7 +51,7 @@ class Subject(NamedTuple):
 
 
 def split_message(message: str) -> tuple[str, str]:
-    """The first line and the rest."""
+    """Return the first line and the rest."""
     subject, _, body = message.strip().partition("\n")
     return subject.strip(), body.strip()
 
@@ -78,7 +81,10 @@ def parse_subject(subject: str) -> Subject:
 
 
 def _is_tag(words: str) -> bool:
-    """`docs, ci:` and `Bug fix:` are tags; `Add option:` starts a sentence."""
+    """Whether the words before a colon are a tag.
+
+    `docs, ci:` and `Bug fix:` are tags; `Add option:` starts a sentence.
+    """
     return all(" " not in tag or tag.lower() in {"bug fix", "hot fix", "breaking change"} for tag in _split_tags(words))
 
 
@@ -87,7 +93,7 @@ def _split_tags(text: str) -> list[str]:
 
 
 def body_points(body: str) -> list[str]:
-    """What a body says was done: its opening sentence, then its bullets, as a squash lists them."""
+    """Return what a body says was done: its opening sentence, then its bullets, as a squash lists them."""
     lines = body_lines(body)
     bullets = [line[match.end() :] for line in lines if (match := _BULLET.match(line))]
     opening = "\n".join(takewhile(lambda line: not _BULLET.match(line), lines)).strip().partition("\n\n")[0]
@@ -98,13 +104,13 @@ def body_points(body: str) -> list[str]:
 
 
 def body_lines(body: str) -> list[str]:
-    """The author's own words, without code, tables, trailers or what a template put there."""
+    """Return the author's own words, without code, tables, trailers or what a template put there."""
     lines = (line.strip() for line in _CHECKLIST.sub("", _COMMENT.sub("", body)).splitlines())
     return [line for line in lines if not _TRAILER.match(line) and not line.startswith(("#", "---", "- [", "|", ">"))]
 
 
 def co_authors(message: str, author: Signature) -> list[Signature]:
-    """Everyone named in a trailer, but for the author's own name under whatever address.
+    """Return everyone named in a trailer, but for the author's own name under whatever address.
 
     Every line is scanned, since squashing leaves trailers where git's own parser does not look.
     """

@@ -1,22 +1,139 @@
-"""Whom a person works with most closely, and why."""
+"""Find a person's closest collaborators and colleagues."""
 
 import math
+import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
 from bot.analysis.directory import Directory
-from bot.analysis.nearby import Overlap
+from bot.analysis.files import Role, role_of
+from bot.analysis.identity import organization_of
+from bot.analysis.statistics import grouped
+from bot.analysis.text import fold
 from bot.records import Commit, MergedPull, Person, ReviewGiven
+
+NEAR = timedelta(days=14)
+# A commit with more files is a sweep, which meets everybody's work and says nothing of any.
+MAX_FILES_IN_OVERLAP = 30
+
+# These bound the work for one card, however large the repositories.
+_MAX_SPANS = 16
+_COMMITS_READ = 4000
+_MIN_READ = 200
+_PATHS_READ = 2000
+_LEDGERS = ("changelog", "changes", "history", "news", "authors", "contributors", "version", "readme")
+
+_landed = attrgetter("landed_at")
 
 _CO_AUTHORSHIP = 1.5
 _REVIEW = 1.0
 # One file that five others also changed is a coincidence.
-_WEAKEST_TIE = 0.25
+_MIN_STRENGTH = 0.25
+
+_LEGAL_FORM = re.compile(r"(?:\W+(?:inc|llc|ltd|gmbh|corp|corporation|co))*\W*$")
+_NO_COMPANY = frozenset(
+    {"", "none", "n/a", "self", "self-employed", "freelance", "freelancer", "independent", "student"}
+)
+
+
+class ActiveSpan(NamedTuple):
+    """A time in which the person kept working in a repository."""
+
+    repository: str
+    start: datetime
+    end: datetime
+    paths: list[str]
+    max_commits: int
+
+
+class FileTouch(NamedTuple):
+    """Someone's change to one file."""
+
+    repository: str
+    path: str
+    author: int
+    second: int
+    """When it landed, counted from the epoch: most touches are dropped, and not worth making a date for."""
+    sha: str
+
+
+class Overlap(NamedTuple):
+    own: Commit
+    theirs: FileTouch
+    seconds_apart: float
+
+    @property
+    def file(self) -> tuple[str, str]:
+        return self.theirs.repository, self.theirs.path
+
+
+def active_spans(commits: Sequence[Commit]) -> list[ActiveSpan]:
+    """Find the person's busiest spans of work, each with its share of the commits that may be read."""
+    paths = {commit.sha: _relevant_paths(commit) for commit in commits}
+    telling = sorted((commit for commit in commits if paths[commit.sha]), key=_landed)
+    runs = [run for own in grouped(telling, lambda commit: commit.repository).values() for run in _runs(own)]
+    runs.sort(key=lambda run: (len(run), run[-1].landed_at), reverse=True)
+    return [
+        ActiveSpan(
+            run[0].repository,
+            run[0].landed_at - NEAR,
+            run[-1].landed_at + NEAR,
+            list(dict.fromkeys(path for commit in reversed(run) for path in paths[commit.sha]))[:_PATHS_READ],
+            max(_MIN_READ, _COMMITS_READ * len(run) // len(telling)),
+        )
+        for run in runs[:_MAX_SPANS]
+    ]
+
+
+def overlaps(commits: Sequence[Commit], touches: Iterable[FileTouch]) -> Iterator[Overlap]:
+    """Yield each touch that came near one of the person's own to that file, with the nearest of them."""
+    changing: defaultdict[tuple[str, str], tuple[list[float], list[Commit]]] = defaultdict(lambda: ([], []))
+    for commit in sorted(commits, key=_landed):
+        second = commit.landed_at.timestamp()
+        for path in _relevant_paths(commit):
+            seconds, own = changing[commit.repository, path]
+            seconds.append(second)
+            own.append(commit)
+    near = NEAR.total_seconds()
+    for touch in touches:
+        seconds, own = changing[touch.repository, touch.path]
+        at = bisect_left(seconds, touch.second)
+        if at == len(seconds) or (at and touch.second - seconds[at - 1] < seconds[at] - touch.second):
+            at -= 1
+        if own and (gap := abs(seconds[at] - touch.second)) <= near:
+            yield Overlap(own[at], touch, gap)
+
+
+def _runs(commits: Sequence[Commit]) -> list[list[Commit]]:
+    runs: list[list[Commit]] = []
+    for commit in commits:
+        if not runs or commit.landed_at - runs[-1][-1].landed_at > 2 * NEAR:
+            runs.append([])
+        runs[-1].append(commit)
+    return runs
+
+
+def _relevant_paths(commit: Commit) -> list[str]:
+    if len(commit.changes) > MAX_FILES_IN_OVERLAP:
+        return []
+    return [change.path for change in commit.changes if change.lines and not _is_shared_by_all(change.path)]
+
+
+@lru_cache(2**14)
+def _is_shared_by_all(path: str) -> bool:
+    role = role_of(path)
+    is_ledger = role is not Role.CODE and path.rpartition("/")[2].lower().startswith(_LEDGERS)
+    return is_ledger or role is Role.HOUSEKEEPING
 
 
 @dataclass(slots=True)
-class Tie:
+class Collaboration:
     """All that connects the person to one other."""
 
     other: Person
@@ -29,7 +146,7 @@ class Tie:
 
     @property
     def strength(self) -> float:
-        """Under roots, so that no one kind of evidence drowns the others by its volume."""
+        """The strength of the evidence. Square roots keep any one kind from drowning the others by its volume."""
         reviews = len(self.reviewed_by_other) + len(self.reviewed_for_other)
         shared = sum(self.files.values())
         together = _CO_AUTHORSHIP * math.sqrt(len(self.written_together))
@@ -42,37 +159,75 @@ def closest_collaborators(
     commits: Sequence[Commit],
     reviews: Iterable[ReviewGiven],
     overlaps: Iterable[Overlap],
-) -> list[Tie]:
-    """Closest first. `commits` are those that the person wrote or co-wrote; `reviews` those given or received."""
-    ties: dict[int, Tie] = {}
+) -> list[Collaboration]:
+    """Rank collaborators, closest first. `commits` were written or co-written; `reviews` were given or received."""
+    collaborations: dict[int, Collaboration] = {}
 
-    def ties_to(*aliases: int | None) -> Iterator[Tie]:
+    def collaborations_with(*aliases: int | None) -> Iterator[Collaboration]:
         people = (directory.by_id(alias) for alias in aliases if alias is not None)
         for key, other in {other.id: other for other in people if other and other.id != person.id}.items():
-            yield ties.get(key) or ties.setdefault(key, Tie(other))
+            yield collaborations.get(key) or collaborations.setdefault(key, Collaboration(other))
 
     own = person.alias_ids
     for commit in commits:
-        for tie in ties_to(commit.author, *commit.co_authors):
-            tie.written_together.append(commit)
+        for collaboration in collaborations_with(commit.author, *commit.co_authors):
+            collaboration.written_together.append(commit)
     for review in reviews:
         given = review.reviewer in own
-        for tie in ties_to(review.pull.author if given else review.reviewer):
-            (tie.reviewed_for_other if given else tie.reviewed_by_other).append(review.pull)
+        for collaboration in collaborations_with(review.pull.author if given else review.reviewer):
+            (collaboration.reviewed_for_other if given else collaboration.reviewed_by_other).append(review.pull)
     by_author = defaultdict(list)
     for overlap in overlaps:
         by_author[overlap.theirs.author].append(overlap)
     for author, theirs in by_author.items():
-        for tie in ties_to(author):
-            tie.overlaps += theirs
-    _weigh_files(ties)
-    close = (tie for tie in ties.values() if tie.strength >= _WEAKEST_TIE)
-    return sorted(close, key=lambda tie: (-tie.strength, tie.other.name, tie.other.id))
+        for collaboration in collaborations_with(author):
+            collaboration.overlaps += theirs
+    _weigh_files(collaborations)
+    close = (collaboration for collaboration in collaborations.values() if collaboration.strength >= _MIN_STRENGTH)
+    return sorted(
+        close, key=lambda collaboration: (-collaboration.strength, collaboration.other.name, collaboration.other.id)
+    )
 
 
-def _weigh_files(ties: Mapping[int, Tie]) -> None:
-    """A file's weight is divided among all who changed it, so one that everybody touches is worth little."""
-    changes = {key: Counter(overlap.file for overlap in tie.overlaps) for key, tie in ties.items()}
+def _weigh_files(collaborations: Mapping[int, Collaboration]) -> None:
+    """Weigh each shared file.
+
+    A file's weight is divided among all who changed it, so one that everybody touches is worth little.
+    """
+    changes = {
+        key: Counter(overlap.file for overlap in collaboration.overlaps)
+        for key, collaboration in collaborations.items()
+    }
     crowd = Counter(file for counts in changes.values() for file in counts)
     for key, counts in changes.items():
-        ties[key].files = {file: math.log2(1 + count) / crowd[file] for file, count in counts.items()}
+        collaborations[key].files = {file: math.log2(1 + count) / crowd[file] for file, count in counts.items()}
+
+
+class Organizations:
+    def __init__(self, people: Iterable[Person]) -> None:
+        self._members: dict[str, list[Person]] = defaultdict(list)
+        for person in people:
+            domains = (organization_of(alias.email) for alias in person.aliases)
+            for key in {_key(name) for name in (_company(person), *domains) if name}:
+                self._members[key].append(person)
+
+    def members_of(self, names: Iterable[str]) -> list[Person]:
+        return list({person.id: person for name in names for person in self._members.get(_key(name), ())}.values())
+
+
+def affiliations(person: Person, commits: Sequence[Commit]) -> list[str]:
+    """List their company, then the domain under which they wrote most of these commits, as people change employers."""
+    domains = {alias.id: domain for alias in person.aliases if (domain := organization_of(alias.email))}
+    used = (domains[alias] for c in reversed(commits) for alias in (c.author, *c.co_authors) if alias in domains)
+    usual = [domain for domain, _ in Counter(used).most_common(1)]
+    return [company, *usual] if (company := _company(person)) else usual
+
+
+def _company(person: Person) -> str | None:
+    """Read the account's company. The field is free text: `@acme`, `Freelance`, even an address."""
+    name = (person.company or "").strip().lstrip("@").partition(" @")[0].strip(" ,")
+    return None if "@" in name or _key(name) in _NO_COMPANY else name
+
+
+def _key(name: str) -> str:
+    return _LEGAL_FORM.sub("", fold(name))

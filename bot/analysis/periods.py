@@ -14,14 +14,14 @@ MONTH_NAMES = (
 
 @dataclass(frozen=True, slots=True, order=True)
 class Period:
-    """Both ends are included."""
+    """A range of days, with both ends included."""
 
     start: date
     end: date
 
     @classmethod
     def months(cls, year: int, month: int, count: int = 1) -> Self:
-        """So many whole months from this one. `month` may run over either end of the year."""
+        """Return so many whole months from this one. `month` may run over either end of the year."""
         last = _first_of(year, month + count - 1)
         return cls(_first_of(year, month), last.replace(day=monthrange(last.year, last.month)[1]))
 
@@ -33,6 +33,14 @@ class Period:
     def week_of(cls, day: date) -> Self:
         monday = day - timedelta(day.weekday())
         return cls(monday, monday + timedelta(6))
+
+    @classmethod
+    def from_code(cls, code: str) -> Self:
+        """Parse a period's `code`. Raises `ValueError`."""
+        start, _, end = code.partition("..")
+        if not end:
+            return cls.month_of(date.fromisoformat(f"{start}-01"))
+        return cls(date.fromisoformat(start), date.fromisoformat(end))
 
     @property
     def whole_months(self) -> int | None:
@@ -61,17 +69,20 @@ class Period:
             return f"{'Q' if count == 3 else 'H'}{first.month // count + 1} {first.year}"
         return months_label(first, self.end)
 
+    def covers(self, other: "Period") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
     def each_month(self) -> list["Period"]:
         count = (self.end.year - self.start.year) * 12 + self.end.month - self.start.month + 1
         return [Period.months(self.start.year, self.start.month + offset) for offset in range(count)]
 
     def instants(self, zone: tzinfo) -> tuple[datetime, datetime]:
-        """The first moment inside the period and the first one after it."""
+        """Return the first moment inside the period and the first one after it."""
         return datetime.combine(self.start, time(), zone), datetime.combine(self.end + timedelta(1), time(), zone)
 
 
 def code_of(period: Period | None) -> str:
-    """Empty for all history."""
+    """Return a period's code, or an empty one for all history."""
     return period.code if period else ""
 
 

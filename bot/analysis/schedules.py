@@ -21,14 +21,20 @@ class Cadence(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """`zone` says when morning is. Periods are cut in `counting_zone`, so that a digest agrees with the cards."""
+    """When a digest is due.
+
+    `zone` says when morning is. Periods are cut in `counting_zone`, so that a digest agrees with the cards.
+    """
 
     cadence: Cadence
     zone: tzinfo
     counting_zone: tzinfo
 
     def due_at(self, period: Period) -> datetime:
-        """The morning after the period. Far enough east, that comes before the period is over, and has to wait."""
+        """Return the morning after the period.
+
+        Far enough east, that comes before the period is over, and has to wait.
+        """
         morning = datetime.combine(period.end + timedelta(1), _MORNING, self.zone)
         return max(morning.astimezone(UTC), period.instants(self.counting_zone)[1].astimezone(UTC))
 
@@ -44,7 +50,7 @@ class Schedule:
 
 
 def preceding(period: Period) -> Period:
-    """As many whole months, or else as many days."""
+    """Return the period just before: as many whole months, or else as many days."""
     if months := period.whole_months:
         return Period.months(period.start.year, period.start.month - months, months)
     last = period.start - timedelta(1)
@@ -56,7 +62,7 @@ def is_week(period: Period) -> bool:
 
 
 def find_zone(name: str) -> ZoneInfo | None:
-    """By its IANA name, in any letter case."""
+    """Find a time zone by its IANA name, in any letter case."""
     key = _zone_names().get(name.lower())
     return ZoneInfo(key) if key else None
 

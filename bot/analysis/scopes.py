@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from itertools import takewhile
 from typing import Self
 
-from bot.analysis.period_words import parse_period, resembles_period
+from bot.analysis.period_parser import parse_period, resembles_period
 from bot.analysis.periods import Period
 from bot.errors import CommitcardError
 
@@ -16,7 +16,10 @@ _EVERYTHING = frozenset({"*", "*/*"})
 
 
 class UnknownScope(CommitcardError):
-    """Reads the same for a name that the audience may not see as for one that does not exist."""
+    """A word names no scope.
+
+    It reads the same for a name that the audience may not see as for one that does not exist.
+    """
 
     def __init__(self, word: str, wanted: str = "repository or team") -> None:
         super().__init__(f"“{word}” is no {wanted} that I can show you; `status` lists the repositories.")
@@ -24,14 +27,14 @@ class UnknownScope(CommitcardError):
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """With no pattern, every repository. A team narrows the repositories to its members' work."""
+    """The repositories that a digest covers; with no pattern, all. A team narrows them to its members' work."""
 
     patterns: tuple[str, ...] = ()
     team: str | None = None
 
     @classmethod
     def of(cls, terms: Iterable[str]) -> Self:
-        """From the words of a `code`, in any order."""
+        """Build a scope from the words of a `code`, in any order."""
         given = set(terms)
         teams = {term for term in given if term.startswith(_TEAM)}
         if len(teams) > 1:
@@ -50,8 +53,8 @@ class Scope:
 
 
 @dataclass(frozen=True, slots=True)
-class ScopeReader:
-    """Reads typed words, knowing only the names that one audience may see."""
+class ScopeParser:
+    """Parses typed scopes, knowing only the names that one audience may see."""
 
     repositories: Collection[str]
     teams: Collection[str]
@@ -65,7 +68,7 @@ class ScopeReader:
         return Scope.of(filter(None, map(self._term, words)))
 
     def scope_and_period(self, words: Sequence[str], today: date) -> tuple[Scope, Period | None]:
-        """Reads `[SCOPE] [PERIOD]`."""
+        """Read `[SCOPE] [PERIOD]`."""
         known = list(takewhile(self.knows, words))
         rest = words[len(known) :]
         try:
@@ -88,10 +91,10 @@ class ScopeReader:
 
 
 def split_words(text: str) -> list[str]:
-    """People separate names with commas too, and set them as code."""
+    """Split typed names. People separate names with commas too, and set them as code."""
     return [word for typed in text.replace(",", " ").split() if (word := typed.strip("`\"'“”"))]
 
 
 def _matches(name: str, pattern: str) -> bool:
-    """Only `*` is special."""
+    """Whether a name matches a pattern, in which only `*` is special."""
     return "?" not in pattern and "[" not in pattern and fnmatchcase(name, pattern)

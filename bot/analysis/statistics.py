@@ -1,4 +1,4 @@
-"""Counts over a list of commits."""
+"""Count over a list of commits."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,11 +7,11 @@ from datetime import date, tzinfo
 from typing import Self, TypeVar
 
 from bot.analysis.files import is_code
-from bot.records import Commit, Kind, LeftOut, Person
+from bot.records import Commit, ExclusionReason, Kind, Person
 
 K = TypeVar("K")
 
-_SMALLEST_LANGUAGE_SHARE = 0.01
+_MIN_LANGUAGE_SHARE = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +32,12 @@ class Tally:
 
 
 def percentage(part: float, whole: float) -> int | None:
-    """Halves round up, as people expect and `round` does not."""
+    """Return a whole percentage. Halves round up, as people expect and `round` does not."""
     return int(100 * part / whole + 0.5) if whole else None
 
 
 def split_credit(person: Person, commits: Iterable[Commit]) -> tuple[list[Commit], list[Commit]]:
-    """Of the commits that involve a person, those authored and those only co-authored."""
+    """Split the commits that involve a person into those authored and those only co-authored."""
     own = person.alias_ids
     authored: list[Commit] = []
     co_authored: list[Commit] = []
@@ -54,12 +54,12 @@ def grouped(commits: Iterable[Commit], key: Callable[[Commit], K]) -> dict[K, li
 
 
 def by_month(commits: Iterable[Commit], zone: tzinfo) -> dict[date, list[Commit]]:
-    """Keyed by each month's first day."""
+    """Group commits by the first day of their month."""
     return grouped(commits, lambda commit: commit.landed_at.astimezone(zone).date().replace(day=1))
 
 
-def languages(commits: Iterable[Commit]) -> dict[str, float]:
-    """Each language's share, strongest first: the mean of its shares of lines and of commits."""
+def language_shares(commits: Iterable[Commit]) -> dict[str, float]:
+    """Return each language's share, strongest first: the mean of its shares of lines and of commits."""
     lines: Counter[str] = Counter()
     appearances: Counter[str] = Counter()
     for commit in commits:
@@ -71,12 +71,12 @@ def languages(commits: Iterable[Commit]) -> dict[str, float]:
         appearances.update({language for language, _ in written})
     shares = {name: (lines[name] / lines.total() + appearances[name] / appearances.total()) / 2 for name in lines}
     ranked = sorted(shares, key=lambda name: (-shares[name], name))
-    return {name: shares[name] for name in ranked if shares[name] >= _SMALLEST_LANGUAGE_SHARE}
+    return {name: shares[name] for name in ranked if shares[name] >= _MIN_LANGUAGE_SHARE}
 
 
-def left_out(commits: Iterable[Commit]) -> dict[LeftOut, tuple[int, int]]:
-    """For each reason, the changes to files and the lines that were not counted."""
-    totals: dict[LeftOut, tuple[int, int]] = {}
+def excluded_lines(commits: Iterable[Commit]) -> dict[ExclusionReason, tuple[int, int]]:
+    """Count, for each reason, the changes to files and the lines that were left out."""
+    totals: dict[ExclusionReason, tuple[int, int]] = {}
     for commit in commits:
         for change in commit.changes:
             if change.left_out:

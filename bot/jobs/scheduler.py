@@ -1,4 +1,4 @@
-"""Queues whatever SQL says is due. The queues only spread the work, so losing them loses nothing."""
+"""Queue whatever SQL says is due. The queues only spread the work, so losing them loses nothing."""
 
 import asyncio
 import logging
@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
-from bot.jobs.queue import Queue, open_queue
-from bot.services.assembly import Services
-from bot.services.digests.poster import Poster
-from bot.services.sync.limits import cut_notice
-from bot.services.waiting import Courier
+from bot.jobs.queue import Job, Queue, open_queue
+from bot.services.container import Services
+from bot.services.digests.delivery import Poster
+from bot.services.pending_replies import ReplySender
+from bot.services.sync.classify import truncation_notice
 from bot.store.backend import DatabaseDown
 
 logger = logging.getLogger(__name__)
@@ -23,15 +23,15 @@ _THREADS = 32
 class _Queues(NamedTuple):
     routine: Queue
     prompt: Queue
-    look_ups: Queue
+    lookups: Queue
     digests: Queue
-    model: Queue
+    llm: Queue
 
 
 class Scheduler:
-    def __init__(self, services: Services, courier: Courier, poster: Poster) -> None:
+    def __init__(self, services: Services, send_reply: ReplySender, poster: Poster) -> None:
         self._services = services
-        self._courier = courier
+        self._send_reply = send_reply
         self._poster = poster
         self._woken = services.work_is_due
 
@@ -43,13 +43,13 @@ class Scheduler:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
         # Several queues, so that someone who is waiting never stands behind a hundred refreshes.
         async with (
-            open_queue("routine", url, [self.refresh, self.survey], 2, self._woken.set) as routine,
-            open_queue("prompt", url, [self.deliver], 4) as prompt,
-            open_queue("look-ups", url, [self.look_up], 3, self._woken.set) as look_ups,
-            open_queue("digests", url, [self.post_digests], 4) as digests,
-            open_queue("model", url, [self.rewrite], 1, self._woken.set) as model,
+            open_queue("routine", url, {Job.REFRESH: self.refresh, Job.POLL: self.poll}, 2, self._woken.set) as routine,
+            open_queue("prompt", url, {Job.DELIVER: self.deliver}, 4) as prompt,
+            open_queue("look-ups", url, {Job.LOOKUP: self.lookup}, 3, self._woken.set) as lookups,
+            open_queue("digests", url, {Job.POST_DIGESTS: self.post_digests}, 4) as digests,
+            open_queue("model", url, {Job.REWRITE: self.rewrite}, 1, self._woken.set) as llm,
         ):
-            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, look_ups, digests, model)))
+            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, lookups, digests, llm)))
             try:
                 yield
             finally:
@@ -57,25 +57,25 @@ class Scheduler:
                 await asyncio.gather(ticking, return_exceptions=True)
 
     async def refresh(self, repository_id: int) -> None:
-        synced = await self._services.refresher.refresh(repository_id)
+        synced = await self._services.repository_sync.refresh(repository_id)
         if synced.oversized:
-            logger.warning("%s: %s", synced.repository.name, cut_notice(synced.oversized))
+            logger.warning("%s: %s", synced.repository.name, truncation_notice(synced.oversized))
 
-    async def survey(self) -> None:
-        await self._services.survey.run()
+    async def poll(self) -> None:
+        await self._services.poller.run()
 
-    async def look_up(self, look_up_id: int) -> None:
-        await self._services.fetcher.fetch(look_up_id)
+    async def lookup(self, lookup_id: int) -> None:
+        await self._services.lookup_runner.fetch(lookup_id)
 
     async def deliver(self) -> None:
-        await self._services.waiting.deliver(self._courier)
+        await self._services.pending_replies.deliver(self._send_reply)
 
     async def post_digests(self, channel: str) -> None:
         await self._services.digest_posts.deliver_to(channel, self._poster)
 
     async def rewrite(self) -> None:
-        if self._services.rewriter:
-            await self._services.rewriter.work()
+        if self._services.llm_worker:
+            await self._services.llm_worker.work()
 
     async def _tick_forever(self, queues: _Queues) -> None:
         while True:
@@ -91,20 +91,20 @@ class Scheduler:
                     await self._woken.wait()
 
     async def _tick(self, queues: _Queues) -> None:
-        if await self._services.waiting.any():
-            await queues.prompt.add(self.deliver)
-        for look_up_id in await self._services.look_ups.due():
-            await queues.look_ups.add(self.look_up, look_up_id)
+        if await self._services.pending_replies.any():
+            await queues.prompt.add(Job.DELIVER)
+        for lookup_id in await self._services.lookups.due():
+            await queues.lookups.add(Job.LOOKUP, lookup_id)
         due = await self._services.tracking.due()
-        if due.survey:
-            await queues.routine.add(self.survey)
+        if due.poll:
+            await queues.routine.add(Job.POLL)
         for repository_id in due.repositories:
-            await queues.routine.add(self.refresh, repository_id)
+            await queues.routine.add(Job.REFRESH, repository_id)
         await self._services.subscriptions.open_due()
         for channel in await self._services.digest_posts.due_channels():
-            await queues.digests.add(self.post_digests, channel)
-        if self._services.rewriter and await self._services.rewriter.due():
-            await queues.model.add(self.rewrite)
+            await queues.digests.add(Job.POST_DIGESTS, channel)
+        if self._services.llm_worker and await self._services.llm_worker.due():
+            await queues.llm.add(Job.REWRITE)
         # Not a job: each process warms the cards that it was asked for.
         await self._services.profiles.rewarm()
-        await self._services.sweep_mirrors()
+        await self._services.mirrors.sweep()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.analysis.periods import Period
-from bot.questions.query import Memory, Want
+from bot.questions.query import ConversationState, Intent
 from bot.records import Commit, Person
 from bot.writing.prose import Prose
 
@@ -13,7 +13,7 @@ _HASH_LENGTH = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class AnswerList:
     items: Sequence[Prose]
     title: Prose = ()
 
@@ -29,7 +29,7 @@ class Suggestion(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Answer:
     lead: Prose
-    body: Sequence[Prose | Listing] = ()
+    body: Sequence[Prose | AnswerList] = ()
     value: int | float | None = None
     people: Sequence[Person] = ()
     """Those whom the answer is about, best first."""
@@ -44,9 +44,9 @@ class Answer:
     month: Period | None = None
     """The month that the answer singles out, which "that month" then means."""
 
-    def leaves(self, memory: Memory) -> Memory:
+    def next_state(self, memory: ConversationState) -> ConversationState:
         """After "who knows paging?", "they" are the first person named."""
-        singles_out = len(self.people) == 1 or (memory.last is not None and memory.last.want is Want.EXPERTS)
+        singles_out = len(self.people) == 1 or (memory.last is not None and memory.last.want is Intent.EXPERTS)
         found = self.people[0].id if self.people and singles_out else None
         commit = self.shas[0][:_HASH_LENGTH] if len(self.shas) == 1 else ""
         return replace(memory, person=memory.person or found, period=self.month or memory.period, commit=commit)

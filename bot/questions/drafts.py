@@ -9,15 +9,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from bot.analysis.period_words import BadPeriod, parse_period
+from bot.analysis.period_parser import BadPeriod, parse_period
 from bot.analysis.text import fold
-from bot.questions.query import Measure, Memory, Query, Want
-from bot.questions.reading.conversation import Reading, understand
+from bot.questions.query import ConversationState, Intent, Measure, Query
+from bot.questions.reading.conversation import ParseResult, understand
 from bot.questions.reading.names import Mention, people_named
 from bot.questions.reading.parts import Parts, take_apart
 from bot.questions.reading.turn import Turn
 from bot.questions.reading.wants import measure_of, want_of
-from bot.questions.world import World
+from bot.questions.world import ParseContext
 from bot.records import Kind
 
 INSTRUCTIONS = """\
@@ -32,10 +32,10 @@ kind: the one kind of commit that kind_words mean, or any.
 period: what period_words mean, written YYYY-MM, YYYY or YYYY-MM-DD..YYYY-MM-DD, or "". Today is {today}."""
 
 
-class Draft(BaseModel):
+class LlmQuery(BaseModel):
     """The question, as a query."""
 
-    want: Literal["none"] | Want
+    want: Literal["none"] | Intent
     measure: Measure
     person: str
     topic: str
@@ -45,7 +45,7 @@ class Draft(BaseModel):
     period: str
 
 
-def read_draft(draft: Draft, text: str, memory: Memory, world: World) -> Reading | None:
+def read_draft(draft: LlmQuery, text: str, memory: ConversationState, world: ParseContext) -> ParseResult | None:
     """None where the draft adds nothing that can be relied on. What the parser did read always stands."""
     if draft.want == "none":
         return None
@@ -60,7 +60,7 @@ def read_draft(draft: Draft, text: str, memory: Memory, world: World) -> Reading
     return reading if isinstance(reading.outcome, Query) or completed.mentions != parts.mentions else None
 
 
-def _completed(parts: Parts, draft: Draft, question: str, world: World) -> Parts:
+def _completed(parts: Parts, draft: LlmQuery, question: str, world: ParseContext) -> Parts:
     person, topic = fold(draft.person), fold(draft.topic)
     unread = set(map(fold, parts.unread))
     is_named = not parts.is_about_someone and person in question and not unread.isdisjoint(person.split())
@@ -84,5 +84,5 @@ def _completed(parts: Parts, draft: Draft, question: str, world: World) -> Parts
     )
 
 
-def _figure(draft: Draft) -> Measure | None:
-    return draft.measure if draft.want in (Want.COUNT, Want.COMPARISON, Want.WHY) else None
+def _figure(draft: LlmQuery) -> Measure | None:
+    return draft.measure if draft.want in (Intent.COUNT, Intent.COMPARISON, Intent.WHY) else None

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from bot.analysis.entries import Entry, FileEdit
+from bot.analysis.expertise import CommitRow, FileEdit
 from bot.questions.query import Query
 from bot.records import Commit, MergedPull
 from bot.reports.profile import Profile
 
 
-class Facts(Protocol):
-    async def entries(self, query: Query) -> list[Entry]:
+class AnswerData(Protocol):
+    async def entries(self, query: Query) -> list[CommitRow]:
         """The commits that the query selects, oldest first, by people who may be named."""
 
-    async def commits(self, entries: Sequence[Entry]) -> list[Commit]:
+    async def commits(self, entries: Sequence[CommitRow]) -> list[Commit]:
         """In the order given."""
 
-    async def edits(self, query: Query, entries: Sequence[Entry]) -> list[FileEdit]:
+    async def edits(self, query: Query, entries: Sequence[CommitRow]) -> list[FileEdit]:
         """What those commits did to each file, or to those under the query's path."""
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:

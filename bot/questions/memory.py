@@ -5,20 +5,20 @@ from functools import cache
 
 from pydantic import TypeAdapter, ValidationError
 
-from bot.questions.query import Memory
+from bot.questions.query import ConversationState
 
 
-def encode_memory(memory: Memory) -> str:
+def encode_state(memory: ConversationState) -> str:
     return _codec().dump_json(memory, exclude_defaults=True).decode()
 
 
-def decode_memory(text: str) -> Memory:
+def decode_state(text: str) -> ConversationState:
     """What cannot be read is forgotten."""
     with suppress(ValidationError):
         return _codec().validate_json(text)
-    return Memory()
+    return ConversationState()
 
 
 @cache
-def _codec() -> TypeAdapter[Memory]:
-    return TypeAdapter(Memory)
+def _codec() -> TypeAdapter[ConversationState]:
+    return TypeAdapter(ConversationState)

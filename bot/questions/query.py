@@ -7,7 +7,7 @@ from bot.analysis.periods import Period
 from bot.records import Kind, Person
 
 
-class Want(StrEnum):
+class Intent(StrEnum):
     SUMMARY = "summary"
     LIST = "list"
     COUNT = "count"
@@ -50,16 +50,16 @@ class Measure(StrEnum):
     SHARE = "share"
 
 
-ABOUT_ONE_PERSON = frozenset({Want.SKILLS, Want.COLLABORATORS, Want.QUALITY, Want.SELF_REVIEW})
-ABOUT_EVERYONE = frozenset({Want.EXPERTS, Want.CONTRIBUTORS, Want.NEWCOMERS})
-COMPARING = frozenset({Want.COMPARISON, Want.DIFFERENCE})
+ABOUT_ONE_PERSON = frozenset({Intent.SKILLS, Intent.COLLABORATORS, Intent.QUALITY, Intent.SELF_REVIEW})
+ABOUT_EVERYONE = frozenset({Intent.EXPERTS, Intent.CONTRIBUTORS, Intent.NEWCOMERS})
+COMPARING = frozenset({Intent.COMPARISON, Intent.DIFFERENCE})
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
     """People and repositories are ids, so that storing a query tells nobody a name."""
 
-    want: Want = Want.SUMMARY
+    want: Intent = Intent.SUMMARY
     measure: Measure = Measure.COMMITS
     person: int | None = None
     period: Period | None = None
@@ -73,7 +73,7 @@ class Query:
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class ConversationState:
     """What a conversation is about. Its person and period outlast a question that has no use for them."""
 
     last: Query | None = None
@@ -91,13 +91,13 @@ class Memory:
     @classmethod
     def under(
         cls, person: int | None = None, period: Period | None = None, repositories: tuple[int, ...] = (), team: str = ""
-    ) -> "Memory":
+    ) -> "ConversationState":
         """The start of a conversation under a card or a digest."""
         query = Query(person=person, period=period, repositories=repositories, team=team)
         return cls(query, person, period, repositories, team, opening=True)
 
 
-class Trouble(StrEnum):
+class Reason(StrEnum):
     UNCLEAR = "unclear"
     GREETING = "greeting"
     UNKNOWN_PERSON = "unknown_person"
@@ -112,16 +112,16 @@ class Trouble(StrEnum):
     UNKNOWN_REPOSITORY = "unknown_repository"
     EXCLUSION = "exclusion"
     THRESHOLD = "threshold"
-    OUT_OF_SIGHT = "out_of_sight"
+    NOT_VISIBLE = "out_of_sight"
     RANKING = "ranking"
     EMPLOYMENT = "employment"
     UNKNOWABLE = "unknowable"
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class Clarification:
     """Why a question became no query."""
 
-    trouble: Trouble
+    trouble: Reason
     words: str = ""
     candidates: tuple[Person, ...] = ()

@@ -3,13 +3,16 @@
 import re
 from fnmatch import fnmatchcase
 
+from rapidfuzz.distance import Prefix
+
 from bot.analysis.files import language_named
+from bot.analysis.text import stem
 from bot.records import Kind
 from config.vocabulary.questions import GENERIC_NOUNS, SYNONYMS
 
 _KINDS = {"ci": Kind.CI, "doc": Kind.DOCS, "documentation": Kind.DOCS, "test": Kind.TEST, "perf": Kind.PERFORMANCE}
 _KINDS |= {"performance": Kind.PERFORMANCE, "build": Kind.BUILD}
-_SHORTEST_PREFIX = 5
+_MIN_PREFIX_LENGTH = 5
 
 
 def is_path(text: str) -> bool:
@@ -61,12 +64,15 @@ def _spellings(word: str) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
-    return re.sub(r"(?<=[a-z]{3})(?:ing|(?<=[^aeiou])ies|(?<![siu])s)$", "", word)
+    """Return the start that a word shares with its stem, and so with its other forms: "retr" for "retry"."""
+    return word[: Prefix.similarity(word, stem(word))]
 
 
-def _pattern(stem: str) -> str:
+def _pattern(start: str) -> str:
     """A long stem may run on, as "docker" does in "Dockerfile". "ray" must not match "array" or "rayon"."""
-    if not stem.isascii():
-        return re.escape(stem)
-    ending = r"(?!\d)" if stem[-1].isdigit() else "" if len(stem) >= _SHORTEST_PREFIX else r"(?:e?s|e|ed|ing)?(?![a-z])"
-    return rf"(?<![a-z]){re.escape(stem)}{ending}"
+    if not start.isascii():
+        return re.escape(start)
+    ending = (
+        r"(?!\d)" if start[-1].isdigit() else "" if len(start) >= _MIN_PREFIX_LENGTH else r"(?:e?s|e|ed|ing)?(?![a-z])"
+    )
+    return rf"(?<![a-z]){re.escape(start)}{ending}"

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _ESTABLISHED = 3
 
 
-class Glossary:
+class WordIndex:
     """The words of the history itself, and the parts of people's names."""
 
     def __init__(self, directory: Directory, texts: Iterable[str]) -> None:
@@ -47,9 +47,9 @@ class Glossary:
 
 
 @dataclass(frozen=True, slots=True)
-class World:
+class ParseContext:
     directory: Directory
-    glossary: Glossary
+    glossary: WordIndex
     repositories: Sequence[Repository]
     today: date
     teams: Mapping[str, Collection[int]] = field(default_factory=dict)

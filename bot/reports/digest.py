@@ -11,7 +11,7 @@ from bot.analysis.statistics import Tally
 from bot.analysis.text import fold
 from bot.records import Commit, Kind, Person, Repository, ReviewGiven
 from bot.writing.digest import Section, summarize_share, write_headline, write_sections
-from bot.writing.prose import Prose, Span, counted, reference
+from bot.writing.prose import Prose, Span, pluralize, reference
 from bot.writing.pulls import pull_reference
 
 
@@ -77,14 +77,14 @@ class Activity:
     """Oldest first: the number of commits by alias and kind."""
 
 
-class Crowd:
+class DigestPeople:
     """Whose work a digest counts: everyone who may be named, or those of them in a team."""
 
     def __init__(self, directory: Directory, team: Collection[int] | None) -> None:
         self.find = directory.by_id
         self._team = None if team is None else {person.id for person in map(self.find, team) if person}
 
-    def holds(self, alias: int | None) -> bool:
+    def includes(self, alias: int | None) -> bool:
         person = None if alias is None else self.find(alias)
         return person is not None and (self._team is None or person.id in self._team)
 
@@ -92,21 +92,25 @@ class Crowd:
         return {person.id for person in map(self.find, aliases) if person}
 
     def helper(self, alias: int, author: int | None) -> Person | None:
-        """Help counts when one of the crowd gave it or got it, and never on one's own work."""
+        """Help counts when one of the people gave it or got it, and never on one's own work."""
         person = self.find(alias)
-        return person if person and author not in person.alias_ids and any(map(self.holds, (alias, author))) else None
+        return (
+            person if person and author not in person.alias_ids and any(map(self.includes, (alias, author))) else None
+        )
 
 
-def build_digest(activity: Activity, crowd: Crowd, period: Period, *, is_over: bool, team: str | None) -> Digest:
-    commits = [commit for commit in activity.commits if crowd.holds(commit.author)]
-    totals = _totals(commits, crowd)
+def build_digest(
+    activity: Activity, people: DigestPeople, period: Period, *, is_over: bool, team: str | None
+) -> Digest:
+    commits = [commit for commit in activity.commits if people.includes(commit.author)]
+    totals = _totals(commits, people)
     repositories = tuple(sorted({commit.repository for commit in commits}, key=str.lower))
     where = (
         " and ".join(repositories)
         if len(repositories) <= 2
-        else counted(len(repositories), "repository", "repositories")
+        else pluralize(len(repositories), "repository", "repositories")
     )
-    is_comparable = is_over and any(map(crowd.holds, activity.earlier_authors))
+    is_comparable = is_over and any(map(people.includes, activity.earlier_authors))
     return Digest(
         period=period,
         is_over=is_over,
@@ -114,39 +118,39 @@ def build_digest(activity: Activity, crowd: Crowd, period: Period, *, is_over: b
         repositories=repositories,
         headline=write_headline(commits, totals.contributors, where) if commits else (Span("No commits landed."),),
         totals=totals,
-        before=_totals(activity.commits_before, crowd) if is_comparable else None,
-        trend={each: _kinds(counts, crowd) for each, counts in activity.trend.items()},
+        before=_totals(activity.commits_before, people) if is_comparable else None,
+        trend={each: _kinds(counts, people) for each, counts in activity.trend.items()},
         sections=write_sections(commits),
-        credits=_credits(activity, crowd, period) if commits else (),
+        credits=_credits(activity, people, period) if commits else (),
     )
 
 
-def _totals(commits: Sequence[Commit], crowd: Crowd) -> Totals:
-    counting = [commit for commit in commits if crowd.holds(commit.author)]
-    return Totals(Tally.of(counting), len(crowd.owner_ids({commit.author for commit in counting})))
+def _totals(commits: Sequence[Commit], people: DigestPeople) -> Totals:
+    counting = [commit for commit in commits if people.includes(commit.author)]
+    return Totals(Tally.of(counting), len(people.owner_ids({commit.author for commit in counting})))
 
 
-def _kinds(counts: Mapping[tuple[int, Kind], int], crowd: Crowd) -> Counter[Kind]:
+def _kinds(counts: Mapping[tuple[int, Kind], int], people: DigestPeople) -> Counter[Kind]:
     kinds: Counter[Kind] = Counter()
     for (author, kind), count in counts.items():
-        if crowd.holds(author):
+        if people.includes(author):
             kinds[kind] += count
     return kinds
 
 
-def _credits(activity: Activity, crowd: Crowd, period: Period) -> tuple[Credit, ...]:
+def _credits(activity: Activity, people: DigestPeople, period: Period) -> tuple[Credit, ...]:
     authored: defaultdict[int, list[Commit]] = defaultdict(list)
     co_authored: defaultdict[int, list[Span]] = defaultdict(list)
     reviewed: defaultdict[int, list[Span]] = defaultdict(list)
     for commit in activity.commits:
-        if crowd.holds(commit.author) and (author := crowd.find(commit.author)):
+        if people.includes(commit.author) and (author := people.find(commit.author)):
             authored[author.id].append(commit)
-        for key in {person.id for alias in commit.co_authors if (person := crowd.helper(alias, commit.author))}:
+        for key in {person.id for alias in commit.co_authors if (person := people.helper(alias, commit.author))}:
             co_authored[key].append(reference(commit))
     for review in activity.reviews:
-        if person := crowd.helper(review.reviewer, review.pull.author):
+        if person := people.helper(review.reviewer, review.pull.author):
             reviewed[person.id].append(pull_reference(review.pull))
-    known = crowd.owner_ids(activity.earlier_authors)
+    known = people.owner_ids(activity.earlier_authors)
     whole = "the month" if period.is_month else "the week" if is_week(period) else "the work"
 
     def credit(person: Person) -> Credit:
@@ -161,5 +165,5 @@ def _credits(activity: Activity, crowd: Crowd, period: Period) -> tuple[Credit, 
             reviewed=tuple(reviewed[person.id]),
         )
 
-    people = filter(None, map(crowd.find, sorted({*authored, *co_authored, *reviewed})))
-    return tuple(sorted(map(credit, people), key=lambda each: (not each.tally.commits, fold(each.name))))
+    named = filter(None, map(people.find, sorted({*authored, *co_authored, *reviewed})))
+    return tuple(sorted(map(credit, named), key=lambda each: (not each.tally.commits, fold(each.name))))

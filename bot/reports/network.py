@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.analysis.nearby import Overlap
-from bot.analysis.network import Tie
+from bot.analysis.network import Collaboration, Overlap
 from bot.records import MergedPull
-from bot.writing.prose import Prose, Span, counted, listed, prose, reference
+from bot.writing.nouns import COMMITS
+from bot.writing.prose import Prose, Span, listed, pluralize, prose, reference
 from bot.writing.pulls import pull_reference
 
-_MOST_COLLABORATORS = 5
+_MAX_COLLABORATORS = 5
 _COMMON_NAMES = ("__init__", "index", "main", "mod", "utils")
 
 
-class Review(NamedTuple):
+class ReviewedPull(NamedTuple):
     reference: Span
     title: str
 
 
 class SharedFile(NamedTuple):
-    """With the two changes to it that came closest in time."""
+    """A file that two people changed, with their two changes that came closest in time."""
 
     path: str
     own: Span
@@ -34,8 +34,8 @@ class Collaborator:
     reason: Prose
     written_together: tuple[str, ...]
     """Hashes, newest first."""
-    reviews_by_them: tuple[Review, ...]
-    reviews_for_them: tuple[Review, ...]
+    reviews_by_them: tuple[ReviewedPull, ...]
+    reviews_for_them: tuple[ReviewedPull, ...]
     files: tuple[SharedFile, ...]
     """The most telling first."""
 
@@ -49,35 +49,38 @@ class Network:
     same_organization: int | None = None
 
 
-def describe_collaborators(ties: Sequence[Tie], name: str) -> tuple[Collaborator, ...]:
-    """`name` is that of the person whose ties these are."""
-    return tuple(_collaborator(tie, name) for tie in ties[:_MOST_COLLABORATORS])
+def describe_collaborators(collaborations: Sequence[Collaboration], name: str) -> tuple[Collaborator, ...]:
+    """Describe the closest collaborators. `name` is that of the person whose collaborations these are."""
+    return tuple(_collaborator(collaboration, name) for collaboration in collaborations[:_MAX_COLLABORATORS])
 
 
-def _collaborator(tie: Tie, name: str) -> Collaborator:
-    closest_last = sorted(tie.overlaps, key=lambda o: (o.seconds_apart, o.theirs.sha))[::-1]
+def _collaborator(collaboration: Collaboration, name: str) -> Collaborator:
+    closest_last = sorted(collaboration.overlaps, key=lambda o: (o.seconds_apart, o.theirs.sha))[::-1]
     closest = {overlap.file: overlap for overlap in closest_last}
-    files = [_shared_file(closest[file]) for file in sorted(tie.files, key=lambda file: (-tie.files[file], file))]
+    files = [
+        _shared_file(closest[file])
+        for file in sorted(collaboration.files, key=lambda file: (-collaboration.files[file], file))
+    ]
     return Collaborator(
-        id=tie.other.id,
-        name=tie.other.name,
-        reason=_reason(tie, files, name),
-        written_together=tuple(commit.sha for commit in reversed(tie.written_together)),
-        reviews_by_them=_reviews(tie.reviewed_by_other),
-        reviews_for_them=_reviews(tie.reviewed_for_other),
+        id=collaboration.other.id,
+        name=collaboration.other.name,
+        reason=_reason(collaboration, files, name),
+        written_together=tuple(commit.sha for commit in reversed(collaboration.written_together)),
+        reviews_by_them=_reviews(collaboration.reviewed_by_other),
+        reviews_for_them=_reviews(collaboration.reviewed_for_other),
         files=tuple(files),
     )
 
 
-def _reason(tie: Tie, files: Sequence[SharedFile], name: str) -> Prose:
-    """Only the first ground has an example, which keeps the reason to about a line."""
+def _reason(collaboration: Collaboration, files: Sequence[SharedFile], name: str) -> Prose:
+    """Say what connects two people. Only the first ground has an example, which keeps the reason to about a line."""
     grounds: list[tuple[str, Span]] = []
-    if together := tie.written_together:
-        grounds.append((f"co-wrote {counted(len(together), 'commit')}", reference(together[-1])))
-    if pulls := tie.reviewed_by_other:
-        grounds.append((f"reviewed {counted(len(pulls), 'pull request')}", pull_reference(pulls[-1])))
-    if pulls := tie.reviewed_for_other:
-        grounds.append((f"had {counted(len(pulls), 'pull request')} reviewed by {name}", pull_reference(pulls[-1])))
+    if together := collaboration.written_together:
+        grounds.append((f"co-wrote {COMMITS.amount(len(together))}", reference(together[-1])))
+    if pulls := collaboration.reviewed_by_other:
+        grounds.append((f"reviewed {pluralize(len(pulls), 'pull request')}", pull_reference(pulls[-1])))
+    if pulls := collaboration.reviewed_for_other:
+        grounds.append((f"had {pluralize(len(pulls), 'pull request')} reviewed by {name}", pull_reference(pulls[-1])))
     if files:
         grounds.append((f"changed {len(files):,} of the same files", Span(_short(files[0].path), files[0].theirs.url)))
     (first, example), *others = grounds
@@ -85,14 +88,15 @@ def _reason(tie: Tie, files: Sequence[SharedFile], name: str) -> Prose:
 
 
 def _short(path: str) -> str:
-    """The file's name, with its folder where the name is one that every folder has."""
+    """Return the file's name, with its folder where the name is one that every folder has."""
     *folders, name = path.split("/")
     return "/".join([*folders[-1:], name]) if name.partition(".")[0] in _COMMON_NAMES else name
 
 
-def _reviews(pulls: Sequence[MergedPull]) -> tuple[Review, ...]:
+def _reviews(pulls: Sequence[MergedPull]) -> tuple[ReviewedPull, ...]:
     return tuple(
-        Review(pull_reference(pull), pull.title) for pull in sorted(pulls, key=lambda p: p.merged_at, reverse=True)
+        ReviewedPull(pull_reference(pull), pull.title)
+        for pull in sorted(pulls, key=lambda p: p.merged_at, reverse=True)
     )
 
 

@@ -1,27 +1,116 @@
-"""What one person did in a period."""
+"""The profile report: what one person did in a period, and how fresh its sources are."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, tzinfo
+from datetime import date, datetime, tzinfo
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from bot.analysis import statistics
+from bot.analysis.messages import parse_subject
 from bot.analysis.periods import Period
-from bot.analysis.skills import Vocabulary
+from bot.analysis.quality import QualityContext, QualityMeasure, Score, measure_quality
+from bot.analysis.skills import Vocabulary, skills_of
 from bot.analysis.statistics import Tally
-from bot.records import Commit, JoinReason, LeftOut, MergedPull, Person, ReviewGiven
-from bot.reports.deferred import Deferred
-from bot.reports.evidence import Evidence, PullEvidence
+from bot.records import (
+    Commit,
+    ExclusionReason,
+    FetchMode,
+    JoinReason,
+    Kind,
+    Lookup,
+    MergedPull,
+    Person,
+    Repository,
+    ReviewGiven,
+)
 from bot.reports.network import Network
-from bot.reports.quality import Quality
-from bot.reports.ratings import Rated
-from bot.reports.skills import Skills, list_skills, skills_line
+from bot.writing.clauses import retell
 from bot.writing.monthly import MonthlySummary, summarize_month
 from bot.writing.overview import write_overview
-from bot.writing.prose import Prose
-from bot.writing.pulls import pulls_overview, pulls_paragraph
+from bot.writing.prose import Prose, Span, prose, reference, shortened, strong
+from bot.writing.pulls import pull_reference, pulls_overview, pulls_paragraph
 
-_MOST_SKILLS_A_MONTH = 5
+Skills = dict[str, tuple[str, ...]]
+"""Each skill's commits by hash, newest first. The strongest skill leads."""
+
+_MAX_SKILLS_A_MONTH = 5
+
+
+@dataclass(frozen=True, slots=True)
+class CommitSummary:
+    sha: str
+    repository: str
+    reference: Span
+    landed: date
+    kind: Kind
+    kind_reason: str
+    lines: int
+    retold: Prose
+
+    @classmethod
+    def of(cls, commit: Commit, zone: tzinfo) -> Self:
+        return cls(
+            sha=commit.sha,
+            repository=commit.repository,
+            reference=reference(commit),
+            landed=commit.landed_at.astimezone(zone).date(),
+            kind=commit.kind,
+            kind_reason=commit.kind_reason,
+            lines=commit.lines,
+            retold=retell(commit).text,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class PullSummary:
+    """A pull request, dated by its merge or by the person's review."""
+
+    repository: str
+    reference: Span
+    day: date
+    title: str
+
+    @classmethod
+    def of(cls, pull: MergedPull, moment: datetime, zone: tzinfo) -> Self:
+        title = shortened(parse_subject(pull.title).statement or pull.title, 130)
+        return cls(pull.repository, pull_reference(pull), moment.astimezone(zone).date(), title)
+
+
+def list_skills(commits: Sequence[Commit], vocabulary: Vocabulary) -> Skills:
+    found = skills_of(commits, vocabulary)
+    return {skill.name: tuple(commit.sha for commit in reversed(skill.commits)) for skill in found}
+
+
+def skills_line(skills: Skills, most: int) -> Prose:
+    return prose(strong("Skills."), " ", ", ".join(list(skills)[:most])) if skills else ()
+
+
+@dataclass(frozen=True, slots=True)
+class Quality:
+    scores: dict[QualityMeasure, Score]
+    """Only those that have a basis."""
+    references: dict[str, Span]
+    """The later commits that findings point to, by hash."""
+
+
+def build_quality(person: Person, authored: Sequence[Commit], context: QualityContext) -> Quality:
+    scores = measure_quality(person, authored, context)
+    seen = {finding.see for score in scores.values() for finding in score.findings}
+    return Quality(scores, {commit.sha: reference(commit) for commit in context.later if commit.sha in seen})
+
+
+class CommitRating(NamedTuple):
+    sha: str
+    scores: dict[str, int]
+    """From 1 to 5, by measure."""
+    reason: str
+
+
+def mean_scores(ratings: Sequence[CommitRating]) -> dict[str, float]:
+    measures = ratings[0].scores if ratings else ()
+    return {measure: round(sum(each.scores[measure] for each in ratings) / len(ratings), 1) for measure in measures}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,24 +142,18 @@ class Contributor:
 class Month:
     period: Period
     tally: Tally
-    telling: Deferred[MonthlySummary]
-    commits: tuple[Evidence, ...]
+    summary: MonthlySummary
+    commits: tuple[CommitSummary, ...]
     """Newest first."""
     skills: Skills
     pulls: Prose = ()
 
     @property
-    def summary(self) -> tuple[Prose, ...]:
-        return self.telling.get().paragraphs
-
-    @property
-    def named(self) -> frozenset[str]:
-        return self.telling.get().named
-
-    @property
     def paragraphs(self) -> tuple[Prose, ...]:
         """The summary, and the lines on pull requests and skills that close it."""
-        return tuple(filter(None, (*self.summary, self.pulls, skills_line(self.skills, _MOST_SKILLS_A_MONTH))))
+        return tuple(
+            filter(None, (*self.summary.paragraphs, self.pulls, skills_line(self.skills, _MAX_SKILLS_A_MONTH)))
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,18 +178,18 @@ class Profile:
     """The active ones, newest first."""
     repositories: tuple[RepositoryWork, ...]
     languages: dict[str, float]
-    left_out: dict[LeftOut, tuple[int, int]]
-    co_authored: tuple[Evidence, ...]
+    left_out: dict[ExclusionReason, tuple[int, int]]
+    co_authored: tuple[CommitSummary, ...]
     skills: Skills
     network: Network
     quality: Quality | None
     """None where it is turned off."""
-    merged: tuple[PullEvidence, ...]
-    reviewed: tuple[PullEvidence, ...]
-    ratings: tuple[Rated, ...] = ()
+    merged: tuple[PullSummary, ...]
+    reviewed: tuple[PullSummary, ...]
+    ratings: tuple[CommitRating, ...] = ()
 
     @property
-    def commits(self) -> list[Evidence]:
+    def commits(self) -> list[CommitSummary]:
         return [commit for month in self.months for commit in month.commits]
 
     @property
@@ -136,7 +219,7 @@ def build_profile(
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
     skills = list_skills(authored, vocabulary)
-    languages = statistics.languages(authored)
+    languages = statistics.language_shares(authored)
     # A lone repository's languages and skills are the whole profile's, and are costly to find twice.
     by_repository = [
         _repository_work(name, own, zone, vocabulary, skills)
@@ -154,13 +237,13 @@ def build_profile(
         ),
         repositories=tuple(sorted(by_repository, key=lambda repository: (-repository.commits, repository.name))),
         languages=languages,
-        left_out=statistics.left_out(authored),
-        co_authored=tuple(Evidence.of(commit, zone) for commit in reversed(co_authored)),
+        left_out=statistics.excluded_lines(authored),
+        co_authored=tuple(CommitSummary.of(commit, zone) for commit in reversed(co_authored)),
         skills=skills,
         network=work.network,
         quality=work.quality,
-        merged=tuple(PullEvidence.of(pull, pull.merged_at, zone) for pull in reversed(work.merged)),
-        reviewed=tuple(PullEvidence.of(review.pull, review.submitted_at, zone) for review in reversed(work.reviews)),
+        merged=tuple(PullSummary.of(pull, pull.merged_at, zone) for pull in reversed(work.merged)),
+        reviewed=tuple(PullSummary.of(review.pull, review.submitted_at, zone) for review in reversed(work.reviews)),
     )
 
 
@@ -195,16 +278,65 @@ def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo,
         [pull for pull in work.merged if start <= pull.merged_at < end],
         [review.pull for review in work.reviews if start <= review.submitted_at < end],
     )
-    evidence = tuple(Evidence.of(commit, zone) for commit in reversed(commits))
+    evidence = tuple(CommitSummary.of(commit, zone) for commit in reversed(commits))
     skills = list_skills(commits, vocabulary)
-    return Month(period, Tally.of(commits), Deferred(lambda: summarize_month(commits)), evidence, skills, pulls)
+    return Month(period, Tally.of(commits), summarize_month(commits), evidence, skills, pulls)
 
 
 def _repository_work(
     name: str, commits: Sequence[Commit], zone: tzinfo, vocabulary: Vocabulary, overall: Skills
 ) -> RepositoryWork:
     months = statistics.by_month(commits, zone)
-    languages = tuple(statistics.languages(commits))
+    languages = tuple(statistics.language_shares(commits))
     # Only a skill of the whole profile can be opened to its commits.
     skills = tuple(skill for skill in list_skills(commits, vocabulary) if skill in overall)
     return RepositoryWork(name, len(commits), min(months), max(months), len(months), languages, skills)
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """A profile with how fresh and whole its sources are.
+
+    It is equal only to itself, which makes it a cheap cache key.
+    """
+
+    profile: Profile
+    repositories: list[Repository]
+    """All that the audience may see."""
+    worked_in: list[Repository]
+    """Those in which the person appears at any time."""
+    lookup: Lookup | None
+
+    @cached_property
+    def fetched_at(self) -> datetime | None:
+        """When the stalest of the profile's repositories was last read."""
+        names = self.profile.repository_names
+        covered = [each for each in self.repositories if each.name in names] if names else self.repositories
+        return min((each.fetched_at for each in covered if each.fetched_at), default=None)
+
+    @property
+    def read_by_api(self) -> list[Repository]:
+        return [each for each in self.worked_in if each.fetch_mode == FetchMode.API]
+
+    @property
+    def pull_requests(self) -> int | None:
+        return len(self.profile.merged) if self.profile.merged or self._github_was_read else None
+
+    @property
+    def reviews(self) -> int | None:
+        return len(self.profile.reviewed) if self.profile.reviewed or self._github_was_read else None
+
+    @property
+    def co_authored(self) -> int | None:
+        """The number of co-authored commits, or None if the API was read: it cannot search for them."""
+        return None if self.read_by_api else len(self.profile.co_authored)
+
+    @property
+    def knows_lines(self) -> bool:
+        """Whether lines were counted everywhere. Without a token, the API gives commits without their files."""
+        return not (self.read_by_api and self.lookup and not self.lookup.had_token)
+
+    @property
+    def _github_was_read(self) -> bool:
+        looked_up = self.lookup and self.lookup.saw_activity
+        return bool(self.profile.person.account_id and (looked_up or any(each.pulls_read for each in self.worked_in)))

@@ -1,1 +1,1 @@
-"""One module for each use of the bot. Handlers call nothing else."""
+"""One module for each use of the bot. Handlers reach the store and the sources only through these."""

@@ -1,4 +1,4 @@
-"""Groups aliases into people, and lists them for an audience."""
+"""Group aliases into people, and list them for an audience."""
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
@@ -9,14 +9,22 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import MEMBERS, Audience
 from bot.analysis.directory import Directory
 from bot.analysis.identity import Mailmap
-from bot.analysis.identity.decisions import firmly_tied, group_as_decided
-from bot.analysis.identity.roster import describe_people
+from bot.analysis.identity.grouping import group_with_decisions, strongly_linked
+from bot.analysis.identity.person import describe_people
 from bot.records import Alias
-from bot.store.accounts import load_accounts, load_looked_up
 from bot.store.cache import Cache
 from bot.store.database import current_revision
-from bot.store.decisions import load_decisions
-from bot.store.people import load_aliases, load_evidence, load_hidden, load_mailmaps, save_hidden, save_memberships
+from bot.store.people import (
+    load_accounts,
+    load_aliases,
+    load_evidence,
+    load_hidden,
+    load_looked_up,
+    load_mailmaps,
+    save_hidden,
+    save_memberships,
+)
+from bot.store.privacy import load_decisions
 
 
 class People:
@@ -25,7 +33,10 @@ class People:
         self._directories = Cache(Directory, capacity=16)
 
     async def directory(self, connection: AsyncConnection, audience: Audience, revision: str = "") -> Directory:
-        """A caller who has read the current revision saves a query by giving it."""
+        """Return the people whom an audience may see.
+
+        A caller who has read the current revision saves a query by giving it.
+        """
 
         async def build() -> Directory:
             aliases, mailmaps = await load_aliases(connection, audience), await load_mailmaps(connection, audience)
@@ -39,19 +50,26 @@ class People:
 
 
 async def regroup(connection: AsyncConnection) -> None:
-    """Runs in the transaction that changed the evidence, so that no reader sees an alias without its person."""
+    """Group all aliases again.
+
+    Call it in the transaction that changed the evidence, so no reader sees them ungrouped.
+    """
     stored, mailmaps = await load_evidence(connection)
     decisions = await load_decisions(connection)
-    grouped = await asyncio.to_thread(group_as_decided, [alias for alias, _ in stored], _parsed(mailmaps), decisions)
+    grouped = await asyncio.to_thread(
+        group_with_decisions, [alias for alias, _ in stored], _parsed(mailmaps), decisions
+    )
     hidden_people = {grouped[alias_id].person_id for alias_id in decisions.hidden if alias_id in grouped}
     await save_hidden(connection, {alias_id for alias_id, own in grouped.items() if own.person_id in hidden_people})
     await save_memberships(connection, {a.id: grouped[a.id] for a, was in stored if grouped[a.id] != was})
 
 
-async def proven_by(connection: AsyncConnection, anchors: Collection[int], aliases: Sequence[Alias]) -> frozenset[int]:
-    """Those of the aliases that more than a name joins to the anchors."""
+async def strongly_linked_aliases(
+    connection: AsyncConnection, anchors: Collection[int], aliases: Sequence[Alias]
+) -> frozenset[int]:
+    """Return those of the aliases that more than a name joins to the anchors."""
     mailmaps, decisions = await load_mailmaps(connection, MEMBERS), await load_decisions(connection)
-    return await asyncio.to_thread(lambda: firmly_tied(anchors, aliases, _parsed(mailmaps), decisions))
+    return await asyncio.to_thread(lambda: strongly_linked(anchors, aliases, _parsed(mailmaps), decisions))
 
 
 def _parsed(mailmaps: Mapping[int, str]) -> dict[int, Mailmap]:

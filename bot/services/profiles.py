@@ -1,32 +1,35 @@
-"""Finds people and serves their cards, from the cache where it can."""
+"""Find people and serve their cards, from the cache where possible."""
 
 import asyncio
 import hashlib
-from collections import OrderedDict
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from cachetools import FIFOCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.directory import Directory
+from bot.analysis.directory import Directory, PersonGone, find_person
+from bot.analysis.network import FileTouch, Organizations, active_spans, affiliations, closest_collaborators, overlaps
 from bot.analysis.periods import Period
+from bot.analysis.quality import QualityContext, ScatterBaseline
+from bot.analysis.reverts import keys_of
 from bot.analysis.skills import load_vocabulary
-from bot.analysis.who import find_person
 from bot.clock import Clock
-from bot.errors import CommitcardError
-from bot.records import Person, Repository
-from bot.reports.card import Card
-from bot.reports.profile import Profile, Work, build_profile
+from bot.records import Commit, Person, Repository, ReviewGiven
+from bot.reports.network import Network, describe_collaborators
+from bot.reports.profile import Card, Profile, Quality, Work, build_profile, build_quality
 from bot.services.people import People
-from bot.services.surroundings import Scene, Surroundings
 from bot.store.cache import Cache
-from bot.store.commits import load_commits
-from bot.store.database import Database, current_revision
-from bot.store.look_ups import look_up_of
+from bot.store.commits import load_commits, load_latest_file_changes, load_reverts_and_fixes
+from bot.store.database import Database, TimeRange, current_revision
+from bot.store.lookups import lookup_of
+from bot.store.network import load_active, load_authors, load_touches
 from bot.store.pull_requests import load_merged, load_reviews
 from bot.store.repositories import list_repositories
 from config.settings import Settings
@@ -34,16 +37,104 @@ from config.settings import Settings
 if TYPE_CHECKING:
     from redis.asyncio import Redis
 
+_BASELINE_COMMITS = 500
+_MAX_BASELINES = 5
+
 _CACHED_CARDS = 256
 _REWARMED_CARDS = 50
 
 
-class PersonGone(CommitcardError):
-    def __init__(self) -> None:
-        super().__init__("I have no card for that person here; ask for them by name.")
+@dataclass(frozen=True, slots=True)
+class ProfileRequest:
+    """One person's work in a period, and whom it is being described for."""
+
+    connection: AsyncConnection
+    revision: str
+    audience: Audience
+    directory: Directory
+    person: Person
+    between: TimeRange | None
+    commits: Sequence[Commit]
+    """Written or co-written, oldest first."""
+
+    @property
+    def authored(self) -> list[Commit]:
+        own = self.person.alias_ids
+        return [commit for commit in self.commits if commit.author in own]
+
+    def count_others(self, alias_ids: Iterable[int]) -> int:
+        people = filter(None, map(self.directory.by_id, alias_ids))
+        return len({person.id for person in people} - {self.person.id})
 
 
-class _Request(NamedTuple):
+class _ProfileLoader:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._baselines = Cache(ScatterBaseline, capacity=256)
+        self._organizations = Cache(Organizations, capacity=4)
+
+    async def load_network(self, request: ProfileRequest, given: Sequence[ReviewGiven]) -> Network:
+        """Load the person's collaborators and colleagues. `given` are the person's own reviews."""
+        person, commits, authored = request.person, request.commits, request.authored
+        received = await load_reviews(
+            request.connection, request.audience, authors=person.alias_ids, between=request.between
+        )
+        reviews = [*given, *received]
+        nearby = overlaps(authored, await self._touches(request))
+        collaborations = await asyncio.to_thread(
+            closest_collaborators, person, request.directory, commits, reviews, nearby
+        )
+        repositories = list({each.repository for each in commits} | {review.pull.repository for review in given})
+        authors = await load_authors(request.connection, request.audience, repositories, request.between)
+        names = affiliations(person, commits)
+        return Network(
+            collaborators=describe_collaborators(collaborations, person.name),
+            shared_repositories=request.count_others(authors),
+            organization=names[0] if names else None,
+            same_organization=await self._count_colleagues(request, names) if names else None,
+        )
+
+    async def load_quality(self, request: ProfileRequest) -> Quality | None:
+        """Measure quality, unless nobody may see it: what is never measured cannot be shown by mistake."""
+        if self._settings.quality == "nobody":
+            return None
+        authored = request.authored
+        keys = sorted({key for commit in authored for key in keys_of(commit)})
+        repositories = Counter(commit.repository for commit in authored)
+        context = QualityContext(
+            later=await load_reverts_and_fixes(request.connection, request.audience, list(repositories), keys),
+            baselines={
+                name: await self._baseline(request, name) for name, _ in repositories.most_common(_MAX_BASELINES)
+            },
+            ai_tools=self._settings.ai_tools,
+        )
+        return await asyncio.to_thread(build_quality, request.person, authored, context)
+
+    async def _touches(self, request: ProfileRequest) -> list[FileTouch]:
+        touches = []
+        for span in await asyncio.to_thread(active_spans, request.authored):
+            if between := request.between:
+                span = span._replace(start=max(span.start, between[0]), end=min(span.end, between[1]))
+            touches += await load_touches(request.connection, request.audience, span, request.person.alias_ids)
+        return touches
+
+    async def _count_colleagues(self, request: ProfileRequest, names: Sequence[str]) -> int:
+        organizations = await self._organizations.get(
+            f"{request.revision}:{request.audience}", lambda: asyncio.to_thread(Organizations, request.directory.people)
+        )
+        aliases = [alias.id for member in organizations.members_of(names) for alias in member.aliases]
+        return request.count_others(await load_active(request.connection, request.audience, aliases, request.between))
+
+    async def _baseline(self, request: ProfileRequest, repository: str) -> ScatterBaseline:
+        async def build() -> ScatterBaseline:
+            sample = await load_latest_file_changes(request.connection, request.audience, repository, _BASELINE_COMMITS)
+            return await asyncio.to_thread(ScatterBaseline, sample)
+
+        # Any audience that can see a repository sees all of it, so they share its baseline.
+        return await self._baselines.get(f"{request.revision}:{repository}", build)
+
+
+class _CardKey(NamedTuple):
     person_id: int
     period: Period | None
     audience: Audience
@@ -55,7 +146,7 @@ class Profiles:
     ) -> None:
         self._zone = settings.timezone
         self._vocabulary = load_vocabulary(settings.skills)
-        self._surroundings = Surroundings(settings)
+        self._loader = _ProfileLoader(settings)
         shaping = (settings.timezone, settings.bots, settings.ai_tools, settings.skills, settings.quality)
         self._settings_key = hashlib.sha256(repr(shaping).encode()).hexdigest()[:12]
         self._quality_is_personal = settings.quality == "person"
@@ -63,7 +154,7 @@ class Profiles:
         self._people = people
         self._cache = Cache(Profile, _CACHED_CARDS, redis)
         self._clock = clock
-        self._recent: OrderedDict[_Request, None] = OrderedDict()
+        self._recent: FIFOCache[_CardKey, None] = FIFOCache(_REWARMED_CARDS)
         self._warmed_revision: str | None = None
 
     @property
@@ -71,14 +162,14 @@ class Profiles:
         return self._clock().astimezone(self._zone).date()
 
     async def find(self, words: str, audience: Audience) -> tuple[Person, Period | None]:
-        """Reads `WHO [PERIOD]`."""
-        return await self._database.recall(self._find, words, audience, self.today)
+        """Read `WHO [PERIOD]`."""
+        return await self._database.cached_read(self._find, words, audience, self.today)
 
     async def directory(self, audience: Audience) -> Directory:
-        return await self._database.recall(self._people.directory, audience)
+        return await self._database.cached_read(self._people.directory, audience)
 
     async def someone_in(self, repository: Repository, audience: Audience) -> Person | None:
-        """A person with plenty to show, for a first look at a card."""
+        """Pick a person with plenty to show, for a first look at a card."""
         directory = await self.directory(audience)
 
         def commits_there(person: Person) -> int:
@@ -89,26 +180,24 @@ class Profiles:
     async def card(
         self, person_id: int, period: Period | None, audience: Audience, *, to_themself: bool = False
     ) -> Card:
-        request = _Request(person_id, period, audience)
+        request = _CardKey(person_id, period, audience)
         withheld = self._quality_is_personal and not to_themself
-        card = await self._database.recall(self._card_without_quality if withheld else self._card, request)
+        card = await self._database.cached_read(self._card_without_quality if withheld else self._card, request)
+        self._recent.pop(request, None)  # so that it goes to the end
         self._recent[request] = None
-        self._recent.move_to_end(request)
-        if len(self._recent) > _REWARMED_CARDS:
-            self._recent.popitem(last=False)
         return card
 
     async def forget_cached(self) -> None:
         await self._cache.clear()
 
     async def rewarm(self) -> None:
-        """Builds again whichever of the lately requested cards a sync has outdated."""
+        """Build again whichever of the lately requested cards a sync has outdated."""
         async with self._database.reading() as connection:
             revision = await current_revision(connection)
         if revision != self._warmed_revision:
             for request in reversed(list(self._recent)):
                 with suppress(PersonGone):
-                    await self._database.recall(self._card, request)
+                    await self._database.cached_read(self._card, request)
             self._warmed_revision = revision
 
     async def _find(
@@ -116,7 +205,7 @@ class Profiles:
     ) -> tuple[Person, Period | None]:
         return await asyncio.to_thread(find_person, words, await self._people.directory(connection, audience), today)
 
-    async def _card(self, connection: AsyncConnection, request: _Request) -> Card:
+    async def _card(self, connection: AsyncConnection, request: _CardKey) -> Card:
         person_id, period, audience = request
         revision = await current_revision(connection)
         if (person := (await self._people.directory(connection, audience, revision)).by_id(person_id)) is None:
@@ -125,11 +214,11 @@ class Profiles:
         key = f"{revision}:{self._settings_key}:{audience}:{person.id}:{period and period.code}"
         profile = await self._cache.get(key, partial(self._build, connection, person, period, audience))
         repositories = await list_repositories(connection, audience)
-        look_up = await look_up_of(connection, person.account.id) if person.account else None
+        lookup = await lookup_of(connection, person.account.id) if person.account else None
         own = {repository_id for alias in person.aliases for repository_id in alias.repositories}
-        return Card(profile, repositories, [each for each in repositories if each.id in own], look_up)
+        return Card(profile, repositories, [each for each in repositories if each.id in own], lookup)
 
-    async def _card_without_quality(self, connection: AsyncConnection, request: _Request) -> Card:
+    async def _card_without_quality(self, connection: AsyncConnection, request: _CardKey) -> Card:
         card = await self._card(connection, request)
         return replace(card, profile=replace(card.profile, quality=None))
 
@@ -140,13 +229,15 @@ class Profiles:
         own, between = person.alias_ids, period.instants(self._zone) if period else None
         commits = await load_commits(connection, audience, involving=own, between=between)
         reviews = await load_reviews(connection, audience, reviewers=own, between=between)
-        scene = Scene(connection, await current_revision(connection), audience, directory, person, between, commits)
+        request = ProfileRequest(
+            connection, await current_revision(connection), audience, directory, person, between, commits
+        )
         work = Work(
             commits=commits,
             merged=await load_merged(connection, audience, authors=own, between=between),
             reviews=reviews,
-            network=await self._surroundings.network(scene, reviews),
-            quality=await self._surroundings.quality(scene),
+            network=await self._loader.load_network(request, reviews),
+            quality=await self._loader.load_quality(request),
         )
         return await asyncio.to_thread(
             build_profile, person, directory.join_reasons, work, period, self._zone, self._vocabulary

@@ -1,21 +1,20 @@
 """Named groups of people, for a digest to cover."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Viewer
-from bot.analysis.directory import Directory
+from bot.analysis.directory import Directory, Who, find_one
 from bot.analysis.text import fold
-from bot.analysis.who import find_one
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Person
 from bot.services.people import People
-from bot.store import audit
-from bot.store import teams as store
+from bot.store import digests as store
 from bot.store.database import Database
+from bot.store.privacy import AuditEntry, add_audit_entry
 
 # These follow `team` or `digest subscribe`, where a team so named could not be told from them.
 _RESERVED = frozenset({"add", "create", "delete", "help", "list", "remove", "monthly", "weekly", "last", "this", "utc"})
@@ -33,7 +32,7 @@ class Teams:
         self._people = people
 
     async def all(self, viewer: Viewer) -> dict[str, list[Person]]:
-        """Teams and their members, both in alphabetical order."""
+        """List teams and their members, both in alphabetical order."""
         if not viewer.member:
             raise CommitcardError("Only full members of this workspace can see teams.")
         async with self._database.reading() as connection:
@@ -46,8 +45,8 @@ class Teams:
             raise UnknownTeam(name)
         return members
 
-    async def add(self, viewer: Viewer, name: str, who: str) -> None:
-        """Makes the team if it is new. If any name is in doubt, nothing changes."""
+    async def add(self, viewer: Viewer, name: str, who: Sequence[Who]) -> None:
+        """Make the team if it is new. If any name is in doubt, nothing changes."""
         viewer.require_admin("edit teams")
         if name in _RESERVED or not re.fullmatch(r"[^\W\d_][\w.-]{0,39}", name):
             raise CommitcardError(
@@ -61,7 +60,7 @@ class Teams:
             for person in people:
                 await self._log(connection, viewer, f"added to team {name}:", person)
 
-    async def remove(self, viewer: Viewer, name: str, who: str) -> None:
+    async def remove(self, viewer: Viewer, name: str, who: Sequence[Who]) -> None:
         viewer.require_admin("edit teams")
         members = {person.id for person in await self.members(viewer, name)}
         people = await self._find(viewer, who)
@@ -82,16 +81,17 @@ class Teams:
     async def _log(
         self, connection: AsyncConnection, viewer: Viewer, action: str, person: Person | None = None
     ) -> None:
-        await audit.record(connection, audit.Entry(self._clock(), viewer.id, action, person.id if person else None))
+        await add_audit_entry(connection, AuditEntry(self._clock(), viewer.id, action, person.id if person else None))
 
-    async def _find(self, viewer: Viewer, who: str) -> list[Person]:
+    async def _find(self, viewer: Viewer, who: Sequence[Who]) -> list[Person]:
         async with self._database.reading() as connection:
             directory = await self._people.directory(connection, viewer.audience)
         people = []
-        for name in filter(None, map(str.strip, who.split(","))):
+        for name in who:
             # Logins and addresses need no commas between them.
-            is_several = not directory.exactly(name) and all(map(directory.exactly, name.split()))
-            people += [find_one(word, directory) for word in (name.split() if is_several else [name])]
+            words: Sequence[Who] = name.split() if isinstance(name, str) else [name]
+            is_several = not directory.exactly(name) and all(map(directory.exactly, words))
+            people += [find_one(word, directory) for word in (words if is_several else [name])]
         return people
 
 

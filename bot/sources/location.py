@@ -38,7 +38,7 @@ def contacts_github(url: str, github_url: str) -> bool:
 
 
 def as_pattern(text: str, github_url: str) -> str | None:
-    """`acme/*` for an organisation, or the pattern as it was given. None for anything else."""
+    """Return `acme/*` for an organisation, the pattern as it was given, or None for anything else."""
     text = re.sub(rf"^(?:https?://)?{re.escape(urlsplit(github_url).netloc)}/(?:orgs/)?", "", text.lower()).rstrip("/")
     if re.fullmatch(r"[a-z\d][\w-]*", text, re.ASCII):
         return f"{text}/*"
@@ -46,7 +46,7 @@ def as_pattern(text: str, github_url: str) -> str | None:
 
 
 def locate_on_github(text: str, github_url: str) -> Location:
-    """For sources typed in Slack, where a path or another host would let the asker aim the bot's machine."""
+    """Locate a source typed in Slack. A path or another host is refused, or the asker could aim the bot's machine."""
     location = _locate_remote(text, github_url)
     if not is_on_github(location.web_url or "", github_url):
         host = urlsplit(github_url).netloc
@@ -55,7 +55,7 @@ def locate_on_github(text: str, github_url: str) -> Location:
 
 
 async def locate(text: str, github_url: str, name: str | None = None) -> Location:
-    """For sources typed in the terminal."""
+    """Locate a source typed in the terminal."""
     if name is not None and not (_NAME.fullmatch(name) and len(name) <= 200):
         raise BadSource(f"“{name}” cannot name a repository; use the form owner/name.")
     path = existing_path(text)
@@ -67,7 +67,7 @@ async def locate(text: str, github_url: str, name: str | None = None) -> Locatio
 
 
 def full_path(text: str) -> str:
-    """What a path would be stored as, whether or not it still exists."""
+    """Return what a path would be stored as, whether or not it still exists."""
     return os.path.realpath(text.replace("\0", ""))
 
 
@@ -124,7 +124,7 @@ def _locate_url(url: str, github_url: str) -> Location:
 
 
 def _split_url(url: str) -> tuple[str, str, str]:
-    """The scheme, the host of the repository's web page, and the path."""
+    """Return the scheme, the host of the repository's web page, and the path."""
     if match := _SCP_STYLE.fullmatch(url):
         return "ssh", (match["host"] or match["bare_host"]).lower(), match["path"]
     if match := re.fullmatch(r"([a-z]+)://(?:\w[^/@\s]*@)?((?:[\w\[][^/@\s]*)?)(/[^?#\x00-\x1f]*)?(?:[?#]\S*)?", url):

@@ -11,7 +11,10 @@ from bot.errors import CommitcardError
 
 
 class DatabaseDown(CommitcardError):
-    """Its text names no host, since it can reach anyone in Slack. `cause` is for the operator."""
+    """The database does not answer.
+
+    Its text names no host, since it can reach anyone in Slack. `cause` is for the operator.
+    """
 
     def __init__(self, cause: str) -> None:
         super().__init__("The database is not answering; nothing was lost, so try again in a minute.")
@@ -19,15 +22,18 @@ class DatabaseDown(CommitcardError):
 
 
 class Backend(Protocol):
-    place: str
+    display_name: str
     """Where the database is, without a password."""
 
     def reading(self) -> AbstractAsyncContextManager[AsyncConnection]: ...
 
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]: ...
 
-    async def state(self) -> Hashable:
-        """Something that changes with every committed write, and is much cheaper than a read. None if unknown."""
+    async def write_version(self) -> Hashable:
+        """Return something that changes with every committed write, and is much cheaper than a read.
+
+        None if unknown.
+        """
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]: ...
 

@@ -1,23 +1,28 @@
-"""Keeps derived results. A key names everything that its value depends on, so nothing is ever invalidated."""
+"""Caches for derived values and for repeated reads."""
 
 import asyncio
 import logging
-from collections import OrderedDict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
+from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.backend import Backend
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis
-
 T = TypeVar("T")
-
 logger = logging.getLogger(__name__)
 
 _SHARED_LIFETIME = timedelta(days=1)
+
+P = ParamSpec("P")
+
+_MAX_ANSWERS = 256
 
 
 class Cache(Generic[T]):
@@ -26,27 +31,22 @@ class Cache(Generic[T]):
     def __init__(self, kind: type[T], capacity: int, redis: "Redis | None" = None) -> None:
         self._kind = kind
         self._prefix = f"commitcard:{kind.__name__.lower()}:"
-        self._capacity = capacity
         self._redis = redis
-        self._values: OrderedDict[str, T] = OrderedDict()
+        self._values: LRUCache[str, T] = LRUCache(capacity)
         self._building: dict[str, asyncio.Lock] = {}
 
     async def get(self, key: str, build: Callable[[], Awaitable[T]]) -> T:
-        """Callers who miss the same key at once cause one build."""
+        """Return a cached value, or build it. Callers who miss the same key at once cause one build."""
         try:
             async with self._building.setdefault(key, asyncio.Lock()):
                 if key not in self._values:
                     self._values[key] = await self._shared(key, build)
+                return self._values[key]
         finally:
             self._building.pop(key, None)
-        self._values.move_to_end(key)
-        value = self._values[key]
-        if len(self._values) > self._capacity:
-            self._values.popitem(last=False)
-        return value
 
     async def clear(self) -> None:
-        """For when what is outdated must also be gone."""
+        """Delete every value, for when what is outdated must also be gone."""
         self._values.clear()
         if redis := self._redis:
 
@@ -76,7 +76,7 @@ class Cache(Generic[T]):
 
 
 def connect_redis(url: str) -> "Redis":
-    """A client that gives up quickly: building the value is better than waiting for it."""
+    """Make a client that gives up quickly: building the value is better than waiting for it."""
     from redis.asyncio import Redis
     from redis.asyncio.retry import Retry
     from redis.backoff import NoBackoff
@@ -93,3 +93,28 @@ async def _unless_down(request: Awaitable[Any]) -> Any:
     except (RedisError, OSError) as failure:
         logger.warning("Redis did not answer, so the cache was passed over: %s", failure)
         return None
+
+
+class ReadCache:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._version: Hashable = None
+        self._answers: LRUCache[Hashable, Any] = LRUCache(_MAX_ANSWERS)
+
+    async def __call__(
+        self, read: Callable[Concatenate[AsyncConnection, P], Awaitable[T]], *arguments: P.args, **options: P.kwargs
+    ) -> T:
+        """Run a read, or return its cached result.
+
+        `read` may depend on nothing but the database and its arguments, and its result is shared.
+        """
+        # Asked before reading, so that a write in between outdates the answer.
+        version = await self._backend.write_version()
+        if version is None or version != self._version:
+            self._version, self._answers = version, LRUCache(_MAX_ANSWERS)
+        answers, key = self._answers, (read, *arguments, *options.items())
+        if key in answers:
+            return cast(T, answers[key])
+        async with self._backend.reading() as connection:
+            answer = answers[key] = await read(connection, *arguments, **options)
+        return answer

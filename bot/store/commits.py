@@ -1,24 +1,23 @@
-"""Reads commits for an audience."""
+"""Read and count commits for an audience."""
 
 import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, and_, func, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.records import Change, Commit, Kind, LeftOut
-from bot.store.database import among, in_chunks
-from bot.store.spans import Between, within
-from bot.store.tables.github import pull_requests
-from bot.store.tables.history import changes, co_authors, commits, files, repositories
-from bot.store.visibility import counted, visible
+from bot.records import Commit, ExclusionReason, FileChange, Kind
+from bot.store.database import TimeRange, among, in_chunks, within
+from bot.store.tables import causes, co_authors, commits, file_changes, files, pull_requests, repositories
+from bot.store.visibility import countable_commits, published, visible
 
 _PAGE = 2000
 _LINKED_SHA_LENGTH = 12
-_LEFT_OUT = {reason.value: reason for reason in LeftOut}
+_LEFT_OUT = {reason.value: reason for reason in ExclusionReason}
 
 # Ids follow the order of reading, which differs between a cold sync and several small ones.
 _ORDER = (commits.c.landed_at, commits.c.authored_at, commits.c.sha)
@@ -38,10 +37,10 @@ async def load_commits(
     audience: Audience,
     *,
     involving: Collection[int] | None = None,
-    between: Between | None = None,
+    between: TimeRange | None = None,
 ) -> list[Commit]:
-    """Oldest first. `involving` keeps those that one of the aliases wrote or co-wrote."""
-    conditions = [counted(audience), *within(commits.c.landed_at, between)]
+    """Load commits, oldest first. `involving` keeps those that one of the aliases wrote or co-wrote."""
+    conditions = [countable_commits(audience), *within(commits.c.landed_at, between)]
     if involving is not None:
         authored = select(_OWN.c.id).where(_OWN.c.author_id.in_(involving))
         co_authored = select(co_authors.c.commit_id).where(co_authors.c.alias_id.in_(involving))
@@ -50,7 +49,7 @@ async def load_commits(
 
 
 async def load_selected(connection: AsyncConnection, audience: Audience, ids: Select[int]) -> list[Commit]:
-    return await _load(connection, counted(audience), commits.c.id.in_(ids))
+    return await _load(connection, countable_commits(audience), commits.c.id.in_(ids))
 
 
 async def _load(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Commit]:
@@ -59,39 +58,39 @@ async def _load(connection: AsyncConnection, *conditions: ColumnElement[bool]) -
 
 
 async def find_commits(connection: AsyncConnection, audience: Audience, sha: str) -> list[Commit]:
-    """Up to two whose hash starts so, which is enough to tell whether it names one."""
+    """Find up to two commits whose hash starts so, which is enough to tell whether it names one."""
     if not re.fullmatch(r"[0-9a-f]{7,64}", sha := sha.lower()):
         return []
     starts_so = commits.c.sha.between(sha, sha.ljust(64, "f"))
     return await _complete(
-        connection, (await connection.execute(_SELECT.where(counted(audience), starts_so).limit(2))).all()
+        connection, (await connection.execute(_SELECT.where(countable_commits(audience), starts_so).limit(2))).all()
     )
 
 
 async def load_commits_by_id(connection: AsyncConnection, audience: Audience, ids: Sequence[int]) -> list[Commit]:
-    """In no particular order."""
+    """Load these commits, in no particular order."""
     rows = await connection.execute(_SELECT.where(among(connection, commits.c.id, ids), visible(audience)))
     return await _complete(connection, rows.all())
 
 
 async def stream_commits(connection: AsyncConnection, audience: Audience) -> AsyncIterator[Commit]:
-    """Every commit, oldest first, with only a page of them in memory."""
-    ordered = select(commits.c.id).join_from(commits, repositories).where(counted(audience)).order_by(*_ORDER)
+    """Read every commit, oldest first, with only a page of them in memory."""
+    ordered = select(commits.c.id).join_from(commits, repositories).where(countable_commits(audience)).order_by(*_ORDER)
     for ids in in_chunks((await connection.scalars(ordered)).all(), _PAGE):
         rows = await connection.execute(_SELECT.where(commits.c.id.in_(ids)).order_by(*_ORDER))
         for commit in await _complete(connection, rows.all()):
             yield commit
 
 
-async def load_changes(connection: AsyncConnection, commit_ids: Sequence[int]) -> dict[int, list[Change]]:
+async def load_file_changes(connection: AsyncConnection, commit_ids: Sequence[int]) -> dict[int, list[FileChange]]:
     query = select(
-        *(changes.c.commit_id, files.c.path, changes.c.added, changes.c.deleted),
-        *(func.coalesce(changes.c.left_out, files.c.left_out), files.c.language, changes.c.moved_from),
-    ).join_from(changes, files)
+        *(file_changes.c.commit_id, files.c.path, file_changes.c.added, file_changes.c.deleted),
+        *(func.coalesce(file_changes.c.left_out, files.c.left_out), files.c.language, file_changes.c.moved_from),
+    ).join_from(file_changes, files)
     found = defaultdict(list)
-    rows = await connection.execute(query.where(among(connection, changes.c.commit_id, commit_ids)))
+    rows = await connection.execute(query.where(among(connection, file_changes.c.commit_id, commit_ids)))
     for commit_id, path, added, deleted, left_out, language, moved_from in rows.all():
-        found[commit_id].append(Change(path, added, deleted, _LEFT_OUT.get(left_out), language, moved_from))
+        found[commit_id].append(FileChange(path, added, deleted, _LEFT_OUT.get(left_out), language, moved_from))
     for listed in found.values():
         listed.sort(key=lambda change: change.path)
     return found
@@ -99,7 +98,7 @@ async def load_changes(connection: AsyncConnection, commit_ids: Sequence[int]) -
 
 async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Commit]:
     ids = [row.id for row in rows]
-    changes_of = await load_changes(connection, ids)
+    changes_of = await load_file_changes(connection, ids)
     co_authors_of = defaultdict(list)
     for commit_id, alias_id in await connection.execute(
         select(co_authors).where(among(connection, co_authors.c.commit_id, ids))
@@ -124,3 +123,50 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
         )
         for key, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked in rows
     ]
+
+
+async def authors_before(
+    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], moment: datetime
+) -> set[int]:
+    query = select(commits.c.author_id).distinct().join_from(commits, repositories)
+    earlier = (countable_commits(audience), commits.c.repository_id.in_(repository_ids), commits.c.landed_at < moment)
+    return set(await connection.scalars(query.where(*earlier)))
+
+
+async def count_commits(
+    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], between: TimeRange
+) -> dict[tuple[int, Kind], int]:
+    """Count commits by author's alias and kind."""
+    query = (
+        select(commits.c.author_id, commits.c.kind, func.count())
+        .join_from(commits, repositories)
+        .where(countable_commits(audience), commits.c.repository_id.in_(repository_ids))
+        .where(*within(commits.c.landed_at, between))
+        .group_by(commits.c.author_id, commits.c.kind)
+    )
+    return {(author, Kind(kind)): count for author, kind, count in await connection.execute(query)}
+
+
+async def load_reverts_and_fixes(
+    connection: AsyncConnection, audience: Audience, names: Collection[str], keys: Sequence[str]
+) -> list[Commit]:
+    """Return the commits in these repositories that name any of the keys as reverted or as a cause."""
+    naming = select(causes.c.commit_id).select_from(causes.join(commits).join(repositories)).correlate(None)
+    # Adding nothing keeps the planner on the index of keys, and out of each repository's whole history.
+    naming = naming.where((repositories.c.name + "").in_(names))
+    return await load_selected(connection, audience, naming.where(among(connection, causes.c.key, keys)))
+
+
+async def load_latest_file_changes(
+    connection: AsyncConnection, audience: Audience, repository: str, most: int
+) -> list[list[FileChange]]:
+    """Return the changes of each of a repository's latest commits."""
+    latest = (
+        select(commits.c.id)
+        .join_from(commits, repositories)
+        .where(repositories.c.lower_name == repository.lower(), published(audience))
+        .order_by(commits.c.landed_at.desc(), commits.c.sha)
+        .limit(most)
+    )
+    changes = await load_file_changes(connection, (await connection.scalars(latest)).all())
+    return [changes[key] for key in sorted(changes)]

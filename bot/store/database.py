@@ -1,9 +1,10 @@
-"""Opens the database and hands out transactions."""
+"""Open the database, hand out transactions, and build the SQL that every query module shares."""
 
 import json
 import secrets
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,55 +16,57 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import CommitcardError
 from bot.store import schema
 from bot.store.backend import Backend, DatabaseDown
-from bot.store.recall import Recall
+from bot.store.cache import ReadCache
 from bot.store.sqlite import Sqlite
-from bot.store.tables.history import revision
+from bot.store.tables import revision
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
-
 T = TypeVar("T")
 
 _PARAMETERS_AT_ONCE = 5000
+
+TimeRange = tuple[datetime, datetime]
+"""The first moment inside, and the first one after."""
 
 
 class Database:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self.recall = Recall(backend)
+        self.cached_read = ReadCache(backend)
 
     @property
-    def place(self) -> str:
-        return self._backend.place
+    def display_name(self) -> str:
+        return self._backend.display_name
 
     def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """Every query inside sees the same state."""
+        """Open a transaction in which every query sees the same state."""
         return self._backend.reading()
 
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """One writer at a time, over all processes, so what it has read stays true until it commits."""
+        """Open a write transaction. There is one at a time over all processes, so what it reads stays true."""
         return self._backend.writing()
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
-        """Keeps other machines off a piece of work."""
+        """Keep other machines off a piece of work."""
         return self._backend.lock(name)
 
     async def back_up(self, target: Path) -> None:
         await self._backend.back_up(target)
 
     @asynccontextmanager
-    async def revising(self) -> AsyncIterator[AsyncConnection]:
-        """For writes that can change a figure. They outdate everything cached."""
+    async def invalidating(self) -> AsyncIterator[AsyncConnection]:
+        """Open a write transaction that outdates everything cached, for writes that can change a figure."""
         async with self.writing() as connection:
-            await revise(connection)
+            await bump_revision(connection)
             yield connection
 
     async def compact(self) -> None:
-        """Clears out deleted text, as far as the database allows."""
+        """Clear out deleted text, as far as the database allows."""
         await self._backend.compact()
 
 
-async def revise(connection: AsyncConnection) -> None:
+async def bump_revision(connection: AsyncConnection) -> None:
     await connection.execute(update(revision).values(token=secrets.token_hex(8)))
 
 
@@ -81,7 +84,7 @@ def _insert(connection: AsyncConnection, table: Table) -> "sqlite.Insert | postg
 
 
 def insert_new(connection: AsyncConnection, table: Table) -> "sqlite.Insert | postgresql.Insert":
-    """An INSERT that passes over rows which are there already."""
+    """Build an INSERT that passes over rows which are there already."""
     return _insert(connection, table).on_conflict_do_nothing()
 
 
@@ -93,7 +96,7 @@ async def upsert(
     *,
     replace: bool = True,
 ) -> None:
-    """Inserts rows. One whose key (by default the primary key) is taken replaces the stored values, or is dropped."""
+    """Insert rows. One whose key (by default the primary key) is taken replaces the stored values, or is dropped."""
     if rows:
         key = key or [column.name for column in table.primary_key]
         statement = _insert(connection, table)
@@ -107,7 +110,7 @@ async def upsert(
 
 
 def among(connection: AsyncConnection, column: ColumnElement[T], values: Iterable[T]) -> ColumnElement[bool]:
-    """`IN`, with all the values in one parameter. That has no limit, and is much quicker to build for thousands."""
+    """Build an `IN` with all the values in one parameter. That has no limit, and is much quicker for thousands."""
     if connection.dialect.name == "sqlite":
         listed = literal(json.dumps(list(values)))
         return column.in_(select(literal_column("value")).select_from(func.json_each(listed)))
@@ -115,7 +118,7 @@ def among(connection: AsyncConnection, column: ColumnElement[T], values: Iterabl
 
 
 def in_chunks(values: Sequence[T], size: int = _PARAMETERS_AT_ONCE) -> Iterator[Sequence[T]]:
-    """A statement takes only so many parameters."""
+    """Split values into chunks, since a statement takes only so many parameters."""
     return (values[start : start + size] for start in range(0, len(values), size))
 
 
@@ -149,7 +152,10 @@ def _backend(address: str) -> Backend:
 
 
 async def _prepare(backend: Backend) -> None:
-    """Of several processes that start at once, the first makes the schema and the others find it made."""
+    """Create or migrate the schema.
+
+    Of several processes that start at once, the first makes the schema and the others find it made.
+    """
     try:
         async with backend.reading() as connection:
             is_current = await connection.run_sync(schema.is_current)
@@ -158,4 +164,11 @@ async def _prepare(backend: Backend) -> None:
                 await connection.run_sync(schema.bring_up_to_date)
     except (DBAPIError, DatabaseDown) as failure:
         cause = failure.cause if isinstance(failure, DatabaseDown) else failure.orig
-        raise CommitcardError(f"The database {backend.place} cannot be opened ({cause}); check DATABASE_URL.") from None
+        raise CommitcardError(
+            f"The database {backend.display_name} cannot be opened ({cause}); check DATABASE_URL."
+        ) from None
+
+
+def within(column: ColumnElement[datetime], between: TimeRange | None) -> list[ColumnElement[bool]]:
+    """Build the conditions for a time range, or none without one."""
+    return [column >= between[0], column < between[1]] if between else []

@@ -6,45 +6,46 @@ from sqlalchemy import BigInteger, exists, select, type_coerce
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.nearby import MOST_FILES, Stretch, Touch
-from bot.store.database import among
-from bot.store.spans import Between, within
-from bot.store.tables.history import aliases, appearances, changes, commits, files, repositories
+from bot.analysis.network import MAX_FILES_IN_OVERLAP, ActiveSpan, FileTouch
+from bot.store.database import TimeRange, among, within
+from bot.store.tables import aliases, appearances, commits, file_changes, files, repositories
 from bot.store.visibility import published, visible
 
-_EACH = changes.alias("each")
+_EACH = file_changes.alias("each")
 
 
 async def load_touches(
-    connection: AsyncConnection, audience: Audience, stretch: Stretch, other_than: Collection[int]
-) -> list[Touch]:
-    """Changes to the stretch's files in its latest commits, but for sweeps and those by the given aliases."""
-    here = repositories.c.lower_name == stretch.repository.lower()
+    connection: AsyncConnection, audience: Audience, span: ActiveSpan, other_than: Collection[int]
+) -> list[FileTouch]:
+    """Changes to the span's files in its latest commits, but for sweeps and those by the given aliases."""
+    here = repositories.c.lower_name == span.repository.lower()
     nearby = (
         select(commits.c.id, commits.c.author_id, commits.c.landed_at, commits.c.sha)
         .join_from(commits, repositories)
         .where(here, published(audience), commits.c.author_id.not_in(other_than))
-        .where(*within(commits.c.landed_at, (stretch.start, stretch.end)))
+        .where(*within(commits.c.landed_at, (span.start, span.end)))
         .order_by(commits.c.landed_at.desc(), commits.c.sha)
-        .limit(stretch.most_commits)
+        .limit(span.max_commits)
         .subquery()
     )
     wanted = select(files.c.id, files.c.path).join_from(files, repositories)
-    paths = dict((await connection.execute(wanted.where(here, among(connection, files.c.path, stretch.paths)))).all())
-    is_sweep = select(_EACH.c.file_id).where(_EACH.c.commit_id == nearby.c.id).limit(1).offset(MOST_FILES).exists()
-    rows = await connection.execute(
-        select(changes.c.file_id, nearby.c.author_id, type_coerce(nearby.c.landed_at, BigInteger), nearby.c.sha)
-        .join_from(nearby, changes, changes.c.commit_id == nearby.c.id)
-        # Adding nothing keeps the planner off the index of files, which leads through each file's whole history.
-        .where(among(connection, changes.c.file_id + 0, paths), ~is_sweep)
+    paths = dict((await connection.execute(wanted.where(here, among(connection, files.c.path, span.paths)))).all())
+    is_sweep = (
+        select(_EACH.c.file_id).where(_EACH.c.commit_id == nearby.c.id).limit(1).offset(MAX_FILES_IN_OVERLAP).exists()
     )
-    return [Touch(stretch.repository, paths[file], author, landed, sha) for file, author, landed, sha in rows.all()]
+    rows = await connection.execute(
+        select(file_changes.c.file_id, nearby.c.author_id, type_coerce(nearby.c.landed_at, BigInteger), nearby.c.sha)
+        .join_from(nearby, file_changes, file_changes.c.commit_id == nearby.c.id)
+        # Adding nothing keeps the planner off the index of files, which leads through each file's whole history.
+        .where(among(connection, file_changes.c.file_id + 0, paths), ~is_sweep)
+    )
+    return [FileTouch(span.repository, paths[file], author, landed, sha) for file, author, landed, sha in rows.all()]
 
 
 async def load_authors(
-    connection: AsyncConnection, audience: Audience, names: Sequence[str], between: Between | None
+    connection: AsyncConnection, audience: Audience, names: Sequence[str], between: TimeRange | None
 ) -> set[int]:
-    """The aliases that wrote a commit in any of these repositories."""
+    """Return the aliases that wrote a commit in any of these repositories."""
     query = (
         select(appearances.c.alias_id)
         .join_from(appearances, repositories)
@@ -64,9 +65,9 @@ async def load_authors(
 
 
 async def load_active(
-    connection: AsyncConnection, audience: Audience, alias_ids: Sequence[int], between: Between | None
+    connection: AsyncConnection, audience: Audience, alias_ids: Sequence[int], between: TimeRange | None
 ) -> set[int]:
-    """Those of the aliases that wrote a commit anywhere."""
+    """Return those of the aliases that wrote a commit anywhere."""
     wrote = select(commits.c.id).join_from(commits, repositories)
     wrote = wrote.where(commits.c.author_id == aliases.c.id, published(audience), *within(commits.c.landed_at, between))
     active = select(aliases.c.id).where(among(connection, aliases.c.id, alias_ids), wrote.exists())

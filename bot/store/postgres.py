@@ -35,7 +35,7 @@ _held: ContextVar[tuple[asyncpg.Connection, ...]] = ContextVar("held", default=(
 
 class Postgres:
     def __init__(self, url: URL) -> None:
-        self.place = f"{url.database or ''} on {url.host or 'this machine'}".strip()
+        self.display_name = f"{url.database or ''} on {url.host or 'this machine'}".strip()
         # asyncpg reads the address itself, and so knows sslmode and the rest of libpq's options.
         self._address = url.set(drivername="postgresql").render_as_string(hide_password=False)
         self._engine = create_async_engine(
@@ -63,15 +63,15 @@ class Postgres:
                     await _ask(session, "SELECT true")
                 yield connection
 
-    async def state(self) -> str:
-        """Which writing transactions have ended, in any database of the server."""
+    async def write_version(self) -> str:
+        """Return which writing transactions have ended, in any database of the server."""
         with _noticing_outages():
             async with self._watcher.connect() as connection:
                 return str((await connection.exec_driver_sql("SELECT pg_current_snapshot()::text")).scalar_one())
 
     @asynccontextmanager
     async def lock(self, name: str) -> AsyncIterator[None]:
-        """Held by a session of its own, so that long work takes nothing from the pool and dying frees it."""
+        """Take an advisory lock in a session of its own, so that long work spares the pool and dying frees it."""
         session = await self._connect()
         outer = _held.get()
         try:
@@ -87,7 +87,7 @@ class Postgres:
         raise CommitcardError("This database is PostgreSQL; back it up with pg_dump, as docs/operations.md shows.")
 
     async def compact(self) -> None:
-        """Left to the server: rewriting its tables would stop every reader meanwhile."""
+        """Do nothing: rewriting the server's tables would stop every reader meanwhile."""
 
     async def close(self) -> None:
         await self._engine.dispose()
@@ -123,7 +123,7 @@ def _noticing_outages() -> Iterator[None]:
 
 
 def _without_nul(_: object, __: object, statement: str, parameters: Any, *___: object) -> tuple[str, Any]:
-    """PostgreSQL refuses the one character, which a pull request or a typed line can hold."""
+    """Replace NUL in parameters. PostgreSQL refuses it, and a pull request or a typed line can hold one."""
     return statement, _scrubbed(parameters)
 
 

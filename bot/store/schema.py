@@ -1,4 +1,4 @@
-"""Creates or migrates the schema. Alembic is slow to import, so only an older database pays for it."""
+"""Create or migrates the schema. Alembic is slow to import, so only an older database pays for it."""
 
 import secrets
 from typing import TYPE_CHECKING
@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, insert, inspect, select
 
 from bot.errors import CommitcardError
-from bot.store.tables import SCHEMA_VERSION, metadata
-from bot.store.tables.history import revision
+from bot.store.tables import SCHEMA_VERSION, metadata, revision
 
 if TYPE_CHECKING:
     from alembic.config import Config

@@ -23,7 +23,7 @@ _PRAGMAS = (
 
 class Sqlite:
     def __init__(self, url: URL) -> None:
-        self.place = url.database or ""
+        self.display_name = url.database or ""
         self._engine = create_async_engine(
             url.set(drivername="sqlite+aiosqlite"), connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True
         )
@@ -38,29 +38,32 @@ class Sqlite:
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._writer.begin()
 
-    async def state(self) -> int | None:
-        """SQLite counts what other connections commit. Asking never waits, and is quicker than reaching a thread."""
+    async def write_version(self) -> int | None:
+        """Return SQLite's count of other connections' commits.
+
+        Asking never waits, and is quicker than reaching a thread.
+        """
         try:
-            self._watcher = self._watcher or sqlite3.connect(self.place, timeout=0)
+            self._watcher = self._watcher or sqlite3.connect(self.display_name, timeout=0)
             version: int = self._watcher.execute("PRAGMA data_version").fetchall()[0][0]
         except sqlite3.OperationalError:
             return None
         return version
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
-        """There is no other machine to keep out."""
+        """Do nothing: there is no other machine to keep out."""
         return nullcontext()
 
     async def back_up(self, target: Path) -> None:
         try:
-            await asyncio.to_thread(_copy, self.place, target)
+            await asyncio.to_thread(_copy, self.display_name, target)
         except FileExistsError:
             raise CommitcardError(f"{target} exists already; give the backup a new name.") from None
         except (OSError, sqlite3.Error) as failure:
             raise CommitcardError(f"The backup could not be written ({failure}); choose another folder.") from None
 
     async def compact(self) -> None:
-        """Rewrites the file, in whose free pages and log deleted text would otherwise linger."""
+        """Rewrite the file, in whose free pages and log deleted text would otherwise linger."""
         async with self._engine.connect() as connection:
             driver = (await connection.get_raw_connection()).driver_connection
             assert driver
@@ -73,7 +76,7 @@ class Sqlite:
 
 
 def _copy(source: str, target: Path) -> None:
-    """One consistent state, while others go on writing. Copying the file would miss its write-ahead log."""
+    """Copy one consistent state, while others go on writing. Copying the file would miss its write-ahead log."""
     target.touch(mode=0o600, exist_ok=False)
     try:
         with closing(sqlite3.connect(source, timeout=_BUSY_SECONDS)) as connection:

@@ -4,17 +4,9 @@ import re
 from itertools import takewhile
 
 from bot.writing.grammar import verb_of, verb_of_gerund
-from config.vocabulary.english import (
-    AUXILIARIES,
-    COUNT_NOUNS,
-    DETERMINERS,
-    PARTICLES,
-    PARTS,
-    PREPOSITIONS,
-    PROBLEMS,
-)
+from config.vocabulary.english import AUXILIARIES, COUNT_NOUNS, DETERMINERS, PARTICLES, PARTS, PREPOSITIONS, PROBLEMS
 
-_LONGEST_NOUN_PHRASE = 6
+_MAX_NOUN_PHRASE_LENGTH = 6
 _NEVER_INSIDE = DETERMINERS | AUXILIARIES | PARTICLES | {"and", "or", "&", "+", "only", "same", "their", "them", "your"}
 _BEFORE_A_PLACE = re.compile(r"(?<= in )|(?<= into )|(?<= from )|(?<= inside )|(?<= to )|(?<= of )")
 _MAKING = {"add", "create", "implement", "introduce", "provide", "write"}
@@ -46,7 +38,7 @@ def _is_part(phrase: str) -> bool:
 def _bare_head(phrase: str) -> str | None:
     """The noun of a simple phrase that has no article."""
     words = noun_phrase(phrase)
-    if not words or len(words) > _LONGEST_NOUN_PHRASE or words[-1] not in COUNT_NOUNS:
+    if not words or len(words) > _MAX_NOUN_PHRASE_LENGTH or words[-1] not in COUNT_NOUNS:
         return None
     if not _NEVER_INSIDE.isdisjoint(words) or not re.match(r"[a-z`_]|--", words[0]):
         return None

@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from bot.analysis.text import stem
 from bot.records import Commit
-from bot.writing.excerpts import LINK, Excerpt, gives_orders
+from bot.writing.excerpts import LINK, Excerpt, looks_like_injection
 from bot.writing.grammar import verb_of
 from config.vocabulary.claims import ABOUT_A_PERSON, CLAIMS, NUMBER_WORDS, PRONOUNS
 from config.vocabulary.english import NOT_A_THEME
 
-_LONGEST_SENTENCE = 400
-_STEM_LENGTH = 5
+_MAX_SENTENCE_LENGTH = 400
+_MAX_STRAY_LETTERS = 5
 _LEAST_SHARE_FOUND = 0.6
 # `40%`, `1.5x`, `#12`, `v2.1`, `src/pool.py`, `--dry-run` and `C++` are each one token.
 _TOKEN = re.compile(r"(?:--|[#$@])?\w+(?:(?:[./@-]|::|(?<=\d),(?=\d))\w+)*(?: ?[%×]|\+\+|#)?", re.ASCII)
@@ -27,7 +28,7 @@ _OPENERS = frozenset({"A", "An", "It", "That", "The", "These", "This"})
 _OTHER_SCRIPT = re.compile(r"[^\x00-\x7f‘’“”–—…×]+")
 
 
-class Sentence(BaseModel):
+class CitedSentence(BaseModel):
     """One sentence, after the ids of the commits that it is about."""
 
     commits: list[str]
@@ -52,50 +53,50 @@ class Fault(StrEnum):
     UNFOUNDED = "had too little in common with its commits"
 
 
-class Rejected(Exception):
+class SummaryRejected(Exception):
     def __init__(self, fault: Fault) -> None:
         super().__init__(f"The model's text {fault}.")
         self.fault = fault
 
 
-def check_sentence(sentence: Sentence, given: Mapping[str, Excerpt]) -> Cited:
-    """Raises `Rejected`."""
+def check_sentence(sentence: CitedSentence, given: Mapping[str, Excerpt]) -> Cited:
+    """Raises `SummaryRejected`."""
     ids = list(dict.fromkeys(key.strip().lower() for key in sentence.commits))
     if not ids:
-        raise Rejected(Fault.UNCITED)
+        raise SummaryRejected(Fault.UNCITED)
     if not given.keys() >= set(ids):
-        raise Rejected(Fault.UNKNOWN_COMMIT)
+        raise SummaryRejected(Fault.UNKNOWN_COMMIT)
     # The links that we add say the same as ids left in the text.
     own_ids = rf"\s*[(\[](?:(?:{'|'.join(ids)})[, ]*)+[)\]]"
     text = re.sub(own_ids, "", sentence.text)
     # Small models cite every commit that they were given. The sentence must stand on those that have a part in it.
-    cited = [given[key] for key in ids if has_a_part(given[key].text, text)] or [given[key] for key in ids]
+    cited = [given[key] for key in ids if shares_words(given[key].text, text)] or [given[key] for key in ids]
     source = "\n".join(excerpt.text for excerpt in cited)
     text = check_facts(text, source)
     if not _rests_on(text, source):
-        raise Rejected(Fault.UNFOUNDED)
+        raise SummaryRejected(Fault.UNFOUNDED)
     return Cited(text, [excerpt.commit for excerpt in cited])
 
 
 def check_facts(text: str, source: str) -> str:
-    """The text on one line, if the source holds each of its numbers, names and claims. Raises `Rejected`."""
+    """The text on one line, if the source holds each of its numbers, names and claims. Raises `SummaryRejected`."""
     text = " ".join(unicodedata.normalize("NFKC", text).split()).rstrip(". ")
     source = unicodedata.normalize("NFKC", source).lower()
-    if not 0 < len(text) <= _LONGEST_SENTENCE or not text.isprintable() or gives_orders(text):
-        raise Rejected(Fault.FORM)
+    if not 0 < len(text) <= _MAX_SENTENCE_LENGTH or not text.isprintable() or looks_like_injection(text):
+        raise SummaryRejected(Fault.FORM)
     if LINK.search(text):
-        raise Rejected(Fault.LINK)
+        raise SummaryRejected(Fault.LINK)
     if not PRONOUNS.isdisjoint(re.findall(r"[\w/]+", text.lower())) or ABOUT_A_PERSON.search(text):
-        raise Rejected(Fault.PERSONAL)
+        raise SummaryRejected(Fault.PERSONAL)
     known = {form for token in _TOKEN.findall(source) for form in _forms(token)}
     for token, fault in _facts(text):
         if not _is_known(token.lower().replace(" ", ""), known):
-            raise Rejected(fault)
+            raise SummaryRejected(fault)
     quoted = (*re.findall(r"`([^`]+?)(?:\(\))?`", text), *_OTHER_SCRIPT.findall(text))
     if any(piece.lower() not in source for piece in quoted):
-        raise Rejected(Fault.IDENTIFIER)
+        raise SummaryRejected(Fault.IDENTIFIER)
     if any(claim.search(text) and not claim.search(source) for claim in CLAIMS):
-        raise Rejected(Fault.CLAIM)
+        raise SummaryRejected(Fault.CLAIM)
     return text
 
 
@@ -124,7 +125,7 @@ def _is_known(token: str, known: set[str]) -> bool:
     return "/" in token and all(part.isalpha() and part in known for part in token.split("/"))
 
 
-def has_a_part(source: str, text: str) -> bool:
+def shares_words(source: str, text: str) -> bool:
     return _needs_translating(source) or not _said(text).isdisjoint(_stems(source))
 
 
@@ -136,7 +137,7 @@ def _rests_on(text: str, source: str) -> bool:
 
 def _needs_translating(source: str) -> bool:
     """A translation shares no words with its original."""
-    return len("".join(_OTHER_SCRIPT.findall(source))) > _STEM_LENGTH
+    return len("".join(_OTHER_SCRIPT.findall(source))) > _MAX_STRAY_LETTERS
 
 
 def _said(text: str) -> set[str]:
@@ -147,5 +148,4 @@ def _said(text: str) -> set[str]:
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"[a-z]{2,}", f"{text} {re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', text)}".lower())
-    stems = (verb_of(word) or word.removesuffix("s") for word in words)
-    return {stem[:_STEM_LENGTH] for stem in stems if stem not in NOT_A_THEME and stem not in ("add", "thi")}
+    return {stem(verb_of(word) or word) for word in words} - set(map(stem, (*NOT_A_THEME, "add", "this")))

@@ -21,7 +21,7 @@ QUOTING = "landed"
 _REVERT = re.compile(r'(?i:revert) ["“](.+?)["”]?')
 _FIRST_COMMIT = re.compile(r"(?:add )?(?:the )?(?:init|initial|first) (?:commit|import)", re.IGNORECASE)
 _VERBS_USED_AS_TAGS = {"add", "delete", "implement", "improve", "optimize", "remove", "rename", "update", "upgrade"}
-_FEWEST_WORDS_WITHOUT_A_PLACE = 6
+_MIN_WORDS_WITHOUT_A_PLACE = 6
 
 
 class Clause(NamedTuple):
@@ -73,7 +73,7 @@ def _place(subject: Subject, rest: str) -> Prose:
     """`fix(parser): handle tabs` needs its scope to make sense; a longer subject does not."""
     area = next(filter(is_area, (*subject.scopes, *subject.prefixes)), None)
     words = rest.lower().split()
-    if not area or len(words) >= _FEWEST_WORDS_WITHOUT_A_PLACE or "in" in words or area.lower() in rest.lower():
+    if not area or len(words) >= _MIN_WORDS_WITHOUT_A_PLACE or "in" in words or area.lower() in rest.lower():
         return ()
     return prose(" in ", code(area))
 

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.analysis.files import Role
-from bot.analysis.substance import most_substantial_first
+from bot.analysis.importance import most_important_first
 from bot.records import Commit, Kind
 from bot.writing.monthly import summarize_month
-from bot.writing.nouns import NOUNS
-from bot.writing.prose import Prose, capitalized, counted, joined, listed, plain, prose, sentence, spelt
+from bot.writing.nouns import KINDS
+from bot.writing.prose import Prose, capitalized, joined, listed, plain, pluralize, prose, sentence, spelt
 from bot.writing.sentences import narrate
 from bot.writing.themes import find_themes, main_role
 
 _SHIPPED = (Kind.FEATURE, Kind.PERFORMANCE)
-_FEWEST_FOR_THEMES = 6
+_MIN_FOR_THEMES = 6
 _SHIPPED_LINES, _FIXED_LINES = 4, 3
 _NAMED_IN_A_THEME = 2
 _TOLD_WITHOUT_LABELS = 3
-_UPKEEP = {kind: NOUNS[kind] for kind in (Kind.REFACTOR, Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD, Kind.REVERT)}
+_UPKEEP = {kind: KINDS[kind].noun for kind in (Kind.REFACTOR, Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD, Kind.REVERT)}
 
 
 class Section(NamedTuple):
@@ -32,14 +32,14 @@ class Section(NamedTuple):
 def write_headline(commits: Sequence[Commit], contributors: int, where: str) -> Prose:
     opening = f"{spelt(contributors, 'person', 'people')} landed {spelt(len(commits), 'commit')} in {where}"
     main = _in_the_code([commit for commit in commits if commit.kind in (*_SHIPPED, Kind.BUG)])
-    themes = find_themes(main, 3) if len(main) >= _FEWEST_FOR_THEMES else []
+    themes = find_themes(main, 3) if len(main) >= _MIN_FOR_THEMES else []
     if not themes:
         return sentence(opening)
     return sentence(opening, ", with new work and fixes on ", listed([theme.name for theme in themes]))
 
 
 def write_sections(commits: Sequence[Commit]) -> tuple[Section, ...]:
-    ranked = most_substantial_first(commits)
+    ranked = most_important_first(commits)
     shipped = [commit for commit in ranked if commit.kind in _SHIPPED]
     fixed = sorted((commit for commit in ranked if commit.kind is Kind.BUG), key=_reads_as_a_feature)
     upkeep = [commit for commit in ranked if commit.kind not in (*_SHIPPED, Kind.BUG)]
@@ -57,7 +57,7 @@ def write_sections(commits: Sequence[Commit]) -> tuple[Section, ...]:
 def summarize_share(commits: Sequence[Commit], whole: str) -> tuple[Prose, ...]:
     """One person's part. `whole` is "the month", or what to say instead."""
     if len(commits) <= _TOLD_WITHOUT_LABELS:
-        return (narrate(most_substantial_first(commits)),)
+        return (narrate(most_important_first(commits)),)
     (opening, *lead), *rest = summarize_month(commits).paragraphs
     return ((opening._replace(text=opening.text.replace("the month", whole)), *lead), *rest)
 
@@ -67,7 +67,7 @@ def _section(label: str, ranked: Sequence[Commit], room: int) -> Section:
     if len(ranked) <= room + 1:
         return Section(label, tuple(narrate([commit]) for commit in ranked), len(ranked), len(ranked))
     code = _in_the_code(ranked)
-    themes = find_themes(code, room - 1) if len(ranked) >= _FEWEST_FOR_THEMES else []
+    themes = find_themes(code, room - 1) if len(ranked) >= _MIN_FOR_THEMES else []
     lines = [joined([_as_label(theme.name), narrate(theme.commits[:_NAMED_IN_A_THEME])]) for theme in themes]
     themed = {commit.sha for theme in themes for commit in theme.commits}
     left = max(room - len(lines), _NAMED_IN_A_THEME) if themes else room
@@ -95,7 +95,7 @@ def _as_label(name: Prose) -> Prose:
 
 def _count_upkeep(commits: Sequence[Commit]) -> Prose:
     kinds = Counter(commit.kind for commit in commits if commit.kind in _UPKEEP).most_common(3)
-    parts = [counted(count, *_UPKEEP[kind]) for kind, count in kinds]
+    parts = [pluralize(count, *_UPKEEP[kind]) for kind, count in kinds]
     if rest := len(commits) - sum(count for _, count in kinds):
-        parts.append(counted(rest, "other change" if parts else "maintenance change"))
+        parts.append(pluralize(rest, "other change" if parts else "maintenance change"))
     return sentence(listed(parts))

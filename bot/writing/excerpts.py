@@ -10,9 +10,9 @@ from bot.records import Commit
 from bot.writing.prose import shortened
 
 _ID_LENGTH = 7
-_LONGEST_LINE = 200
-_MOST_POINTS = 3
-_MOST_PATHS = 3
+_MAX_LINE_LENGTH = 200
+_MAX_POINTS = 3
+_MAX_PATHS = 3
 
 LINK = re.compile(r"\b[a-z][a-z+]{1,15}://\S+|\bwww\.\S+|[\w.+-]{1,64}@[\w-]+\.[a-z][\w.]+|<[!@#][^>]*>", re.IGNORECASE)
 # Nobody describing a change has cause to address its reader. This catches the usual wordings, and no list catches all.
@@ -40,13 +40,13 @@ class Excerpt(NamedTuple):
     def of(cls, commit: Commit) -> Self:
         subject = parse_subject(commit.subject)
         areas = ", ".join((*subject.brackets, *subject.prefixes, *subject.scopes))
-        points = [] if gives_orders(commit.body) else body_points(commit.body)
-        largest = sorted(commit.changes, key=lambda change: -change.lines)[:_MOST_PATHS]
+        points = [] if looks_like_injection(commit.body) else body_points(commit.body)
+        largest = sorted(commit.changes, key=lambda change: -change.lines)[:_MAX_PATHS]
         return cls(
             commit,
             _line(f"{areas}: {subject.statement}" if areas else subject.statement),
-            tuple(filter(None, map(_line, points[:_MOST_POINTS]))),
-            tuple(change.path[-_LONGEST_LINE:] for change in largest),
+            tuple(filter(None, map(_line, points[:_MAX_POINTS]))),
+            tuple(change.path[-_MAX_LINE_LENGTH:] for change in largest),
         )
 
     @property
@@ -57,7 +57,7 @@ class Excerpt(NamedTuple):
 def excerpts(commits: Iterable[Commit]) -> dict[str, Excerpt]:
     """By the id that the model cites. A commit whose subject or paths give orders is withheld."""
     found = {commit.sha[:_ID_LENGTH]: Excerpt.of(commit) for commit in commits}
-    return {key: excerpt for key, excerpt in found.items() if not gives_orders(excerpt.text)}
+    return {key: excerpt for key, excerpt in found.items() if not looks_like_injection(excerpt.text)}
 
 
 def as_data(given: Mapping[str, Excerpt]) -> str:
@@ -70,9 +70,9 @@ def as_data(given: Mapping[str, Excerpt]) -> str:
     return "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
 
 
-def gives_orders(text: str) -> bool:
+def looks_like_injection(text: str) -> bool:
     return bool(_ORDERS.search(text) or _ORDERS.search(" ".join(text.split())))
 
 
 def _line(text: str) -> str:
-    return shortened(" ".join(LINK.sub("", text[: _LONGEST_LINE * 5]).split()), _LONGEST_LINE)
+    return shortened(" ".join(LINK.sub("", text[: _MAX_LINE_LENGTH * 5]).split()), _MAX_LINE_LENGTH)

@@ -3,13 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from config.vocabulary.english import (
-    DOUBLING_VERBS,
-    IRREGULAR_PAST,
-    NOUNLIKE_VERBS,
-    PHRASAL_VERBS,
-    PLAIN_VERBS,
-)
+from config.vocabulary.english import DOUBLING_VERBS, IRREGULAR_PAST, NOUNLIKE_VERBS, PHRASAL_VERBS, PLAIN_VERBS
 
 
 @lru_cache(8192)

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.analysis.substance import most_substantial_first
+from bot.analysis.importance import most_important_first
 from bot.records import Commit, Kind
 from bot.writing.clauses import QUOTING, Clause
 from bot.writing.effects import stated_effect
 from bot.writing.lists import Item
 from bot.writing.prose import Prose, joined, listed, prose, reference, sentence, spelt, strong
 from bot.writing.related import related_fixes
-from bot.writing.sentences import Context, focus, name_themes, narrate, tell
+from bot.writing.sentences import SummaryContext, focus, name_themes, narrate, tell
 from bot.writing.spelling import marked_up
 from bot.writing.themes import find_themes
 
-_FEWEST_FOR_A_LEAD = 4
+_MIN_FOR_A_LEAD = 4
 _MAINTENANCE = {
     Kind.REFACTOR: "refactoring",
     Kind.DOCS: "documentation",
@@ -48,9 +48,9 @@ class MonthlySummary(NamedTuple):
 
 
 def summarize_month(commits: Sequence[Commit]) -> MonthlySummary:
-    ranked = most_substantial_first(commits)
-    context = Context.of(ranked)
-    has_lead = len(ranked) >= _FEWEST_FOR_A_LEAD
+    ranked = most_important_first(commits)
+    context = SummaryContext.of(ranked)
+    has_lead = len(ranked) >= _MIN_FOR_A_LEAD
     paragraphs = [focus(find_themes(ranked, 2), len(ranked), "the month", context)] if has_lead else []
     named: list[Commit] = []
     for section in _SECTIONS:
@@ -67,7 +67,7 @@ def summarize_month(commits: Sequence[Commit]) -> MonthlySummary:
     return MonthlySummary(tuple(filter(None, paragraphs)), frozenset(commit.sha for commit in named))
 
 
-def _section(section: _Section, commits: Sequence[Commit], context: Context) -> tuple[Prose, Sequence[Commit]]:
+def _section(section: _Section, commits: Sequence[Commit], context: SummaryContext) -> tuple[Prose, Sequence[Commit]]:
     """The paragraph, and the commits that it tells one by one."""
     grouped: list[Item] = []
     if section.kind is Kind.BUG and (related := related_fixes(commits)):
@@ -86,7 +86,7 @@ def _split(commits: Sequence[Commit], most: int) -> tuple[Sequence[Commit], Sequ
     return (commits, []) if len(commits) <= most + 1 else (commits[:most], commits[most:])
 
 
-def _effect(commits: Sequence[Commit], context: Context) -> Prose:
+def _effect(commits: Sequence[Commit], context: SummaryContext) -> Prose:
     for commit in commits:
         if effect := stated_effect(commit):
             source = reference(commit, context.labels.get(commit.repository, ""))
@@ -94,7 +94,7 @@ def _effect(commits: Sequence[Commit], context: Context) -> Prose:
     return ()
 
 
-def _the_rest(commits: Sequence[Commit], section: _Section, context: Context) -> Prose:
+def _the_rest(commits: Sequence[Commit], section: _Section, context: SummaryContext) -> Prose:
     if not commits:
         return ()
     amount = spelt(len(commits), f"more {section.noun}", f"more {section.plural}")
@@ -104,7 +104,7 @@ def _the_rest(commits: Sequence[Commit], section: _Section, context: Context) ->
     return sentence(f"There were {amount}", context.cite(commits))
 
 
-def _maintenance(named: Sequence[Commit], rest: Sequence[Commit], context: Context) -> Prose:
+def _maintenance(named: Sequence[Commit], rest: Sequence[Commit], context: SummaryContext) -> Prose:
     if not rest:
         return narrate(named, context)
     if len(named) > 1:

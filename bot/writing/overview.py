@@ -6,21 +6,21 @@ from datetime import tzinfo
 from itertools import islice
 from typing import NamedTuple
 
-from bot.analysis.kinds import speaks_for_itself
+from bot.analysis.importance import most_important_first
+from bot.analysis.kinds import states_its_kind
 from bot.analysis.periods import Period, month_label
 from bot.analysis.statistics import grouped
-from bot.analysis.substance import most_substantial_first
 from bot.records import Commit, Kind
 from bot.writing.clauses import QUOTING, Clause
 from bot.writing.lists import Item, fits, predicate
 from bot.writing.prose import Prose, joined, listed, plain, prose, sentence, spelt
-from bot.writing.sentences import Context, focus, name_themes
+from bot.writing.sentences import SummaryContext, focus, name_themes
 from bot.writing.themes import find_themes
 
-_FEWEST_FOR_THEMES = 5
-_FEWEST_BUILT = 50
-_FEWEST_TO_RECUR = 4
-_LONGEST = 600
+_MIN_FOR_THEMES = 5
+_MIN_BUILT = 50
+_MIN_TO_RECUR = 4
+_MAX_VAGUE_LENGTH = 600
 _CANDIDATES = 6
 _NAMED_A_SENTENCE = 3
 # "Fixes fixed" and "features landed" will not do.
@@ -53,27 +53,27 @@ def write_overview(
         return prose(f"{name} has no commits in the tracked repositories{f' for {period.label}' if period else ''}.")
     verb = "landed" if authored else "co-authored"
     opening = f"{name} {verb} {spelt(len(commits), 'commit')} in {_where(commits)} {_when(commits, zone)}."
-    context = Context.of(commits)
+    context = SummaryContext.of(commits)
     if len(commits) == 1:
         return joined([opening, _about("It", context.items(commits), {QUOTING: "was"})])
-    ranked = most_substantial_first(commits)
+    ranked = most_important_first(commits)
     lead = joined([opening, _topics(ranked, context)])
-    return joined([lead, *_highlights(ranked, context, _LONGEST - len(plain(lead)))])
+    return joined([lead, *_highlights(ranked, context, _MAX_VAGUE_LENGTH - len(plain(lead)))])
 
 
-def _topics(ranked: Sequence[Commit], context: Context) -> Prose:
+def _topics(ranked: Sequence[Commit], context: SummaryContext) -> Prose:
     """Over a long history, documentation and tests outnumber any one topic, yet say nothing of what was built."""
-    if len(ranked) < _FEWEST_FOR_THEMES:
+    if len(ranked) < _MIN_FOR_THEMES:
         return ()
     built = [commit for commit in ranked if commit.kind in _STRANDS]
-    if len(built) >= max(_FEWEST_BUILT, len(ranked) / 5):
-        topics = [theme for theme in find_themes(built, 3, parts_only=True) if len(theme.commits) >= _FEWEST_TO_RECUR]
+    if len(built) >= max(_MIN_BUILT, len(ranked) / 5):
+        topics = [theme for theme in find_themes(built, 3, parts_only=True) if len(theme.commits) >= _MIN_TO_RECUR]
         if len(topics) > 1:
             return sentence("Features and fixes came back most often to ", name_themes(topics, context=context))
     return focus(find_themes(ranked, 3), len(ranked), "the work", context)
 
 
-def _highlights(ranked: Sequence[Commit], context: Context, room: int) -> Iterator[Prose]:
+def _highlights(ranked: Sequence[Commit], context: SummaryContext, room: int) -> Iterator[Prose]:
     """A sentence for each of the two main strands, naming as much as there is room for."""
     strands = _main_strands(ranked)
     for left, (strand, commits) in zip(range(len(strands), 0, -1), strands, strict=True):
@@ -92,7 +92,7 @@ def _main_strands(ranked: Sequence[Commit]) -> list[tuple[_Strand, list[Commit]]
 
 def _candidates(ranked: Sequence[Commit]) -> list[Commit]:
     """The largest commits of a kind are the likeliest to be misjudged, so those that state their kind go first."""
-    stated = (commit for commit in ranked if speaks_for_itself(commit.subject, commit.kind))
+    stated = (commit for commit in ranked if states_its_kind(commit.subject, commit.kind))
     first = list(islice(stated, _CANDIDATES))
     return [*first, *(commit for commit in ranked[:_CANDIDATES] if commit not in first)][:_CANDIDATES]
 

@@ -69,14 +69,14 @@ def sentence(*parts: Part) -> Prose:
     return capitalized(prose(*parts, "."))
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
+def pluralize(count: int, noun: str, plural: str | None = None) -> str:
     """`1,204 commits`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def spelt(count: int, noun: str, plural: str | None = None) -> str:
     """`three commits`, for use inside a sentence."""
-    text = counted(count, noun, plural)
+    text = pluralize(count, noun, plural)
     return text.replace(str(count), _NUMBER_WORDS[count], 1) if count < len(_NUMBER_WORDS) else text
 
 

@@ -7,14 +7,14 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.analysis.files import is_code
-from bot.records import Change, Commit
-from bot.writing.citations import Fault, Rejected, check_facts, has_a_part
-from bot.writing.excerpts import Excerpt, gives_orders
+from bot.records import Commit, FileChange
+from bot.writing.citations import Fault, SummaryRejected, check_facts, shares_words
+from bot.writing.excerpts import Excerpt, looks_like_injection
 
 MEASURES = ("correctness", "maintainability", "architecture", "performance")
-MOST_DIFF_BYTES = 8000
-_MOST_FILES = 10
-_FEWEST_WORDS = 3
+MAX_DIFF_BYTES = 8000
+_MAX_FILES = 10
+_MIN_WORDS = 3
 _ABOUT_THE_REQUEST = re.compile(r"the (?:input|json|task)(?: provided| given)? (?:is|does)\b", re.IGNORECASE)
 
 INSTRUCTIONS = """\
@@ -37,22 +37,22 @@ class Rating(BaseModel):
     performance: Score
 
 
-def files_to_review(commit: Commit) -> list[Change]:
+def files_to_review(commit: Commit) -> list[FileChange]:
     """Source code only, which keeps data, settings and key files on this machine."""
     written = [change for change in commit.changes if change.lines and is_code(change.language)]
-    return sorted(written, key=lambda change: -change.lines)[:_MOST_FILES]
+    return sorted(written, key=lambda change: -change.lines)[:_MAX_FILES]
 
 
 def review_data(excerpt: Excerpt, diff: str) -> str:
-    lines = (line for line in diff.splitlines() if not gives_orders(line))
+    lines = (line for line in diff.splitlines() if not looks_like_injection(line))
     return json.dumps({"subject": excerpt.subject, "diff": "\n".join(lines)}, ensure_ascii=False)
 
 
 def accept_rating(rating: Rating, data: str) -> Rating:
-    """Raises `Rejected`."""
+    """Raises `SummaryRejected`."""
     source = "\n".join(json.loads(data).values())
     reason = check_facts(rating.reason, "\n".join((source, *MEASURES)))
     # Scores that come with "Correctness" or "The input is unsuitable" for a reason are not about this change.
-    if len(reason.split()) < _FEWEST_WORDS or _ABOUT_THE_REQUEST.match(reason) or not has_a_part(source, reason):
-        raise Rejected(Fault.UNFOUNDED)
+    if len(reason.split()) < _MIN_WORDS or _ABOUT_THE_REQUEST.match(reason) or not shares_words(source, reason):
+        raise SummaryRejected(Fault.UNFOUNDED)
     return rating.model_copy(update={"reason": reason})

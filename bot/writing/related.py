@@ -11,13 +11,13 @@ from bot.writing.themes import Theme
 from config.vocabulary.english import PARTS
 
 _SMALL = 40
-_FEWEST_FIXES = 3
+_MIN_FIXES = 3
 _PLACE = re.compile(r"\bin(?:to)? (?:the )?`?([\w./-]+(?: [\w-]+)??)`?(?=$|,| (?:to|for|when|on|with) )")
 
 
 def related_fixes(fixes: Sequence[Commit]) -> Theme | None:
     """The largest group. A fix or two are always told in full."""
-    if len(fixes) < _FEWEST_FIXES:
+    if len(fixes) < _MIN_FIXES:
         return None
     small = [(fix, parse_subject(fix.subject).statement[:200]) for fix in fixes if fix.lines <= _SMALL]
     places = {

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
+from bot.analysis.importance import most_important_first
 from bot.analysis.messages import parse_subject
-from bot.analysis.substance import most_substantial_first
 from bot.records import Commit, Kind
 from bot.writing.actions import as_action
-from bot.writing.citations import Fault, Rejected, Sentence, check_sentence
+from bot.writing.citations import CitedSentence, Fault, SummaryRejected, check_sentence
 from bot.writing.excerpts import Excerpt, excerpts
 from bot.writing.grammar import past, verb_of
 
-_MOST_COMMITS = 24
+_MAX_COMMITS = 24
 _LEADING_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE)
 
 # It holds no example sentence, because a small model gives the example back as its answer.
@@ -29,13 +29,13 @@ Put no id or link in the text. Do not mention or judge the person."""
 class Summary(BaseModel):
     """Sentences about the commits."""
 
-    sentences: list[Sentence]
+    sentences: list[CitedSentence]
 
 
 def evidence_for(commits: Sequence[Commit]) -> dict[str, Excerpt]:
     """The commits that the built-in writer would name first."""
-    ranked = sorted(most_substantial_first(commits), key=lambda commit: commit.kind not in _LEADING_KINDS)
-    return excerpts(ranked[:_MOST_COMMITS])
+    ranked = sorted(most_important_first(commits), key=lambda commit: commit.kind not in _LEADING_KINDS)
+    return excerpts(ranked[:_MAX_COMMITS])
 
 
 def instructions(most_sentences: int) -> str:
@@ -43,12 +43,12 @@ def instructions(most_sentences: int) -> str:
 
 
 def accept_summary(summary: Summary, given: Mapping[str, Excerpt], most_sentences: int) -> Summary:
-    """The summary, citing whole hashes. Raises `Rejected` if any sentence fails: the rest are then suspect too."""
+    """Return the summary, citing whole hashes. Raises `SummaryRejected` if any sentence fails."""
     if not summary.sentences:
-        raise Rejected(Fault.FORM)
+        raise SummaryRejected(Fault.FORM)
     checked = [check_sentence(sentence, given) for sentence in summary.sentences]
     told = [(_in_past_tense(text), cited) for text, cited in checked]
-    distinct = {text.lower(): Sentence(text=text, commits=[each.sha for each in cited]) for text, cited in told}
+    distinct = {text.lower(): CitedSentence(text=text, commits=[each.sha for each in cited]) for text, cited in told}
     return Summary(sentences=list(distinct.values())[:most_sentences])
 
 
@@ -62,5 +62,5 @@ def _in_past_tense(text: str) -> str:
     if first.endswith("ed") or (verb is not None and past(verb) == first):
         return text
     if not (told := as_action(parse_subject(text).statement)):
-        raise Rejected(Fault.FORM)
+        raise SummaryRejected(Fault.FORM)
     return f"{told.verb.capitalize()} {told.rest}"

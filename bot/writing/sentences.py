@@ -14,7 +14,7 @@ _SMALLEST_THEME = 0.07
 _SMALLEST_FOCUS = 0.2
 
 
-class Context(NamedTuple):
+class SummaryContext(NamedTuple):
     """What the sentences of one text must agree on. Left out, it is taken from the commits at hand."""
 
     labels: Mapping[str, str]
@@ -36,9 +36,9 @@ class Context(NamedTuple):
         return [Item(Clause(verb, respelt(rest, self.names)), self.cite(same)) for (verb, rest), same in alike.values()]
 
 
-def narrate(commits: Sequence[Commit], context: Context | None = None) -> Prose:
+def narrate(commits: Sequence[Commit], context: SummaryContext | None = None) -> Prose:
     """Names every commit, in sentences of up to three clauses."""
-    return tell((context or Context.of(commits)).items(commits))
+    return tell((context or SummaryContext.of(commits)).items(commits))
 
 
 def tell(items: Sequence[Item]) -> Prose:
@@ -51,12 +51,12 @@ def tell(items: Sequence[Item]) -> Prose:
     return joined(sentences)
 
 
-def name_themes(themes: Sequence[Theme], citations: int = 2, context: Context | None = None) -> Prose:
+def name_themes(themes: Sequence[Theme], citations: int = 2, context: SummaryContext | None = None) -> Prose:
     labels = context.labels if context else repository_labels(commit for theme in themes for commit in theme.commits)
     return listed([prose(theme.name, cite(theme.commits, citations, labels)) for theme in themes])
 
 
-def focus(themes: Sequence[Theme], total: int, whole: str, context: Context | None = None) -> Prose:
+def focus(themes: Sequence[Theme], total: int, whole: str, context: SummaryContext | None = None) -> Prose:
     """Says what `whole` ("the month") went to, as strongly as the share of commits allows. A sliver is no focus."""
     themes = [theme for theme in themes if len(theme.commits) >= total * _SMALLEST_THEME]
     share = sum(len(theme.commits) for theme in themes) / total if themes else 0

@@ -33,9 +33,6 @@ PUBLIC_BRANDS = words_in(
 # Employers to a few, and to many more a host typed in for want of an address: git@github.com.
 FORGES = words_in("bitbucket.org gitee.com github.com gitlab.com")
 
-# Under a country's ending, these are part of the ending: ox.ac.uk, pku.edu.cn.
-SECOND_LEVELS = words_in("ac co com edu go gob gouv gov govt ne net or org re res")
-
 # What git makes up from the machine's name when no address is set.
 MACHINE_ENDINGS = words_in("(none) home internal intranet lan local localdomain localhost none pxe")
 

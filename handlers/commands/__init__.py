@@ -1,1 +1,1 @@
-"""What can be asked of the bot. Typed text and buttons both become one of these."""
+"""What can be asked of the bot, and the functions that answer. `dispatch` is the way in for every surface."""

@@ -1,49 +1,157 @@
-"""The commands about digests, and how they are typed."""
+"""Commands that show, post and subscribe to digests."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import asyncio
+from dataclasses import replace
+from itertools import count
 
-from handlers.commands.base import BadCommand, Command
+from bot.analysis.periods import Period
+from bot.analysis.scopes import Scope, split_words
+from bot.errors import CommitcardError
+from bot.services.digests.delivery import LEASE, DigestPost, Poster, PostState
+from bot.services.digests.subscriptions import Subscription
+from bot.writing.prose import pluralize
+from handlers.commands.context import Context, Routes
+from handlers.commands.tracking import NothingTracked
+from handlers.commands.types import ListSubscriptions, PostDigest, PreviewDigest, PrintDigest, Subscribe, Unsubscribe
+from handlers.pages.digest import (
+    IN_THE_THREAD,
+    credit_elements,
+    describe_subscription,
+    digest_page,
+    digest_title,
+    schedule_page,
+    subscribed_page,
+)
+from handlers.pages.elements import Button, Controls, Heading, Page, paged
 
-
-@dataclass(frozen=True)
-class PreviewDigest(Command):
-    """`[SCOPE] [PERIOD]`, as typed. Page 0 is the digest, and the later ones are its thread."""
-
-    words: str = ""
-    page: int = 0
-
-
-@dataclass(frozen=True)
-class Subscribe(Command):
-    words: str = ""
-
-
-@dataclass(frozen=True)
-class ListSubscriptions(Command):
-    pass
-
-
-@dataclass(frozen=True)
-class Unsubscribe(Command):
-    """By what was typed, or by a button's subscription."""
-
-    words: str = ""
-    subscription: int = 0
+_THREAD = "Who did what"
+# Long enough to take over from a run that was killed.
+_MAX_POST_WAIT = 2 * LEASE
+_POLL_SECONDS = 1
 
 
-def parse_digest(words: Sequence[str]) -> Command:
-    verb, rest = (words[0].lower() if words else "preview"), " ".join(words[1:])
-    match verb:
-        case "subscribe":
-            return Subscribe(rest)
-        case "unsubscribe":
-            return Unsubscribe(rest)
-        case "list":
-            return ListSubscriptions()
-        case "help":
-            raise BadCommand(
-                "Try `digest preview [SCOPE] [PERIOD]`, `digest subscribe [SCOPE] [weekly] [ZONE]`, `digest list` or "
-                "`digest unsubscribe`."
-            )
-    return PreviewDigest(rest if verb == "preview" else " ".join(words))
+async def preview(command: PreviewDigest, context: Context) -> Page:
+    scope, period = await _scope_and_period(command, context)
+    digest = await context.services.digests.compose(scope, period, context.audience)
+
+    def turn_to(page: int) -> PreviewDigest:
+        return PreviewDigest(scope.code, page, period)
+
+    if digest.is_empty:
+        return digest_page(digest)
+    if command.page < 1:
+        page = digest_page(digest, f"under {_THREAD}")
+        return replace(page, elements=[*page.elements, Controls([Button(_THREAD, turn_to(1))])])
+    title = f"{digest_title(digest)} · {_THREAD}"
+    back = Button("Back to the digest", turn_to(0))
+    return Page(title, [Heading(title), *paged(credit_elements(digest.credits), command.page, turn_to, [back])])
+
+
+async def print_digest(command: PrintDigest, context: Context) -> Page:
+    digest = await context.services.digests.compose(*await _scope_and_period(command, context), context.audience)
+    if not command.with_thread:
+        return digest_page(digest, IN_THE_THREAD if context.interactive else "under --thread")
+    page = digest_page(digest, "below")
+    return replace(page, elements=[*page.elements, *credit_elements(digest.credits)])
+
+
+async def post_digest(command: PostDigest, context: Context) -> Page:
+    """Post a digest from the terminal, once, by the same protocol as a subscription's."""
+    services, (channel, poster) = context.services, _channel(context)
+    assert context.terminal
+    post = await services.digest_posts.open(context.viewer, channel, *await _scope_and_period(command, context))
+    if post.state is PostState.POSTED:
+        return Page.message(
+            f"The digest for {post.period.label} is in {command.channel_name} already; nothing new was posted."
+        )
+    deadline = services.clock() + _MAX_POST_WAIT
+    for attempt in count():
+        post = await services.digest_posts.deliver(post.id, poster, wait_for_refresh=False)
+        if post.state is not PostState.PENDING or max(post.due_at, services.clock()) > deadline:
+            break
+        if not attempt:
+            context.terminal.say("Waiting for Slack, or for another process that is posting this. It is safe to stop.")
+        await asyncio.sleep(_POLL_SECONDS)
+    return Page.message(_post_outcome(post, command.channel_name))
+
+
+def _post_outcome(post: DigestPost, channel: str) -> str:
+    what = f"digest for {post.period.label}"
+    if post.state is PostState.POSTED:
+        narrowed = "" if post.sees_private else " Not everyone there is a full member, so it covers public work only."
+        stale = " A repository could not be refreshed; `status` says why." if post.refreshes else ""
+        return (
+            f"Posted the {what} in {channel}, with {pluralize(post.messages - 1, 'reply', 'replies')}.{narrowed}{stale}"
+        )
+    if post.state is PostState.PENDING:
+        raise CommitcardError(
+            f"The {what} is not finished; a running bot will finish it, or run this again later. "
+            "Nothing will be posted twice."
+        )
+    if post.problem or post.state is PostState.STOPPED:
+        raise CommitcardError(f"The {what} was not {'finished' if post.ts else 'posted'}. {post.problem or ''}".strip())
+    return f"No commits landed in {post.period.label}, so nothing was posted."
+
+
+async def _scope_and_period(
+    command: PreviewDigest | PrintDigest | PostDigest, context: Context
+) -> tuple[Scope, Period]:
+    digests = context.services.digests
+    parser, words = await digests.scope_parser(context.audience), split_words(command.words)
+    if not parser.repositories:
+        raise NothingTracked(context)
+    if command.period:
+        return parser.scope(words), command.period
+    scope, period = parser.scope_and_period(words, digests.today)
+    return scope, period or digests.last_month
+
+
+async def subscribe(command: Subscribe, context: Context) -> Page:
+    channel, poster = _channel(context)
+    if not await context.services.tracking.repositories(context.audience):
+        raise NothingTracked(context)
+    subscriptions = context.services.subscriptions
+    subscribed = await subscriptions.subscribe(context.viewer, channel, split_words(command.words), poster)
+    return subscribed_page(subscribed, subscriptions.due_at(subscribed.subscription))
+
+
+async def list_subscriptions(_: ListSubscriptions, context: Context) -> Page:
+    channel, _poster = _channel(context)
+    if found := await context.services.subscriptions.of(context.viewer, channel):
+        return _schedule("This channel gets:", found, context)
+    who = "start one" if context.viewer.member else "a full member can start one"
+    return Page.message(f"This channel gets no digest; {who} with `{context.command_name} digest subscribe`.")
+
+
+async def unsubscribe(command: Unsubscribe, context: Context) -> Page:
+    channel, _ = _channel(context)
+    subscriptions, chosen = context.services.subscriptions, command.subscription
+    if not chosen:
+        found = await subscriptions.matching(context.viewer, channel, split_words(command.words))
+        if len(found) > 1:
+            return _schedule("Which digest should stop?", found, context)
+        chosen = found[0].id if found else 0
+    if ended := await subscriptions.unsubscribe(context.viewer, channel, chosen):
+        return Page.message(f"This channel no longer gets the {describe_subscription(ended)}.")
+    return Page.message(f"This channel has no such digest; `{context.command_name} digest list` shows what it gets.")
+
+
+def _schedule(title: str, found: list[Subscription], context: Context) -> Page:
+    schedule = [(each, context.services.subscriptions.due_at(each)) for each in found]
+    return schedule_page(title, schedule, may_change=context.viewer.member)
+
+
+def _channel(context: Context) -> tuple[str, Poster]:
+    if context.channel is None or context.poster is None:
+        raise CommitcardError("That works only in a Slack channel; `digest preview` works anywhere.")
+    return context.channel, context.poster
+
+
+ROUTES: Routes = {
+    PreviewDigest: preview,
+    PrintDigest: print_digest,
+    PostDigest: post_digest,
+    Subscribe: subscribe,
+    ListSubscriptions: list_subscriptions,
+    Unsubscribe: unsubscribe,
+}

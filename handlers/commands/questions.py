@@ -1,30 +1,80 @@
 """Commands that carry a question."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from itertools import islice
 
-from config.vocabulary import words_in
-from handlers.commands.base import Command
+from bot.access import MEMBERS, PUBLIC
+from bot.errors import CommitcardError
+from bot.questions.query import ConversationState
+from bot.services.container import Services
+from bot.services.questions.conversations import private_key
+from bot.services.questions.service import Asker
+from handlers.commands.context import Context, Routes
+from handlers.commands.links import linked_person
+from handlers.commands.parser import MENTION
+from handlers.commands.tracking import NothingTracked
+from handlers.commands.types import Ask, AskAbout
+from handlers.pages.answer import answer_document, answer_page
+from handlers.pages.elements import Page
 
-_OPENINGS = words_in("""
-    who whos what whats which when where why how did does and only compare
-""")
-
-
-@dataclass(frozen=True)
-class Ask(Command):
-    question: str
-    memory: str = ""
-    """The conversation that a button continues. Without one, the asker's own latest does."""
-
-
-@dataclass(frozen=True)
-class AskAbout(Command):
-    """Invites a question."""
-
-    memory: str
+_MAX_LINKS = 4
 
 
-def reads_as_a_question(text: str) -> bool:
-    """Tells a question from a name, where either may be typed."""
-    first, *rest = text.lower().replace("'", "").replace("’", "").split() or [""]
-    return text.rstrip().endswith("?") or (first in _OPENINGS and bool(rest))
+async def ask(command: Ask, context: Context) -> Page:
+    services, own_key = context.services, private_key(context.viewer.id)
+    state = command.memory or await services.conversations.recall_private(context.viewer.id)
+    asker = await _asker(command, context)
+    exchange = await services.questions.ask(command.question, state, asker)
+    if keys := context.thread.keys if context.thread else (own_key,):
+        await services.conversations.remember(exchange.state, *keys)
+    if not (repositories := await services.tracking.repositories(asker.audience)):
+        if asker.audience == context.audience:
+            raise NothingTracked(context)
+        return Page.message(
+            "Guests may read this conversation and I know no public repository; ask me in a direct message."
+        )
+    if exchange.answer.is_document and context.chat:
+        # Slack draws Markdown rather than showing it, so a self-review also comes as a file.
+        with suppress(CommitcardError):
+            await context.chat.send_file("self-review.md", answer_document(exchange.answer))
+    return answer_page(exchange, repositories, threaded=bool(context.thread))
+
+
+async def is_for_the_bot(command: Ask, context: Context) -> bool:
+    """Whether something said in a thread, with no mention, reads as a question for the bot."""
+    state = command.memory or ConversationState()
+    return await context.services.questions.is_addressed(command.question, state, await _asker(command, context))
+
+
+async def _asker(command: Ask, context: Context) -> Asker:
+    """Describe the asker. In a channel, the answer is for its least trusted reader, and never more than they see."""
+    readers = context.thread.readers if context.thread else None
+    audience = readers if readers and context.viewer.member else context.audience
+    own = (await context.services.links.identity(context.viewer)).record
+    links = await _links(command.question, context) | ({"me": context.me} if context.me else {})
+    return Asker(audience, is_private=readers is None, links=links, verified_as=own.id if own else None)
+
+
+async def _links(question: str, context: Context) -> dict[str, int]:
+    """Find the person behind `me` and each `<@U123>`. Whether the readers may know of them is checked later."""
+    words = dict.fromkeys(["me", *(match[0] for match in MENTION.finditer(question))])
+    people = {word: await linked_person(word, context) for word in islice(words, _MAX_LINKS)}
+    return {word: person.id for word, person in people.items() if person}
+
+
+async def ask_about(command: AskAbout, context: Context) -> Page:
+    """Set what the viewer's next question is about, where there is no modal to open."""
+    await context.services.conversations.remember(command.memory, private_key(context.viewer.id))
+    return Page.message("Type your question, such as `what did they fix?`.")
+
+
+async def state_under_digest(services: Services, channel: str, ts: str) -> ConversationState | None:
+    """Start a conversation from a posted digest's period and scope, with only the repositories that it could show."""
+    if (post := await services.digest_posts.find(channel, ts)) is None:
+        return None
+    scope, audience = post.scope, MEMBERS if post.sees_private else PUBLIC
+    covered = await services.digests.repositories(scope, audience) if scope.patterns else []
+    return ConversationState.under(None, post.period, tuple(each.id for each in covered), scope.team or "")
+
+
+ROUTES: Routes = {Ask: ask, AskAbout: ask_about}

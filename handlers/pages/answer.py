@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.questions.answer import Answer, Listing
-from bot.questions.memory import encode_memory
+from bot.questions.answer import Answer, AnswerList
 from bot.records import Repository
-from bot.services.questions.asking import Exchange
+from bot.services.questions.service import Exchange
 from bot.writing.prose import capitalized, plain, prose
-from handlers.commands.questions import Ask, AskAbout
-from handlers.pages.caveats import caveats
+from handlers.commands.types import Ask, AskAbout
+from handlers.pages.card import caveats
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -24,15 +23,19 @@ from handlers.pages.elements import (
 
 
 def answer_page(exchange: Exchange, repositories: Sequence[Repository] = (), *, threaded: bool = True) -> Page:
-    """Where there is no thread to reply in, an Ask button carries the conversation on."""
+    """Lay out an answer. Where there is no thread to reply in, an Ask button carries the conversation on."""
     answer = exchange.answer
     reading = [Note(prose(f"Read as: {answer.read_as}"))] if answer.read_as else []
     warnings = caveats(repositories) if answer.answered else []
-    return Page(plain(answer.lead), [*_content(answer), *reading, *warnings, *_offers(exchange, threaded=threaded)])
+    return Page(
+        plain(answer.lead),
+        [*_content(answer), *reading, *warnings, *_offers(exchange, threaded=threaded)],
+        report=exchange,
+    )
 
 
 def answer_document(answer: Answer) -> Page:
-    """The answer alone, to be kept as a file."""
+    """Lay out the answer alone, to be kept as a file."""
     return Page("Self-review", list(_content(answer)))
 
 
@@ -41,7 +44,7 @@ def _content(answer: Answer) -> Iterator[Element]:
         yield Heading("Self-review")
     yield Paragraph(answer.lead)
     for part in answer.body:
-        if not isinstance(part, Listing):
+        if not isinstance(part, AnswerList):
             yield Paragraph(part)
         elif part.items:
             yield from [Subheading(capitalized(part.title))] if part.title else []
@@ -49,15 +52,17 @@ def _content(answer: Answer) -> Iterator[Element]:
 
 
 def _offers(exchange: Exchange, *, threaded: bool) -> Iterator[Element]:
-    """A button holds the conversation as it stood, so it means the same however much is said after it."""
-    memory = encode_memory(exchange.memory)
+    """Offer the next questions.
+
+    A button holds the conversation as it stood, so it means the same however much is said after it.
+    """
     buttons = []
     for label, question, detail in exchange.answer.suggestions:
-        button = Button(label, Ask(question, memory))
+        button = Button(label, Ask(question, exchange.state))
         if detail:
             yield Option(detail, button, typed=question)
         else:
             buttons.append(button)
-    buttons += [] if threaded else [Button("Ask", AskAbout(memory))]
+    buttons += [] if threaded else [Button("Ask", AskAbout(exchange.state))]
     if buttons:
         yield Controls(buttons)

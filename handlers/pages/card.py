@@ -1,25 +1,33 @@
-"""The first screen: who this is and what they did."""
+"""Lay out the card: who this is, what they did, and what the figures lack."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.analysis.periods import Period, code_of, months_label
-from bot.questions.memory import encode_memory
-from bot.questions.query import Memory
-from bot.reports.card import Card
-from bot.reports.profile import Profile, RepositoryWork
-from bot.reports.skills import skills_line
-from bot.writing.prose import Prose, Span, counted, joined, prose, strong
-from handlers.commands.cards import Export, Share, Show, View
-from handlers.commands.questions import AskAbout
-from handlers.pages.activity import activity_chart
-from handlers.pages.caveats import card_caveats
+from bot.analysis.periods import Period, month_label, months_label
+from bot.questions.query import ConversationState
+from bot.records import Kind, Lookup, Repository
+from bot.reports.profile import Card, Month, Profile, RepositoryWork, skills_line
+from bot.writing.nouns import (
+    ACTIVE_MONTHS,
+    CO_AUTHORED,
+    COMMITS,
+    FEATURES,
+    FIXES,
+    LINES_CHANGED,
+    PULL_REQUESTS,
+    REVIEWS,
+    Noun,
+)
+from bot.writing.prose import Prose, Span, joined, prose, strong
+from handlers.commands.types import AskAbout, Export, Share, ShowProfile, View
 from handlers.pages.elements import (
     Bullets,
     Button,
+    Caveat,
+    Chart,
     Controls,
     Element,
     Figure,
@@ -29,20 +37,23 @@ from handlers.pages.elements import (
     Note,
     Page,
     Paragraph,
+    age,
     paragraph,
+    series_by_kind,
+    some_of,
 )
 from handlers.pages.network import network_section
-from handlers.pages.quality import quality_section
-from handlers.pages.ratings import ratings_section
-from handlers.pages.wording import age, some_of
+from handlers.pages.quality import quality_section, ratings_section
 
-_MOST_REPOSITORIES = 4
-_FEWEST_REPOSITORIES = 2
-_MOST_LANGUAGES = 5
-_MOST_SKILLS = 7
-_MOST_MONTHS_LISTED = 18
-_FEWEST_MONTHS_LISTED = 4
-_MOST_YEARS_LISTED = 20
+_MAX_REPOSITORIES = 4
+_MIN_REPOSITORIES = 2
+_MAX_LANGUAGES = 5
+_MAX_SKILLS = 7
+_MAX_MONTHS_LISTED = 18
+_MIN_MONTHS_LISTED = 4
+_MAX_YEARS_LISTED = 20
+
+_MAX_BARS = 20  # Slack's limit
 
 
 class GitHubAccess(NamedTuple):
@@ -51,7 +62,7 @@ class GitHubAccess(NamedTuple):
 
 
 def card_page(card: Card, whole: Card, github: GitHubAccess, now: datetime, *, shared: bool = False) -> Page:
-    """`whole` is the same person's card over all history, whose months the picker offers."""
+    """Lay out a card. `whole` is the same person's card over all history, whose months the picker offers."""
     fetched = f"fetched {age(card.fetched_at, now)}" if card.fetched_at else ""
     return _laid_out(card, whole, github, fetched, shared=shared)
 
@@ -75,20 +86,22 @@ def _laid_out(card: Card, whole: Card, github: GitHubAccess, fetched: str, *, sh
         *card_caveats(card, lacks_token=github.lacks_token),
         _controls(profile, whole.profile, shared=shared),
     ]
-    return Page(f"{title_of(profile)}: {counted(profile.tally.commits, 'commit')}", list(filter(None, elements)))
+    version = f"{profile.person.id}:{profile.tally.commits}"
+    return Page(
+        f"{title_of(profile)}: {COMMITS.amount(profile.tally.commits)}",
+        list(filter(None, elements)),
+        report=card,
+        version=version,
+    )
 
 
 def title_of(profile: Profile) -> str:
     return f"{profile.person.name} · {profile.period.label}" if profile.period else profile.person.name
 
 
-def period_code(profile: Profile) -> str:
-    return code_of(profile.period)
-
-
 def describe_repository(work: RepositoryWork) -> Prose:
-    active = counted(work.active_months, "active month") if work.active_months > 1 else ""
-    facts = (counted(work.commits, "commit"), months_label(work.first_month, work.last_month), active)
+    active = ACTIVE_MONTHS.amount(work.active_months) if work.active_months > 1 else ""
+    facts = (COMMITS.amount(work.commits), months_label(work.first_month, work.last_month), active)
     return joined([strong(work.name), *facts, ", ".join(work.languages[:3]), ", ".join(work.skills[:3])], " · ")
 
 
@@ -111,37 +124,37 @@ def _figures(card: Card, *, is_month: bool) -> Figures | None:
     figures = []
     if tally.commits:
         figures += [
-            _figure(tally.commits, "commit"),
-            _figure(tally.features, "feature"),
-            _figure(tally.bugs, "fix", "fixes"),
+            _figure(tally.commits, COMMITS),
+            _figure(tally.features, FEATURES),
+            _figure(tally.bugs, FIXES),
         ]
         figures += [] if tally.feature_share is None else [Figure(f"{tally.feature_share}%", "feature share")]
-        figures += [_figure(tally.lines, "line changed", "lines changed")] if card.knows_lines else []
-        figures += [] if is_month else [_figure(len(profile.months), "active month")]
+        figures += [_figure(tally.lines, LINES_CHANGED)] if card.knows_lines else []
+        figures += [] if is_month else [_figure(len(profile.months), ACTIVE_MONTHS)]
     others = (
-        (profile.co_authored, "co-authored commit", None),
-        (profile.merged, "pull request merged", "pull requests merged"),
-        (profile.reviewed, "review", None),
+        (profile.co_authored, CO_AUTHORED),
+        (profile.merged, PULL_REQUESTS),
+        (profile.reviewed, REVIEWS),
     )
-    figures += [_figure(len(items), noun, plural) for items, noun, plural in others if items]
+    figures += [_figure(len(items), noun) for items, noun in others if items]
     return Figures(figures) if figures else None
 
 
-def _figure(count: int, noun: str, plural: str | None = None) -> Figure:
-    return Figure(*counted(count, noun, plural).split(" ", 1))
+def _figure(count: int, noun: Noun) -> Figure:
+    return Figure(f"{count:,}", noun.form(count))
 
 
 def _where_and_with_what(profile: Profile, *, is_month: bool) -> Iterator[Element]:
     if profile.languages:
-        shares = list(profile.languages.items())[:_MOST_LANGUAGES]
+        shares = list(profile.languages.items())[:_MAX_LANGUAGES]
         named = [f"{name} {share:.0%}" if len(shares) > 1 else name for name, share in shares]
         yield paragraph(strong("Languages. "), ", ".join(named))
     # A month's summary ends with its skills.
     if profile.skills and not is_month:
-        yield Paragraph(skills_line(profile.skills, _MOST_SKILLS))
+        yield Paragraph(skills_line(profile.skills, _MAX_SKILLS))
     # The byline and the figures already say all that there is to say of a single repository.
     if not is_month and len(profile.repositories) > 1:
-        yield Bullets(_repositories(profile, _MOST_REPOSITORIES), brief=_repositories(profile, _FEWEST_REPOSITORIES))
+        yield Bullets(_repositories(profile, _MAX_REPOSITORIES), brief=_repositories(profile, _MIN_REPOSITORIES))
 
 
 def _repositories(profile: Profile, most: int) -> list[Prose]:
@@ -151,33 +164,117 @@ def _repositories(profile: Profile, most: int) -> list[Prose]:
 
 
 def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
-    person, period = profile.person.id, period_code(profile)
+    person, period = profile.person.id, profile.period
     is_month = profile.period is not None and profile.period.is_month
-    buttons = [Button("Whole profile", Show(person))] if period else []
+    buttons = [Button("Whole profile", ShowProfile(person))] if period else []
     if profile.months and not is_month:
-        buttons.append(Button("Full history", Show(person, period, View.HISTORY)))
+        buttons.append(Button("Full history", ShowProfile(person, period, View.HISTORY)))
     if profile.repository_names:
-        buttons.append(Button("Why these numbers", Show(person, period, View.WHY)))
-        buttons.append(Button("Ask", AskAbout(encode_memory(Memory.under(person, profile.period)))))
+        buttons.append(Button("Why these numbers", ShowProfile(person, period, View.WHY)))
+        buttons.append(Button("Ask", AskAbout(ConversationState.under(person, period))))
         buttons += [] if shared else [Button("Share to channel", Share(person, period))]
         buttons.append(Button("Export", Export(person, period)))
     offered = profile if profile.months and not is_month else whole
-    options = _month_options(offered, _MOST_MONTHS_LISTED)
+    options = _month_options(offered, _MAX_MONTHS_LISTED)
     # A year's card is where its months are picked, so it cannot leave any to their year.
     is_one_year = offered.period and offered.period.start.year == offered.period.end.year
-    brief = () if is_one_year else _month_options(offered, _FEWEST_MONTHS_LISTED)
+    brief = () if is_one_year else _month_options(offered, _MIN_MONTHS_LISTED)
     return Controls(buttons, Menu("Month", options, brief) if options else None)
 
 
 def _month_options(profile: Profile, months: int) -> Sequence[Button]:
-    """The latest months, then whole years, whose cards offer their own months."""
+    """Offer the latest months, then whole years, whose cards offer their own months."""
     periods = [(month.period, month.tally.commits) for month in profile.months[:months]]
     in_year: Counter[int] = Counter()
     for month in profile.months:
         in_year[month.period.start.year] += month.tally.commits
     years = list(dict.fromkeys(month.period.start.year for month in profile.months[months:]))
-    periods += [(Period.months(year, 1, 12), in_year[year]) for year in years[:_MOST_YEARS_LISTED]]
+    periods += [(Period.months(year, 1, 12), in_year[year]) for year in years[:_MAX_YEARS_LISTED]]
     person = profile.person.id
     return [
-        Button(f"{period.label} · {counted(count, 'commit')}", Show(person, period.code)) for period, count in periods
+        Button(f"{period.label} · {COMMITS.amount(count)}", ShowProfile(person, period)) for period, count in periods
     ]
+
+
+def activity_chart(active: Sequence[Month]) -> Chart | None:
+    """Chart commits by month, or by quarter or year where months would not fit. One bar alone is no chart."""
+    days = [month.period.start for month in active]
+    months = [month.start for month in Period(min(days), max(days)).each_month()] if days else []
+    if len(months) < 2:
+        return None
+    for unit in ("month", "quarter", "year"):
+        categories = list(dict.fromkeys(_bar(month, unit) for month in months))
+        if len(categories) <= _MAX_BARS:
+            break
+    categories = categories[-_MAX_BARS:]
+    kinds: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
+    for month in active:
+        kinds[_bar(month.period.start, unit)].update(commit.kind for commit in month.commits)
+    series = series_by_kind([kinds[category] for category in categories])
+    return Chart(f"Commits a {unit}", categories, series, _ticks(months, unit)[-_MAX_BARS:])
+
+
+def _ticks(months: Sequence[date], unit: str) -> list[str]:
+    """Label the bars, briefly and with no two alike."""
+    if unit == "month":
+        names = [month_label(month)[:3] for month in months]
+        # A name that comes round again gets a zero-width space, and January stands as its year.
+        again = [name + "\u200b" * (index // 12) for index, name in enumerate(names)]
+        return [
+            f"’{month:%y}" if month.month == 1 and len(months) > 12 else name
+            for month, name in zip(months, again, strict=True)
+        ]
+    bars = dict.fromkeys(_bar(month, unit) for month in months)
+    return [f"{bar[:2]}’{bar[-2:]}" if unit == "quarter" else bar for bar in bars]
+
+
+def _bar(day: date, unit: str) -> str:
+    if unit == "month":
+        return month_label(day, short=True)
+    return f"Q{(day.month + 2) // 3} {day.year}" if unit == "quarter" else str(day.year)
+
+
+def caveats(repositories: Sequence[Repository]) -> list[Caveat]:
+    """Say what the figures lack, so that a failed fetch never passes for no work."""
+    failed = [each for each in repositories if each.error and not each.gone]
+    return _notes(
+        ([each for each in repositories if each.awaits_first_sync], "Partial: still reading {}."),
+        ([each for each in failed if not each.fetched_at], "Not included: {} could not be read."),
+        ([each for each in failed if each.fetched_at], "May be stale: the last refresh of {} failed."),
+    )
+
+
+def card_caveats(card: Card, *, lacks_token: bool) -> list[Caveat]:
+    own = card.worked_in
+    unknown = "co-authored commits and attributes" if card.knows_lines else "lines, co-authored commits and attributes"
+    unread = [each for each in own if each.tracked and each.github_id and not each.pulls_read and not each.github_error]
+    why_unread = "they take a GitHub token" if lacks_token else "they are still being read"
+    notes = _notes(
+        ([each for each in own if each.gone], "May be stale: GitHub no longer shows {}."),
+        ([each for each in own if each.github_error], "Pull requests and reviews may be stale: GitHub failed for {}."),
+        (unread, f"Pull requests and reviews in {{}} are left out: {why_unread}."),
+        (card.read_by_api, f"Too large to clone: in {{}}, {unknown} are unknown."),
+    )
+    remark = card.lookup and _lookup_caveat(card.lookup)
+    return [*([Caveat(prose(remark))] if remark else []), *caveats(card.repositories), *notes]
+
+
+def _lookup_caveat(lookup: Lookup) -> str | None:
+    if lookup.pending and not lookup.finished_at:
+        limit = f" {lookup.error}" if lookup.error else ""
+        return f"Partial: {lookup.repositories_read} of {lookup.repositories_found or '?'} repositories read.{limit}"
+    if lookup.error:
+        return f"{'May be stale' if lookup.finished_at else 'Partial'}. {lookup.error}"
+    if lookup.hidden:
+        return "Their GitHub activity is hidden, so only repositories that were known already are covered."
+    if lookup.incomplete:
+        return "Partial: GitHub did not give all of their public work."
+    return (
+        None
+        if lookup.had_token
+        else "Fetched without a GitHub token, so reviews are dated by the merge and some work may be missing."
+    )
+
+
+def _notes(*remarks: tuple[Sequence[Repository], str]) -> list[Caveat]:
+    return [Caveat(prose(remark.format(some_of([each.name for each in named])))) for named, remark in remarks if named]

@@ -1,11 +1,28 @@
-"""What a page is made of."""
+"""What a page is made of, and the helpers that split a long one and word its common phrases."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import Enum, auto
 from typing import NamedTuple, Self
 
-from bot.writing.prose import Part, Prose, code, prose
-from handlers.commands.base import Command
+from bot.analysis.statistics import Tally
+from bot.records import Kind
+from bot.reports.digest import Digest
+from bot.reports.profile import Card
+from bot.services.questions.service import Exchange
+from bot.writing.nouns import FEATURES, FIXES, KINDS
+from bot.writing.prose import Part, Prose, code, listed, plain, pluralize, prose, spelt
+from handlers.commands.types import Command
+
+# In characters of Block Kit, leaving room for a heading and buttons.
+_PAGE_SIZE = 7500
+_SPAN_OVERHEAD = 45
+_ELEMENT_OVERHEAD = 80
+
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +49,11 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True)
+class Caveat(Note):
+    """Small print that says what the figures lack. It is reported even where the page is printed as JSON."""
+
+
+@dataclass(frozen=True, slots=True)
 class Bullets:
     items: Sequence[Prose]
     brief: Sequence[Prose] = ()
@@ -48,17 +70,27 @@ class Figures:
     figures: Sequence[Figure]
 
 
+class Series(NamedTuple):
+    kind: Kind | None
+    """None for all the kinds that have no series of their own."""
+    values: Sequence[int]
+
+    @property
+    def name(self) -> str:
+        return KINDS[self.kind].heading if self.kind else "Other"
+
+
 @dataclass(frozen=True, slots=True)
 class Chart:
     title: str
     categories: Sequence[str]
-    series: Mapping[str, Sequence[int]]
+    series: Sequence[Series]
     ticks: Sequence[str] = ()
     """The categories in short, where they would not fit under bars."""
 
     @property
     def totals(self) -> list[int]:
-        return [sum(values) for values in zip(*self.series.values(), strict=True)]
+        return [sum(values) for values in zip(*(each.values for each in self.series), strict=True)]
 
     @property
     def sparkline(self) -> str:
@@ -97,24 +129,41 @@ class Option:
 Element = Heading | Subheading | Paragraph | Note | Bullets | Figures | Chart | Controls | Option
 
 
+class Purpose(Enum):
+    CONTENT = auto()
+    HOME = auto()
+    NOTICE = auto()
+    """A remark on what was done. The terminal prints it on standard error."""
+    ERROR = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     title: str
     """Stands for the page in a notification."""
     elements: Sequence[Element]
-    then: Command | None = None
+    follow_up: Command | None = None
     """Set while work is under way: running it later gives a newer page."""
+    version: str = ""
+    """Identifies what a page about unfinished work shows, so that the same is not sent twice."""
+    purpose: Purpose = Purpose.CONTENT
+    report: Card | Digest | Exchange | None = None
+    """What the page was laid out from, for printing as JSON."""
 
     @classmethod
-    def saying(cls, text: str, then: Command | None = None) -> Self:
-        """A page of one remark, in which `backticks` mark what to type."""
-        return cls(text, [Paragraph(with_code(text))], then)
+    def message(cls, text: str, follow_up: Command | None = None, version: str = "") -> Self:
+        """Make a page of one remark, in which `backticks` mark what to type."""
+        return cls(text, [Paragraph(with_code(text))], follow_up, version, Purpose.NOTICE)
 
-    def as_partial(self, progress: str = "so far") -> Self:
-        return replace(self, title=f"{self.title} {progress}")
+    @classmethod
+    def error(cls, text: str, *more: Element) -> Self:
+        return cls(text, [Paragraph(with_code(text)), *more], purpose=Purpose.ERROR)
+
+    def as_partial(self, progress: str = "so far", step: int = 0) -> Self:
+        return replace(self, title=f"{self.title} {progress}", version=f"{self.version}:{step}")
 
     def without(self, unwanted: type[Command]) -> Self:
-        """Drops the buttons that run a type of command."""
+        """Drop the buttons that run a type of command."""
 
         def kept(controls: Controls) -> Controls:
             return replace(
@@ -125,6 +174,18 @@ class Page:
 
     def without_controls(self) -> Self:
         return replace(self, elements=[element for element in self.elements if not isinstance(element, Controls)])
+
+
+NO_REPLY = Page("", [])
+INCOMPLETE = Page("", [], purpose=Purpose.ERROR)
+"""Some of the work failed, and each failure has been reported already."""
+
+
+def series_by_kind(bars: Sequence[Counter[Kind]]) -> list[Series]:
+    """Split each bar's commits into features, fixes and the rest. A series with no commits is left out."""
+    series = [Series(kind, [bar[kind] for bar in bars]) for kind in (Kind.FEATURE, Kind.BUG)]
+    series.append(Series(None, [bar.total() - bar[Kind.FEATURE] - bar[Kind.BUG] for bar in bars]))
+    return [each for each in series if any(each.values)]
 
 
 def abridged(element: Element) -> Element:
@@ -142,3 +203,82 @@ def paragraph(*parts: Part) -> Paragraph:
 def with_code(text: str) -> Prose:
     pieces = text.split("`") if text.count("`") % 2 == 0 else [text]
     return prose(*(code(piece) if index % 2 else piece for index, piece in enumerate(pieces)))
+
+
+Listed = Subheading | Paragraph | Bullets
+
+
+def paged(
+    elements: Iterable[Listed],
+    number: int | None,
+    turn_to: Callable[[int], Command],
+    also: Sequence[Button] = (),
+    reserved: int = 0,
+) -> list[Element]:
+    """Return one page with the buttons to turn it. With no number, everything. `reserved` is room kept for more."""
+    if number is None:
+        return list(elements)
+    pages = _cut(elements, _PAGE_SIZE - reserved)
+    number = max(1, min(number, len(pages)))
+    turning = [Button("Previous", turn_to(number - 1))] if number > 1 else []
+    turning += [Button("Next", turn_to(number + 1))] if number < len(pages) else []
+    position = [Note(prose(f"Page {number} of {len(pages)}"))] if turning else []
+    return [*_rejoined(pages[number - 1]), *position, *([Controls([*turning, *also])] if turning or also else [])]
+
+
+def _cut(elements: Iterable[Listed], room: int) -> list[list[Listed]]:
+    pages: list[list[Listed]] = [[]]
+    heading: Subheading | None = None
+    used = 0
+    for piece in _single_items(elements):
+        page = pages[-1]
+        if page and used + _estimated_size(piece) > room:
+            # A subheading goes over with what follows it, or is said again there.
+            if page[-1] is heading:
+                page.pop()
+            pages.append([heading] if heading and not isinstance(piece, Subheading) else [])
+            used = sum(map(_estimated_size, pages[-1]))
+        heading = piece if isinstance(piece, Subheading) else heading
+        pages[-1].append(piece)
+        used += _estimated_size(piece)
+    return pages
+
+
+def _single_items(elements: Iterable[Listed]) -> Iterator[Listed]:
+    for element in elements:
+        yield from (Bullets([item]) for item in element.items) if isinstance(element, Bullets) else [element]
+
+
+def _rejoined(pieces: Iterable[Listed]) -> list[Listed]:
+    elements: list[Listed] = []
+    for piece in pieces:
+        if isinstance(piece, Bullets) and elements and isinstance(last := elements[-1], Bullets):
+            elements[-1] = Bullets([*last.items, *piece.items])
+        else:
+            elements.append(piece)
+    return elements
+
+
+def _estimated_size(piece: Listed) -> int:
+    text: Prose = piece.items[0] if isinstance(piece, Bullets) else piece.text
+    return _ELEMENT_OVERHEAD + sum(_SPAN_OVERHEAD + len(json.dumps(span.text)) + len(span.url or "") for span in text)
+
+
+def age(moment: datetime, now: datetime) -> str:
+    seconds = (now - moment).total_seconds()
+    return next(
+        (f"{pluralize(int(seconds // size), unit)} ago" for unit, size in _UNITS if seconds >= size), "just now"
+    )
+
+
+def some_of(names: Sequence[str], most: int = 3) -> str:
+    """Name a few of many: `a, b and four others`."""
+    return plain(listed(names if len(names) <= most else [*names[: most - 1], spelt(len(names) - most + 1, "other")]))
+
+
+def features_and_fixes(tally: Tally) -> str:
+    parts = (
+        tally.features and FEATURES.amount(tally.features),
+        tally.bugs and FIXES.amount(tally.bugs),
+    )
+    return ", ".join(part for part in parts if part)

@@ -1,27 +1,22 @@
-"""What the bot can do, by example."""
+"""Lay out the help page and the error page."""
 
-from bot.writing.prose import code, prose
-from handlers.pages.elements import Bullets, Heading, Note, Page, paragraph
+from collections.abc import Callable
 
-_EXAMPLES = (
-    ("octocat", "a card over all history; a login, a name or an address will do"),
-    ("octocat june 2026", "one month's summary"),
-    ("octocat Q2 2026", "the card for a period, such as last 30 days, since march or 2025-07..2025-12"),
-    ("github:octocat", "that GitHub account, fetched if no tracked repository has it"),
-    ("digest preview", "last month's digest; add repositories, a team or a period"),
-    ("digest subscribe", "post it in this channel every month, or add weekly; also list and unsubscribe"),
-    ("team add platform octocat, hubot", "make a team for a digest to cover (admins); also list, remove and delete"),
-    ("me", "your own card; if I do not know you, say link and your login"),
-    ("hide", "leave every card, digest and answer; unhide brings you back, and erase is for good"),
-    ("ask who knows src/api?", "an answer with its commits; or mention me, message me, or reply under a shared card"),
-    ("status", "tracked repositories and how fresh they are"),
-    ("track owner/name", "start tracking a repository, an organisation or a pattern such as acme/api-* (admins)"),
-    ("untrack owner/name", "stop, and forget its commits (admins)"),
-)
+from bot.analysis.directory import NoSinglePerson
+from bot.analysis.periods import Period
+from bot.errors import CommitcardError
+from bot.records import Person
+from bot.writing.people import as_candidate
+from bot.writing.prose import code, prose, shortened
+from handlers.commands.parser import EXAMPLES
+from handlers.commands.types import LookUpLogin, ShowProfile
+from handlers.pages.elements import Bullets, Button, Heading, Note, Option, Page, paragraph
+
+_MAX_OPTIONS = 12
 
 
 def help_page(command_name: str) -> Page:
-    examples = [prose(code(f"{command_name} {words}"), f" {meaning}") for words, meaning in _EXAMPLES]
+    examples = [prose(code(f"{command_name} {words}"), f" {meaning}") for words, meaning in EXAMPLES]
     return Page(
         "How to use Commitcard",
         [
@@ -31,3 +26,21 @@ def help_page(command_name: str) -> Page:
             Note(prose("Only you see my replies, until you share one.")),
         ],
     )
+
+
+def error_page(problem: CommitcardError, can_look_up: Callable[[str], bool]) -> Page:
+    if not isinstance(problem, NoSinglePerson):
+        return Page.error(str(problem))
+    period = problem.period
+    options = [_option(person, period) for person in problem.candidates[:_MAX_OPTIONS]]
+    if not problem.exact and can_look_up(login := problem.login):
+        lookup = Button("Look up on GitHub", LookUpLogin(login, period))
+        options.append(Option(prose(f"None of these: the GitHub account {login}"), lookup, typed=f"github:{login}"))
+    more = max(len(problem.candidates) - _MAX_OPTIONS, 0)
+    rest = [paragraph(f"For the other {more}, give a login or an address.")] if more else []
+    return Page.error(str(problem), *options, *rest)
+
+
+def _option(person: Person, period: Period | None) -> Option:
+    button = Button(shortened(person.login or person.name, 30), ShowProfile(person.id, period))
+    return Option(as_candidate(person), button, typed=f"person:{person.id}")

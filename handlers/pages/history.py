@@ -1,24 +1,33 @@
-"""Every active month, with each feature and fix named."""
+"""Lay out a person's full history, and the document that Export gives."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from bot.records import Kind
-from bot.reports.evidence import Evidence
-from bot.reports.profile import Month, Profile
-from bot.writing.prose import Prose, counted, joined, prose, sentence, strong
-from handlers.commands.cards import Show, View
-from handlers.pages.card import describe_repository, period_code, title_of
-from handlers.pages.elements import Bullets, Button, Heading, Page, Paragraph, Subheading, paragraph
-from handlers.pages.paging import Listed, paged
-from handlers.pages.wording import features_and_fixes, some_of
-
-_LISTED_IN_FULL = {Kind.FEATURE: "Features not named above", Kind.BUG: "Fixes not named above"}
+from bot.reports.profile import Card, CommitSummary, Month, Profile
+from bot.writing.nouns import COMMITS, KINDS
+from bot.writing.prose import Prose, joined, prose, sentence, strong
+from handlers.commands.types import ShowProfile, View
+from handlers.pages.card import GitHubAccess, card_page, describe_repository, title_of
+from handlers.pages.elements import (
+    Bullets,
+    Button,
+    Heading,
+    Listed,
+    Page,
+    Paragraph,
+    Subheading,
+    features_and_fixes,
+    paged,
+    paragraph,
+    some_of,
+)
 
 
 def history_page(profile: Profile, number: int | None) -> Page:
-    person, period = profile.person.id, period_code(profile)
-    back = Button("Back to the card", Show(person, period))
-    body = paged(work_history(profile), number, lambda page: Show(person, period, View.HISTORY, page), [back])
+    person, period = profile.person.id, profile.period
+    back = Button("Back to the card", ShowProfile(person, period))
+    body = paged(work_history(profile), number, lambda page: ShowProfile(person, period, View.HISTORY, page), [back])
     title = f"{title_of(profile)} · Full history"
     return Page(title, [Heading(title), *body])
 
@@ -37,18 +46,28 @@ def work_history(profile: Profile) -> Iterator[Listed]:
 
 
 def unnamed_work(month: Month) -> Iterator[Listed]:
-    """The features and fixes for which the month's summary had no room."""
-    for kind, label in _LISTED_IN_FULL.items():
-        if unnamed := [commit for commit in month.commits if commit.kind is kind and commit.sha not in month.named]:
-            yield paragraph(strong(f"{label}."))
+    """Return the features and fixes for which the month's summary had no room."""
+    for kind in (Kind.FEATURE, Kind.BUG):
+        if unnamed := [
+            commit for commit in month.commits if commit.kind is kind and commit.sha not in month.summary.named
+        ]:
+            yield paragraph(strong(f"{KINDS[kind].heading} not named above."))
             yield Bullets([cited(commit) for commit in unnamed])
 
 
-def cited(commit: Evidence) -> Prose:
+def cited(commit: CommitSummary) -> Prose:
     return sentence(commit.retold, " (", commit.reference, ")")
 
 
 def _month_heading(month: Month) -> Prose:
     where = some_of(list(dict.fromkeys(commit.repository for commit in month.commits)))
-    commits = f"{counted(month.tally.commits, 'commit')} in {where}"
+    commits = f"{COMMITS.amount(month.tally.commits)} in {where}"
     return joined([month.period.label, commits, features_and_fixes(month.tally)], " · ")
+
+
+def document_page(card: Card, github: GitHubAccess, now: datetime) -> Page:
+    profile = card.profile
+    page = card_page(card, card, github, now).without_controls()
+    is_month = profile.period and profile.period.is_month and profile.months
+    rest = unnamed_work(profile.months[0]) if is_month else work_history(profile)
+    return Page(title_of(profile), [*page.elements, *rest])

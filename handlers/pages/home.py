@@ -6,17 +6,28 @@ from datetime import datetime
 
 from bot.records import Person, Repository
 from bot.reports.profile import Profile
-from bot.services.digests.subscribing import Subscription
-from bot.services.privacy.correcting import OpenClaim
-from bot.services.privacy.standing import Standing
-from bot.writing.prose import code, counted, joined, mention, prose, strong
-from handlers.commands.base import Help
-from handlers.commands.cards import Show
-from handlers.commands.digests import PreviewDigest
-from handlers.commands.home import Prompt, Question
-from handlers.commands.privacy import Correct, Erase, Hide, Merge, RefuseClaim, ShowLog, Unhide, Unlink
-from handlers.commands.tracking import Status
-from handlers.pages.activity import activity_chart
+from bot.services.digests.subscriptions import Subscription
+from bot.services.links import UserIdentity
+from bot.services.privacy import OpenClaim
+from bot.writing.prose import code, joined, mention, pluralize, prose, strong
+from handlers.commands.types import (
+    Erase,
+    Help,
+    Hide,
+    HomeForm,
+    Merge,
+    OpenForm,
+    PreviewDigest,
+    RefuseClaim,
+    ShowCorrections,
+    ShowLog,
+    ShowProfile,
+    Status,
+    Unhide,
+    Unlink,
+)
+from handlers.pages.card import activity_chart
+from handlers.pages.digest import describe_subscription
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -27,17 +38,15 @@ from handlers.pages.elements import (
     Option,
     Page,
     Paragraph,
+    Purpose,
     paragraph,
 )
-from handlers.pages.subscriptions import describe
 from handlers.pages.tracking import describe_tracked
 
-HOME_TITLE = "Home"
-
-_MOST_LISTED = 8
-_MOST_CLAIMS = 3
-_TRACK = Button("Track a repository", Prompt(Question.TRACK))
-_SUBSCRIBE = Button("Send a digest to a channel", Prompt(Question.DIGEST))
+_MAX_LISTED = 8
+_MAX_CLAIMS = 3
+_TRACK = Button("Track a repository", OpenForm(HomeForm.TRACK))
+_SUBSCRIBE = Button("Send a digest to a channel", OpenForm(HomeForm.DIGEST))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +60,7 @@ class Overview:
 
 
 def home_page(
-    standing: Standing,
+    identity: UserIdentity,
     profile: Profile | None,
     digests: Sequence[Subscription],
     overview: Overview | None,
@@ -62,13 +71,13 @@ def home_page(
     if overview and not overview.has_digest:
         elements += _first_steps(overview, command_name)
     if not overview or overview.repositories:
-        elements += [*_your_card(standing, profile), *_your_record(standing)]
-    if standing.viewer.member and (not overview or overview.has_digest):
+        elements += [*_your_card(identity, profile), *_your_record(identity)]
+    if identity.viewer.member and (not overview or overview.has_digest):
         elements += _your_digests(digests)
     if overview and overview.repositories:
         elements += _administration(overview, now)
     hint = Note(prose("Type ", code(f"{command_name} NAME"), " anywhere for someone's card, or message me a question."))
-    return Page(HOME_TITLE, [*elements, hint, Controls([Button("Help", Help())])])
+    return Page("Home", [*elements, hint, Controls([Button("Help", Help())])], purpose=Purpose.HOME)
 
 
 def _first_steps(overview: Overview, command_name: str) -> Iterator[Element]:
@@ -76,13 +85,13 @@ def _first_steps(overview: Overview, command_name: str) -> Iterator[Element]:
     if not overview.repositories:
         yield Option(prose(strong("1. Track a repository"), " or a whole organisation."), _TRACK, "")
     else:
-        yield paragraph(f"✓ 1. Tracking {counted(len(overview.repositories), 'repository', 'repositories')}.")
+        yield paragraph(f"✓ 1. Tracking {pluralize(len(overview.repositories), 'repository', 'repositories')}.")
     if overview.example is None:
         is_reading = any(each.awaits_first_sync for each in overview.repositories)
         yield paragraph("2. See a first card", ", once I have read the history." if is_reading else ".")
         yield paragraph("3. Send a monthly digest to a channel.")
         return
-    card = Button("See a first card", Show(overview.example.id))
+    card = Button("See a first card", ShowProfile(overview.example.id))
     yield Option(
         prose(strong("2. See a first card,"), " such as ", code(f"{command_name} {overview.example.name}"), "."),
         card,
@@ -92,52 +101,56 @@ def _first_steps(overview: Overview, command_name: str) -> Iterator[Element]:
     yield Controls([Button("Preview the digest", PreviewDigest("")), _SUBSCRIBE])
 
 
-def _your_card(standing: Standing, profile: Profile | None) -> Iterator[Element]:
+def _your_card(identity: UserIdentity, profile: Profile | None) -> Iterator[Element]:
     yield Heading("Your card")
     if profile:
         yield Paragraph(profile.summary)
         yield from filter(None, [activity_chart(profile.months)])
-        yield Controls([Button("Open your card", Show(profile.person.id)), *_link_buttons(standing)])
-    elif standing.hidden:
+        yield Controls([Button("Open your card", ShowProfile(profile.person.id)), *_link_buttons(identity)])
+    elif identity.hidden:
         yield paragraph("You are hidden, so you have no card and are named nowhere.")
     else:
         yield paragraph("Tell me your GitHub login, and your card appears here.")
-        yield Controls([Button("Link my login", Prompt(Question.LINK))])
+        yield Controls([Button("Link my login", OpenForm(HomeForm.LINK))])
 
 
-def _link_buttons(standing: Standing) -> list[Button]:
-    return [Button("Change my link", Prompt(Question.LINK)), *([Button("Unlink", Unlink())] if standing.chosen else [])]
+def _link_buttons(identity: UserIdentity) -> list[Button]:
+    return [
+        Button("Change my link", OpenForm(HomeForm.LINK)),
+        *([Button("Unlink", Unlink())] if identity.explicit_link else []),
+    ]
 
 
-def _your_record(standing: Standing) -> Iterator[Element]:
-    if standing.record:
+def _your_record(identity: UserIdentity) -> Iterator[Element]:
+    if identity.record:
         yield Heading("Your privacy")
         yield paragraph(
             "Replies are private until someone shares them. Hiding takes you out of every card, digest and answer."
         )
-        shown = [Button("Correct my record", Correct(standing.record.id)), Button("Hide me", Hide())]
-        yield Controls([*([Button("Unhide me", Unhide())] if standing.hidden else shown), Button("Erase me", Erase())])
-    elif standing.me:
+        shown = [Button("Correct my record", ShowCorrections(identity.record.id)), Button("Hide me", Hide())]
+        yield Controls([*([Button("Unhide me", Unhide())] if identity.hidden else shown), Button("Erase me", Erase())])
+    elif identity.me:
         yield Note(prose("Your link is not verified. To hide or correct this record, ask an admin to link you."))
 
 
 def _your_digests(digests: Sequence[Subscription]) -> Iterator[Element]:
     yield Heading("Your digests")
     items = [
-        joined([mention(each.channel), describe(each), "paused" if each.paused else ""], " · ") for each in digests
+        joined([mention(each.channel), describe_subscription(each), "paused" if each.paused else ""], " · ")
+        for each in digests
     ]
-    yield Bullets(items[:_MOST_LISTED]) if items else paragraph("You have set up none.")
+    yield Bullets(items[:_MAX_LISTED]) if items else paragraph("You have set up none.")
     yield Controls([_SUBSCRIBE])
 
 
 def _administration(overview: Overview, now: datetime) -> Iterator[Element]:
     yield Heading("Repositories")
-    yield Bullets(describe_tracked(overview.repositories, now, with_errors=True)[:_MOST_LISTED])
+    yield Bullets(describe_tracked(overview.repositories, now, with_errors=True)[:_MAX_LISTED])
     everything = (
-        [Button(f"All {len(overview.repositories)}", Status())] if len(overview.repositories) > _MOST_LISTED else []
+        [Button(f"All {len(overview.repositories)}", Status())] if len(overview.repositories) > _MAX_LISTED else []
     )
     yield Controls([_TRACK, *everything, Button("Log of changes", ShowLog())])
-    for user_id, claimant, claimed in overview.claims[:_MOST_CLAIMS]:
+    for user_id, claimant, claimed in overview.claims[:_MAX_CLAIMS]:
         yield paragraph(mention(user_id), f" ({claimant.name}) says that the commits of {claimed.name} are theirs too.")
         approve = Button("Merge them", Merge(f"person:{claimant.id}", f"person:{claimed.id}"))
         yield Controls([approve, Button("Refuse", RefuseClaim(claimed.id))])

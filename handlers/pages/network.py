@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.analysis.nearby import NEAR
-from bot.reports.network import Collaborator, Network, Review
-from bot.writing.prose import Prose, code, counted, joined, listed, plain, prose, sentence, strong
-from handlers.pages.citing import Citations
-from handlers.pages.elements import Bullets, Element, Subheading, paragraph
-from handlers.pages.paging import Listed
+from bot.analysis.network import NEAR
+from bot.reports.network import Collaborator, Network, ReviewedPull
+from bot.writing.prose import Prose, code, joined, listed, plain, pluralize, prose, sentence, strong
+from handlers.pages.citations import Citations
+from handlers.pages.elements import Bullets, Element, Listed, Subheading, paragraph
 
-_MOST_ON_THE_CARD = 3
+_MAX_ON_THE_CARD = 3
 
 
 def network_section(network: Network, repositories: int) -> Iterator[Element]:
@@ -17,7 +16,7 @@ def network_section(network: Network, repositories: int) -> Iterator[Element]:
         closest = "Closest collaborators:" if network.collaborators else ""
         yield paragraph(joined([strong("Network."), _reach(network, repositories), closest]))
     if network.collaborators:
-        items = [prose(each.name, " ", each.reason) for each in network.collaborators[:_MOST_ON_THE_CARD]]
+        items = [prose(each.name, " ", each.reason) for each in network.collaborators[:_MAX_ON_THE_CARD]]
         yield Bullets(items, brief=[prose(plain(item)) for item in items])
 
 
@@ -25,9 +24,9 @@ def _reach(network: Network, repositories: int) -> Prose:
     parts = []
     if count := network.shared_repositories:
         where = "repositories" if repositories > 1 else "repository"
-        parts.append(f"{counted(count, 'other person', 'other people')} in the same {where}")
+        parts.append(f"{pluralize(count, 'other person', 'other people')} in the same {where}")
     if colleagues := network.same_organization:
-        people = f"{colleagues:,}" if parts else counted(colleagues, "other person", "other people")
+        people = f"{colleagues:,}" if parts else pluralize(colleagues, "other person", "other people")
         parts.append(f"{people} at {network.organization}")
     return sentence(listed(parts, "; ")) if parts else ()
 
@@ -41,7 +40,7 @@ def network_rule() -> Prose:
 
 
 def collaborator_evidence(collaborator: Collaborator, name: str, citations: Citations) -> Iterator[Listed]:
-    """`name` is that of the person whose card this is."""
+    """List what connects a collaborator to the person. `name` is that of the person whose card this is."""
     other = collaborator.name
     files = [
         prose(code(path), " · ", own, f" by {name} · ", theirs, f" by {other}")
@@ -59,5 +58,5 @@ def collaborator_evidence(collaborator: Collaborator, name: str, citations: Cita
             yield Bullets(lines)
 
 
-def _reviews(reviews: Sequence[Review]) -> list[Prose]:
+def _reviews(reviews: Sequence[ReviewedPull]) -> list[Prose]:
     return [prose(reference, " ", title) for reference, title in reviews]

@@ -1,15 +1,15 @@
-"""Quality and AI usage on a card, and what was found in each commit."""
+"""Lay out quality measures, AI usage and a model's ratings, with the evidence for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from bot.analysis.quality.habits import REVIEWABLE_LINES
-from bot.analysis.quality.measures import Finding, Measure, Score
-from bot.reports.quality import Quality
-from bot.writing.prose import Prose, counted, joined, prose, strong
-from handlers.pages.citing import Citations
-from handlers.pages.elements import Bullets, Element, Note, Subheading, paragraph
-from handlers.pages.paging import Listed
+from bot.analysis.quality import REVIEWABLE_LINES, SMALL_SAMPLE, Finding, QualityMeasure, Score
+from bot.reports.profile import CommitRating, Quality, mean_scores
+from bot.writing.nouns import COMMITS
+from bot.writing.prose import Prose, joined, prose, strong
+from bot.writing.spelling import marked_up
+from handlers.pages.citations import Citations
+from handlers.pages.elements import Bullets, Element, Listed, Note, Subheading, paragraph
 
 
 class _Wording(NamedTuple):
@@ -21,33 +21,33 @@ class _Wording(NamedTuple):
 
 
 WORDING = {
-    Measure.CORRECTNESS: _Wording(
+    QualityMeasure.CORRECTNESS: _Wording(
         "Correctness",
         "Code commits neither reverted nor named as the cause by a later fix. Most fixes name no cause.",
         "Not reverted or named as a cause",
         "Reverted or named as a cause",
     ),
-    Measure.MAINTAINABILITY: _Wording(
+    QualityMeasure.MAINTAINABILITY: _Wording(
         "Maintainability",
         f"The mean of three shares of code commits: at most {REVIEWABLE_LINES} lines ({{}}), explained by a body or a "
         "pull request ({}), and accompanied by tests or docs ({}).",
         "All three",
         "Lacking one or more",
     ),
-    Measure.ARCHITECTURE: _Wording(
+    QualityMeasure.ARCHITECTURE: _Wording(
         "Architecture",
         "Code commits no more scattered over folders than three quarters of the repository's latest commits of "
         "similar size.",
         "Focused",
         "More scattered than usual",
     ),
-    Measure.PERFORMANCE: _Wording(
+    QualityMeasure.PERFORMANCE: _Wording(
         "Performance",
         "Performance commits whose message states a measurement, and which were not reverted.",
         "Measured and kept",
         "Not measured, or reverted",
     ),
-    Measure.AI_USAGE: _Wording(
+    QualityMeasure.AI_USAGE: _Wording(
         "AI usage",
         "Commits that declare an AI tool, as a co-author or in a trailer. No mark proves nothing.",
         "Declared",
@@ -66,19 +66,19 @@ def quality_section(quality: Quality | None) -> list[Element]:
     return [Note(prose(strong("Quality"), caveat, joined(lines, " · ")))]
 
 
-def headline(measure: Measure, score: Score) -> str:
-    return f"{WORDING[measure].title} {score.percent}%{' declared' if measure is Measure.AI_USAGE else ''}"
+def headline(measure: QualityMeasure, score: Score) -> str:
+    return f"{WORDING[measure].title} {score.percent}%{' declared' if measure is QualityMeasure.AI_USAGE else ''}"
 
 
-def _line(measure: Measure, score: Score, *, marked: bool) -> Prose:
+def _line(measure: QualityMeasure, score: Score, *, marked: bool) -> Prose:
     passed, *other_tests = score.passes
-    commits = counted(score.basis, "commit")
+    commits = COMMITS.amount(score.basis)
     basis = f"across {commits}" if other_tests else f"{passed:,} of {commits}"
     mark = ", a small sample" if marked and score.is_small_sample else ""
     return prose(f"{headline(measure, score)} ({basis}{mark})")
 
 
-def measure_evidence(measure: Measure, quality: Quality, citations: Citations) -> Iterator[Listed]:
+def measure_evidence(measure: QualityMeasure, quality: Quality, citations: Citations) -> Iterator[Listed]:
     score, wording = quality.scores[measure], WORDING[measure]
 
     def line(finding: Finding) -> Prose:
@@ -96,3 +96,20 @@ def measure_evidence(measure: Measure, quality: Quality, citations: Citations) -
         if findings:
             yield Subheading(prose(f"{heading} · {len(findings):,}"))
             yield Bullets([line(finding) for finding in reversed(findings)])
+
+
+def ratings_section(ratings: Sequence[CommitRating]) -> list[Element]:
+    if not ratings:
+        return []
+    basis = COMMITS.amount(len(ratings)) + (" (small sample)" if len(ratings) < SMALL_SAMPLE else "")
+    return [paragraph(strong("Model-rated."), f" Out of 5, over {basis}: {_scores(mean_scores(ratings))}.")]
+
+
+def ratings_evidence(ratings: Sequence[CommitRating], citations: Citations) -> Iterator[Listed]:
+    yield Subheading(prose(f"Model-rated · {len(ratings):,}"))
+    yield paragraph("A language model's opinion, from 1 to 5, of the beginning of each diff. It ran no code.")
+    yield Bullets([citations.line(each.sha, _scores(each.scores), marked_up(each.reason)) for each in ratings])
+
+
+def _scores(scores: Mapping[str, float]) -> str:
+    return ", ".join(f"{measure} {score:g}" for measure, score in scores.items())

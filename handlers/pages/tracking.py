@@ -1,28 +1,29 @@
 """Tracked repositories and their freshness."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from bot.records import Repository, Watch
-from bot.writing.prose import Prose, Span, counted, joined
-from handlers.commands.tracking import Status
-from handlers.pages.elements import Bullets, Heading, Page
-from handlers.pages.paging import paged
-from handlers.pages.wording import age
+from bot.records import Repository, TrackedPattern
+from bot.services.sync.classify import truncation_notice
+from bot.services.sync.commits import SyncResult
+from bot.writing.nouns import COMMITS
+from bot.writing.prose import Prose, Span, joined, pluralize
+from handlers.commands.types import Status
+from handlers.pages.elements import Bullets, Heading, Page, age, paged
 
 
 def status_page(
     repositories: Sequence[Repository],
-    watches: Sequence[Watch],
+    patterns: Sequence[TrackedPattern],
     now: datetime,
     number: int | None,
     *,
     with_errors: bool,
 ) -> Page:
-    """An error can name a path or a host, so it is only for those who could mend it."""
-    items = [_describe_watch(watch, with_errors=with_errors) for watch in watches]
+    """List tracked repositories. An error can name a path or a host, so it is only for those who could fix it."""
+    items = [_describe_pattern(pattern, with_errors=with_errors) for pattern in patterns]
     items += describe_tracked(repositories, now, with_errors=with_errors)
-    title = f"Tracking {counted(len(repositories), 'repository', 'repositories')}"
+    title = f"Tracking {pluralize(len(repositories), 'repository', 'repositories')}"
     return Page(title, [Heading(title), *paged([Bullets(items)], number, Status)])
 
 
@@ -31,22 +32,33 @@ def describe_tracked(repositories: Sequence[Repository], now: datetime, *, with_
     return [_describe(repository, now, with_errors=with_errors) for repository in troubled_first]
 
 
-def readiness(repository: Repository, *, is_first: bool = True) -> str:
+def synced_notice(repository: Repository, *, is_first: bool = True) -> str:
     if repository.head is None:
         return f"{repository.name} is empty; it is tracked, and its commits will count once it has some."
     fork = f" It is a fork: track {repository.upstream} too, so that the work done there is credited there."
-    ready = f"{repository.name} is up to date: {counted(repository.commits, 'commit')} on {repository.branch}."
+    ready = f"{repository.name} is up to date: {COMMITS.amount(repository.commits)} on {repository.branch}."
     return ready + fork if repository.upstream and is_first else ready
 
 
-def watch_readiness(pattern: str, repositories: Sequence[Repository]) -> str:
+def sync_notices(result: SyncResult) -> Iterator[str]:
+    counts = [f"{count:,} {what}" for count, what in ((result.added, "new"), (result.removed, "gone")) if count]
+    is_first = result.added == result.repository.commits and not result.removed
+    difference = f" ({', '.join(counts)})" if counts and not is_first else ""
+    yield synced_notice(result.repository, is_first=is_first) + difference
+    if result.missing_files:
+        yield f"This partial clone lacks {pluralize(result.missing_files, 'large file')}, counted as binary."
+    if result.oversized:
+        yield truncation_notice(result.oversized)
+
+
+def pattern_notice(glob: str, repositories: Sequence[Repository]) -> str:
     failed = sum(bool(each.error) for each in repositories)
     trouble = f", of which {failed} could not be read" if failed else ""
-    amount = counted(len(repositories), "repository", "repositories")
-    return f"Tracking {pattern}: {amount}{trouble}. New ones will be picked up."
+    amount = pluralize(len(repositories), "repository", "repositories")
+    return f"Tracking {glob}: {amount}{trouble}. New ones will be picked up."
 
 
-def farewell(name: str) -> str:
+def untracked_notice(name: str) -> str:
     return f"{name} is no longer tracked, and its commits are forgotten."
 
 
@@ -55,7 +67,7 @@ def _describe(repository: Repository, now: datetime, *, with_errors: bool) -> Pr
     facts += ["archived"] if repository.archived else []
     facts += [f"a fork of {repository.upstream}"] if repository.upstream and with_errors else []
     if repository.fetched_at:
-        facts.append(f"{counted(repository.commits, 'commit')} on {repository.branch}" if repository.head else "empty")
+        facts.append(f"{COMMITS.amount(repository.commits)} on {repository.branch}" if repository.head else "empty")
         facts.append(f"fetched {age(repository.fetched_at, now)}")
     if repository.awaits_first_sync:
         facts.append("waiting for its first sync to finish")
@@ -66,6 +78,6 @@ def _describe(repository: Repository, now: datetime, *, with_errors: bool) -> Pr
     return joined([Span(repository.name, repository.web_url, strong=True), *facts], " · ")
 
 
-def _describe_watch(watch: Watch, *, with_errors: bool) -> Prose:
-    failure = f"the last listing failed{f': {watch.error}' if with_errors else ''}" if watch.error else ""
-    return joined([Span(watch.pattern, strong=True), "new repositories are picked up", failure], " · ")
+def _describe_pattern(pattern: TrackedPattern, *, with_errors: bool) -> Prose:
+    failure = f"the last listing failed{f': {pattern.error}' if with_errors else ''}" if pattern.error else ""
+    return joined([Span(pattern.glob, strong=True), "new repositories are picked up", failure], " · ")

@@ -1,37 +1,24 @@
-"""How each figure on a card was counted, and every commit behind it."""
+"""Lay out how each figure on a card was counted, and the commits behind it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from bot.analysis.periods import day_label
-from bot.records import JoinReason, Kind, LeftOut
+from bot.records import ExclusionReason, JoinReason
 from bot.reports.profile import Profile
-from bot.writing.prose import Prose, counted, joined, listed, plain, prose, strong
-from handlers.commands.cards import Show, View
-from handlers.commands.privacy import Correct
-from handlers.pages.card import period_code, title_of
-from handlers.pages.citing import Citations
-from handlers.pages.elements import Bullets, Button, Controls, Heading, Menu, Page, Subheading
-from handlers.pages.network import network_rule
-from handlers.pages.paging import Listed, paged
-from handlers.pages.topics import topics_of
-from handlers.pages.wording import some_of
+from bot.writing.nouns import COMMITS, FEATURES, FIXES, KINDS, REVIEWS
+from bot.writing.prose import Prose, joined, listed, plain, pluralize, prose, strong
+from handlers.commands.types import ShowCorrections, ShowProfile, View
+from handlers.pages.card import title_of
+from handlers.pages.citations import Citations
+from handlers.pages.elements import Bullets, Button, Controls, Heading, Listed, Menu, Page, Subheading, paged, some_of
+from handlers.pages.network import collaborator_evidence, network_rule
+from handlers.pages.quality import headline, measure_evidence, ratings_evidence
 
-_MOST_TOPICS = 25
+_MAX_TOPICS = 25
 _OPTION_SIZE = 160
-KIND_HEADINGS = {
-    Kind.FEATURE: "Features",
-    Kind.BUG: "Fixes",
-    Kind.PERFORMANCE: "Performance",
-    Kind.REFACTOR: "Refactoring",
-    Kind.DOCS: "Documentation",
-    Kind.TEST: "Tests",
-    Kind.CI: "CI",
-    Kind.BUILD: "Build",
-    Kind.STYLE: "Style",
-    Kind.CHORE: "Chores",
-    Kind.REVERT: "Reverts",
-}
 JOINED_BY = {
     JoinReason.MAILMAP: "the repository's mailmap",
     JoinReason.ACCOUNT: "the same GitHub account",
@@ -41,20 +28,47 @@ JOINED_BY = {
 }
 
 
+class EvidenceSection(NamedTuple):
+    label: str
+    evidence: Callable[[], Iterable[Listed]]
+
+
+def _sections_of(profile: Profile) -> dict[str, EvidenceSection]:
+    """List the sections that Why can open. Buttons in old messages hold these keys, so their form cannot change."""
+    citations = Citations(profile)
+    topics = {}
+    if quality := profile.quality:
+        for measure, score in quality.scores.items():
+            topics[measure.value] = EvidenceSection(
+                headline(measure, score), partial(measure_evidence, measure, quality, citations)
+            )
+    if profile.ratings:
+        topics["model-rated"] = EvidenceSection(
+            "Model-rated commits", partial(ratings_evidence, profile.ratings, citations)
+        )
+    for other in profile.network.collaborators:
+        evidence = partial(collaborator_evidence, other, profile.person.name, citations)
+        topics[f"with-{other.id}"] = EvidenceSection(f"Work with {other.name}", evidence)
+    for name, shas in profile.skills.items():
+        label = f"{name} · {COMMITS.amount(len(shas))}"
+        topics[f"skill-{name}"] = EvidenceSection(label, partial(skill_evidence, name, profile, citations))
+    return topics
+
+
 def why_page(
     profile: Profile, zone_name: str, number: int | None, topic: str = "", *, may_correct: bool = False
 ) -> Page:
-    """The figures, or one topic from the menu. With no page number, everything."""
-    topics = topics_of(profile)
+    """Lay out the figures, or one topic from the menu. With no page number, everything."""
+    topics = _sections_of(profile)
     topic = topic if topic in topics else ""  # an old button's topic may be gone
     elements = list(topics[topic].evidence() if topic else _figures(profile, zone_name))
     if number is None:
         elements += [element for each in topics.values() for element in each.evidence()]
-    here = Show(profile.person.id, period_code(profile), View.WHY, topic=topic)
+    here = ShowProfile(profile.person.id, profile.period, View.WHY, topic=topic)
     buttons = [Button("All commits", replace(here, topic=""))] if topic else []
-    buttons += [Button("Correct", Correct(here.person, here.period))] if may_correct else []
-    buttons.append(Button("Back to the card", Show(here.person, here.period)))
-    options = [Button(each.label, replace(here, topic=key)) for key, each in topics.items()][:_MOST_TOPICS]
+    buttons += [Button("Correct", ShowCorrections(here.person, here.period))] if may_correct else []
+    buttons.append(Button("Back to the card", ShowProfile(here.person, here.period)))
+    options = [Button(each.label, replace(here, topic=key)) for key, each in topics.items()][:_MAX_TOPICS]
     menu = [Controls([], Menu("Commits behind…", options))] if options and number else []
     body = paged(elements, number, lambda page: replace(here, page=page), buttons, reserved=_OPTION_SIZE * len(options))
     title = f"{title_of(profile)} · Why these numbers"
@@ -68,16 +82,16 @@ def _figures(profile: Profile, zone_name: str) -> list[Listed]:
 def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
     tally = profile.tally
     yield prose(
-        strong(f"{counted(tally.commits, 'commit')}. "),
+        strong(f"{COMMITS.amount(tally.commits)}. "),
         f"Non-merge commits on default branches, each counted once, in the month ({zone_name}) in which it landed.",
     )
     if tally.feature_share is not None:
-        features, fixes = counted(tally.features, "feature"), counted(tally.bugs, "fix", "fixes")
+        features, fixes = FEATURES.amount(tally.features), FIXES.amount(tally.bugs)
         yield prose(
             strong(f"{tally.feature_share}% feature share. "), f"{features} against {fixes}; other kinds are left out."
         )
     yield prose(
-        strong(f"{counted(tally.lines, 'line')}. "),
+        strong(f"{pluralize(tally.lines, 'line')}. "),
         "Added plus deleted; moving a file counts nothing.",
         _left_out(profile),
     )
@@ -87,7 +101,7 @@ def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
         )
     if profile.reviewed:
         yield prose(
-            strong(f"{counted(len(profile.reviewed), 'review')}. "),
+            strong(f"{REVIEWS.amount(len(profile.reviewed))}. "),
             "Others' merged pull requests, each once, dated by the first review.",
         )
     if profile.skills:
@@ -104,9 +118,9 @@ def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
 
 def _left_out(profile: Profile) -> str:
     parts = [
-        counted(files, f"{reason} change")
-        if reason in (LeftOut.BINARY, LeftOut.SUBMODULE)
-        else f"{counted(lines, 'line')} in {reason} files"
+        pluralize(files, f"{reason} change")
+        if reason in (ExclusionReason.BINARY, ExclusionReason.SUBMODULE)
+        else f"{pluralize(lines, 'line')} in {reason} files"
         for reason, (files, lines) in sorted(profile.left_out.items())
     ]
     return f" Left out: {plain(listed(parts))}." if parts else ""
@@ -114,13 +128,13 @@ def _left_out(profile: Profile) -> str:
 
 def _commits(profile: Profile) -> Iterator[Listed]:
     commits = profile.commits
-    groups = {heading: [commit for commit in commits if commit.kind is kind] for kind, heading in KIND_HEADINGS.items()}
+    groups = {name.heading: [commit for commit in commits if commit.kind is kind] for kind, name in KINDS.items()}
     citations = Citations(profile)
     for heading, group in (groups | {"Co-authored": list(profile.co_authored)}).items():
         if group:
             yield Subheading(prose(f"{heading} · {len(group):,}"))
             yield Bullets(
-                [citations.line(commit.sha, counted(commit.lines, "line"), commit.kind_reason) for commit in group]
+                [citations.line(commit.sha, pluralize(commit.lines, "line"), commit.kind_reason) for commit in group]
             )
 
 
@@ -131,3 +145,11 @@ def _pull_requests(profile: Profile) -> Iterator[Listed]:
             yield Bullets(
                 [joined([prose(p.reference, f" {p.title}"), p.repository, day_label(p.day)], " · ") for p in pulls]
             )
+
+
+def skill_evidence(name: str, profile: Profile, citations: Citations) -> Iterator[Listed]:
+    shas = profile.skills[name]
+    for repository in dict.fromkeys(citations[sha].repository for sha in shas):
+        there = [sha for sha in shas if citations[sha].repository == repository]
+        yield Subheading(prose(f"{name} · {COMMITS.amount(len(there))} in {repository}"))
+        yield citations.bullets(there)

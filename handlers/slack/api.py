@@ -16,7 +16,10 @@ _PAGE = 500
 
 
 class SlackFailure(Exception):
-    """`error` is Slack's own name for it, or `unreachable` (nothing was sent) or `no_answer` (it may have been)."""
+    """A failed call to Slack.
+
+    `error` is Slack's own name for it, or `unreachable` (nothing was sent) or `no_answer` (it may have been).
+    """
 
     def __init__(self, error: str, retry_after: float | None = None) -> None:
         super().__init__(error)
@@ -28,7 +31,7 @@ class SlackFailure(Exception):
         return self.error in ("no_answer", "internal_error", "fatal_error", "request_timeout", "service_unavailable")
 
     @property
-    def is_passing(self) -> bool:
+    def is_transient(self) -> bool:
         return self.may_have_happened or self.error in ("unreachable", "ratelimited")
 
 
@@ -60,8 +63,8 @@ async def call(request: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:
         raise SlackFailure("no_answer") from None
 
 
-async def every(client: AsyncWebClient, method: str, key: str, **arguments: Any) -> AsyncIterator[Any]:
-    """All the items of a list. A short page is not the end; only a missing cursor is."""
+async def paginate(client: AsyncWebClient, method: str, key: str, **arguments: Any) -> AsyncIterator[Any]:
+    """Yield all the items of a list. A short page is not the end; only a missing cursor is."""
     cursor: dict[str, str] = {}
     while True:
         page = await call(client.api_call(method, params={"limit": _PAGE, **arguments, **cursor}))
@@ -81,7 +84,7 @@ async def identify(client: AsyncWebClient) -> Installation:
 
 
 def explain_sign_in(failure: SlackFailure, setting: str, right_value: str) -> CommitcardError:
-    if failure.is_passing:
+    if failure.is_transient:
         return CommitcardError(f"Slack did not answer ({failure.error}); check the network and start again.")
     return CommitcardError(f"Slack refused {setting} ({failure.error}); set it to {right_value}.")
 

@@ -1,14 +1,15 @@
-"""Draws a page's elements as Block Kit.
+"""Render a page as Block Kit that fits in one message.
 
 Untrusted text goes into rich text or plain text, where Slack reads no markup. The little that must be mrkdwn is
 escaped and marked verbatim.
 """
 
+import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from bot.writing.prose import Prose, Span, prose, shortened
-from handlers.inert import printable, safe_url, without_addresses
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -22,14 +23,23 @@ from handlers.pages.elements import (
     Page,
     Paragraph,
     Subheading,
+    abridged,
 )
+from handlers.sanitize import printable, safe_url, without_addresses
 
 Block = dict[str, Any]
 
 ACTION_PREFIX = "run-"
-_MOST_FIELDS = 10
+_MAX_FIELDS = 10
 # Slack has no escape for its styling marks, so look-alikes stand in.
 _MRKDWN = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "*": "∗", "~": "∼", "`": "ˋ"})
+
+# Slack does not document its limit; messages a little over 11,000 have been refused.
+MESSAGE_SIZE = 10_000
+HOME_SIZE = 100_000
+
+_MAX_BLOCKS = 50
+_CUT_SHORT = Note(prose("This was cut short to fit in Slack. Export or Why these numbers has the rest."))
 
 
 def fallback_text(page: Page) -> str:
@@ -40,7 +50,7 @@ def escaped(text: str) -> str:
     return _shown(text).translate(_MRKDWN)
 
 
-def draw(elements: Sequence[Element], *, charts: bool) -> list[Block]:
+def _render(elements: Sequence[Element], *, charts: bool) -> list[Block]:
     blocks: list[Block] = []
     for element in elements:
         blocks += _blocks(element, charts=charts)
@@ -62,7 +72,7 @@ def _blocks(element: Element, *, charts: bool) -> Iterator[Block]:
             yield {"type": "context", "elements": [*image, _mrkdwn(text)]}
         case Figures(figures):
             fields = [_mrkdwn(prose(Span(value, strong=True), f" {label}")) for value, label in figures]
-            yield {"type": "section", "fields": fields[:_MOST_FIELDS]}
+            yield {"type": "section", "fields": fields[:_MAX_FIELDS]}
         case Chart() if charts:
             yield _chart(element)
         case Chart(title, categories):
@@ -121,10 +131,10 @@ def _chart(chart: Chart) -> Block:
     ticks = list(chart.ticks or chart.categories)
     series = [
         {
-            "name": name,
-            "data": [{"label": label, "value": value} for label, value in zip(ticks, values, strict=True)],
+            "name": each.name,
+            "data": [{"label": label, "value": value} for label, value in zip(ticks, each.values, strict=True)],
         }
-        for name, values in chart.series.items()
+        for each in chart.series
     ]
     drawing = {"type": "bar", "series": series, "axis_config": {"categories": ticks}}
     title = f"{chart.title}, {chart.categories[0]} – {chart.categories[-1]}" if chart.ticks else chart.title
@@ -146,3 +156,38 @@ def _select(placeholder: str, options: Sequence[Button]) -> Block:
 
 def _choice(button: Button) -> Block:
     return {"text": _plain_text(button.label, 75), "value": button.command.encode()}
+
+
+def fit_message(page: Page, *, charts: bool = True, size: int = MESSAGE_SIZE) -> list[Block]:
+    """Render a page within `size`. Lists are abridged first, then pictures go, then the longest texts."""
+    elements = list(page.elements)
+    blocks = _render(elements, charts=charts)
+    for at in reversed(range(len(elements))):
+        if (briefer := abridged(elements[at])) is not elements[at] and len(json.dumps(blocks)) > size:
+            elements[at] = briefer
+            blocks = _render(elements, charts=charts)
+    while len(json.dumps(blocks)) > size or len(blocks) > _MAX_BLOCKS:
+        if not charts and not _shrink(elements):
+            break
+        charts = False
+        blocks = _render(elements, charts=False)
+    return blocks
+
+
+def _shrink(elements: list[Element]) -> bool:
+    """Drop or halve the largest paragraph or list. False when there is none left."""
+    texts = [at for at, element in enumerate(elements) if isinstance(element, Paragraph | Bullets | Option)]
+    if not texts:
+        return False
+    at = max(texts, key=lambda index: len(json.dumps(_render([elements[index]], charts=False))))
+    largest = elements.pop(at)
+    if isinstance(largest, Bullets) and len(largest.items) > 1:
+        elements.insert(at, Bullets(largest.items[: len(largest.items) // 2]))
+    if isinstance(largest, Paragraph) and (
+        ends := [n for n, span in enumerate(largest.text[:-1]) if ". " in span.text]
+    ):
+        *kept, last = largest.text[: ends[-1] + 1]
+        elements.insert(at, replace(largest, text=(*kept, last._replace(text=last.text.rpartition(". ")[0] + "."))))
+    if _CUT_SHORT not in elements:
+        elements.insert(len(elements) - isinstance(elements[-1], Controls), _CUT_SHORT)
+    return True

@@ -1,20 +1,21 @@
-"""Asks Slack who someone is, and who would read a post. When Slack cannot say, the answer is a guest."""
+"""Ask Slack who someone is, and who would read a post. When Slack cannot say, the answer is a guest."""
 
 import logging
 from collections.abc import Collection, Mapping
-from datetime import datetime, timedelta
 from typing import Any
 
+from cachetools import TTLCache
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.access import PUBLIC, Audience, Viewer, audience_of
 from bot.clock import Clock
-from handlers.slack.api import Installation, SlackFailure, call, every
+from handlers.slack.api import Installation, SlackFailure, call, paginate
 
 logger = logging.getLogger(__name__)
 
-_REMEMBERED_FOR = timedelta(minutes=1)
-# With more strangers than this in a channel, listing the workspace takes fewer calls than asking after each.
+_CACHE_SECONDS = 60
+_MAX_CACHED_USERS = 200_000
+# With more strangers than this in a channel, listing the workspace takes fewer calls than fetching each.
 _WORTH_LISTING = 20
 _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 
@@ -26,17 +27,16 @@ class Members:
         self._client = client
         self._installation = installation
         self._admins = admins
-        self._clock = clock
-        self._known: dict[str, tuple[datetime, Viewer]] = {}
+        self._viewers = TTLCache[str, Viewer](_MAX_CACHED_USERS, _CACHE_SECONDS, lambda: clock().timestamp())
 
     async def viewer(self, user_id: str, *, fresh: bool = False) -> Viewer:
-        if not fresh and (known := self._recall(user_id)):
+        if not fresh and (known := self._viewers.get(user_id)):
             return known
         try:
-            return await self._ask_after(user_id)
+            return await self._fetch_user(user_id)
         except SlackFailure as failure:
             logger.warning("Slack could not say who %s is (%s), so they count as a guest", user_id, failure)
-            return Viewer(user_id, placed=False)
+            return Viewer(user_id, identified=False)
 
     async def readers_of(self, channel_id: str) -> Audience:
         try:
@@ -45,28 +45,26 @@ class Members:
             return _assume_guests(channel_id, failure)
 
     async def ask_readers_of(self, channel_id: str) -> Audience:
-        """Raises a failure that may pass, for a caller who can wait."""
+        """Find a channel's audience. Raises a transient failure, for a caller who can wait."""
         try:
             channel = (await call(self._client.conversations_info(channel=channel_id)))["channel"]
             if any(channel.get(flag) for flag in _SHARED):
                 return PUBLIC
-            ids = [user async for user in every(self._client, "conversations.members", "members", channel=channel_id)]
-            if sum(not self._recall(user_id) for user_id in ids) > _WORTH_LISTING:
-                async for user in every(self._client, "users.list", "members"):
+            ids = [
+                user async for user in paginate(self._client, "conversations.members", "members", channel=channel_id)
+            ]
+            if sum(not self._viewers.get(user_id) for user_id in ids) > _WORTH_LISTING:
+                async for user in paginate(self._client, "users.list", "members"):
                     self._remember(user)
             others = [user for user in ids if user != self._installation.bot_user_id]
-            return audience_of([self._recall(user) or await self._ask_after(user) for user in others])
+            return audience_of([self._viewers.get(user) or await self._fetch_user(user) for user in others])
         except SlackFailure as failure:
-            if failure.is_passing:
+            if failure.is_transient:
                 raise
             return _assume_guests(channel_id, failure)
 
-    async def _ask_after(self, user_id: str) -> Viewer:
+    async def _fetch_user(self, user_id: str) -> Viewer:
         return self._remember((await call(self._client.users_info(user=user_id)))["user"])
-
-    def _recall(self, user_id: str) -> Viewer | None:
-        learnt_at, viewer = self._known.get(user_id, (None, None))
-        return viewer if learnt_at and self._clock() - learnt_at < _REMEMBERED_FOR else None
 
     def _remember(self, user: Mapping[str, Any]) -> Viewer:
         ours = self._installation
@@ -77,7 +75,7 @@ class Members:
         # Another organisation's word for someone's address proves nothing here.
         email = user.get("profile", {}).get("email") if inside and user.get("is_email_confirmed", True) else None
         viewer = Viewer(user["id"], member, member and (runs_workspace or user["id"] in self._admins), email)
-        self._known[viewer.id] = (self._clock(), viewer)
+        self._viewers[viewer.id] = viewer
         return viewer
 
 

@@ -1,37 +1,90 @@
-"""Reads the parts of Slack's payloads that several listeners need."""
+"""Read Slack's payloads: where to reply, what was clicked and what was typed."""
 
 import re
-from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from bot.errors import CommitcardError
-from handlers.commands.base import Command
+from bot.questions.query import ConversationState
+from handlers.commands.types import Command
 from handlers.slack.blocks import ACTION_PREFIX
-from handlers.slack.outbox import Origin
+from handlers.slack.sender import ReplyTarget
 
 Payload = dict[str, Any]
 
 ANY_CLICK = re.compile(f"^{ACTION_PREFIX}")
 
+_TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+# Every other subtype is an edit, a deletion, a join or a bot.
+_WRITTEN_BY_A_PERSON = (None, "thread_broadcast", "file_share")
 
-def origin_of_command(command: Payload) -> Origin:
-    return Origin(command["user_id"], command["channel_id"], command["response_url"])
+
+@dataclass(frozen=True, slots=True)
+class IncomingMessage:
+    """A message, or a click on a suggested question."""
+
+    user: str
+    channel: str
+    ts: str
+    thread: str
+    """The `ts` of the thread's first message, which may be this one."""
+    text: str
+    is_direct: bool = False
+    names_the_bot: bool = False
+    is_under_the_bot: bool = False
+    state: ConversationState | None = None
+    """A button brings its own."""
 
 
-def origin_of_click(body: Payload) -> Origin:
+def incoming_message(event: Payload, bot_user_id: str) -> IncomingMessage | None:
+    if (
+        event.get("bot_id")
+        or event.get("subtype") not in _WRITTEN_BY_A_PERSON
+        or event.get("edited")
+        or not event.get("user")
+    ):
+        return None
+    text, mention = as_typed(event.get("text", "")), f"<@{bot_user_id}>"
+    is_direct = event.get("channel_type") == "im" or event["channel"].startswith("D")
+    if not (is_direct or mention in text or event.get("thread_ts")):
+        return None
+    return IncomingMessage(
+        user=event["user"],
+        channel=event["channel"],
+        ts=event["ts"],
+        thread=event.get("thread_ts") or event["ts"],
+        text=text.replace(mention, " ").strip() or "help",
+        is_direct=is_direct,
+        names_the_bot=mention in text,
+        is_under_the_bot=event.get("parent_user_id") == bot_user_id,
+    )
+
+
+def command_target(command: Payload) -> ReplyTarget:
+    return ReplyTarget(command["user_id"], command["channel_id"], command["response_url"])
+
+
+def click_target(body: Payload) -> ReplyTarget:
     if body.get("view", {}).get("type") == "home":
-        return Origin.home_of(body["user"]["id"])
+        return ReplyTarget.home_of(body["user"]["id"])
     # A shared card is everyone's, so a click on it gets a private reply of its own.
     is_private = bool(body.get("container", {}).get("is_ephemeral"))
-    return Origin(body["user"]["id"], (body.get("channel") or {}).get("id"), body.get("response_url"), is_private)
+    return ReplyTarget(body["user"]["id"], (body.get("channel") or {}).get("id"), body.get("response_url"), is_private)
 
 
 def command_of(action: Payload) -> Command:
     return Command.decode((action.get("selected_option") or action).get("value", ""))
 
 
-def clicked(action: Payload) -> Command | None:
-    """For a listener's matcher, which leaves a broken button to the listener that explains it."""
-    with suppress(CommitcardError):
-        return command_of(action)
-    return None
+def as_typed(text: str) -> str:
+    """Undo Slack's markup. Mentions stay as `<@U123>` and `<#C123>`, since only their ids are certain."""
+    return _TOKEN.sub(_unwrap, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _unwrap(token: re.Match[str]) -> str:
+    target, label = token.groups()
+    if target.startswith(("@", "#")):
+        return f"<{target}>"
+    if target.startswith("!"):
+        return label or f"@{target[1:]}"
+    # Slack links anything with a dot in it, such as the name `ada.io`, by putting a scheme in front.
+    return label if label and target == f"http://{label}" else target.removeprefix("mailto:")

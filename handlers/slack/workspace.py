@@ -7,11 +7,11 @@ from typing import NamedTuple
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.services.assembly import Services
+from bot.services.container import Services
 from handlers.slack.api import Installation, identify, make_client
 from handlers.slack.members import Members
-from handlers.slack.outbox import Outbox
 from handlers.slack.poster import SlackPoster
+from handlers.slack.sender import Sender
 
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
 
@@ -20,7 +20,7 @@ class Workspace(NamedTuple):
     client: AsyncWebClient
     installation: Installation
     members: Members
-    outbox: Outbox
+    sender: Sender
     poster: SlackPoster
 
 
@@ -30,5 +30,5 @@ async def open_workspace(services: Services) -> AsyncIterator[Workspace]:
         client = make_client(services.settings, session)
         installation = await identify(client)
         members = Members(client, installation, services.settings.admins, services.clock)
-        outbox = Outbox(client, session)
-        yield Workspace(client, installation, members, outbox, SlackPoster(client, installation, members, outbox))
+        sender = Sender(client, session)
+        yield Workspace(client, installation, members, sender, SlackPoster(client, installation, members, sender))

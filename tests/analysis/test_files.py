@@ -2,8 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.analysis.files import Role, dialects_of, is_code, language_named, language_of, left_out_by_path, role_of
-from bot.records import LeftOut
+from bot.analysis.files import (
+    Role,
+    exclusion_by_path,
+    extension_overrides_of,
+    is_code,
+    language_named,
+    language_of,
+    role_of,
+)
+from bot.records import ExclusionReason
 
 
 @pytest.mark.parametrize(
@@ -48,7 +56,7 @@ def test_language_of(path: str, language: str | None) -> None:
     ],
 )
 def test_the_tree_settles_ambiguous_extensions(tree: str, path: str, language: str) -> None:
-    assert language_of(path, dialects_of(tree.split())) == language
+    assert language_of(path, extension_overrides_of(tree.split())) == language
 
 
 @pytest.mark.parametrize(
@@ -67,18 +75,21 @@ def test_prose_and_data_are_not_code() -> None:
 @pytest.mark.parametrize(
     ("why", "paths"),
     [
-        (LeftOut.LOCK, "package-lock.json web/pnpm-lock.yaml Cargo.lock uv.lock go.sum .terraform.lock.hcl"),
-        (LeftOut.GENERATED, "api/user.pb.go user_pb2.py app.min.js app.js.map a/__snapshots__/b.snap gradlew"),
-        (LeftOut.GENERATED, "App.xcodeproj/project.pbxproj apis/zz_generated.deepcopy.go lib/user.g.dart"),
-        (LeftOut.VENDORED, "vendor/lib/x.go third_party/json.hpp csrc/3rdparty/a/b.h web/node_modules/a/index.js"),
-        (LeftOut.VENDORED, "ios/Pods/Kit/Kit.swift app/assets/vendor/chart.js .yarn/releases/yarn.cjs"),
+        (ExclusionReason.LOCK, "package-lock.json web/pnpm-lock.yaml Cargo.lock uv.lock go.sum .terraform.lock.hcl"),
+        (ExclusionReason.GENERATED, "api/user.pb.go user_pb2.py app.min.js app.js.map a/__snapshots__/b.snap gradlew"),
+        (ExclusionReason.GENERATED, "App.xcodeproj/project.pbxproj apis/zz_generated.deepcopy.go lib/user.g.dart"),
+        (
+            ExclusionReason.VENDORED,
+            "vendor/lib/x.go third_party/json.hpp csrc/3rdparty/a/b.h web/node_modules/a/index.js",
+        ),
+        (ExclusionReason.VENDORED, "ios/Pods/Kit/Kit.swift app/assets/vendor/chart.js .yarn/releases/yarn.cjs"),
         (None, ".github/workflows/ci.yml src/lock.py src/generated_ids.py src/external/client.py src/vendor.py"),
         (None, "src/pages/vendor/List.tsx src/main/java/com/acme/thirdparty/Pay.java k8s/pods/list.go"),
         (None, "third_party/CMakeLists.txt third-party/zlib.patch cmake/third_party/modules/json.cmake"),
     ],
 )
-def test_left_out_by_path(why: LeftOut | None, paths: str) -> None:
-    assert {path: left_out_by_path(path) for path in paths.split()} == dict.fromkeys(paths.split(), why)
+def test_left_out_by_path(why: ExclusionReason | None, paths: str) -> None:
+    assert {path: exclusion_by_path(path) for path in paths.split()} == dict.fromkeys(paths.split(), why)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +111,6 @@ def test_role_of(role: Role, paths: str) -> None:
 
 @given(st.text())
 def test_any_path_is_accepted(path: str) -> None:
-    language_of(path, dialects_of([path]))
-    left_out_by_path(path)
+    language_of(path, extension_overrides_of([path]))
+    exclusion_by_path(path)
     assert role_of(path) in Role

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.analysis.kinds import classify, is_vague, tagged_kind
-from bot.analysis.kinds.cues import cues
-from bot.analysis.kinds.model import BASE_RATE, KINDS, shipped_weights, weigh
-from bot.analysis.kinds.words import stem
+from bot.analysis.kinds.classifier import BASE_RATE, PREDICTED_KINDS, predict, shipped_weights
+from bot.analysis.kinds.features import cues
+from bot.analysis.text import stem
 from bot.records import Kind
 
 CODE = ["src/engine.py"]
@@ -136,8 +136,8 @@ def test_a_fix_is_not_guessed_on_even_odds(subject: str) -> None:
 @pytest.mark.parametrize(("odds", "kind"), [(20, Kind.REFACTOR), (100, Kind.BUG)])
 def test_a_fix_with_nothing_to_show_needs_good_odds_and_is_called_a_guess(odds: int, kind: Kind) -> None:
     rates = {Kind.BUG: 1000 + odds, Kind.REFACTOR: 1000}
-    weights = {BASE_RATE: [0] * len(KINDS), "word=rate": [rates.get(each, 0) for each in KINDS]}
-    assert weigh({"word=rate": None}, weights) == (kind, "a guess from the wording")
+    weights = {BASE_RATE: [0] * len(PREDICTED_KINDS), "word=rate": [rates.get(each, 0) for each in PREDICTED_KINDS]}
+    assert predict({"word=rate": None}, weights) == (kind, "a guess from the wording")
 
 
 def test_a_pull_request_template_is_no_evidence() -> None:
@@ -187,7 +187,7 @@ def test_inflections_share_a_stem(forms: str) -> None:
 
 
 def test_the_weights_were_trained_on_this_vocabulary() -> None:
-    assert json.loads(files("config.vocabulary").joinpath("kinds.json").read_bytes())["kinds"] == list(KINDS)
+    assert json.loads(files("config.vocabulary").joinpath("kinds.json").read_bytes())["kinds"] == list(PREDICTED_KINDS)
     assert {f"opening:{cue.name}" for endings in cues().values() for cue in endings.values()} <= set(shipped_weights())
 
 

@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.analysis.directory import Directory
-from bot.analysis.network import closest_collaborators
-from bot.analysis.organizations import Organizations, affiliations
+from bot.analysis.network import Organizations, affiliations, closest_collaborators
 from bot.records import Alias, KnownAccount, MergedPull, Person, ReviewGiven
 from bot.reports.network import describe_collaborators
 from bot.writing.prose import plain

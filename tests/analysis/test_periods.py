@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.analysis.period_words import BadPeriod, parse_period
+from bot.analysis.period_parser import BadPeriod, parse_period
 from bot.analysis.periods import Period
 
 TODAY = date(2026, 7, 15)

@@ -2,9 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.analysis.quality.habits import stated_measurement
-from bot.analysis.quality.measures import Hindsight, Measure, measure_quality
-from bot.analysis.quality.scatter import Norm
+from bot.analysis.quality import QualityContext, QualityMeasure, ScatterBaseline, measure_quality, stated_measurement
 from bot.records import Alias, Kind, Person
 from tests.analysis.builders import commit
 
@@ -12,14 +10,14 @@ ADA = Person(1, "Ada", None, None, False, (Alias(1, "Ada", "ada@acme.test"),))
 
 
 def measured(commits, later=(), usual=(), ai_tools=()):
-    norms = {"acme/core": Norm(each.changes for each in usual)}
-    return measure_quality(ADA, commits, Hindsight(later, norms, ai_tools))
+    norms = {"acme/core": ScatterBaseline(each.changes for each in usual)}
+    return measure_quality(ADA, commits, QualityContext(later, norms, ai_tools))
 
 
 def correctness_after(message, **options):
     first = commit("Add paging (#12)")
     later = commit(message.format(sha=first.sha, short=first.sha[:9]), **{"kind": Kind.BUG, "day": 1} | options)
-    return measured([first], [later])[Measure.CORRECTNESS].percent
+    return measured([first], [later])[QualityMeasure.CORRECTNESS].percent
 
 
 @pytest.mark.parametrize(
@@ -64,7 +62,7 @@ def test_only_a_later_fix_in_the_same_repository_names_a_cause(how):
 
 def test_reverting_a_pull_request_reverts_all_its_commits():
     merged = [replace(commit(), pull_request=12) for _ in range(2)]
-    score = measured([*merged, commit()], [commit("Revert #12", kind=Kind.REVERT, day=1)])[Measure.CORRECTNESS]
+    score = measured([*merged, commit()], [commit("Revert #12", kind=Kind.REVERT, day=1)])[QualityMeasure.CORRECTNESS]
     assert (score.passes, score.basis) == ([1], 3)
 
 
@@ -74,7 +72,7 @@ def test_maintainability_is_the_mean_of_three_shares():
         commit("Add sorting\n\nLists came in any order.", {"src/a.py": 401}),
         commit("Add search\n\nSigned-off-by: Ada <ada@acme.test>"),
     ]
-    score = measured(commits)[Measure.MAINTAINABILITY]
+    score = measured(commits)[QualityMeasure.MAINTAINABILITY]
     assert (score.passes, score.percent, score.is_small_sample) == ([2, 2, 1], 56, True)
 
 
@@ -84,7 +82,7 @@ def test_scatter_is_judged_against_commits_of_similar_size():
 
     usual = [*(over(1, 12 + n) for n in range(20)), *(over(4, 600 + 4 * n) for n in range(20))]
     with_tests = commit(files=["src/a.py", "tests/test_a.py", "docs/a.md"])
-    findings = measured([over(3, 15), over(3, 630), with_tests], usual=usual)[Measure.ARCHITECTURE].findings
+    findings = measured([over(3, 15), over(3, 630), with_tests], usual=usual)[QualityMeasure.ARCHITECTURE].findings
     assert [finding.passed for finding in findings] == [(False,), (True,), (True,)]
 
 
@@ -108,10 +106,10 @@ def test_what_counts_as_a_measurement(text, stated):
 def test_performance_needs_a_measurement_and_no_revert():
     fast = [commit(text, kind=Kind.PERFORMANCE) for text in ("Sort 2x faster", "Load 3x faster", "Speed up")]
     revert = commit(f"Undo\n\nThis reverts commit {fast[0].sha}.", kind=Kind.REVERT, day=1)
-    score = measured([*fast, commit()], [revert])[Measure.PERFORMANCE]
+    score = measured([*fast, commit()], [revert])[QualityMeasure.PERFORMANCE]
     assert (score.percent, score.basis) == (33, 3)
 
 
 def test_no_basis_gives_no_number():
-    assert list(measured([commit(files=["README.md"])])) == [Measure.AI_USAGE]
+    assert list(measured([commit(files=["README.md"])])) == [QualityMeasure.AI_USAGE]
     assert measured([]) == {}

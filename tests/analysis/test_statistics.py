@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.analysis.statistics import Tally, languages
-from bot.records import Change, Commit, Kind, LeftOut
+from bot.analysis.statistics import Tally, language_shares
+from bot.records import Commit, ExclusionReason, FileChange, Kind
 
 
 def commit(*changes, kind=Kind.FEATURE):
@@ -13,7 +13,7 @@ def commit(*changes, kind=Kind.FEATURE):
 
 
 def written(language, lines, left_out=None):
-    return Change("file", lines, 0, left_out, language)
+    return FileChange("file", lines, 0, left_out, language)
 
 
 @pytest.mark.parametrize(
@@ -25,12 +25,12 @@ def test_feature_share_ignores_other_kinds_and_rounds_halves_up(features, bugs, 
 
 
 def test_lines_are_added_plus_deleted_in_files_that_count():
-    assert Tally.of([commit(Change("a.py", 3, 4), Change("uv.lock", 90, 10, LeftOut.LOCK))]).lines == 7
+    assert Tally.of([commit(FileChange("a.py", 3, 4), FileChange("uv.lock", 90, 10, ExclusionReason.LOCK))]).lines == 7
 
 
 def test_one_huge_commit_does_not_drown_the_language_of_many():
     commits = [commit(written("C", 700)), *[commit(written("Go", 30))] * 9]
-    assert list(languages(commits)) == ["Go", "C"]
+    assert list(language_shares(commits)) == ["Go", "C"]
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,11 @@ def test_one_huge_commit_does_not_drown_the_language_of_many():
     [
         ([written("Go", 5), written("Markdown", 500)], {"Go": 1}),
         ([written("Markdown", 500)], {"Markdown": 1}),
-        ([written("Go", 5), written("C", 500, LeftOut.VENDORED)], {"Go": 1}),
+        ([written("Go", 5), written("C", 500, ExclusionReason.VENDORED)], {"Go": 1}),
         ([written("Text", 5)], {}),
         ([written("Go", 0), written(None, 9)], {}),
     ],
     ids=["docs beside code", "docs alone", "vendored", "plain text", "moved or unknown"],
 )
 def test_a_language_is_one_that_the_person_wrote_in(changes, expected):
-    assert languages([commit(*changes)]) == expected
+    assert language_shares([commit(*changes)]) == expected

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.analysis.directory import Directory
+from bot.analysis.directory import Directory, NoSinglePerson, find_person
 from bot.analysis.identity import describe_person
-from bot.analysis.period_words import BadPeriod
-from bot.analysis.who import NoSinglePerson, find_person
+from bot.analysis.period_parser import BadPeriod
 from bot.records import Alias
 
 SIGNATURES = [

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from bot.access import MEMBERS, PUBLIC
-from bot.analysis.quality.measures import Measure
-from config.settings import load_settings
-from config.sources import BadSettings
+from bot.analysis.quality import QualityMeasure
+from config.loading import BadSettings, load_settings
 from tests.fakes.history import BORIS, code
 
 
@@ -30,7 +29,7 @@ async def test_a_revert_counts_against_the_month_of_what_it_reverts(core, sync, 
     revert_paging(core)
     await sync(core, public=True)
     scores = [(await profile(f"Ada Lindqvist {period}")).quality.scores for period in ("", "2026-02", "2026-03")]
-    assert [each[Measure.CORRECTNESS].percent for each in scores] == [67, 0, 100]
+    assert [each[QualityMeasure.CORRECTNESS].percent for each in scores] == [67, 0, 100]
 
 
 async def test_a_revert_in_a_private_repository_does_not_show_to_a_guest(history, sync, profile):
@@ -43,7 +42,7 @@ async def test_a_revert_in_a_private_repository_does_not_show_to_a_guest(history
     await sync(mirror, public=True)
     for audience, expected in ((MEMBERS, 0), (PUBLIC, 100)):
         ada = await profile("Ada Lindqvist", audience)
-        assert ([each.sha for each in ada.commits], ada.quality.scores[Measure.CORRECTNESS].percent) == (
+        assert ([each.sha for each in ada.commits], ada.quality.scores[QualityMeasure.CORRECTNESS].percent) == (
             [repository.first],
             expected,
         )
@@ -116,7 +115,7 @@ def test_a_wrong_setting_is_named(name, value, monkeypatch):
 
 
 async def test_a_long_career_keeps_its_chart_in_slack(history, sync, slack, serving):
-    for name in ("billing", "search", "accounts", "reports", "gateway"):
+    for name in ("billing", "search", "accounts", "reports", "github_factory"):
         repository = history(name)
         repository.commits(
             [

@@ -15,14 +15,14 @@ from urllib.request import ProxyHandler, Request, build_opener
 import aiohttp
 import pytest
 
-from bot.records import Change
+from bot.records import FileChange
 from bot.sources.github import commits, repositories, search
-from bot.sources.github.app import App
+from bot.sources.github.app import AppCredentials
 from bot.sources.github.client import GitHub
-from bot.sources.github.credentials import Anonymous, Token
+from bot.sources.github.credentials import Anonymous, TokenCredentials
 from bot.sources.github.errors import NotFound
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import SYSTEM_CLOCK, MemoryPauses
+from bot.sources.github.limits import SYSTEM_TIMER, MemoryRateLimits
 from bot.sources.github.transport import Transport
 
 pytestmark = pytest.mark.contract
@@ -92,7 +92,7 @@ async def session():
 
 @pytest.fixture
 def connect(session, emulator):
-    return lambda credentials: GitHub(session, emulator.host, credentials, MemoryPauses(), patience=0)
+    return lambda credentials: GitHub(session, emulator.host, credentials, MemoryRateLimits(), max_wait_seconds=0)
 
 
 @pytest.fixture
@@ -102,7 +102,9 @@ def anonymous(connect):
 
 @pytest.fixture
 def transport(session, emulator):
-    return Transport(session, emulator.host, Token(TOKEN), MemoryPauses(), patience=0, clock=SYSTEM_CLOCK)
+    return Transport(
+        session, emulator.host, TokenCredentials(TOKEN), MemoryRateLimits(), max_wait_seconds=0, clock=SYSTEM_TIMER
+    )
 
 
 async def test_accounts(anonymous):
@@ -136,8 +138,8 @@ async def test_an_empty_history(anonymous, transport):
 
 
 async def test_changes(anonymous, connect, emulator):
-    changes = await connect(Token(TOKEN)).changes(await anonymous.repository("ada/core"), emulator.sha)
-    assert (changes.items, changes.complete) == ((Change("notes.txt", 2, 0),), True)
+    changes = await connect(TokenCredentials(TOKEN)).changes(await anonymous.repository("ada/core"), emulator.sha)
+    assert (changes.items, changes.complete) == ((FileChange("notes.txt", 2, 0),), True)
 
 
 async def test_merged_pull_requests(anonymous):
@@ -156,6 +158,6 @@ async def test_commit_search(transport, emulator):
 
 async def test_an_app_signs_in_and_sees_what_is_private(session, emulator, connect, transport):
     secret = await repositories.named_by_rest(transport, "ada/secret")
-    app = App(session, emulator.host, app_id=7, private_key=emulator.private_key)
+    app = AppCredentials(session, emulator.host, app_id=7, private_key=emulator.private_key)
     assert (secret.name, secret.private) == ("ada/secret", True)
     assert await connect(app).repository_by_id(secret.id) == secret

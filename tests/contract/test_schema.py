@@ -12,7 +12,7 @@ from graphql import (
     validate,
 )
 
-from bot.sources.github.documents import document, repeated
+from bot.sources.github.graphql import document, repeated
 from tests.fakes.github import graph
 
 pytestmark = pytest.mark.contract

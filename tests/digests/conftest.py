@@ -7,14 +7,14 @@ import pytest
 
 from bot.access import OPERATOR, Viewer
 from config.settings import Settings
-from handlers.commands.grammar import parse_command
+from handlers.commands.context import Context
+from handlers.commands.dispatch import dispatch
+from handlers.commands.parser import parse_command
 from handlers.markdown import to_markdown
-from handlers.replies.context import Context
-from handlers.replies.routes import reply_to
 from handlers.slack.api import identify, make_client
 from handlers.slack.members import Members
-from handlers.slack.outbox import Outbox
 from handlers.slack.poster import SlackPoster
+from handlers.slack.sender import Sender
 from tests.fakes.history import BORIS
 
 
@@ -44,7 +44,7 @@ async def poster(slack, clock):
         client = make_client(Settings(slack_bot_token=slack.bot_token, slack_api_url=slack.api_url), session)
         installation = await identify(client)
         members = Members(client, installation, (), clock)
-        yield SlackPoster(client, installation, members, Outbox(client, session), pace=0)
+        yield SlackPoster(client, installation, members, Sender(client, session), pace=0)
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def say(services, poster, channel, mira):
 
     async def say(line, viewer=None):
         context = Context(services, viewer or Viewer(mira.id, member=True), channel=channel.id, poster=poster)
-        return to_markdown(await reply_to(parse_command(line), context))
+        return to_markdown(await dispatch(parse_command(line), context))
 
     return say
 
@@ -95,7 +95,7 @@ def digests(slack, channel):
 def compose(services):
     async def compose(words, audience=OPERATOR.audience):
         digests = services.digests
-        scope, period = (await digests.reader(audience)).scope_and_period(words.split(), digests.today)
+        scope, period = (await digests.scope_parser(audience)).scope_and_period(words.split(), digests.today)
         return await digests.compose(scope, period, audience)
 
     return compose

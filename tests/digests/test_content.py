@@ -10,7 +10,7 @@ from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.writing.prose import plain
 from handlers.pages.digest import digest_page
-from handlers.slack.fitting import to_blocks
+from handlers.slack.blocks import fit_message
 from tests.fakes.github import FakeGitHub
 from tests.fakes.history import ADA, BORIS
 
@@ -109,7 +109,7 @@ async def test_a_crowded_month_fits_and_drops_nobody(core, sync, say, jobs, slac
     thread = "\n".join(reply.plain for reply in replies)
     assert [name for name in (*names, *helpers) if thread.count(name) != 1] == []
     assert "cut short" not in digest.plain + thread
-    assert "data_visualization" in json.dumps(to_blocks(digest_page(await compose("march"))))
+    assert "data_visualization" in json.dumps(fit_message(digest_page(await compose("march"))))
 
 
 async def test_a_long_roll_of_names_is_whole(core, sync, bot, mira):

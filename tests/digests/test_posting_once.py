@@ -9,7 +9,7 @@ import pytest
 from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
-from bot.services.digests.posting import State
+from bot.services.digests.delivery import PostState
 
 MARCH, DUE = Period.months(2026, 3), "2026-04-01T09:00Z"
 # Enough for three replies.
@@ -215,7 +215,13 @@ async def test_someone_unlisted_midway_is_left_out(jobs, install, interrupt, ass
 async def test_a_posted_digest_can_be_found_from_its_thread_and_keeps_nothing_else(jobs, channel, digests):
     await jobs.run(DUE)
     post = await jobs.services.digest_posts.find(channel.id, digests()[0].ts)
-    assert (post.scope, post.period, post.state, post.told, post.sending) == (Scope(), MARCH, State.POSTED, [], [])
+    assert (post.scope, post.period, post.state, post.posted_aliases, post.sending) == (
+        Scope(),
+        MARCH,
+        PostState.POSTED,
+        [],
+        [],
+    )
     assert await jobs.services.digest_posts.find("C0OTHER", digests()[0].ts) is None
 
 

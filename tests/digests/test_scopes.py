@@ -4,10 +4,10 @@ from datetime import date
 
 import pytest
 
-from bot.analysis.period_words import BadPeriod
-from bot.analysis.scopes import Scope, ScopeReader, UnknownScope, split_words
+from bot.analysis.period_parser import BadPeriod
+from bot.analysis.scopes import Scope, ScopeParser, UnknownScope, split_words
 
-READER = ScopeReader(["Acme/Core", "acme/api-v1", "acme/api-v2", "other/site"], ["platform"])
+READER = ScopeParser(["Acme/Core", "acme/api-v1", "acme/api-v2", "other/site"], ["platform"])
 
 
 def read(text):

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.services.assembly import open_services
+from bot.services.container import open_services
 from config.settings import Settings
 from tests.fakes.github import FakeGitHub
 

@@ -6,10 +6,10 @@ import json
 import pytest
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC, Viewer
-from bot.analysis.who import NoSinglePerson
+from bot.analysis.directory import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.sources.github.errors import RateLimited
-from handlers.pages.caveats import card_caveats
+from handlers.pages.card import card_caveats
 from tests.fakes.history import ADA, BORIS, code
 from tests.fetching.driving import card_of, json_of, track
 
@@ -63,14 +63,14 @@ async def test_a_first_card_comes_while_a_larger_repository_is_still_being_read(
 ):
     release = asyncio.Event()
     async with serving() as services:
-        sync = services.syncer.sync
+        sync = services.commit_sync.sync
 
         async def second_one_waits(repository_id):
             if repository_id > 1:
                 await release.wait()
             return await sync(repository_id)
 
-        monkeypatch.setattr(services.syncer, "sync", second_one_waits)
+        monkeypatch.setattr(services.commit_sync, "sync", second_one_waits)
         await slack.add_user("mira").command("/profile adal")
         partial = await slack.wait_for(lambda message: "Partial: 1 of 2" in message.plain, within=20)
         assert "2 commits" in partial.plain
@@ -131,10 +131,10 @@ async def test_a_rate_limited_look_up_goes_on_where_it_stopped(github, hosted, i
     github.faults.primary_limit(1800, on="/commits/", after=4)
     with pytest.raises(RateLimited):
         await json_of(services, "adal")
-    assert await services.look_ups.due() == []
+    assert await services.lookups.due() == []
     github.clock.advance(1801)
-    (look_up,) = await services.look_ups.due()
-    await services.fetcher.fetch(look_up)
+    (lookup,) = await services.lookups.due()
+    await services.lookup_runner.fetch(lookup)
     assert (await json_of(services, "adal"))["totals"]["commits"] == 6
     assert sum("/commits/" in call.path and call.status == 200 for call in github.requests) == 6
 
@@ -168,7 +168,7 @@ async def test_mirrors_of_look_ups_are_evicted_and_their_figures_stay(two_reposi
     services = await install(look_up_disk_mb=0)
     await track(services, "acme/core")
     assert (await json_of(services, "github:adal"))["totals"]["commits"] == 2
-    await services.fetcher.fetch((await services.look_ups.request("adal")).id)
+    await services.lookup_runner.fetch((await services.lookups.request("adal")).id)
     assert (await json_of(services, "adal"))["totals"]["commits"] == 3
     assert [folder.name for folder in (services.settings.data_dir / "mirrors").glob("*.git")] == ["1.git"]
 
@@ -229,7 +229,7 @@ async def test_a_near_name_is_offered_beside_a_look_up_that_does_not_start_by_it
         user = slack.add_user("mira")
         choice = await (await user.command("/profile adal")).reply()
         assert choice.buttons == ["Adal Berhane", "Look up on GitHub"]
-        assert await services.look_ups.state("adal") is None
+        assert await services.lookups.state("adal") is None
         await user.click(choice, "Look up on GitHub")
         await slack.wait_for(
             lambda message: "Ada Lindqvist" in message.plain and "3 commits" in message.plain, within=20
@@ -254,19 +254,19 @@ async def test_one_person_can_start_only_so_many_look_ups_an_hour(github, instal
     services = await install(look_ups_per_hour=2)
     eager, other = Viewer("U1", member=True), Viewer("U2", member=True)
     for login in ("one", "two", "one"):
-        await services.look_ups.start(eager, login)
+        await services.lookups.start(eager, login)
     github.clock.advance(20 * 60)
     with pytest.raises(CommitcardError, match="limit of 2 new look-ups an hour; try again in 40 minutes"):
-        await services.look_ups.start(eager, "three")
-    assert (await services.look_ups.start(other, "three")).wanted
+        await services.lookups.start(eager, "three")
+    assert (await services.lookups.start(other, "three")).pending
     github.clock.advance(40 * 60)
-    assert (await services.look_ups.start(eager, "four")).wanted
+    assert (await services.lookups.start(eager, "four")).pending
 
 
 @pytest.mark.parametrize("withdrawal", ["hide", "erase"])
 async def test_nothing_is_fetched_about_someone_hidden_or_erased(two_repositories, github, services, withdrawal):
     await track(services, "acme/core")
-    await getattr(services.withdrawing, withdrawal)(OPERATOR, "adal")
+    await getattr(services.privacy, withdrawal)(OPERATOR, "adal")
     github.git_requests.clear()
     with pytest.raises(CommitcardError, match="no public work"):
         await json_of(services, "github:adal")

@@ -7,8 +7,8 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC
 from bot.errors import CommitcardError
-from handlers.serving import running_bot
-from handlers.web.webhooks import WEBHOOK_PATH
+from handlers.serve import running_bot
+from handlers.web import WEBHOOK_PATH
 from tests.fakes.history import git
 from tests.fetching.driving import card_of, json_of, track, work_off
 
@@ -41,7 +41,7 @@ async def test_an_organisation_is_tracked_from_slack_with_its_visibility(hosted,
 
 
 async def test_new_renamed_archived_and_deleted_repositories_are_picked_up(acme, github, hosted, services):
-    github.rename_repository("acme/api-one", "acme/gateway")
+    github.rename_repository("acme/api-one", "acme/github_factory")
     github.archive_repository("acme/billing")
     github.delete_repository("acme/api-two")
     hosted("acme/new").commit("Start")
@@ -51,7 +51,7 @@ async def test_new_renamed_archived_and_deleted_repositories_are_picked_up(acme,
         each.name: (each.archived, each.gone, each.public) for each in await services.tracking.repositories(MEMBERS)
     }
     assert found == {
-        "acme/gateway": (False, False, True),
+        "acme/github_factory": (False, False, True),
         "acme/api-two": (False, True, False),
         "acme/billing": (True, False, False),
         "acme/new": (False, False, True),
@@ -71,11 +71,11 @@ async def test_a_name_that_passes_to_another_repository_takes_no_history_with_it
 
 
 async def test_a_former_name_does_not_track_a_repository_twice(acme, github, services):
-    github.rename_repository("acme/api-one", "acme/gateway")
+    github.rename_repository("acme/api-one", "acme/github_factory")
     github.clock.advance(AN_INTERVAL)
     await work_off(services)
-    assert (await track(services, "acme/api-one")).repository.name == "acme/gateway"
-    assert await names(services) == ["acme/api-two", "acme/billing", "acme/gateway"]
+    assert (await track(services, "acme/api-one")).repository.name == "acme/github_factory"
+    assert await names(services) == ["acme/api-two", "acme/billing", "acme/github_factory"]
 
 
 async def test_untracking_outlasts_a_pattern_and_a_pattern_leaves_what_was_named(acme, github, services):
@@ -175,10 +175,10 @@ async def test_commits_are_read_even_when_the_api_is_down(github, hosted, servic
 async def test_one_rate_limit_holds_for_every_process(acme, github, install, services):
     github.faults.primary_limit(3600)
     with pytest.raises(CommitcardError, match="rate limit"):
-        await services.survey.run()
+        await services.poller.run()
     github.requests.clear()
     with pytest.raises(CommitcardError, match="rate limit"):
-        await (await install()).survey.run()
+        await (await install()).poller.run()
     assert github.requests == []
 
 
@@ -226,12 +226,12 @@ async def test_a_signed_webhook_makes_a_refresh_due_and_a_forged_one_does_not(
     }
     services = await install(github_webhook_secret=github.webhook_secret, port=0, **slack_settings)
     refreshed = asyncio.Queue()
-    refresh = services.refresher.refresh
+    refresh = services.repository_sync.refresh
 
     async def watched(repository_id):
         refreshed.put_nowait((await refresh(repository_id)).repository)
 
-    monkeypatch.setattr(services.refresher, "refresh", watched)
+    monkeypatch.setattr(services.repository_sync, "refresh", watched)
     async with running_bot(services) as address, asyncio.timeout(20):
         acme["api-one"].commit("Add more")
         assert (

@@ -3,10 +3,10 @@
 import pytest
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC
+from bot.analysis.directory import PersonGone
 from bot.errors import CommitcardError
-from bot.questions.query import Memory
-from bot.services.profiles import PersonGone
-from bot.services.questions.asking import Asker
+from bot.questions.query import ConversationState
+from bot.services.questions.service import Asker
 from tests.fakes.history import ADA, BORIS
 from tests.fetching.driving import card_of, json_of, track, work_off
 
@@ -39,7 +39,7 @@ async def test_an_erased_person_does_not_return_under_another_address_of_their_a
     core = hosted()
     core.commit("Add paging")
     await track(services)
-    await services.withdrawing.erase(OPERATOR, "adal")
+    await services.privacy.erase(OPERATOR, "adal")
     core.commit("Add sorting", by="al <ada@home.test>")
     await track(services)
     assert await exported() == []
@@ -52,7 +52,7 @@ async def test_erasing_reaches_what_look_ups_found(hosted, services):
     await json_of(services, "adal")
     shared.commit("Add a rule", by="A. L. <ada@acme.test>")
     await json_of(services, "bokafor")
-    await services.withdrawing.erase(OPERATOR, "adal")
+    await services.privacy.erase(OPERATOR, "adal")
     stored = b"".join(path.read_bytes() for path in services.settings.data_dir.glob("commitcard.db*"))
     assert not any(trace in stored for trace in (b"ada@acme.test", b"Add a rule", b"diary"))
     assert len(list((services.settings.data_dir / "mirrors").glob("*.git"))) == 1
@@ -61,15 +61,15 @@ async def test_erasing_reaches_what_look_ups_found(hosted, services):
 async def test_an_untrack_during_a_refresh_stands(hosted, services, monkeypatch):
     hosted().commit("Add paging")
     repository = await services.tracking.track(OPERATOR, "acme/core")
-    ask_after = services.refresher._ask_after
+    ask_after = services.repository_sync._fetch_remote
 
     async def untracked_meanwhile(known):
         await services.tracking.untrack(OPERATOR, "acme/core")
         return await ask_after(known)
 
-    monkeypatch.setattr(services.refresher, "_ask_after", untracked_meanwhile)
+    monkeypatch.setattr(services.repository_sync, "_fetch_remote", untracked_meanwhile)
     with pytest.raises(CommitcardError, match="untracked just now"):
-        await services.refresher.refresh(repository.id)
+        await services.repository_sync.refresh(repository.id)
     assert await services.tracking.repositories(MEMBERS) == []
 
 
@@ -89,7 +89,9 @@ async def test_co_authored_work_is_answered_where_it_is_known_and_never_as_zero(
     services = await install(clone_limit_mb=limit)
     await json_of(services, "adal")
     questions = ("how many commits did adal co-author?", "when did adal last co-author a commit?")
-    count, latest = [(await services.questions.ask(text, Memory(), Asker(MEMBERS))).answer for text in questions]
+    count, latest = [
+        (await services.questions.ask(text, ConversationState(), Asker(MEMBERS))).answer for text in questions
+    ]
     assert (count.value, latest.answered) == (value, value is not None)
 
 
@@ -98,7 +100,9 @@ async def test_reviews_are_unknown_until_a_look_up_has_finished(github, hosted, 
     services = await install(clone_limit_mb=0)
 
     async def reviews():
-        return (await services.questions.ask("how many reviews did adal give?", Memory(), Asker(MEMBERS))).answer.value
+        return (
+            await services.questions.ask("how many reviews did adal give?", ConversationState(), Asker(MEMBERS))
+        ).answer.value
 
     github.faults.primary_limit(1800, on="/commits/", after=1)
     with pytest.raises(CommitcardError, match="rate limit"):

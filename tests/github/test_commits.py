@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.records import Change, LeftOut, Signature
+from bot.records import ExclusionReason, FileChange, Signature
 from bot.sources.github.errors import NeedsToken, NotFound
 from bot.sources.github.records import Listing, RemoteCommit
 from tests.fakes.history import BORIS, Submodule, code
@@ -69,12 +69,12 @@ async def test_changes_tell_renames_binaries_and_submodules(client, core):
     sha = core.commit("Rework", files | {"logo.png": b"\0\1", "empty.py": "", "lib": Submodule("1" * 40)})
     assert await changes(client, sha) == Listing(
         (
-            Change("empty.py", 0, 0),
-            Change("gone.py", 0, 3),
-            Change("lib", 1, 0, LeftOut.SUBMODULE),
-            Change("logo.png", 0, 0, LeftOut.BINARY),
-            Change("moved.py", 0, 0, moved_from="same.py"),
-            Change("new.py", 2, 0, moved_from="old.py"),
+            FileChange("empty.py", 0, 0),
+            FileChange("gone.py", 0, 3),
+            FileChange("lib", 1, 0, ExclusionReason.SUBMODULE),
+            FileChange("logo.png", 0, 0, ExclusionReason.BINARY),
+            FileChange("moved.py", 0, 0, moved_from="same.py"),
+            FileChange("new.py", 2, 0, moved_from="old.py"),
         )
     )
 

@@ -6,7 +6,7 @@ from tests.fakes.history import BORIS, History
 from tests.github.builders import add_commits, add_pulls, hour, names
 
 
-async def look_up(client, login="ada"):
+async def lookup(client, login="ada"):
     return await client.contributions(await client.account(login))
 
 
@@ -26,7 +26,7 @@ def busy_years(github, tmp_path):
 
 
 async def test_a_cold_profile_fits_its_budget(github, client, busy_years):
-    found = await look_up(client)
+    found = await lookup(client)
     assert (len(found.repositories), len(found.pull_requests), len(found.reviewed)) == (5, 100, 100)
     assert (found.incomplete, found.hidden) == (False, False)
     assert len(github.requests) == 11
@@ -36,7 +36,7 @@ async def test_a_cold_profile_fits_its_budget(github, client, busy_years):
 
 
 async def test_a_cold_profile_without_a_token_fits_its_budget(github, anonymous, busy_years):
-    found = await look_up(anonymous)
+    found = await lookup(anonymous)
     assert (len(found.repositories), len(found.pull_requests), len(found.reviewed)) == (5, 100, 100)
     assert not found.incomplete
     assert len(github.requests) == 12
@@ -51,7 +51,7 @@ async def test_only_public_work_outside_forks_is_found(github, either, core, tmp
     for name in ("acme/core", "acme/secret", "ada/core"):
         github.add_pull_request(name, f"Hers in {name}", author="ada")
         github.add_pull_request(name, f"His in {name}", author="boris", reviews=["ada"])
-    found = await look_up(either)
+    found = await lookup(either)
     assert (names(found.repositories), found.only_reviewed_in) == (["acme/core"], ())
     assert [pull.title for pull in found.pull_requests + found.reviewed] == ["Hers in acme/core", "His in acme/core"]
     assert (found.addresses, found.incomplete) == ({"ada@acme.test": found.account}, False)
@@ -60,7 +60,7 @@ async def test_only_public_work_outside_forks_is_found(github, either, core, tmp
 async def test_someone_who_only_reviews_is_found(github, either, core):
     core.commit("His", by=BORIS)
     add_pulls(github, 1, author="boris", reviews=["ada"])
-    found = await look_up(either)
+    found = await lookup(either)
     assert (found.repositories, names(found.only_reviewed_in), len(found.reviewed)) == ((), ["acme/core"], 1)
 
 
@@ -70,7 +70,7 @@ async def test_search_adds_what_the_calendar_lacks_but_not_copies(github, either
     patched = History(tmp_path / "patched")
     patched.commit("Sent by mail", by="Ada <ADA@home.test>")
     github.add_repository("kernel/patched", patched.path, on_calendars=False)
-    found = await look_up(either)
+    found = await lookup(either)
     assert names(found.repositories) == ["acme/core", "kernel/patched"]
     assert set(found.addresses) == {"ada@acme.test", "ada@home.test"}
 
@@ -97,7 +97,7 @@ async def test_a_deleted_account_is_not_found(github, either):
 async def test_a_hidden_profile_is_not_an_idle_one(github, either, core):
     core.commit("Hers")
     github.user("ada").hidden = True
-    hidden, idle = await look_up(either), await look_up(either, "boris")
+    hidden, idle = await lookup(either), await lookup(either, "boris")
     assert (hidden.hidden, hidden.repositories, idle.hidden, idle.repositories) == (True, (), False, ())
 
 
@@ -110,7 +110,7 @@ async def test_an_organisation_has_no_contributions(github, client):
 async def test_commit_search_goes_past_a_thousand_results(github, anonymous, core):
     core.commit("Long ago", by="Ada <ada@home.test>", at="2020-01-01T00:00Z")
     add_commits(core, 1010)
-    found = await look_up(anonymous)
+    found = await lookup(anonymous)
     assert (set(found.addresses), found.incomplete) == ({"ada@acme.test", "ada@home.test"}, False)
     assert searches(github, "/search/commits") == ["author:ada"] * 10 + [
         "author:ada author-date:<=2026-01-01T10:00:00Z"
@@ -120,14 +120,14 @@ async def test_commit_search_goes_past_a_thousand_results(github, anonymous, cor
 
 async def test_review_search_goes_past_a_thousand_results(github, either, core):
     add_pulls(github, 1010, author="boris", reviews=["ada"])
-    found = await look_up(either)
+    found = await lookup(either)
     assert ([pull.number for pull in found.reviewed], found.incomplete) == (list(range(1010, 0, -1)), False)
 
 
 async def test_results_that_no_date_can_split_are_incomplete(github, client, core):
     core.commit("Long ago", by="Ada <ada@home.test>", at="2020-01-01T00:00Z")
     add_commits(core, 1001, hours_apart=0)
-    found = await look_up(client)
+    found = await lookup(client)
     assert ("ada@home.test" in found.addresses, found.incomplete) == (True, True)
 
 
@@ -135,7 +135,7 @@ async def test_an_endless_search_is_cut_short(github, client, core):
     add_commits(core, 105)
     for number in range(40):
         github.add_repository(f"copier{number}/core", core.path, on_calendars=False)
-    found = await look_up(client)
+    found = await lookup(client)
     assert (names(found.repositories), found.incomplete) == (["acme/core"], True)
     assert len(searches(github, "/search/commits")) == 40
 
@@ -143,16 +143,16 @@ async def test_an_endless_search_is_cut_short(github, client, core):
 async def test_a_search_that_times_out_is_incomplete(github, either, core):
     add_commits(core, 4)
     github.faults.search_times_out = True
-    assert (await look_up(either)).incomplete
+    assert (await lookup(either)).incomplete
 
 
 async def test_a_failed_search_is_survived_only_with_a_token(github, client, anonymous, core):
     core.commit("Hers")
     github.faults.server_error(on="/search/commits", times=None)
-    found = await look_up(client)
+    found = await lookup(client)
     assert (names(found.repositories), found.incomplete) == (["acme/core"], True)
     with pytest.raises(Unavailable):
-        await look_up(anonymous)
+        await lookup(anonymous)
 
 
 async def test_a_year_with_over_a_hundred_repositories_is_split(github, client, core, tmp_path):
@@ -162,7 +162,7 @@ async def test_a_year_with_over_a_hundred_repositories_is_split(github, client, 
     for number in range(51):
         github.add_repository(f"acme/spring{number}", core.path)
         github.add_repository(f"acme/autumn{number}", autumn.path)
-    found = await look_up(client)
+    found = await lookup(client)
     assert (len(found.repositories), found.incomplete) == (103, False)
     assert sum(call.operation == "Calendar" for call in github.requests) == 2
 
@@ -172,14 +172,14 @@ async def test_a_failing_calendar_is_split_then_reported(github, client, core, t
     core.commit("Hers")
     error = {"error_type": "RESOURCE_LIMITS_EXCEEDED", "times": times}
     github.faults.hole(github.user("ada"), "commitContributionsByRepository", **error)
-    found = await look_up(client)
+    found = await lookup(client)
     assert (names(found.repositories), found.incomplete) == (["acme/core"], incomplete)
 
 
 async def test_an_unreadable_repository_is_reported(github, client, core):
     core.commit("Hers")
     github.faults.hole(github.repository("acme/core"), "diskUsage")
-    found = await look_up(client)
+    found = await lookup(client)
     assert (found.repositories, found.incomplete) == ((), True)
 
 
@@ -187,5 +187,5 @@ async def test_without_a_token_a_look_up_leaves_half_the_hours_budget(github, an
     for number in range(35):
         github.add_repository(f"acme/r{number}", core.path)
         add_pulls(github, 1, repository=f"acme/r{number}")
-    found = await look_up(anonymous)
+    found = await lookup(anonymous)
     assert (len(found.repositories), found.incomplete) == (30, True)

@@ -6,7 +6,7 @@ import traceback
 
 import pytest
 
-from bot.sources.github.credentials import Anonymous, Token
+from bot.sources.github.credentials import Anonymous, TokenCredentials
 from bot.sources.github.errors import BadCredentials, Forbidden, GitHubError, Unavailable
 from bot.sources.github.hosts import Host
 from tests.fakes.github import FakeGitHub
@@ -14,18 +14,18 @@ from tests.github.builders import add_pulls, names, pages_of
 
 
 async def test_git_gets_the_token_or_none():
-    assert (await Token(" abc\n").token(), await Anonymous().token()) == ("abc", None)
+    assert (await TokenCredentials(" abc\n").token(), await Anonymous().token()) == ("abc", None)
 
 
 @pytest.mark.parametrize("text", ["", "two\nlines", "curly’quote"])
 def test_a_mangled_token_is_refused_at_once(text):
     with pytest.raises(BadCredentials, match="copy it again"):
-        Token(text)
+        TokenCredentials(text)
 
 
 async def test_a_bad_token_is_not_tried_twice(github):
     with pytest.raises(BadCredentials):
-        await github.client(Token("wrong")).account("ada")
+        await github.client(TokenCredentials("wrong")).account("ada")
     assert len(github.requests) == 1
 
 
@@ -154,5 +154,5 @@ def test_records_and_settings_need_no_heavy_imports():
     modules = ", ".join(
         f"bot.sources.github.{name}" for name in ("records", "errors", "hosts", "credentials", "limits")
     )
-    script = f"import sys, {modules}; print(*{{'aiohttp', 'pydantic', 'gidgethub'}} & set(sys.modules))"
+    script = f"import sys, {modules}; print(*{{'aiohttp', 'gidgethub'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from bot.sources.github.credentials import Token
-from bot.sources.github.errors import Forbidden, RateLimited, Rejected, Unavailable
-from bot.sources.github.etags import EtagCache
-from bot.sources.github.limits import MemoryPauses
+from bot.sources.github.credentials import TokenCredentials
+from bot.sources.github.errors import Forbidden, RateLimited, RequestRejected, Unavailable
+from bot.sources.github.limits import MemoryRateLimits
+from bot.sources.github.transport import EtagCache
 from tests.github.builders import add_pulls, numbers, page_sizes, pages_of
 
 pytestmark = pytest.mark.usefixtures("core")
@@ -47,11 +47,11 @@ async def test_a_long_limit_ends_with_its_reset_time(github, either):
     assert github.clock.sleeps == []
 
 
-@pytest.mark.parametrize(("patience", "sleeps"), [(150, [60]), (10**6, [60, 120, 240, 480])])
-async def test_waits_grow_until_patience_or_tries_run_out(github, patience, sleeps):
+@pytest.mark.parametrize(("max_wait_seconds", "sleeps"), [(150, [60]), (10**6, [60, 120, 240, 480])])
+async def test_waits_grow_until_patience_or_tries_run_out(github, max_wait_seconds, sleeps):
     github.faults.secondary_limit(times=None)
     with pytest.raises(RateLimited):
-        await github.client(patience=patience).account("ada")
+        await github.client(max_wait_seconds=max_wait_seconds).account("ada")
     assert github.clock.sleeps == sleeps
 
 
@@ -62,7 +62,7 @@ async def test_a_reset_that_has_passed_by_our_clock_still_causes_a_wait(github, 
 
 
 async def test_a_spent_budget_stops_every_worker_on_that_resource_only(github):
-    pauses = MemoryPauses()
+    pauses = MemoryRateLimits()
     first, second = github.client(pauses=pauses), github.client(pauses=pauses)
     github.meter.limits["core"] = 1
     await first.account("ada")
@@ -75,12 +75,12 @@ async def test_a_spent_budget_stops_every_worker_on_that_resource_only(github):
 
 
 async def test_a_secondary_limit_stops_every_resource(github):
-    pauses = MemoryPauses()
+    pauses = MemoryRateLimits()
     github.faults.secondary_limit(600)
     with pytest.raises(RateLimited):
         await github.client(pauses=pauses).account("ada")
     with pytest.raises(RateLimited):
-        await github.client(Token(github.token), pauses=pauses).repository("acme/core")
+        await github.client(TokenCredentials(github.token), pauses=pauses).repository("acme/core")
     assert len(github.requests) == 1
 
 
@@ -136,7 +136,7 @@ async def test_nonsense_is_an_outage(github, either, text, content_type):
 
 async def test_a_rejected_request_is_not_repeated(github, client):
     github.faults.reply(400, '{"message": "Unsupported API version"}')
-    with pytest.raises(Rejected, match="400"):
+    with pytest.raises(RequestRejected, match="400"):
         await client.account("ada")
     assert len(github.requests) == 1
 

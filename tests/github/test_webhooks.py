@@ -5,7 +5,7 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from bot.sources.github.errors import BadPayload, BadSignature
-from bot.sources.github.records import Cue
+from bot.sources.github.records import RepositoryChanged
 from bot.sources.github.webhooks import EVENTS, read_webhook, verify
 from tests.fakes.github.webhooks import signed
 from tests.github.builders import add_pulls
@@ -25,7 +25,7 @@ def test_githubs_published_test_vector_passes_and_nothing_near_it_does():
 async def test_an_event_cues_its_repository(github, event):
     add_pulls(github, 1)
     headers, body = github.webhook(event, "acme/core")
-    expected = Cue(github.repository("acme/core").id, "acme/core")
+    expected = RepositoryChanged(github.repository("acme/core").id, "acme/core")
     assert read_webhook(github.webhook_secret, headers, body) == expected
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.access import MEMBERS
 from bot.errors import CommitcardError
-from bot.jobs.queue import open_queue
+from bot.jobs.queue import Job, open_queue
 from bot.jobs.scheduler import Scheduler
 from tests.fakes.waiting import eventually
 
@@ -44,11 +44,11 @@ async def test_a_job_that_is_under_way_is_not_queued_again(redis_url):
         started.put_nowait(number)
         await finish.wait()
 
-    async with asyncio.timeout(20), open_queue("test", redis_url, [work], concurrency=4) as queue:
-        await queue.add(work, 1)
+    async with asyncio.timeout(20), open_queue("test", redis_url, {Job.REFRESH: work}, concurrency=4) as queue:
+        await queue.add(Job.REFRESH, 1)
         assert await started.get() == 1
-        await queue.add(work, 1)
-        await queue.add(work, 2)
+        await queue.add(Job.REFRESH, 1)
+        await queue.add(Job.REFRESH, 2)
         assert await started.get() == 2
 
 
@@ -60,9 +60,9 @@ async def test_a_job_that_fails_does_not_stop_the_next(redis_url, failure):
         done.put_nowait(number)
         raise failure
 
-    async with asyncio.timeout(20), open_queue("test", redis_url, [work], concurrency=1) as queue:
-        await queue.add(work, 1)
-        await queue.add(work, 2)
+    async with asyncio.timeout(20), open_queue("test", redis_url, {Job.REFRESH: work}, concurrency=1) as queue:
+        await queue.add(Job.REFRESH, 1)
+        await queue.add(Job.REFRESH, 2)
         assert {await done.get(), await done.get()} == {1, 2}
 
 
@@ -73,7 +73,7 @@ async def test_a_repository_is_due_once_an_interval_even_if_it_fails(core, servi
     assert (await services.tracking.due()).repositories == [1]
     core.path.rename(tmp_path / "away")
     with pytest.raises(CommitcardError):
-        await services.syncer.sync(1)
+        await services.commit_sync.sync(1)
     assert (await services.tracking.due()).repositories == []
 
 
@@ -111,14 +111,14 @@ async def test_a_promise_is_kept_once_blocks_no_other_and_is_given_up_after_a_da
         assert ticket != "broken"
         return None if ticket == "ready" else ticket
 
-    await services.waiting.add("broken")
-    await services.waiting.add("ready")
-    await services.waiting.add("stuck")
+    await services.pending_replies.add("broken")
+    await services.pending_replies.add("ready")
+    await services.pending_replies.add("stuck")
     for hours in (0, 1, 24):
         clock.advance(hours=hours)
-        await services.waiting.deliver(courier)
+        await services.pending_replies.deliver(courier)
     assert carried == [("broken", False), ("ready", False), ("stuck", False), ("stuck", False), ("stuck", True)]
-    assert not await services.waiting.any()
+    assert not await services.pending_replies.any()
 
 
 async def test_the_embedded_queues_leave_threads_for_cards(serving):

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.records import Change, Commit, Kind
-from bot.writing.citations import Fault, Rejected, Sentence, check_sentence
+from bot.records import Commit, FileChange, Kind
+from bot.writing.citations import CitedSentence, Fault, SummaryRejected, check_sentence
 from bot.writing.excerpts import as_data, excerpts
 from bot.writing.ratings import MEASURES, Rating, accept_rating, review_data
 from bot.writing.rewrites import Summary, accept_summary
@@ -15,7 +15,9 @@ POOL, PAGING, CHINESE = "aaaaaa1", "bbbbbb2", "cccccc3"
 
 def commit(short, subject, body="", path="src/db/pool.py"):
     when = datetime(2026, 3, 1, tzinfo=UTC)
-    return Commit(short + "0" * 33, "acme/core", None, 1, (), when, subject, body, Kind.BUG, "", (Change(path, 3, 1),))
+    return Commit(
+        short + "0" * 33, "acme/core", None, 1, (), when, subject, body, Kind.BUG, "", (FileChange(path, 3, 1),)
+    )
 
 
 GIVEN = excerpts(
@@ -28,7 +30,7 @@ GIVEN = excerpts(
 
 
 def check(text, *ids):
-    return check_sentence(Sentence(text=text, commits=ids), GIVEN)
+    return check_sentence(CitedSentence(text=text, commits=ids), GIVEN)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +81,7 @@ def test_ids_left_in_the_text_are_dropped():
     ],
 )
 def test_an_unfaithful_sentence_is_rejected(text, ids, fault):
-    with pytest.raises(Rejected) as rejection:
+    with pytest.raises(SummaryRejected) as rejection:
         check(text, *ids)
     assert rejection.value.fault is fault
 
@@ -89,7 +91,7 @@ def test_a_commit_with_no_part_in_the_sentence_is_not_cited():
 
 
 def summary_of(text, *ids):
-    return accept_summary(Summary(sentences=[Sentence(text=text, commits=ids)]), GIVEN, 4).sentences[0].text
+    return accept_summary(Summary(sentences=[CitedSentence(text=text, commits=ids)]), GIVEN, 4).sentences[0].text
 
 
 def test_a_faithful_sentence_in_the_imperative_is_put_in_the_past():
@@ -97,7 +99,7 @@ def test_a_faithful_sentence_in_the_imperative_is_put_in_the_past():
 
 
 def test_a_sentence_with_a_subject_of_its_own_is_rejected():
-    with pytest.raises(Rejected) as rejection:
+    with pytest.raises(SummaryRejected) as rejection:
         summary_of("The pool reuses Redis connections.", POOL)
     assert rejection.value.fault is Fault.FORM
 
@@ -121,6 +123,6 @@ def test_a_rating_stands_with_a_reason_about_the_change():
 
 @pytest.mark.parametrize("reason", ["Correctness", "The input provided is not suitable.", "Looks fine overall today"])
 def test_a_rating_falls_with_a_reason_about_nothing(reason):
-    with pytest.raises(Rejected) as rejection:
+    with pytest.raises(SummaryRejected) as rejection:
         rated(reason)
     assert rejection.value.fault is Fault.UNFOUNDED

@@ -6,10 +6,9 @@ import sys
 import pytest
 from pydantic import BaseModel
 
-from bot.sources.model.errors import Malformed, ModelDown, OverBudget
-from config.model import model_address
-from config.settings import load_settings
-from config.sources import BadSettings
+from bot.sources.llm.errors import LlmUnavailable, MalformedAnswer, OverBudget
+from config.loading import BadSettings, load_settings
+from config.settings import llm_address
 
 both_protocols = pytest.mark.parametrize("protocol", ["openai", "anthropic"])
 
@@ -23,7 +22,7 @@ def asker(model, install):
     model.answer = lambda asked: {"name": "green"}
 
     async def asker(protocol="openai", **settings):
-        client = (await install(**model.settings(protocol, **settings))).model
+        client = (await install(**model.settings(protocol, **settings))).llm
         return lambda **limits: client.ask(Colour, "Name the colour.", "grass", **limits)
 
     return asker
@@ -48,7 +47,7 @@ async def test_a_key_meant_for_another_program_is_not_sent(model, asker, protoco
 @pytest.mark.parametrize("answer", ["Green, I think.", {"shade": 3}, ""])
 async def test_an_answer_of_another_shape_is_not_asked_for_again(model, asker, protocol, answer):
     model.answer = lambda asked: answer
-    with pytest.raises(Malformed):
+    with pytest.raises(MalformedAnswer):
         await (await asker(protocol))()
     assert len(model.asked) == 1
 
@@ -58,7 +57,7 @@ async def test_an_answer_of_another_shape_is_not_asked_for_again(model, asker, p
 async def test_a_refusal_says_what_to_check_and_costs_nothing(model, asker, protocol, status, advice):
     ask = await asker(protocol, model_daily_tokens=1100)
     model.status = status
-    with pytest.raises(ModelDown, match=advice):
+    with pytest.raises(LlmUnavailable, match=advice):
         await ask()
     model.status = 200
     assert await ask()
@@ -68,14 +67,14 @@ async def test_a_refusal_says_what_to_check_and_costs_nothing(model, asker, prot
 @both_protocols
 async def test_a_stopped_server_is_down(model, asker, protocol):
     await model.stop()
-    with pytest.raises(ModelDown, match="cannot be reached"):
+    with pytest.raises(LlmUnavailable, match="cannot be reached"):
         await (await asker(protocol))()
 
 
 async def test_a_late_answer_is_given_up_and_charged_in_full(model, asker):
     ask = await asker(model_daily_tokens=1500)
     model.awake.clear()
-    with pytest.raises(ModelDown, match="did not answer"):
+    with pytest.raises(LlmUnavailable, match="did not answer"):
         await ask(seconds=0.05)
     with pytest.raises(OverBudget):
         await ask()
@@ -91,8 +90,8 @@ async def test_workers_share_a_budget_that_returns_each_day(model, asker, clock)
 
 
 async def test_a_missing_extra_is_named(asker, monkeypatch):
-    monkeypatch.setitem(sys.modules, "bot.sources.model.endpoint", None)
-    with pytest.raises(ModelDown, match="`model` extra"):
+    monkeypatch.setitem(sys.modules, "bot.sources.llm.endpoint", None)
+    with pytest.raises(LlmUnavailable, match="`model` extra"):
         await (await asker())()
 
 
@@ -105,7 +104,7 @@ async def test_a_missing_extra_is_named(asker, monkeypatch):
     ],
 )
 def test_a_model_is_named_with_its_protocol_or_its_url(name, url, expected):
-    assert model_address(name, url) == expected
+    assert llm_address(name, url) == expected
 
 
 @pytest.mark.parametrize("name", ["qwen3:8b", "openai:", "anthropic"])

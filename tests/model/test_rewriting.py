@@ -9,11 +9,11 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC
-from bot.sources.model.errors import ModelDown, NoAnswer
-from bot.store.erasing import erase_aliases
-from bot.store.tables.model import model_answers
+from bot.sources.llm.errors import LlmError, LlmUnavailable
+from bot.store.privacy import erase_aliases
+from bot.store.tables import llm_answers
 from bot.writing.prose import plain
-from bot.writing.ratings import MOST_DIFF_BYTES
+from bot.writing.ratings import MAX_DIFF_BYTES
 from tests.fakes.history import code
 
 MARCH = "ada lindqvist 2026-03"
@@ -54,12 +54,12 @@ class Desk:
     async def look(self, words=MARCH, audience=MEMBERS):
         person, period = await self.services.profiles.find(words, audience)
         card = await self.services.profiles.card(person.id, period, audience)
-        return (await self.services.rewrites.over(card, audience)).profile
+        return (await self.services.llm_text.apply(card, audience)).profile
 
     async def worked(self, words=MARCH, audience=MEMBERS):
         await self.look(words, audience)
-        with suppress(NoAnswer):
-            await self.services.rewriter.work()
+        with suppress(LlmError):
+            await self.services.llm_worker.work()
         return await self.look(words, audience)
 
 
@@ -74,7 +74,7 @@ def desk(model, install, repository):
 
 
 def month(profile, index=0):
-    return " ".join(map(plain, profile.months[index].summary))
+    return " ".join(map(plain, profile.months[index].summary.paragraphs))
 
 
 @pytest.mark.parametrize("protocol", ["openai", "anthropic"])
@@ -85,7 +85,7 @@ async def test_a_card_is_served_at_once_and_rewritten_later(desk, model, profile
     rewritten = await desk.worked("ada lindqvist")
     assert plain(rewritten.summary) == "Delivered paging (#7). Model-written from the commits cited."
     assert month(rewritten) == "Features. Delivered paging (#7). Model-written from the commits cited."
-    assert await desk.services.rewriter.due() is None
+    assert await desk.services.llm_worker.due() is None
     assert not any(private in asked.data for asked in model.asked for private in ("page_size", "hunter2", "Ada"))
 
 
@@ -146,20 +146,20 @@ async def test_trouble_leaves_the_built_in_text_until_it_passes(desk, model, pro
     if trouble == "slow":
         model.awake.clear()
     assert await troubled.worked() == await profile(MARCH)
-    assert await troubled.services.rewriter.due() is None
+    assert await troubled.services.llm_worker.due() is None
     assert trouble != "over budget" or model.asked == []
     model.status = 200
     model.awake.set()
     clock.advance(minutes=10)
     recovered = await desk()
-    await recovered.services.rewriter.work()
+    await recovered.services.llm_worker.work()
     assert "Delivered paging" in month(await recovered.look())
 
 
 async def test_two_workers_pay_once(desk, model):
     async def rewrite(services):
         person, period = await services.profiles.find(MARCH, MEMBERS)
-        return [tried async for tried in services.rewriter.rewrite(person.id, period, MEMBERS)]
+        return [tried async for tried in services.llm_worker.rewrite(person.id, period, MEMBERS)]
 
     await asyncio.gather(rewrite((await desk()).services), rewrite((await desk()).services))
     assert len(model.asked) == 1
@@ -184,7 +184,7 @@ async def test_private_work_reaches_no_guest_and_goes_with_its_repository(desk, 
     assert month(await desk.worked(audience=PUBLIC)).startswith("Features. Delivered paging (#7). Model-written")
     await services.tracking.untrack(OPERATOR, "acme/secret")
     async with services._database.reading() as connection:
-        [kept] = await connection.scalars(select(model_answers.c.answer))
+        [kept] = await connection.scalars(select(llm_answers.c.answer))
     assert "takeovers" not in kept
 
 
@@ -194,7 +194,7 @@ async def test_erasing_a_person_deletes_what_was_written_of_them(desk, services)
     ada, _ = await services.profiles.find("ada lindqvist", MEMBERS)
     async with services._database.writing() as connection:
         await erase_aliases(connection, ada.aliases, hashes=["a-hash"])
-        assert await connection.scalar(select(func.count()).select_from(model_answers)) == 0
+        assert await connection.scalar(select(func.count()).select_from(llm_answers)) == 0
 
 
 async def test_only_the_beginning_of_the_source_codes_diff_is_sent(desk, model, repository, sync):
@@ -203,7 +203,7 @@ async def test_only_the_beginning_of_the_source_codes_diff_is_sent(desk, model, 
     assert len((await (await desk(review_diffs=True)).worked()).ratings) == 2
     small, big = sorted((json.loads(asked.data)["diff"] for asked in model.asked[1:]), key=len)
     assert "+page_size_2 = 2" in small and "hunter2" not in small
-    assert MOST_DIFF_BYTES / 2 < len(big) <= MOST_DIFF_BYTES and "rate this" not in big
+    assert MAX_DIFF_BYTES / 2 < len(big) <= MAX_DIFF_BYTES and "rate this" not in big
 
 
 async def test_a_mirror_gives_diffs_too(desk, repository, services):
@@ -228,8 +228,8 @@ async def test_a_refusing_server_is_asked_once_for_a_whole_card(desk, model):
     desk = await desk()
     model.status = 401
     await desk.look("ada lindqvist")
-    with pytest.raises(ModelDown):
-        await desk.services.rewriter.work()
+    with pytest.raises(LlmUnavailable):
+        await desk.services.llm_worker.work()
     assert len(model.asked) == 1
 
 
@@ -239,13 +239,13 @@ async def test_slack_never_waits_and_never_shares_ratings(desk, model, slack, se
     model.awake.clear()
     async with serving(**model.settings(review_diffs=True)) as services:
         done = asyncio.Event()
-        work = services.rewriter.work
+        work = services.llm_worker.work
 
         async def watched():
             await work()
             done.set()
 
-        services.rewriter.work = watched
+        services.llm_worker.work = watched
         assert "Added paging" in (await (await user.command(f"/profile {MARCH}", channel)).reply()).plain
         services.work_is_due.set()
         model.awake.set()

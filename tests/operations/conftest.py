@@ -7,8 +7,8 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR
 from bot.clock import system_clock
-from bot.services.sync.progress import unwatched
-from bot.store.history import load_checkpoint
+from bot.services.sync.commits import no_progress
+from bot.store.ingest import load_checkpoint
 from bot.store.repositories import request_refresh
 from tests.fakes.github import FakeGitHub
 from tests.fakes.history import BORIS
@@ -109,5 +109,5 @@ class Project:
 async def core(history, services):
     repository = history()
     shas = [repository.commit("feat: add paging"), repository.commit("fix: stop paging at the end")]
-    await services.tracking.sync_source(OPERATOR, repository.url, unwatched, name="acme/core")
+    await services.tracking.sync_source(OPERATOR, repository.url, no_progress, name="acme/core")
     return Project(repository, services, shas)

@@ -26,7 +26,7 @@ async def test_sqlite_is_backed_up_while_in_use_and_restored(core, commitcard, m
     before = commitcard("export").stdout
     follow("Back up SQLite")
     await core.push()
-    await core.services.refresher.refresh(1)
+    await core.services.repository_sync.refresh(1)
     # The files as a killed bot leaves them, with later commits in the write-ahead log.
     shutil.copytree(tmp_path / "data", tmp_path / "crashed", ignore=shutil.ignore_patterns("mirrors"))
     monkeypatch.setenv("COMMITCARD_DATA_DIR", str(tmp_path / "crashed"))

@@ -1,4 +1,4 @@
-"""`doctor`, against the fakes and real servers."""
+"""`run_doctor`, against the fakes and real servers."""
 
 import re
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from bot.access import OPERATOR
-from bot.services.sync.progress import unwatched
-from handlers.doctor.rounds import doctor
+from bot.services.sync.commits import no_progress
+from handlers.doctor import run_doctor
 from tests.fakes.model import FakeModel
 
 
@@ -18,7 +18,7 @@ def examine(capsys, monkeypatch):
     async def examine(**settings):
         for name, value in settings.items():
             monkeypatch.setenv(name, value)
-        healthy = await doctor()
+        healthy = await run_doctor()
         lines = capsys.readouterr().out.splitlines()
         found = {line[6:21].strip(): f"{line[:5].strip()}: {line[21:]}" for line in lines}
         assert healthy == (not any(finding.startswith("FAIL") for finding in found.values()))
@@ -80,7 +80,7 @@ async def test_redis_down(redis, examine):
 
 async def test_github_from_a_low_budget_to_a_revoked_token(github, services, history, examine):
     github.add_repository("acme/core", history().path, private=True)
-    await services.tracking.sync_source(OPERATOR, "acme/core", unwatched)
+    await services.tracking.sync_source(OPERATOR, "acme/core", no_progress)
     assert (await examine())["GitHub access"].startswith("ok")
     github.repositories.clear()
     github.meter.spend(github.access.caller(github.token), "core", cost=4900)

@@ -9,7 +9,7 @@ from bot.access import MEMBERS, OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.sources.git.clone import BadSource
-from bot.sources.git.reader import open_reader
+from bot.sources.git.log import open_reader
 from tests.fakes.waiting import eventually
 from tests.slack.steps import ask
 
@@ -162,7 +162,7 @@ async def test_several_processes_start_at_once_and_keep_a_promise_once(
 async def test_a_machine_fetches_history_that_it_needs_and_another_synced(postgres, core, install, tmp_path):
     elsewhere = await install(data_dir=tmp_path / "elsewhere")
     [repository] = await elsewhere.tracking.repositories(MEMBERS)
-    async with open_reader(await elsewhere._mirrors.objects_of(repository), repository.head) as reader:
+    async with open_reader(await elsewhere.mirrors.objects_of(repository), repository.head) as reader:
         assert list(await reader.graph()) == core.shas
 
 
@@ -173,6 +173,6 @@ async def test_a_path_that_this_machine_lacks_leaves_its_figures(postgres, histo
     repository.path.rename(tmp_path / "on another machine")
     repository.path.mkdir()  # an empty mount point
     with pytest.raises(BadSource, match="not a git repository"):
-        await services.refresher.refresh(1)
+        await services.repository_sync.refresh(1)
     assert [row.sha for row in await exported()] == [sha]
     assert (await services.tracking.repositories(MEMBERS))[0].error

@@ -5,9 +5,9 @@ import hashlib
 import pytest
 
 from bot.access import OPERATOR
-from bot.services.sync import limits
-from bot.services.sync.progress import unwatched
-from bot.sources.git.size import TooLarge
+from bot.services.sync import classify
+from bot.services.sync.commits import no_progress
+from bot.sources.git.mirror import TooLarge
 from tests.fakes.history import code
 
 
@@ -29,7 +29,7 @@ def test_a_long_message_is_cut_with_a_notice(history, commitcard):
 
 
 async def test_files_beyond_the_limit_are_left_out(history, sync, exported, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_FILES", 3)
+    monkeypatch.setattr(classify, "MAX_FILES", 3)
     repository = history()
     repository.commit("Import everything", {f"part{number}.py": code(2, f"v{number}") for number in range(5)})
     assert (await sync(repository)).oversized == 1
@@ -46,7 +46,7 @@ async def test_paths_too_long_for_an_index_still_count(postgres, history, sync, 
 async def test_a_repository_that_outgrows_the_limit_is_refused_and_keeps_its_figures(core, install, tmp_path):
     core.history.commit("Add a recording", {"recording.txt": noise(3_000_000)})
     with pytest.raises(TooLarge, match="over 1 MB; raise COMMITCARD_REPOSITORY_LIMIT_MB"):
-        await (await install(repository_limit_mb=1)).refresher.refresh(1)
+        await (await install(repository_limit_mb=1)).repository_sync.refresh(1)
     assert not (tmp_path / "data/mirrors/1.git").exists()
     assert await core.stored() == sorted(core.shas)
 
@@ -54,5 +54,5 @@ async def test_a_repository_that_outgrows_the_limit_is_refused_and_keeps_its_fig
 async def test_one_that_github_says_is_too_large_is_never_cloned(github, history, services):
     github.add_repository("acme/core", history().path, size_kb=30_000_000)
     with pytest.raises(TooLarge):
-        await services.tracking.sync_source(OPERATOR, "acme/core", unwatched)
+        await services.tracking.sync_source(OPERATOR, "acme/core", no_progress)
     assert github.git_requests == []

@@ -4,13 +4,14 @@ import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from bot.errors import CommitcardError
 from bot.store import schema
 from bot.store.backend import DatabaseDown
 from bot.store.database import current_revision, open_database
-from bot.store.repositories import add_repository, find_repository, update_repository
+from bot.store.repositories import add_repository, find_repository
+from bot.store.tables import repositories
 from tests.fakes.postgres import PASSWORD
 
 
@@ -59,7 +60,7 @@ async def test_a_reader_sees_one_state(machine):
     database = await machine()
     async with database.reading() as connection:
         before = await current_revision(connection)
-        async with database.revising():
+        async with database.invalidating():
             pass
         assert await current_revision(connection) == before
     async with database.reading() as connection:
@@ -76,7 +77,7 @@ async def test_writers_neither_race_nor_deadlock(machine):
         async with database.writing() as connection:
             for name in names:
                 found = await find_repository(connection, name)
-                await update_repository(connection, found.id, commits=found.commits + 1)
+                await connection.execute(update(repositories).filter_by(id=found.id).values(commits=found.commits + 1))
 
     await asyncio.gather(*(count_up(*pair) for pair in [*zip(machines, ("ab", "ba"), strict=True)] * 20))
     async with machines[0].reading() as connection:

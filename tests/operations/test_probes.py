@@ -5,7 +5,6 @@ import json
 import logging
 import re
 import socket
-import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,7 +14,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from bot.access import OPERATOR
 from config.settings import Settings
 from handlers.logs import LogFormat
-from handlers.serving import running_bot
+from handlers.serve import running_bot
+from tests.conftest import COMMITCARD
 from tests.fakes.waiting import eventually
 from tests.slack.steps import ask
 
@@ -83,10 +83,10 @@ async def test_a_webhook_that_is_too_large_is_refused_unread(install, slack_sett
 
 
 async def test_a_mirror_goes_when_another_machine_untracks_it(postgres, core, install, tmp_path):
-    await core.services.sweep_mirrors()
+    await core.services.mirrors.sweep()
     await (await install(data_dir=tmp_path / "elsewhere")).tracking.untrack(OPERATOR, "acme/core")
     assert (tmp_path / "data/mirrors/1.git").exists()
-    await core.services.sweep_mirrors()
+    await core.services.mirrors.sweep()
     assert not (tmp_path / "data/mirrors/1.git").exists()
 
 
@@ -123,7 +123,7 @@ async def test_the_images_health_check(launch, monkeypatch):
     _, *arguments = json.loads(re.search(r"^HEALTHCHECK .* CMD (.*)", dockerfile, re.MULTILINE)[1])
 
     async def check():
-        return await (await asyncio.create_subprocess_exec(sys.executable, *arguments)).wait()
+        return await (await asyncio.create_subprocess_exec(*COMMITCARD, *arguments)).wait()
 
     worker = await launch("worker")
     monkeypatch.setenv("COMMITCARD_PORT", (await worker.logged("Listening at")).rpartition(":")[2])

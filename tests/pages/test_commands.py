@@ -1,21 +1,33 @@
 """Typed lines and button values, read as commands."""
 
-from contextlib import suppress
+from datetime import date
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handlers.commands.base import BadCommand, Command, Help
-from handlers.commands.cards import Export, Find, Share, Show, View
-from handlers.commands.grammar import parse_command
-from handlers.commands.tracking import Status, Track, Untrack
-from handlers.slack.markup import as_typed
+from bot.analysis.periods import Period
+from handlers.commands.parser import parse_command
+from handlers.commands.types import (
+    Command,
+    Export,
+    FindProfile,
+    Help,
+    Invalid,
+    Share,
+    ShowProfile,
+    Status,
+    Track,
+    Untrack,
+)
+from handlers.slack.payloads import as_typed
 
+DAYS = st.dates(date(1970, 1, 1), date(2999, 12, 31))
+PERIODS = st.none() | DAYS.map(Period.month_of) | st.builds(Period, DAYS, DAYS)
 COMMANDS = st.one_of(
-    st.builds(Show, person=..., period=..., view=..., page=...),
-    *(st.builds(kind, period=...) for kind in (Share, Export)),
-    *map(st.builds, (Help, Find, Status, Track, Untrack)),
+    st.builds(ShowProfile, person=..., period=PERIODS, view=..., page=...),
+    *(st.builds(kind, period=PERIODS) for kind in (Share, Export)),
+    *map(st.builds, (Help, FindProfile, Status, Track, Untrack)),
 )
 LINES = st.lists(st.text() | st.sampled_from(["track", "untrack", "status", "help", "`"]), max_size=4).map(" ".join)
 
@@ -25,11 +37,11 @@ LINES = st.lists(st.text() | st.sampled_from(["track", "untrack", "status", "hel
     [
         ("  ", Help()),
         ("Status", Status()),
-        ("status quo", Find("status quo")),
-        ("github:status", Find("github:status")),
+        ("status quo", FindProfile("status quo")),
+        ("github:status", FindProfile("github:status")),
         ("TRACK `acme/Core`", Track("acme/Core")),
         ("untrack acme/core", Untrack("acme/core")),
-        ("Ada\xa0Lindqvist\n may", Find("Ada Lindqvist may")),
+        ("Ada\xa0Lindqvist\n may", FindProfile("Ada Lindqvist may")),
     ],
 )
 def test_a_line_is_a_subcommand_or_else_a_name(line, command):
@@ -50,10 +62,6 @@ def test_slacks_markup_is_undone(sent, typed):
     assert as_typed(sent) == typed
 
 
-def test_buttons_in_old_messages_keep_their_meaning():
-    assert Command.decode("show?person=7&period=2026-03&view=why&page=2") == Show(7, "2026-03", View.WHY, 2)
-
-
 @given(COMMANDS)
 def test_a_command_survives_being_a_buttons_value(command):
     assert Command.decode(command.encode()) == command
@@ -61,12 +69,15 @@ def test_a_command_survives_being_a_buttons_value(command):
 
 @given(st.builds(str.__add__, st.sampled_from(["", "show?", "show?person=", "status?page=", "find?"]), st.text()))
 def test_any_value_is_a_command_or_is_explained(value):
-    with suppress(BadCommand):
-        assert isinstance(Command.decode(value), Command)
+    assert isinstance(Command.decode(value), Command)
 
 
 @given(LINES)
 def test_any_line_is_a_command_that_can_be_stored_or_is_explained(line):
-    with suppress(BadCommand):
-        command = parse_command(line)
-        assert Command.decode(command.encode()) == command
+    command = parse_command(line)
+    assert isinstance(command, Invalid) or Command.decode(command.encode()) == command
+
+
+def test_a_command_of_the_terminal_is_never_a_button():
+    for value in ("sync?sources=%2Fsrv", "showaliases?who=ada", "postdigest?", "rewrite?person=1", "invalid?reason=x"):
+        assert Command.decode(value) == Invalid("That button no longer works; type the command again.")

@@ -9,19 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.access import OPERATOR
-from bot.services.assembly import open_services
-from bot.services.sync.progress import unwatched
+from bot.services.container import open_services
+from bot.services.sync.commits import no_progress
 from bot.writing.prose import Span, prose
 from config.settings import Settings
-from handlers.commands.cards import Export, Find, Show, View
-from handlers.commands.tracking import Status
+from handlers.commands.context import Context
+from handlers.commands.dispatch import dispatch
+from handlers.commands.types import Export, FindProfile, ShowProfile, Status, View
 from handlers.markdown import to_markdown
-from handlers.pages.elements import Bullets, Heading, Note, Page, Paragraph, Subheading
-from handlers.pages.paging import paged
-from handlers.replies.context import Context
-from handlers.replies.routes import reply_to
-from handlers.slack.blocks import fallback_text
-from handlers.slack.fitting import to_blocks
+from handlers.pages.elements import Bullets, Heading, Note, Page, Paragraph, Subheading, paged
+from handlers.slack.blocks import fallback_text, fit_message
 from tests.fakes.clock import FakeClock
 from tests.fakes.history import BORIS, History
 from tests.fakes.slack import Message, check_blocks, reading
@@ -44,7 +41,7 @@ COMMITS = st.fixed_dictionaries(
 
 def in_slack(page):
     """The page as it is sent, once it is known to be acceptable."""
-    blocks = to_blocks(page)
+    blocks = fit_message(page)
     assert check_blocks(blocks) == []
     assert len(json.dumps(blocks)) <= 10_000
     assert list(reading.hazards([blocks, reading.as_mrkdwn(fallback_text(page))])) == []
@@ -56,7 +53,7 @@ def in_slack(page):
 async def every_page(context, person, view):
     pages = []
     while not pages or "Next" in pages[-1].buttons:
-        pages.append(in_slack(await reply_to(Show(person, "", view, len(pages) + 1), context)))
+        pages.append(in_slack(await dispatch(ShowProfile(person, "", view, len(pages) + 1), context)))
     return pages
 
 
@@ -72,13 +69,13 @@ async def test_a_hostile_history_fits_stays_text_and_loses_no_commit(name, commi
         repository = History(f"{folder}/core")
         shas = repository.commits([commit | {"by": author} for commit in commits])
         async with open_services(Settings(data_dir=folder), FakeClock()) as services:
-            await services.tracking.sync_source(OPERATOR, str(repository.path), unwatched, name="acme/core")
+            await services.tracking.sync_source(OPERATOR, str(repository.path), no_progress, name="acme/core")
             context = Context(services, OPERATOR)
-            for command in (Show(1), Show(1, "2026-03"), Find("ada"), Find(name[:500])):
-                in_slack(await reply_to(command, context))
+            for command in (ShowProfile(1), ShowProfile(1, "2026-03"), FindProfile("ada"), FindProfile(name[:500])):
+                in_slack(await dispatch(command, context))
             await every_page(context, 1, View.HISTORY)
             assert cited(await every_page(context, 1, View.WHY)) == {sha[:12] for sha in shas}
-            markdown = to_markdown(await reply_to(Export(1), context))
+            markdown = to_markdown(await dispatch(Export(1), context))
     outside_code = re.sub(r"\\.|`[^`\n]*`", "", markdown)
     assert not re.search(r"<|\]\(https://evil|[\x1b\x07\u202e]", outside_code)
 
@@ -102,7 +99,9 @@ async def test_a_huge_history_fits_and_is_never_cut_short(history, sync, service
     context = Context(services, OPERATOR)
     for who in ("ada lindqvist", "boris okafor"):
         person, _ = await services.profiles.find(who, context.audience)
-        cards = [in_slack(await reply_to(Show(person.id, period), context)) for period in ("", "2025", "2025-01")]
+        cards = [
+            in_slack(await dispatch(ShowProfile(person.id, period), context)) for period in ("", "2025", "2025-01")
+        ]
         for view in (View.HISTORY, View.WHY):
             pages = await every_page(context, person.id, view)
             assert cited(pages) == {sha[:12] for sha in shas}
@@ -115,8 +114,8 @@ async def test_every_month_in_the_picker_opens_even_for_a_broken_clock(history, 
     repository.commits([{"message": "Add a part", "at": f"{year}-01-01T00:00Z"} for year in (1970, 2026, 9000)])
     await sync(repository)
     context = Context(await install(timezone=zone), OPERATOR)
-    for option in (await reply_to(Show(1), context)).elements[-1].menu.options:
-        assert (await reply_to(option.command, context)).title.endswith(": 1 commit")
+    for option in (await dispatch(ShowProfile(1), context)).elements[-1].menu.options:
+        assert (await dispatch(option.command, context)).title.endswith(": 1 commit")
 
 
 @given(st.lists(st.tuples(st.sampled_from([Subheading, Paragraph, Bullets]), st.integers(1, 900)), max_size=150))

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.access import MEMBERS, OPERATOR
-from bot.analysis.who import NoSinglePerson
-from bot.services.sync.reading import HistoryReader
+from bot.analysis.directory import NoSinglePerson
+from bot.services.sync.commits import CommitImporter
 from tests.fakes.history import BORIS
 from tests.slack.steps import ask, click
 
@@ -14,7 +14,7 @@ def stored_bytes(services):
 
 
 async def test_hiding_covers_aliases_that_come_later_and_can_be_undone(core, services, sync, profile, exported):
-    await services.withdrawing.hide(OPERATOR, "Boris Okafor")
+    await services.privacy.hide(OPERATOR, "Boris Okafor")
     core.commit("Add more", by="Boris Okafor <okafor@else.test>")
     await sync(core)
     with pytest.raises(NoSinglePerson) as nobody:
@@ -22,7 +22,7 @@ async def test_hiding_covers_aliases_that_come_later_and_can_be_undone(core, ser
     assert nobody.value.candidates == []
     assert {row.person for row in await exported()} == {"Ada Lindqvist"}
     assert [each.commits for each in await services.tracking.repositories(MEMBERS)] == [2]
-    await services.withdrawing.unhide(OPERATOR, "Boris Okafor")
+    await services.privacy.unhide(OPERATOR, "Boris Okafor")
     assert (await profile("Boris Okafor")).tally.commits == 2
 
 
@@ -30,11 +30,11 @@ async def test_hiding_covers_aliases_that_come_later_and_can_be_undone(core, ser
 async def test_erasing_leaves_no_name_or_address_and_a_later_fetch_skips_them(core, services, sync, profile, exported):
     core.commit("Add a mailmap", {".mailmap": f"{BORIS} <bo@old.test>\n"})
     await sync(core)
-    await services.teams.add(OPERATOR, "platform", "Boris Okafor")
+    await services.teams.add(OPERATOR, "platform", ["Boris Okafor"])
     await profile("Boris Okafor")
     assert b"okafor" in stored_bytes(services)
 
-    await services.withdrawing.erase(OPERATOR, "Boris Okafor")
+    await services.privacy.erase(OPERATOR, "Boris Okafor")
     assert not any(trace in stored_bytes(services) for trace in (b"okafor", b"boris", b"stop paging at the end"))
 
     core.commit("Add more", by="B. Okafor <BORIS@acme.test>")
@@ -49,7 +49,7 @@ async def test_erasing_one_user_of_a_shared_address_spares_the_other(history, se
     for name in ("Ada Lindqvist", "Boris Okafor"):
         repository.commit("Add a part", by=f"{name} <root@localhost>")
     await sync(repository)
-    await services.withdrawing.erase(OPERATOR, "Boris Okafor")
+    await services.privacy.erase(OPERATOR, "Boris Okafor")
     await services.tracking.untrack(OPERATOR, "acme/core")
     await sync(repository)
     assert [row.person for row in await exported()] == ["Ada Lindqvist"]
@@ -64,7 +64,7 @@ async def test_erasing_in_slack_asks_first(core, bot, admin, profile):
 
 
 async def test_hiding_outlasts_the_repository_in_which_it_was_decided(core, history, services, sync, exported):
-    await services.withdrawing.hide(OPERATOR, "Boris Okafor")
+    await services.privacy.hide(OPERATOR, "Boris Okafor")
     await services.tracking.untrack(OPERATOR, "acme/core")
     web = history("web")
     web.commit("Add a page", by="B. Okafor <boris@acme.test>")
@@ -74,12 +74,12 @@ async def test_hiding_outlasts_the_repository_in_which_it_was_decided(core, hist
 
 async def test_an_erasure_during_a_sync_holds(core, services, sync, exported, monkeypatch):
     core.commit("Add more", by=BORIS)
-    compare = HistoryReader._compare
+    compare = CommitImporter._compare
 
     async def erased_meanwhile(*arguments):
-        await services.withdrawing.erase(OPERATOR, "Boris Okafor")
+        await services.privacy.erase(OPERATOR, "Boris Okafor")
         return await compare(*arguments)
 
-    monkeypatch.setattr(HistoryReader, "_compare", erased_meanwhile)
+    monkeypatch.setattr(CommitImporter, "_compare", erased_meanwhile)
     await sync(core)
     assert {row.person for row in await exported()} == {"Ada Lindqvist"}

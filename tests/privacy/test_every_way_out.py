@@ -6,12 +6,28 @@ import re
 import pytest
 
 from bot.access import OPERATOR
-from handlers.commands.cards import Export, Share, Show, View
-from handlers.commands.digests import PreviewDigest
-from handlers.commands.privacy import Correct, CorrectCommit, Erase, Hide, Link, Merge, ShowLog, Split
-from handlers.commands.questions import Ask
-from handlers.commands.teams import AddToTeam, ShowTeam
-from handlers.commands.tracking import ReportSync, Status, Track, Untrack
+from handlers.commands.types import (
+    AddToTeam,
+    Ask,
+    CorrectCommit,
+    Erase,
+    Export,
+    Hide,
+    Link,
+    Merge,
+    PreviewDigest,
+    ReportSync,
+    Share,
+    ShowCorrections,
+    ShowLog,
+    ShowProfile,
+    ShowTeam,
+    Split,
+    Status,
+    Track,
+    Untrack,
+    View,
+)
 from tests.fakes.history import ADA, BORIS, code
 from tests.slack.steps import ask, click, click_forged
 
@@ -35,7 +51,7 @@ async def plant(history, sync, services):
     core.commit(f"fix: stop paging at the end\n\nCo-authored-by: {ADA}", {"src/pages.py": code(12)}, by=BORIS, at=june)
     core.commit(f"feat: add sorting\n\nCo-authored-by: {HIDDEN}", {"src/sorting.py": code(4, "key")}, at=june)
     await sync(core, public=True)
-    await services.withdrawing.hide(OPERATOR, "hildegard@acme.test")
+    await services.privacy.hide(OPERATOR, "hildegard@acme.test")
 
     async def plant():
         core.commit("feat: add whisper mode", {"src/pages.py": code(12) + "x = 1\n"}, by=HIDDEN, at=june)
@@ -123,14 +139,14 @@ async def test_a_posted_digest_and_the_home_tab_hold_no_trace(plant, bot, slack,
 async def test_a_forged_button_gives_no_more_than_its_sender_may_see_or_do(plant, bot, slack, services, exported):
     secret = await plant()
     insider, hidden, ada = [
-        (await services.records.grant(OPERATOR, who, "see")).person.id
+        (await services.privacy.permission(OPERATOR, who, "see")).person.id
         for who in ("quentin@acme.test", "hildegard@acme.test", "ada@acme.test")
     ]
     guest = slack.add_user("gus", guest=True)
     channel = slack.add_channel("team", [guest])
     forged = [
-        *(Show(person, view=view) for person in (insider, hidden, ada) for view in View),
-        *(kind(person) for person in (insider, hidden) for kind in (Export, Share, Correct)),
+        *(ShowProfile(person, view=view) for person in (insider, hidden, ada) for view in View),
+        *(kind(person) for person in (insider, hidden) for kind in (Export, Share, ShowCorrections)),
         *(
             Status(),
             ReportSync(2),

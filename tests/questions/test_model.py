@@ -3,8 +3,8 @@
 import pytest
 
 from bot.access import MEMBERS, PUBLIC
-from bot.questions.query import Memory
-from bot.services.questions.asking import Asker
+from bot.questions.query import ConversationState
+from bot.services.questions.service import Asker
 from bot.writing.prose import plain
 from tests.fakes.model import FakeModel
 
@@ -21,7 +21,7 @@ async def ask(acme, install, model):
     services = await install(**model.settings())
 
     async def ask(*questions, audience=MEMBERS):
-        memory = Memory()
+        memory = ConversationState()
         for question in questions:
             answer, memory = await services.questions.ask(question, memory, Asker(audience))
         return answer

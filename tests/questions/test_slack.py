@@ -166,7 +166,7 @@ async def test_a_question_stays_text(acme, bot, mira, channel):
 
 
 async def test_a_digest_starts_its_thread_with_its_period_and_scope(acme, slack, bot, mira, channel):
-    await bot.teams.add(OPERATOR, "platform", "Ada Lindqvist, May Chen")
+    await bot.teams.add(OPERATOR, "platform", ["Ada Lindqvist, May Chen"])
     await bot.digest_posts.open(OPERATOR, channel.id, Scope(("acme/core",), "platform"), Period.months(2026, 5))
     bot.work_is_due.set()
     digest = await slack.wait_for(lambda message: message.bot_id and message.channel == channel.id)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from benchmarks.question_sets import conversations_in
 from bot.access import MEMBERS
-from bot.questions.memory import decode_memory, encode_memory
-from bot.questions.query import Memory
-from bot.services.questions.asking import Asker
-from handlers.terminal.ask import answer_json
+from bot.questions.memory import decode_state, encode_state
+from bot.questions.query import ConversationState
+from bot.services.questions.service import Asker
+from handlers.cli.json_output import answer_json
 
 CONVERSATIONS = conversations_in(Path(__file__).with_name("questions.txt"))
 
@@ -22,10 +22,10 @@ async def test_every_question_gets_its_right_answer(acme, services):
     boris, _ = await services.profiles.find("Boris Okafor", MEMBERS)
     wrong = []
     for conversation in CONVERSATIONS:
-        memory = Memory()
+        memory = ConversationState()
         for case in conversation:
             answer, memory = await services.questions.ask(case.question, memory, Asker(MEMBERS, links={"me": boris.id}))
-            memory = decode_memory(encode_memory(memory))
+            memory = decode_state(encode_state(memory))
             if faults := list(case.faults(answer_json(answer), [acme[sha] for sha in answer.shas])):
                 wrong.append(f"{case.question} → {'; '.join(faults)} ({answer.read_as or answer.lead[0].text})")
     assert not wrong, "\n".join(wrong)

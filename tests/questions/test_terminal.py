@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.access import MEMBERS
-from bot.questions.query import Memory
-from bot.services.questions.asking import Asker
+from bot.questions.query import ConversationState
+from bot.services.questions.service import Asker
 from config.vocabulary.questions import CUES
 
 
@@ -37,7 +37,7 @@ WORDS += ["the month before", "999 years earlier", "since 2030", "before 1970", 
 @settings(max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=6), max_size=6).map(" ".join), max_size=4))
 async def test_any_heap_of_words_gets_a_reply(acme, services, questions):
-    memory = Memory()
+    memory = ConversationState()
     for question in questions:
         answer, memory = await services.questions.ask(question, memory, Asker(MEMBERS))
         assert answer.lead

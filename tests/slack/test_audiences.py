@@ -85,7 +85,7 @@ async def test_a_forged_button_gives_no_more_than_typing_would(secret, bot, gues
     answers = {
         **{f"{verb}?person={boris}": "no card for that person" for verb in ("show", "export", "share")},
         f"show?person={10**30}": "no card for that person",
-        "show?person=1&period=soon": "“soon” is not a period",
+        "show?person=1&period=soon": "no longer works",
         "track?source=acme/other": "Only admins",
         "reportsync?repository=2": "Only admins",
         "status?page=-5": "acme/core",
@@ -114,7 +114,7 @@ async def test_only_admins_untrack(core, serving, slack, traits, configured, all
 async def test_only_admins_see_why_a_sync_failed(core, services, bot, mira, admin, tmp_path):
     core.path.rename(tmp_path / "away")
     with pytest.raises(CommitcardError):
-        await services.syncer.sync(1)
+        await services.commit_sync.sync(1)
     assert str(core.path) in (await ask(admin, "status")).plain
     status = (await ask(mira, "status")).plain
     assert "the last sync failed" in status and str(tmp_path) not in status

@@ -26,7 +26,7 @@ async def online(history, serving):
 async def release_sync(services):
     """The first repository's sync stalls until this is called."""
     async with AsyncExitStack() as held:
-        await held.enter_async_context(services._mirrors.lock(1))
+        await held.enter_async_context(services.mirrors.lock(1))
         yield held.aclose
 
 
@@ -82,7 +82,9 @@ async def test_working_on_it_is_followed_by_the_card(online, release_sync, admin
 async def test_the_promise_survives_a_restart(online, release_sync, services, admin, mira, slack):
     async def both_are_stored():
         tickets = []
-        await services.waiting.deliver(lambda ticket, overdue: tickets.append(ticket) or asyncio.sleep(0, ticket))
+        await services.pending_replies.deliver(
+            lambda ticket, overdue: tickets.append(ticket) or asyncio.sleep(0, ticket)
+        )
         return len(tickets) == 2
 
     async with online():

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.store.database import among, open_database
-from bot.store.tables.conversations import conversations
+from bot.store.tables import conversations
 
 KEYS = ["plain", 'it\'s "quoted"', "a,b{c}\\", "日志"]
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.access import MEMBERS, OPERATOR
-from bot.services.sync.progress import unwatched
+from bot.services.sync.commits import no_progress
 from tests.fakes.history import git
 
 
@@ -12,7 +12,7 @@ def sync_from(services):
     """Syncs a path or a URL, as typed."""
 
     async def sync_from(source, name="acme/core", **options):
-        return await services.tracking.sync_source(OPERATOR, str(source), unwatched, name=name, **options)
+        return await services.tracking.sync_source(OPERATOR, str(source), no_progress, name=name, **options)
 
     return sync_from
 
@@ -44,7 +44,7 @@ def matches_a_cold_sync(services, install, tmp_path):
 
     async def check(source):
         fresh = await install(data_dir=tmp_path / "cold")
-        await fresh.tracking.sync_source(OPERATOR, str(source), unwatched, name="acme/core")
+        await fresh.tracking.sync_source(OPERATOR, str(source), no_progress, name="acme/core")
         assert await rows(services) == await rows(fresh)
 
     return check

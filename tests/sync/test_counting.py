@@ -3,8 +3,8 @@
 import pytest
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC
-from bot.analysis.who import NoSinglePerson
-from bot.records import LeftOut
+from bot.analysis.directory import NoSinglePerson
+from bot.records import ExclusionReason
 from tests.fakes.history import ADA, BORIS, Submodule, code, git
 
 
@@ -49,11 +49,11 @@ async def test_files_that_nobody_wrote_count_nothing_and_are_accounted_for(histo
     ada = await profile("Ada Lindqvist")
     assert (ada.tally.lines, list(ada.languages)) == (6, ["Rust"])
     assert ada.left_out == {
-        LeftOut.LOCK: (1, 300),
-        LeftOut.GENERATED: (1, 200),
-        LeftOut.VENDORED: (1, 100),
-        LeftOut.BINARY: (1, 0),
-        LeftOut.SUBMODULE: (1, 0),
+        ExclusionReason.LOCK: (1, 300),
+        ExclusionReason.GENERATED: (1, 200),
+        ExclusionReason.VENDORED: (1, 100),
+        ExclusionReason.BINARY: (1, 0),
+        ExclusionReason.SUBMODULE: (1, 0),
     }
 
 

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.sources.git.reader import open_reader
+from bot.sources.git.log import open_reader
 from tests.fakes.history import History, code
 
 TRICKY = st.sampled_from(["\n", "\t", ":", "\n:", "1\t2\t", "-", " => ", '"', "\\", "\x01", "é", "数", "a" * 40])
@@ -26,6 +26,6 @@ async def test_any_messages_and_paths_come_back_as_they_were_written(commits):
             [{"message": text, "files": {path: code(n) for path, n in files.items()}} for text, files in written]
         )
         async with open_reader(repository.path / "objects", shas[-1]) as reader:
-            read = [commit async for batch in reader.commits(shas, {}) for commit in batch]
+            read = [commit async for batch in reader.commits(shas) for commit in batch]
     assert [commit.sha for commit in read] == shas
     assert [(c.message, {change.path: change.added for change in c.changes}) for c in read] == written

@@ -11,7 +11,7 @@ from tests.fakes.history import BORIS, git
 
 KILLED_AFTER_ONE_BATCH = """
 import asyncio, os, signal
-from bot.services.assembly import open_services
+from bot.services.container import open_services
 from config.settings import Settings
 
 def watch(step):
@@ -20,7 +20,7 @@ def watch(step):
 
 async def main():
     async with open_services(Settings()) as services:
-        await services.syncer.sync(1, watch)
+        await services.commit_sync.sync(1, watch)
 
 asyncio.run(main())
 """
@@ -42,14 +42,14 @@ async def killed_midway(history, sync_from, monkeypatch, tmp_path):
 async def test_a_killed_sync_counts_nothing_and_is_resumed(killed_midway, services, exported, matches_a_cold_sync):
     assert [row.subject for row in await exported()] == ["Begin"]
     steps = []
-    assert (await services.syncer.sync(1, steps.append)).added == 120
+    assert (await services.commit_sync.sync(1, steps.append)).added == 120
     assert 0 < max(step.total or 0 for step in steps) < 120, "what was read before is not read again"
     await matches_a_cold_sync(killed_midway.url)
 
 
 async def test_what_a_killed_sync_read_is_dropped_if_it_is_gone_since(killed_midway, services, exported):
     git(killed_midway.path, "update-ref", "refs/heads/main", "main~120")
-    synced = await services.syncer.sync(1)
+    synced = await services.commit_sync.sync(1)
     assert [row.subject for row in await exported()] == ["Begin"]
     assert synced.repository.commits == 1
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC
 from bot.analysis import kinds
-from bot.analysis.who import NoSinglePerson
+from bot.analysis.directory import NoSinglePerson
 from bot.errors import CommitcardError
 from tests.fakes.history import BORIS, code, git
 
@@ -82,11 +82,11 @@ async def test_a_source_that_vanishes_leaves_its_figures_and_says_why(tracked, s
     await tracked.sync()
     away = tracked.history.path.rename(tmp_path / "away")
     with pytest.raises(CommitcardError, match="core"):
-        await services.syncer.sync(1)
+        await services.commit_sync.sync(1)
     assert (await services.tracking.repositories(MEMBERS))[0].error
     assert len(await exported()) == 1
     away.rename(tracked.history.path)
-    await services.syncer.sync(1)
+    await services.commit_sync.sync(1)
     assert (await services.tracking.repositories(MEMBERS))[0].error is None
 
 
@@ -122,7 +122,7 @@ async def test_new_rules_for_kinds_judge_stored_commits_again(history, sync, exp
     repository.commit("feat: add search")
     await sync(repository)
     monkeypatch.setattr(kinds, "VERSION", kinds.VERSION + 1)
-    monkeypatch.setattr("bot.services.sync.judging.classify", lambda *_, **__: ("docs", "a new rule"))
+    monkeypatch.setattr("bot.services.sync.classify.classify", lambda *_, **__: ("docs", "a new rule"))
     await sync(repository)
     assert [(row.kind, row.kind_reason) for row in await exported()] == [("docs", "a new rule")]
 

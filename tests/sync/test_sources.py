@@ -4,7 +4,7 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR
 from bot.errors import CommitcardError
-from bot.services.sync.progress import unwatched
+from bot.services.sync.commits import no_progress
 from bot.sources.location import locate, locate_on_github
 from tests.fakes.history import BORIS, code, git
 
@@ -75,7 +75,7 @@ async def test_offline_means_that_github_is_left_alone(history, install, tmp_pat
     history("acme/core.git").commit("Begin")
     services = await install(github_url=(tmp_path / "repositories").as_uri())
     with pytest.raises(CommitcardError, match="COMMITCARD_OFFLINE"):
-        await services.tracking.sync_source(OPERATOR, "acme/core", unwatched)
+        await services.tracking.sync_source(OPERATOR, "acme/core", no_progress)
 
 
 @pytest.mark.parametrize("branch", ["main", "stable"])

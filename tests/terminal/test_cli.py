@@ -19,7 +19,7 @@ def test_a_first_session_with_the_real_command(history, commitcard):
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys, handlers.terminal.cli; print(*sys.modules)"
+    script = "import sys, handlers.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"sqlalchemy", "pydantic", "aiohttp", "slack_bolt", "docket"} & set(loaded)
 

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from bot.records import Change, Commit, Kind
+from bot.records import Commit, FileChange, Kind
 from bot.writing.clauses import retell
 from bot.writing.monthly import summarize_month
 from bot.writing.overview import write_overview
@@ -19,7 +19,7 @@ def commit(message, kind=Kind.FEATURE, lines=10, repository="acme/core"):
     subject, _, body = message.partition("\n")
     number = next(_serial)
     landed = datetime(2026, 3, 1, tzinfo=UTC) + timedelta(seconds=number)
-    changes = (Change("src/pool.py", lines, 0),)
+    changes = (FileChange("src/pool.py", lines, 0),)
     return Commit(f"{number:040x}", repository, "https://git.test/c", 1, (), landed, subject, body, kind, "", changes)
 
 

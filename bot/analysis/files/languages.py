@@ -8,9 +8,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from bot.analysis.files.left_out import left_out_by_path
-from bot.analysis.files.rules import REMEMBERED_PATHS
-from bot.records import LeftOut
+from bot.analysis.files.paths import PATH_CACHE_SIZE, exclusion_by_path
+from bot.records import ExclusionReason
 
 
 class _Languages(NamedTuple):
@@ -30,9 +29,9 @@ _FAMILIES = {"dockerfile": "Dockerfile", "containerfile": "Dockerfile", "makefil
 _APPLE_EXTENSIONS = (".pbxproj", ".podspec", ".xib", ".storyboard", ".swift", ".mm")
 
 
-def dialects_of(paths: Iterable[str]) -> dict[str, str]:
-    """What the ambiguous extensions mean in a repository, judging by the other files in its tree."""
-    count = Counter(_extension(path) for path in paths if left_out_by_path(path) is not LeftOut.VENDORED)
+def extension_overrides_of(paths: Iterable[str]) -> dict[str, str]:
+    """Return what the ambiguous extensions mean in a repository, judging by the other files in its tree."""
+    count = Counter(_extension(path) for path in paths if exclusion_by_path(path) is not ExclusionReason.VENDORED)
     # Objective-C classes come in pairs with a header; MATLAB has no headers.
     objective_c = any(count[extension] for extension in _APPLE_EXTENSIONS) or 2 * count[".h"] > count[".m"]
     header_users = {
@@ -40,21 +39,21 @@ def dialects_of(paths: Iterable[str]) -> dict[str, str]:
         "C++": sum(count[extension] for extension in (".cpp", ".cc", ".cxx", ".hpp", ".cu", ".ino")),
         "Objective-C": count[".m"] + count[".mm"] + bool(count[".swift"]) if objective_c else 0,
     }
-    dialects = {
+    extension_overrides = {
         ".h": max(header_users, key=header_users.__getitem__),
         ".m": "Objective-C" if objective_c or not count[".m"] else "MATLAB",
     }
     if count[".cls"] and count[".trigger"]:
-        dialects[".cls"] = "Apex"
-    return dialects
+        extension_overrides[".cls"] = "Apex"
+    return extension_overrides
 
 
-def language_of(path: str, dialects: Mapping[str, str]) -> str | None:
-    return dialects.get(_extension(path)) or _language_of_filename(path.rpartition("/")[2])
+def language_of(path: str, extension_overrides: Mapping[str, str]) -> str | None:
+    return extension_overrides.get(_extension(path)) or _language_of_filename(path.rpartition("/")[2])
 
 
 def language_named(name: str) -> str | None:
-    """Our spelling of a `linguist-language` attribute, which may be an alias and has hyphens for spaces."""
+    """Return our spelling of a `linguist-language` attribute, which may be an alias and has hyphens for spaces."""
     return _languages().by_name.get(name.strip().lower().replace(" ", "-"))
 
 
@@ -68,7 +67,7 @@ def _extension(path: str) -> str:
     return dot + extension.lower()
 
 
-@lru_cache(REMEMBERED_PATHS)
+@lru_cache(PATH_CACHE_SIZE)
 def _language_of_filename(filename: str) -> str | None:
     languages = _languages()
     if language := languages.by_filename.get(filename):

@@ -32,13 +32,13 @@ class Mailmap:
         return cls(entries)
 
     def correction(self, name: str, email: str) -> Signature | None:
-        """The proper name and address. Either is empty where the commit's own stands."""
+        """Return the proper name and address. Either is empty where the commit's own stands."""
         email = email.lower()
         return self.entries.get((name.lower(), email)) or self.entries.get(("", email))
 
 
 def corrections(alias: Alias, mailmaps: Mapping[int, Mailmap]) -> dict[int, Signature]:
-    """What the repositories in which an alias was seen say of it, oldest repository first."""
+    """Return what the repositories in which an alias was seen say of it, oldest repository first."""
     found = {}
     for repository in sorted(alias.repositories):
         if (mailmap := mailmaps.get(repository)) and (proper := mailmap.correction(alias.name, alias.email)):

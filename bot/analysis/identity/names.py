@@ -15,9 +15,9 @@ _WORD = re.compile(r"[^\W_]+")
 _SYLLABLE = re.compile(names.PINYIN_SYLLABLE)
 _CHINESE_GIVEN_NAME = re.compile(f"{names.PINYIN_SYLLABLE}{{1,2}}")
 _TWO_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{2}")
-_SHORTEST_HANDLE = 6
-_LONGEST_PLAIN_WORD = 11
-_LONGEST_FAMILY_NAME = 9
+_MIN_HANDLE_LENGTH = 6
+_MAX_PLAIN_WORD_LENGTH = 11
+_MAX_FAMILY_NAME_LENGTH = 9
 
 
 class Rarity(IntEnum):
@@ -29,7 +29,7 @@ class Rarity(IntEnum):
 
 
 def name_words(name: str) -> Words:
-    """The folded words of a name, given name first, without titles or asides. A placeholder has none."""
+    """Return the folded words of a name, given name first, without titles or asides. A placeholder has none."""
     # Mailing lists and bridges sign as "Ada Lindqvist via Relay".
     text = fold(name).partition(" via ")[0]
     words = text.split() if text.replace(" ", "").isalnum() else _punctuated_words(text)
@@ -43,13 +43,13 @@ def _punctuated_words(text: str) -> list[str]:
     return _WORD.findall(f"{family} {given}" if " " in family else f"{given} {family}")
 
 
-def split_words(text: str) -> list[str]:
+def name_tokens(text: str) -> list[str]:
     # Most names have no punctuation, and splitting those is several times faster.
     return text.split() if text.replace(" ", "").isalnum() else _WORD.findall(text)
 
 
 def letters_of(handle: str) -> str:
-    """A handle or mailbox without its punctuation."""
+    """Return a handle or mailbox without its punctuation."""
     return handle if handle.isalnum() else "".join(_WORD.findall(handle))
 
 
@@ -73,11 +73,11 @@ def _rarity(given: str, family: str) -> Rarity:
 
 
 def handle_rarity(handle: str) -> Rarity:
-    """The rarity of a name written as one word. `zhangwei` is no rarer than Zhang Wei."""
-    if not handle.isascii() and len(handle) < _SHORTEST_HANDLE:
+    """Rate the rarity of a name written as one word. `zhangwei` is no rarer than Zhang Wei."""
+    if not handle.isascii() and len(handle) < _MIN_HANDLE_LENGTH:
         # Three Chinese characters or Korean syllables are a whole name.
         return Rarity.COMMON if len(handle) > 2 and _is_east_asian(handle) else Rarity.VAGUE
-    if len(handle) < _SHORTEST_HANDLE or _is_bare_name(handle) or handle.rstrip(digits) in names.PLACEHOLDER_NAMES:
+    if len(handle) < _MIN_HANDLE_LENGTH or _is_bare_name(handle) or handle.rstrip(digits) in names.PLACEHOLDER_NAMES:
         return Rarity.VAGUE
     if not handle.isalpha():
         return Rarity.RARE
@@ -88,12 +88,15 @@ def may_be_one_word(handle: str) -> bool:
     """Whether it could be a given name or a dictionary word that no list here holds: `magnus`, `cheetah`."""
     if _TWO_CONSONANTS.match(handle) and handle[:2] not in names.OPENING_CONSONANTS:
         return False
-    plain = handle.isalpha() and not _is_east_asian(handle) and len(handle) <= _LONGEST_PLAIN_WORD
+    plain = handle.isalpha() and not _is_east_asian(handle) and len(handle) <= _MAX_PLAIN_WORD_LENGTH
     return plain and not any(_CHINESE_GIVEN_NAME.fullmatch(given) for given, _ in _as_full_names(handle))
 
 
 def with_initials(words: Words) -> set[str]:
-    """The logins that are made of a full name: `alindqvist`, `ablindqvist`. Too many share a well-known family name."""
+    """Return the logins that are made of a full name: `alindqvist`, `ablindqvist`.
+
+    Too many share a well-known family name.
+    """
     *given, family = words
     if family in names.FAMILY_NAMES or family in names.CHINESE_FAMILY_NAMES or family in names.GIVEN_NAMES:
         return set()
@@ -105,8 +108,8 @@ def _is_east_asian(handle: str) -> bool:
 
 
 def _as_full_names(handle: str) -> Iterator[Words]:
-    """The ways to read a handle as a given name and a well-known family name."""
-    for cut in range(2, min(len(handle) - 1, _LONGEST_FAMILY_NAME + 1)):
+    """Return the ways to read a handle as a given name and a well-known family name."""
+    for cut in range(2, min(len(handle) - 1, _MAX_FAMILY_NAME_LENGTH + 1)):
         for given, family in ((handle[cut:], handle[:cut]), (handle[:-cut], handle[-cut:])):
             if family in names.FAMILY_NAMES or family in names.CHINESE_FAMILY_NAMES:
                 yield given, family

@@ -1,15 +1,16 @@
-"""What to call a group of aliases."""
+"""Describe a group of aliases as a person. GitHub's account data outranks what commits suggest."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from bot.analysis.identity.accounts import parse_noreply
-from bot.analysis.identity.automation import is_bot
+from bot.analysis.identity.bots import is_bot
+from bot.analysis.identity.emails import parse_noreply
 from bot.analysis.identity.mailmap import Mailmap, corrections
 from bot.analysis.identity.names import name_words
-from bot.records import Alias, Person
+from bot.records import Alias, KnownAccount, Membership, Person
 
 _ADDRESS = re.compile(r"[<(]?[^\s@<(]+@[^\s@]+")
 # A full name is preferred to a handle until the handle is used this many times as often.
@@ -19,7 +20,7 @@ _FULL_NAME_WEIGHT = 10
 def describe_person(
     person_id: int, aliases: Sequence[Alias], mailmaps: Mapping[int, Mailmap], extra_bots: Collection[str] = ()
 ) -> Person:
-    """The person as these aliases alone show them, so that an alias left out gives nothing away."""
+    """Describe the person as these aliases alone show them, so that an alias left out gives nothing away."""
     oldest_first = tuple(sorted(aliases, key=lambda alias: alias.id))
     return _described(person_id, oldest_first, _proper_name(oldest_first, mailmaps), tuple(extra_bots))
 
@@ -27,7 +28,7 @@ def describe_person(
 @lru_cache(2**14)  # everyone is described again after each sync, and few have changed
 def _described(person_id: int, aliases: tuple[Alias, ...], proper_name: str | None, bots: tuple[str, ...]) -> Person:
     login, account_id = _newest_account(aliases)
-    name = proper_name or _usual_name(aliases) or login or _last_resort(person_id, aliases)
+    name = proper_name or _usual_name(aliases) or login or _fallback_name(person_id, aliases)
     return Person(person_id, name, login, account_id, _mostly_bot(aliases, bots), aliases)
 
 
@@ -36,16 +37,16 @@ def _uses(alias: Alias) -> int:
 
 
 def _newest_account(aliases: Sequence[Alias]) -> tuple[str | None, int | None]:
-    """The login and id from GitHub's own answer, which is current, or else from the latest noreply address."""
+    """Return the login and id from GitHub's own answer, which is current, or else from the latest noreply address."""
     login = account_id = None
-    for alias in sorted(aliases, key=_currency, reverse=True):
+    for alias in sorted(aliases, key=_recency, reverse=True):
         noreply = parse_noreply(alias.email)
         login = login or alias.login or (noreply.login if noreply else None)
         account_id = account_id or alias.account_id or (noreply.account_id if noreply else None)
     return login, account_id
 
 
-def _currency(alias: Alias) -> tuple[bool, float, int]:
+def _recency(alias: Alias) -> tuple[bool, float, int]:
     return bool(alias.login), alias.last_used.timestamp() if alias.last_used else float("-inf"), alias.id
 
 
@@ -73,8 +74,11 @@ def _is_initials(name: str) -> bool:
     return len(name) <= 2 and name.isascii()
 
 
-def _last_resort(person_id: int, aliases: Sequence[Alias]) -> str:
-    """Even `root` says more than a number. A mailbox is not used, as it gives most of an address away."""
+def _fallback_name(person_id: int, aliases: Sequence[Alias]) -> str:
+    """Name a person who has no usable name.
+
+    Even `root` says more than a number. A mailbox is not used, as it gives most of an address away.
+    """
     return next((name for alias in aliases if (name := _without_addresses(alias.name))), f"Contributor {person_id}")
 
 
@@ -83,5 +87,54 @@ def _without_addresses(name: str) -> str:
 
 
 def _mostly_bot(aliases: Sequence[Alias], extra_bots: Collection[str]) -> bool:
-    """A person merged by hand with a script of theirs stays a person."""
+    """Whether most of the aliases' commits are a bot's.
+
+    A person merged by hand with a script of theirs stays a person.
+    """
     return 2 * sum(_uses(alias) for alias in aliases if is_bot(alias, extra_bots)) > sum(map(_uses, aliases))
+
+
+def account_address(account_id: int) -> str:
+    """Return the stand-in address of the alias that is an account itself."""
+    return f"github:{account_id}"
+
+
+@dataclass(frozen=True, slots=True)
+class AddressBook:
+    accounts: Mapping[int, KnownAccount]
+    owners: Mapping[str, int]
+    """Account ids by address, in lower case."""
+
+    def identify(self, alias: Alias) -> Alias:
+        if not self.accounts:
+            return alias
+        noreply = parse_noreply(alias.email)
+        account = self.accounts.get((noreply and noreply.account_id) or self.owners.get(alias.email.lower(), 0))
+        if account is None:
+            return alias
+        if alias.email == account_address(account.id):
+            alias = replace(
+                alias, name=(account.login if account.bot else account.name or account.login) or "", email=""
+            )
+        return replace(alias, account_id=account.id, login=account.login)
+
+
+def describe_people(
+    aliases: Iterable[tuple[Alias, Membership]],
+    mailmaps: Mapping[int, Mailmap],
+    extra_bots: Collection[str],
+    accounts: Mapping[int, KnownAccount],
+    looked_up: Collection[int],
+) -> Iterator[Person]:
+    groups = defaultdict(list)
+    for alias, membership in aliases:
+        groups[membership.person_id].append(alias)
+    claimed = {account.login.lower() for account in accounts.values() if account.login}
+    for person_id, group in groups.items():
+        person = describe_person(person_id, group, mailmaps, extra_bots)
+        if account := accounts.get(person.account_id or 0):
+            was_looked_up = any(alias.account_id in looked_up for alias in group)
+            person = replace(person, login=account.login, account=account, was_looked_up=was_looked_up)
+            yield replace(person, bot=True) if account.bot else person
+        else:
+            yield replace(person, login=None) if (person.login or "").lower() in claimed else person

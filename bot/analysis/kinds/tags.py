@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from bot.analysis.messages import Subject
-from bot.records import Kind, Verdict
+from bot.records import Classification, Kind
 
 _TAG_WORDS = {
     Kind.FEATURE: "feat feats feature features featrue newfeature enh enhancement add added new 功能 新增 新功能 特性",
@@ -52,26 +52,26 @@ _AREA_LABELS = frozenset({Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD})
 
 @lru_cache(4096)
 def tagged_kind(word: str) -> Kind | None:
-    """The kind that a tag names, or None for an area such as `scheduler` or a catch-all such as `Misc`."""
+    """Return the kind that a tag names, or None for an area such as `scheduler` or a catch-all such as `Misc`."""
     # In `CI/Build` and `docs/api` the first part says what changed.
     first = re.split(r"[/+|]", word.lower(), maxsplit=1)[0]
     return _KIND_OF_WORD.get("".join(filter(str.isalnum, first)))
 
 
-def declared_in_subject(line: str, subject: Subject) -> Verdict | None:
+def declared_in_subject(line: str, subject: Subject) -> Classification | None:
     brackets = sorted(subject.brackets, key=lambda tag: tagged_kind(tag) not in _INTENTS)
     # Some write `parser(fix):` for `fix(parser):`.
     scopes = [scope for scope in subject.scopes if scope.lower() in {"feat", "fix"}]
     for tag in (*subject.prefixes, *brackets, *scopes, *_BRANCH_PREFIX.findall(subject.statement)):
         if kind := tagged_kind(tag):
-            return Verdict(kind, f"tagged “{tag}”")
+            return Classification(kind, f"tagged “{tag}”")
     if (emoji := _EMOJI.match(line)) and emoji[0] in _KIND_OF_EMOJI:
-        return Verdict(_KIND_OF_EMOJI[emoji[0]], f"tagged {emoji[0]}")
+        return Classification(_KIND_OF_EMOJI[emoji[0]], f"tagged {emoji[0]}")
     return None
 
 
-def declared_in_labels(labels: Iterable[str], *, code_changed: bool) -> Verdict | None:
-    """The kind on which a pull request's labels agree."""
+def declared_in_labels(labels: Iterable[str], *, code_changed: bool) -> Classification | None:
+    """Return the kind on which a pull request's labels agree."""
     declared = {
         kind: label
         for label in labels
@@ -83,4 +83,4 @@ def declared_in_labels(labels: Iterable[str], *, code_changed: bool) -> Verdict 
     if len(kinds) != 1:
         return None
     (kind,) = kinds
-    return Verdict(kind, f"labelled “{declared[kind]}”")
+    return Classification(kind, f"labelled “{declared[kind]}”")

@@ -1,4 +1,4 @@
-"""Tells a subject that says nothing from one that says what was done."""
+"""Tell a subject that says nothing from one that says what was done."""
 
 import re
 from functools import lru_cache
@@ -24,13 +24,13 @@ _SAYS_NOTHING = _FILLER | _EMPTY_NOUNS | _EMPTY_ACTS
 _WORD = re.compile(r"[\w./#-]*\w")
 _FILE_OR_NUMBER = re.compile(r"[\w./-]*\.[a-z]\w{0,9}|[#v]?[\d.]+|[a-z]")
 _CHINESE_FILLER = re.compile("更新|修改|提交|优化|调整|完善|修复|一些|一下|部分|代码|文件|问题|细节|若干|小|了")
-_LONGEST = 120
+_MAX_VAGUE_LENGTH = 120
 
 
 @lru_cache(8192)
 def is_vague(statement: str) -> bool:
     """Whether a statement leaves its reader no wiser: "wip", "Update foo.py", "Minor patches for the client"."""
-    if len(statement) > _LONGEST:
+    if len(statement) > _MAX_VAGUE_LENGTH:
         return False
     text = statement.lower()
     words = _WORD.findall(text if text.isascii() else _CHINESE_FILLER.sub(" ", text))

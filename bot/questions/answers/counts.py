@@ -5,18 +5,18 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from bot.analysis.entries import Entry
+from bot.analysis.expertise import CommitRow
 from bot.analysis.periods import Period, month_label
 from bot.analysis.statistics import percentage
-from bot.questions.answer import Answer, Listing, Suggestion
-from bot.questions.answers.inquiry import MOST_LISTED, Inquiry, during, rest_of
-from bot.questions.query import Measure, Want
+from bot.questions.answer import Answer, AnswerList, Suggestion
+from bot.questions.answers.inquiry import MAX_LISTED, AnswerContext, during, rest_of
+from bot.questions.query import Intent, Measure
 from bot.records import Kind
-from bot.writing.nouns import NOUNS
-from bot.writing.prose import Prose, cite, counted, joined, prose, strong
+from bot.writing.nouns import KINDS
+from bot.writing.prose import Prose, cite, joined, pluralize, prose, strong
 from bot.writing.pulls import pull_reference
 
-_MOST_MONTHS = 24
+_MAX_MONTHS = 24
 _FROM_GITHUB = {Measure.REVIEWS: "reviews", Measure.PULL_REQUESTS: "pull requests"}
 _LINE_VERBS = {Measure.LINES: "changed", Measure.ADDED: "added", Measure.DELETED: "deleted"}
 _LINES_RULE = (
@@ -41,11 +41,11 @@ _KIND_RULE = (
 class _Figure(NamedTuple):
     value: int | None
     statement: Prose
-    entries: list[Entry]
+    entries: list[CommitRow]
     links: Prose = ()
 
 
-async def count(inquiry: Inquiry) -> Answer:
+async def count(inquiry: AnswerContext) -> Answer:
     figure = await _figure(inquiry)
     if figure.value is None and inquiry.query.measure in _FROM_GITHUB:
         return _never_read(inquiry)
@@ -58,7 +58,7 @@ async def count(inquiry: Inquiry) -> Answer:
     return answer
 
 
-async def comparison(inquiry: Inquiry) -> Answer:
+async def comparison(inquiry: AnswerContext) -> Answer:
     query = inquiry.query
     assert query.period and query.against
     other = replace(inquiry, query=replace(query, period=query.against))
@@ -71,20 +71,22 @@ async def comparison(inquiry: Inquiry) -> Answer:
     lead = prose(this.statement, f", against {that.value:,}{during(query.against)}: {change}.")
     lines = [await _outline(inquiry, query.period, this.entries), await _outline(inquiry, query.against, that.entries)]
     both = sorted({*this.entries, *that.entries}, key=lambda entry: (entry.landed_at, entry.sha))
-    return inquiry.answer(lead, both, Listing(lines), value=abs(gap) if query.want is Want.DIFFERENCE else this.value)
+    return inquiry.answer(
+        lead, both, AnswerList(lines), value=abs(gap) if query.want is Intent.DIFFERENCE else this.value
+    )
 
 
-async def months(inquiry: Inquiry) -> Answer:
+async def months(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
     active = inquiry.by_month(entries)
-    shown = sorted(active, reverse=True)[:_MOST_MONTHS]
+    shown = sorted(active, reverse=True)[:_MAX_MONTHS]
     lines = [await _outline(inquiry, Period.month_of(month), active[month]) for month in shown]
-    lead = prose(inquiry.landed(len(entries)), f", over {counted(len(active), 'active month')}:")
-    return inquiry.answer(lead, entries, Listing([*lines, *rest_of(len(active), len(shown))]), value=len(active))
+    lead = prose(inquiry.landed(len(entries)), f", over {pluralize(len(active), 'active month')}:")
+    return inquiry.answer(lead, entries, AnswerList([*lines, *rest_of(len(active), len(shown))]), value=len(active))
 
 
-async def busiest(inquiry: Inquiry) -> Answer:
+async def busiest(inquiry: AnswerContext) -> Answer:
     """Or the quietest active month. Of two that are level, the later wins."""
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
@@ -94,8 +96,8 @@ async def busiest(inquiry: Inquiry) -> Answer:
     def size(month: date) -> int:
         return sum(entry.lines for entry in active[month]) if by_lines else len(active[month])
 
-    month = (max if inquiry.query.want is Want.BUSIEST else min)(sorted(active, reverse=True), key=size)
-    amount = counted(size(month), "line") if by_lines else inquiry.amount(size(month))
+    month = (max if inquiry.query.want is Intent.BUSIEST else min)(sorted(active, reverse=True), key=size)
+    amount = pluralize(size(month), "line") if by_lines else inquiry.amount(size(month))
     owner = f"{inquiry.subject}’s" if inquiry.person else "The"
     lead = prose(
         f"{owner} {inquiry.query.want} active month", inquiry.scope(), f" was {month_label(month)}, with {amount}."
@@ -104,27 +106,27 @@ async def busiest(inquiry: Inquiry) -> Answer:
     return replace(answer, month=Period.month_of(month))
 
 
-async def average(inquiry: Inquiry) -> Answer:
+async def average(inquiry: AnswerContext) -> Answer:
     figure = await _figure(inquiry)
     if not figure.entries or figure.value is None:
         return await count(inquiry)
     active = len(inquiry.by_month(figure.entries))
     mean = round(figure.value / active, 1)
-    lead = prose(figure.statement, f": {mean:g} a month, over {counted(active, 'active month')}.")
+    lead = prose(figure.statement, f": {mean:g} a month, over {pluralize(active, 'active month')}.")
     return inquiry.answer(lead, figure.entries, value=mean)
 
 
-async def kinds(inquiry: Inquiry) -> Answer:
+async def kinds(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
     lines = []
     for kind, number in Counter(entry.kind for entry in entries).most_common():
         latest = await inquiry.facts.commits([entry for entry in entries if entry.kind is kind][-1:])
-        lines.append(prose(counted(number, *NOUNS[kind]), ", the latest" * (number > 1), cite(latest)))
-    return inquiry.answer(prose(inquiry.landed(len(entries)), ":"), entries, Listing(lines), value=len(entries))
+        lines.append(prose(KINDS[kind].noun.amount(number), ", the latest" * (number > 1), cite(latest)))
+    return inquiry.answer(prose(inquiry.landed(len(entries)), ":"), entries, AnswerList(lines), value=len(entries))
 
 
-async def why(inquiry: Inquiry) -> Answer:
+async def why(inquiry: AnswerContext) -> Answer:
     query = inquiry.query
     if query.topic.startswith("#"):
         inquiry = replace(inquiry, query=replace(query, kinds=()))
@@ -134,17 +136,17 @@ async def why(inquiry: Inquiry) -> Answer:
     by_lines = query.measure in _LINE_VERBS
     ordered = sorted(figure.entries, key=lambda entry: -entry.lines) if by_lines else figure.entries[::-1]
     lines = [
-        inquiry.line(commit, counted(entry.lines, "line") if by_lines else f"{commit.kind}: {commit.kind_reason}")
-        for entry, commit in zip(ordered, await inquiry.facts.commits(ordered[:MOST_LISTED]), strict=False)
+        inquiry.line(commit, pluralize(entry.lines, "line") if by_lines else f"{commit.kind}: {commit.kind_reason}")
+        for entry, commit in zip(ordered, await inquiry.facts.commits(ordered[:MAX_LISTED]), strict=False)
     ]
     rules = joined([_RULES[query.measure], _KIND_RULE if query.kinds or query.measure is Measure.SHARE else ""])
-    evidence = Listing([*lines, *rest_of(len(ordered), MOST_LISTED)])
+    evidence = AnswerList([*lines, *rest_of(len(ordered), MAX_LISTED)])
     return inquiry.answer(
         prose(figure.statement, figure.links, "."), figure.entries, rules, evidence, value=figure.value
     )
 
 
-async def _figure(inquiry: Inquiry) -> _Figure:
+async def _figure(inquiry: AnswerContext) -> _Figure:
     measure, who, scope = inquiry.query.measure, inquiry.subject, inquiry.scope()
     if measure in _FROM_GITHUB:
         return await _pulls(inquiry)
@@ -154,24 +156,24 @@ async def _figure(inquiry: Inquiry) -> _Figure:
     across = prose(f", in {inquiry.amount(len(entries))}") if entries else ()
     if measure in _LINE_VERBS:
         value = sum(getattr(entry, measure) for entry in entries)
-        return _Figure(value, prose(f"{who} {_LINE_VERBS[measure]} {counted(value, 'line')}", scope, across), entries)
+        return _Figure(value, prose(f"{who} {_LINE_VERBS[measure]} {pluralize(value, 'line')}", scope, across), entries)
     if measure is Measure.FILES:
         where = {entry.id: entry.repository for entry in entries}
         value = len({(where[edit.entry], edit.path) for edit in await inquiry.facts.edits(inquiry.query, entries)})
-        return _Figure(value, prose(f"{who} changed {counted(value, 'file')}", scope, across), entries)
+        return _Figure(value, prose(f"{who} changed {pluralize(value, 'file')}", scope, across), entries)
     if measure is Measure.MONTHS:
         active = inquiry.by_month(entries)
         span = f", from {month_label(min(active))} to {month_label(max(active))}" if len(active) > 1 else ""
-        statement = prose(f"{who} landed {inquiry.noun()}", scope, f" in {counted(len(active), 'month')}{span}")
+        statement = prose(f"{who} landed {inquiry.noun()}", scope, f" in {pluralize(len(active), 'month')}{span}")
         return _Figure(len(active), statement, entries)
     if measure is Measure.PEOPLE:
         value = len(inquiry.by_person(entries))
-        statement = prose(f"{counted(value, 'person', 'people')} landed {inquiry.amount(len(entries))}", scope)
+        statement = prose(f"{pluralize(value, 'person', 'people')} landed {inquiry.amount(len(entries))}", scope)
         return _Figure(value, statement, entries)
     return _Figure(len(entries), inquiry.landed(len(entries)), entries)
 
 
-async def _share(inquiry: Inquiry) -> _Figure:
+async def _share(inquiry: AnswerContext) -> _Figure:
     """Feature share; or, asked of another kind, that kind's share of all commits."""
     wanted = inquiry.query.kinds
     entries = await inquiry.facts.entries(replace(inquiry.query, kinds=()))
@@ -182,32 +184,32 @@ async def _share(inquiry: Inquiry) -> _Figure:
     entries = [entry for entry in entries if entry.kind in (Kind.FEATURE, Kind.BUG)]
     features = sum(entry.kind is Kind.FEATURE for entry in entries)
     share = percentage(features, len(entries))
-    both = f"{counted(features, 'feature')} and {counted(len(entries) - features, 'fix', 'fixes')}"
+    both = f"{pluralize(features, 'feature')} and {pluralize(len(entries) - features, 'fix', 'fixes')}"
     result = ", so there is no feature share" if share is None else f", a feature share of {share}%"
     return _Figure(share, prose(f"{inquiry.subject} landed {both}", inquiry.scope(), result), entries)
 
 
-async def _pulls(inquiry: Inquiry) -> _Figure:
+async def _pulls(inquiry: AnswerContext) -> _Figure:
     if (pulls := await inquiry.facts.pulls(inquiry.query)) is None:
         return _Figure(None, (), [])
     verb = "reviewed" if inquiry.query.measure is Measure.REVIEWS else "merged"
-    links = joined([pull_reference(pull) for pull in pulls[::-1][:MOST_LISTED]], ", ")
-    statement = prose(f"{inquiry.subject} {verb} {counted(len(pulls), 'pull request')}", inquiry.scope())
+    links = joined([pull_reference(pull) for pull in pulls[::-1][:MAX_LISTED]], ", ")
+    statement = prose(f"{inquiry.subject} {verb} {pluralize(len(pulls), 'pull request')}", inquiry.scope())
     return _Figure(
-        len(pulls), statement, [], prose(" (", links, ", …" * (len(pulls) > MOST_LISTED), ")") if pulls else ()
+        len(pulls), statement, [], prose(" (", links, ", …" * (len(pulls) > MAX_LISTED), ")") if pulls else ()
     )
 
 
-def _never_read(inquiry: Inquiry) -> Answer:
+def _never_read(inquiry: AnswerContext) -> Answer:
     what = _FROM_GITHUB[inquiry.query.measure]
     lead = prose(f"I cannot tell: {what} come from GitHub, which I have not read for these repositories.")
     instead = Suggestion("Count commits instead", "and how many commits?")
     return Answer(lead, answered=False, suggestions=[instead])
 
 
-async def _outline(inquiry: Inquiry, period: Period, entries: list[Entry]) -> Prose:
+async def _outline(inquiry: AnswerContext, period: Period, entries: list[CommitRow]) -> Prose:
     tally = Counter(entry.kind for entry in entries)
-    mix = [counted(tally[kind], *NOUNS[kind]) for kind in (Kind.FEATURE, Kind.BUG) if not inquiry.query.kinds]
+    mix = [KINDS[kind].noun.amount(tally[kind]) for kind in (Kind.FEATURE, Kind.BUG) if not inquiry.query.kinds]
     largest = await inquiry.facts.commits(sorted(entries, key=lambda entry: -entry.lines)[:1])
-    lines = prose(counted(sum(entry.lines for entry in entries), "line"), cite(largest)) if entries else ()
+    lines = prose(pluralize(sum(entry.lines for entry in entries), "line"), cite(largest)) if entries else ()
     return joined([strong(period.label), inquiry.amount(len(entries)), *(mix if entries else ()), lines], " · ")

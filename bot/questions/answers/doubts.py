@@ -2,49 +2,49 @@
 
 from collections.abc import Sequence
 
-from bot.analysis.period_words import BadPeriod
+from bot.analysis.period_parser import BadPeriod
 from bot.questions.answer import Answer, Suggestion
-from bot.questions.query import Doubt, Memory, Trouble
-from bot.questions.world import World
+from bot.questions.query import Clarification, ConversationState, Reason
+from bot.questions.world import ParseContext
 from bot.records import Person
 from bot.writing.people import as_candidate
 from bot.writing.prose import prose, shortened
 
-_MOST_CHOICES = 8
+_MAX_CHOICES = 8
 _REPLIES = {
-    Trouble.UNCLEAR: "I did not follow that. I can say what someone did, count it, or find who knows a topic.",
-    Trouble.GREETING: "Ask me what someone did, how much of it, or who knows a topic or a path. I link the commits.",
-    Trouble.UNKNOWN_PERSON: "I know nobody called “{words}”; check the spelling, or give a login.",
-    Trouble.WHICH_PERSON: "“{words}” could be more than one person; which do you mean?",
-    Trouble.SEVERAL_PEOPLE: "I answer about one person at a time; who first?",
-    Trouble.WHO_ARE_YOU: "I do not know which contributor you are; what is your name or login in git?",
-    Trouble.UNLINKED_MENTION: "I do not know which contributor that is; what is their name or login in git?",
-    Trouble.NEEDS_PERSON: "Who do you mean? Give a name or a login.",
-    Trouble.NEEDS_PERIOD: "Which period do you mean? Name it, as in “June 2026” or “Q1 against Q2”.",
-    Trouble.NEEDS_TOPIC: "About what? Name a topic, a folder or a file.",
-    Trouble.UNKNOWN_REPOSITORY: "I see no repository called “{words}”; check its name.",
-    Trouble.EXCLUSION: "I can leave out kinds of commit and repositories, but nothing else; ask for what you do want.",
-    Trouble.THRESHOLD: "I cannot pick commits by size; ask for the five biggest or smallest instead.",
-    Trouble.OUT_OF_SIGHT: "What this conversation was about is not something that I can show here; ask afresh.",
-    Trouble.RANKING: "I do not rank or judge people: commits show what changed, not what someone is worth.",
-    Trouble.EMPLOYMENT: "I do not advise on pay, promotion, hiring or firing: commits are too small a part of a job.",
-    Trouble.UNKNOWABLE: "I cannot tell that from commits, pull requests and reviews, which are all that I see.",
+    Reason.UNCLEAR: "I did not follow that. I can say what someone did, count it, or find who knows a topic.",
+    Reason.GREETING: "Ask me what someone did, how much of it, or who knows a topic or a path. I link the commits.",
+    Reason.UNKNOWN_PERSON: "I know nobody called “{words}”; check the spelling, or give a login.",
+    Reason.WHICH_PERSON: "“{words}” could be more than one person; which do you mean?",
+    Reason.SEVERAL_PEOPLE: "I answer about one person at a time; who first?",
+    Reason.WHO_ARE_YOU: "I do not know which contributor you are; what is your name or login in git?",
+    Reason.UNLINKED_MENTION: "I do not know which contributor that is; what is their name or login in git?",
+    Reason.NEEDS_PERSON: "Who do you mean? Give a name or a login.",
+    Reason.NEEDS_PERIOD: "Which period do you mean? Name it, as in “June 2026” or “Q1 against Q2”.",
+    Reason.NEEDS_TOPIC: "About what? Name a topic, a folder or a file.",
+    Reason.UNKNOWN_REPOSITORY: "I see no repository called “{words}”; check its name.",
+    Reason.EXCLUSION: "I can leave out kinds of commit and repositories, but nothing else; ask for what you do want.",
+    Reason.THRESHOLD: "I cannot pick commits by size; ask for the five biggest or smallest instead.",
+    Reason.NOT_VISIBLE: "What this conversation was about is not something that I can show here; ask afresh.",
+    Reason.RANKING: "I do not rank or judge people: commits show what changed, not what someone is worth.",
+    Reason.EMPLOYMENT: "I do not advise on pay, promotion, hiring or firing: commits are too small a part of a job.",
+    Reason.UNKNOWABLE: "I cannot tell that from commits, pull requests and reviews, which are all that I see.",
 }
-_ASKING_BACK = {Trouble.WHO_ARE_YOU, Trouble.UNLINKED_MENTION, Trouble.NEEDS_PERSON, Trouble.UNKNOWN_PERSON}
+_ASKING_BACK = {Reason.WHO_ARE_YOU, Reason.UNLINKED_MENTION, Reason.NEEDS_PERSON, Reason.UNKNOWN_PERSON}
 
 
-def express(doubt: Doubt, memory: Memory, world: World) -> Answer:
+def clarification_answer(doubt: Clarification, memory: ConversationState, world: ParseContext) -> Answer:
     words = shortened(doubt.words, 60)
-    text = str(BadPeriod(words)) if doubt.trouble is Trouble.BAD_PERIOD else _REPLIES[doubt.trouble].format(words=words)
+    text = str(BadPeriod(words)) if doubt.trouble is Reason.BAD_PERIOD else _REPLIES[doubt.trouble].format(words=words)
     if doubt.candidates:
         text = text.replace("check the spelling, or give a login.", "did you mean one of these?")
-        return Answer(prose(text), answered=False, suggestions=list(map(_choice, doubt.candidates[:_MOST_CHOICES])))
+        return Answer(prose(text), answered=False, suggestions=list(map(_choice, doubt.candidates[:_MAX_CHOICES])))
     return Answer(
         prose(text), answered=False, suggestions=() if doubt.trouble in _ASKING_BACK else nearby(memory, world)
     )
 
 
-def nearby(memory: Memory, world: World) -> Sequence[Suggestion]:
+def nearby(memory: ConversationState, world: ParseContext) -> Sequence[Suggestion]:
     """Questions that are sure to be understood from where the conversation stands."""
     if memory.person and world.directory.by_id(memory.person):
         questions = ["What did they work on?", "What was their biggest change?", "Who do they work with?"]

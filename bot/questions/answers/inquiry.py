@@ -5,27 +5,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, tzinfo
 
-from bot.analysis.entries import Entry
+from bot.analysis.expertise import CommitRow
+from bot.analysis.period_parser import EPOCH
 from bot.analysis.periods import Period, day_label
-from bot.questions.answer import Answer, Listing
-from bot.questions.facts import Facts
+from bot.questions.answer import Answer, AnswerList
+from bot.questions.facts import AnswerData
 from bot.questions.query import Measure, Query
-from bot.questions.reading.calendar import DAWN
 from bot.questions.topic import is_path, is_reference
-from bot.questions.world import World
+from bot.questions.world import ParseContext
 from bot.records import Commit, Kind, Person
 from bot.writing.clauses import retell
-from bot.writing.nouns import NOUNS
-from bot.writing.prose import Part, Prose, capitalized, code, counted, joined, listed, plain, prose, reference
+from bot.writing.nouns import KINDS
+from bot.writing.prose import Part, Prose, capitalized, code, joined, listed, plain, pluralize, prose, reference
 
-MOST_LISTED = 10
+MAX_LISTED = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Inquiry:
+class AnswerContext:
     query: Query
-    world: World
-    facts: Facts
+    world: ParseContext
+    facts: AnswerData
     zone: tzinfo
     shows_quality: bool
     """Never where anyone but the asker will read the answer."""
@@ -42,13 +42,13 @@ class Inquiry:
     def repository_names(self) -> list[str]:
         return [each.name for each in self.world.repositories if each.id in self.query.repositories]
 
-    async def entries(self) -> list[Entry]:
+    async def entries(self) -> list[CommitRow]:
         return await self.facts.entries(self.query)
 
-    def author_of(self, commit: Entry | Commit) -> Person:
+    def author_of(self, commit: CommitRow | Commit) -> Person:
         return self.world.directory.owner_of(commit.author)
 
-    def by_person(self, entries: Iterable[Entry]) -> list[tuple[Person, list[Entry]]]:
+    def by_person(self, entries: Iterable[CommitRow]) -> list[tuple[Person, list[CommitRow]]]:
         """In the order of their names, which ranks nobody."""
         groups = defaultdict(list)
         for entry in entries:
@@ -56,10 +56,10 @@ class Inquiry:
         people = [(self.author_of(own[0]), own) for own in groups.values()]
         return sorted(people, key=lambda pair: (pair[0].name.casefold(), pair[0].id))
 
-    def day_of(self, commit: Entry | Commit) -> date:
+    def day_of(self, commit: CommitRow | Commit) -> date:
         return commit.landed_at.astimezone(self.zone).date()
 
-    def by_month(self, entries: Iterable[Entry]) -> dict[date, list[Entry]]:
+    def by_month(self, entries: Iterable[CommitRow]) -> dict[date, list[CommitRow]]:
         months = defaultdict(list)
         for entry in entries:
             months[self.day_of(entry).replace(day=1)].append(entry)
@@ -68,9 +68,9 @@ class Inquiry:
     def noun(self, count: int = 2) -> str:
         kinds = self.query.kinds
         if len(kinds) > len(Kind) / 2:
-            others = listed([NOUNS[kind][1] for kind in Kind if kind not in kinds])
+            others = listed([KINDS[kind].noun.plural for kind in Kind if kind not in kinds])
             return f"commit{'s' * (count != 1)} other than {plain(others)}"
-        names = [NOUNS[kind][count != 1] for kind in kinds] or [f"commit{'s' * (count != 1)}"]
+        names = [KINDS[kind].noun.form(count) for kind in kinds] or [f"commit{'s' * (count != 1)}"]
         return plain(listed(names, " or " if count < 2 else " and "))
 
     def amount(self, count: int) -> str:
@@ -97,12 +97,12 @@ class Inquiry:
         where = "" if len(self.repository_names or self.world.repositories) == 1 else commit.repository
         return joined([told, by, where, day_label(self.day_of(commit)), *remarks], " · ")
 
-    async def listing(self, entries: Sequence[Entry], most: int = MOST_LISTED) -> Listing:
+    async def listing(self, entries: Sequence[CommitRow], most: int = MAX_LISTED) -> AnswerList:
         lines = [self.line(commit) for commit in await self.facts.commits(entries[:most])]
-        return Listing([*lines, *rest_of(len(entries), most)])
+        return AnswerList([*lines, *rest_of(len(entries), most)])
 
     def answer(
-        self, lead: Prose, entries: Sequence[Entry], *body: Prose | Listing, value: int | float | None = None
+        self, lead: Prose, entries: Sequence[CommitRow], *body: Prose | AnswerList, value: int | float | None = None
     ) -> Answer:
         """About the query's person, and resting on `entries`, which come oldest first."""
         people = [self.person] if self.person else []
@@ -113,7 +113,7 @@ class Inquiry:
 
 
 def during(period: Period) -> str:
-    if period.start == DAWN:
+    if period.start == EPOCH:
         return f" up to {day_label(period.end)}"
     if period.start == period.end:
         return f" on {period.label}"
@@ -121,4 +121,4 @@ def during(period: Period) -> str:
 
 
 def rest_of(total: int, shown: int, noun: str = "more") -> list[Prose]:
-    return [prose(f"and {counted(total - shown, noun, noun)}")] if total > shown else []
+    return [prose(f"and {pluralize(total - shown, noun, noun)}")] if total > shown else []

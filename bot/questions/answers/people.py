@@ -6,50 +6,50 @@ from dataclasses import replace
 from datetime import timedelta
 from posixpath import commonpath, dirname
 
-from bot.analysis.entries import Entry, familiarity, living_files
+from bot.analysis.expertise import CommitRow, familiarity, living_files
 from bot.analysis.periods import Period, day_label, month_label
-from bot.questions.answer import Answer, Listing
-from bot.questions.answers.inquiry import MOST_LISTED, Inquiry, rest_of
+from bot.questions.answer import Answer, AnswerList
+from bot.questions.answers.inquiry import MAX_LISTED, AnswerContext, rest_of
 from bot.records import Person
-from bot.writing.prose import Prose, cite, code, counted, joined, prose, reference, strong
+from bot.writing.prose import Prose, cite, code, joined, pluralize, prose, reference, strong
 
-_MOST_EXPERTS = 5
-_MOST_NAMED = 30
+_MAX_EXPERTS = 5
+_MAX_NAMED = 30
 _NEW_FOR = timedelta(days=90)
 
 
-async def experts(inquiry: Inquiry) -> Answer:
+async def experts(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return replace(inquiry.nothing(), value=None)
     everyone = inquiry.by_person(entries)
     # Measured from the subject's own latest commit, so that the order does not drift while nothing lands.
-    ranked = sorted(everyone, key=lambda pair: -familiarity(pair[1], entries[-1].landed_at))[:_MOST_EXPERTS]
+    ranked = sorted(everyone, key=lambda pair: -familiarity(pair[1], entries[-1].landed_at))[:_MAX_EXPERTS]
     lines = []
     for person, own in ranked:
         latest = cite(await inquiry.facts.commits(own[-1:]))
-        size = f"{inquiry.amount(len(own))}, {counted(sum(entry.lines for entry in own), 'line')}"
+        size = f"{inquiry.amount(len(own))}, {pluralize(sum(entry.lines for entry in own), 'line')}"
         lines.append(
             prose(strong(person.name), f" · {size}, the latest in {month_label(inquiry.day_of(own[-1]))}", latest)
         )
-    basis = f"{inquiry.amount(len(entries))} by {counted(len(everyone), 'person', 'people')}"
+    basis = f"{inquiry.amount(len(entries))} by {pluralize(len(everyone), 'person', 'people')}"
     lead = prose(f"Ask {ranked[0][0].name} first. Going by the depth and recency of {basis}", inquiry.scope(), ":")
-    return replace(inquiry.answer(lead, entries, Listing(lines)), people=[person for person, _ in ranked])
+    return replace(inquiry.answer(lead, entries, AnswerList(lines)), people=[person for person, _ in ranked])
 
 
-async def contributors(inquiry: Inquiry) -> Answer:
+async def contributors(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
     everyone = inquiry.by_person(entries)
-    shown = everyone[:_MOST_NAMED]
+    shown = everyone[:_MAX_NAMED]
     latest = await inquiry.facts.commits([own[-1] for _, own in shown])
     names = [prose(person.name, cite([commit])) for (person, _), commit in zip(shown, latest, strict=True)]
-    lead = f"{counted(len(everyone), 'person', 'people')} landed {inquiry.amount(len(entries))}"
+    lead = f"{pluralize(len(everyone), 'person', 'people')} landed {inquiry.amount(len(entries))}"
     body = prose(joined([*names, *rest_of(len(everyone), len(shown))], ", "), ".")
     answer = inquiry.answer(prose(lead, inquiry.scope(), ". By name, each with their latest:"), entries, body)
     return replace(answer, value=len(everyone), people=[person for person, _ in everyone])
 
 
-async def newcomers(inquiry: Inquiry) -> Answer:
+async def newcomers(inquiry: AnswerContext) -> Answer:
     """With no period, those of the ninety days up to the latest commit."""
     if not (history := await inquiry.facts.entries(replace(inquiry.query, period=None, kinds=()))):
         return inquiry.nothing()
@@ -60,15 +60,15 @@ async def newcomers(inquiry: Inquiry) -> Answer:
     firsts.sort(key=lambda entry: (entry.landed_at, entry.sha))
     lines = [
         joined([strong(inquiry.author_of(commit).name), day_label(inquiry.day_of(commit)), reference(commit)], " · ")
-        for commit in await inquiry.facts.commits(firsts[:_MOST_NAMED])
+        for commit in await inquiry.facts.commits(firsts[:_MAX_NAMED])
     ]
-    who = counted(len(firsts), "person", "people") if firsts else "Nobody"
+    who = pluralize(len(firsts), "person", "people") if firsts else "Nobody"
     lead = prose(f"{who} landed a first commit", inquiry.scope(), ":" if firsts else ".")
-    answer = inquiry.answer(lead, firsts, Listing([*lines, *rest_of(len(firsts), _MOST_NAMED)]), value=len(firsts))
+    answer = inquiry.answer(lead, firsts, AnswerList([*lines, *rest_of(len(firsts), _MAX_NAMED)]), value=len(firsts))
     return replace(answer, people=list(map(inquiry.author_of, firsts)))
 
 
-async def sole_authors(inquiry: Inquiry) -> Answer:
+async def sole_authors(inquiry: AnswerContext) -> Answer:
     """Files that exist now and that one person alone has ever changed, gathered into folders."""
     person = inquiry.person
     whole = replace(inquiry.query, person=None, period=None, kinds=())
@@ -78,29 +78,31 @@ async def sole_authors(inquiry: Inquiry) -> Answer:
     inquiry = replace(inquiry, query=replace(inquiry.query, period=None, kinds=()))
     history = await inquiry.facts.entries(whole)
     owner = {entry.id: inquiry.author_of(entry).id for entry in history}
-    areas: dict[tuple[int, str, str], dict[str, list[Entry]]] = defaultdict(dict)
+    areas: dict[tuple[int, str, str], dict[str, list[CommitRow]]] = defaultdict(dict)
     for (repository, path), file in living_files(history, await inquiry.facts.edits(whole, history)).items():
         author, *others = {owner[entry.id] for entry in file.entries}
         if not others and (person is None or author == person.id):
             areas[author, repository, dirname(path)][path] = file.entries
     ordered = [areas[key] for key in sorted(areas, key=lambda key: (-sum(map(len, areas[key].values())), key))]
-    shown = [await _area(inquiry, files) for files in ordered[:MOST_LISTED]]
+    shown = [await _area(inquiry, files) for files in ordered[:MAX_LISTED]]
     total = sum(map(len, ordered))
     lead = f"Only {person.name if person else 'one person'} has changed {'each of ' * (total > 1 and not person)}"
-    lead = f"{lead}{counted(total, 'file')}" if total else f"I found no file that {lead[0].lower()}{lead[1:].rstrip()}"
-    lines = Listing([*(line for _, line in shown), *rest_of(len(ordered), len(shown), "more folders")])
+    lead = (
+        f"{lead}{pluralize(total, 'file')}" if total else f"I found no file that {lead[0].lower()}{lead[1:].rstrip()}"
+    )
+    lines = AnswerList([*(line for _, line in shown), *rest_of(len(ordered), len(shown), "more folders")])
     behind = {entry.id for files in ordered for own in files.values() for entry in own}
     rests_on = [entry for entry in history if entry.id in behind]
     answer = inquiry.answer(prose(lead, inquiry.scope(), ". The most worked on:" if total else "."), rests_on, lines)
     return replace(answer, value=total, people=answer.people or list({who.id: who for who, _ in shown}.values()))
 
 
-async def _area(inquiry: Inquiry, files: dict[str, list[Entry]]) -> tuple[Person, Prose]:
-    entries: Sequence[Entry] = sorted(
+async def _area(inquiry: AnswerContext, files: dict[str, list[CommitRow]]) -> tuple[Person, Prose]:
+    entries: Sequence[CommitRow] = sorted(
         {entry for own in files.values() for entry in own}, key=lambda e: (e.landed_at, e.sha)
     )
     author = inquiry.author_of(entries[0])
-    size = prose(counted(len(files), "file"), ", ", counted(len(entries), "commit"))
+    size = prose(pluralize(len(files), "file"), ", ", pluralize(len(entries), "commit"))
     latest = cite(await inquiry.facts.commits(entries[-1:]))
     place = code(commonpath(files) or "the top folder")
     return author, joined(

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot.analysis.quality.measures import Measure
-from bot.questions.answer import Answer, Listing
-from bot.questions.answers.inquiry import MOST_LISTED, Inquiry, rest_of
-from bot.writing.prose import cite, counted, joined, prose, strong
+from bot.analysis.quality import QualityMeasure
+from bot.questions.answer import Answer, AnswerList
+from bot.questions.answers.inquiry import MAX_LISTED, AnswerContext, rest_of
+from bot.writing.prose import cite, joined, pluralize, prose, strong
 
 
-async def skills(inquiry: Inquiry) -> Answer:
+async def skills(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
     by_sha = {entry.sha: entry for entry in entries}
@@ -18,17 +18,17 @@ async def skills(inquiry: Inquiry) -> Answer:
         return inquiry.answer(prose(inquiry.landed(len(entries)), ", which show no skill that I know."), entries)
     lines = [
         prose(strong(name), f" · {inquiry.amount(len(own))}", cite(await inquiry.facts.commits(own[:2])))
-        for name, own in list(shown.items())[:MOST_LISTED]
+        for name, own in list(shown.items())[:MAX_LISTED]
     ]
     evidence = {entry.sha for own in shown.values() for entry in own}
     lead = prose(f"{inquiry.subject}’s commits", inquiry.scope(), " show these skills, the strongest first:")
-    listing = Listing([*lines, *rest_of(len(shown), len(lines))])
+    listing = AnswerList([*lines, *rest_of(len(shown), len(lines))])
     return inquiry.answer(lead, [entry for entry in entries if entry.sha in evidence], listing, value=len(shown))
 
 
-async def collaborators(inquiry: Inquiry) -> Answer:
+async def collaborators(inquiry: AnswerContext) -> Answer:
     network = (await inquiry.facts.profile(inquiry.query)).network
-    sharing = counted(network.shared_repositories, "other person", "other people")
+    sharing = pluralize(network.shared_repositories, "other person", "other people")
     others = f"{sharing} landed commits in the same repositories."
     if not network.collaborators:
         return inquiry.answer(
@@ -38,10 +38,10 @@ async def collaborators(inquiry: Inquiry) -> Answer:
     lead = prose(f"{inquiry.subject} worked most closely with these people", inquiry.scope(), ":")
     people = (inquiry.world.directory.by_id(other.id) for other in network.collaborators)
     shas = dict.fromkeys(sha for other in network.collaborators for sha in other.written_together)
-    return Answer(lead, [Listing(lines), prose(others)], None, list(filter(None, people)), list(shas))
+    return Answer(lead, [AnswerList(lines), prose(others)], None, list(filter(None, people)), list(shas))
 
 
-async def quality(inquiry: Inquiry) -> Answer:
+async def quality(inquiry: AnswerContext) -> Answer:
     if not inquiry.shows_quality:
         return Answer(
             prose("I do not show quality or AI usage here; where they are open to you, ask me privately."),
@@ -54,12 +54,14 @@ async def quality(inquiry: Inquiry) -> Answer:
         )
     lines = [
         prose(
-            strong(f"{'Declared AI usage' if measure is Measure.AI_USAGE else measure.title()} {score.percent}%"),
-            f" · of {counted(score.basis, 'commit')}{' (a small sample)' * score.is_small_sample}",
+            strong(
+                f"{'Declared AI usage' if measure is QualityMeasure.AI_USAGE else measure.title()} {score.percent}%"
+            ),
+            f" · of {pluralize(score.basis, 'commit')}{' (a small sample)' * score.is_small_sample}",
         )
         for measure, score in measured.scores.items()
     ]
     lead = prose(f"Measures of {inquiry.subject}’s commits", inquiry.scope(), ", from history alone:")
     caveat = prose("They describe commits, not the person. On the card, Why these numbers shows each commit’s part.")
     shas = dict.fromkeys(finding.sha for score in measured.scores.values() for finding in reversed(score.findings))
-    return replace(inquiry.answer(lead, [], Listing(lines), caveat), shas=list(shas))
+    return replace(inquiry.answer(lead, [], AnswerList(lines), caveat), shas=list(shas))

@@ -4,36 +4,36 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.analysis.entries import Entry
+from bot.analysis.expertise import CommitRow
+from bot.analysis.importance import most_important_first
 from bot.analysis.periods import day_label
-from bot.analysis.substance import most_substantial_first
-from bot.questions.answer import Answer, Listing
-from bot.questions.answers.inquiry import Inquiry
-from bot.questions.query import Want
+from bot.questions.answer import Answer, AnswerList
+from bot.questions.answers.inquiry import AnswerContext
+from bot.questions.query import Intent
 from bot.records import Commit, Kind
 from bot.writing.clauses import retell
-from bot.writing.nouns import NOUNS
-from bot.writing.prose import Prose, cite, counted, joined, listed, prose, sentence, strong
+from bot.writing.nouns import KINDS
+from bot.writing.prose import Prose, cite, joined, listed, pluralize, prose, sentence, strong
 from bot.writing.sentences import focus, narrate
 from bot.writing.themes import find_themes
 
 # Themes are found among so many of the largest commits, which keeps a year of a busy repository quick.
-_MOST_READ = 120
-_MOST_TOLD = 4
-_FEWEST_FOR_THEMES = 5
-_MOST_THEMES = 6
-_MOST_IN_A_THEME = 6
+_MAX_READ = 120
+_MAX_TOLD = 4
+_MIN_FOR_THEMES = 5
+_MAX_THEMES = 6
+_MAX_IN_A_THEME = 6
 _SECTIONS = {"Features.": {Kind.FEATURE}, "Fixes.": {Kind.BUG}, "Also.": set(Kind) - {Kind.FEATURE, Kind.BUG}}
 
 
-async def summary(inquiry: Inquiry) -> Answer:
+async def summary(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
     ranked = await _most_substantial(inquiry, entries)
-    paragraphs = [_themes(ranked, len(entries))] if len(ranked) >= _FEWEST_FOR_THEMES else []
+    paragraphs = [_themes(ranked, len(entries))] if len(ranked) >= _MIN_FOR_THEMES else []
     told: list[Commit] = []
     for label, kinds in _SECTIONS.items():
-        if named := [commit for commit in ranked if commit.kind in kinds][:_MOST_TOLD]:
+        if named := [commit for commit in ranked if commit.kind in kinds][:_MAX_TOLD]:
             more = sum(entry.kind in kinds for entry in entries) - len(named)
             label = "Changes." if label == "Also." and not told else label
             paragraphs.append(joined([strong(label), narrate(named), f"And {more:,} more." if more else ""]))
@@ -41,13 +41,13 @@ async def summary(inquiry: Inquiry) -> Answer:
     people = inquiry.by_person(entries)
     lead = inquiry.landed(len(entries))
     if not inquiry.person and not inquiry.query.team:
-        who = people[0][0].name if len(people) == 1 else counted(len(people), "person", "people")
+        who = people[0][0].name if len(people) == 1 else pluralize(len(people), "person", "people")
         lead = prose(f"{who} landed {inquiry.amount(len(entries))}", inquiry.scope())
     answer = inquiry.answer(prose(lead, _mix(inquiry, entries), "."), entries, *paragraphs, value=len(entries))
     return replace(answer, retold=told)
 
 
-async def listing(inquiry: Inquiry) -> Answer:
+async def listing(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
     lines = await inquiry.listing(entries[::-1], most=20)
@@ -55,17 +55,17 @@ async def listing(inquiry: Inquiry) -> Answer:
     return answer if inquiry.person or len(entries) > 1 else replace(answer, people=[inquiry.author_of(entries[0])])
 
 
-async def extreme(inquiry: Inquiry) -> Answer:
+async def extreme(inquiry: AnswerContext) -> Answer:
     """The first, latest, biggest or smallest. Of two that are the same size, the earlier wins."""
     want = inquiry.query.want
     if not (entries := await inquiry.entries()):
         return replace(inquiry.nothing(), value=None)
-    by_size = want in (Want.BIGGEST, Want.SMALLEST)
+    by_size = want in (Intent.BIGGEST, Intent.SMALLEST)
     if by_size:
-        entries.sort(key=lambda entry: -entry.lines if want is Want.BIGGEST else entry.lines)
-    chosen = (entries[::-1] if want is Want.LATEST else entries)[: inquiry.query.limit]
+        entries.sort(key=lambda entry: -entry.lines if want is Intent.BIGGEST else entry.lines)
+    chosen = (entries[::-1] if want is Intent.LATEST else entries)[: inquiry.query.limit]
     commits = await inquiry.facts.commits(chosen)
-    sizes = [counted(entry.lines, "line") for entry in chosen]
+    sizes = [pluralize(entry.lines, "line") for entry in chosen]
     owner = f"{inquiry.subject}’s" if inquiry.person else "The"
     what = f"{owner} {want} {inquiry.noun(1) if len(chosen) == 1 else inquiry.amount(len(chosen))}"
     if len(chosen) == 1:
@@ -75,7 +75,7 @@ async def extreme(inquiry: Inquiry) -> Answer:
         when = f"{by} landed on {day_label(inquiry.day_of(commit))}{where}, with {sizes[0]}. "
         answer = Answer(prose(what, inquiry.scope(), when, sentence("It ", retell(commit).text, cite([commit]))))
     else:
-        answer = Answer(prose(what, inquiry.scope(), ":"), [Listing(list(map(inquiry.line, commits, sizes)))])
+        answer = Answer(prose(what, inquiry.scope(), ":"), [AnswerList(list(map(inquiry.line, commits, sizes)))])
     authors = {author.id: author for author in map(inquiry.author_of, chosen)}
     return replace(
         answer,
@@ -85,16 +85,16 @@ async def extreme(inquiry: Inquiry) -> Answer:
     )
 
 
-async def self_review(inquiry: Inquiry) -> Answer:
+async def self_review(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
     ranked = await _most_substantial(inquiry, entries)
-    themes = find_themes(ranked, _MOST_THEMES)
+    themes = find_themes(ranked, _MAX_THEMES)
     in_a_theme = {commit.sha for theme in themes for commit in theme.commits}
     groups = [(theme.name, theme.commits) for theme in themes]
     groups.append((prose("Other work" if themes else "What I did"), [c for c in ranked if c.sha not in in_a_theme]))
     sections = [
-        Listing([sentence("I ", retell(commit).text, cite([commit])) for commit in commits[:_MOST_IN_A_THEME]], name)
+        AnswerList([sentence("I ", retell(commit).text, cite([commit])) for commit in commits[:_MAX_IN_A_THEME]], name)
         for name, commits in groups
         if commits
     ]
@@ -103,16 +103,16 @@ async def self_review(inquiry: Inquiry) -> Answer:
     return replace(inquiry.answer(lead, entries, *sections), is_document=True)
 
 
-async def _most_substantial(inquiry: Inquiry, entries: Sequence[Entry]) -> list[Commit]:
-    largest = sorted(entries, key=lambda entry: -entry.lines)[:_MOST_READ]
-    return most_substantial_first(await inquiry.facts.commits(largest))
+async def _most_substantial(inquiry: AnswerContext, entries: Sequence[CommitRow]) -> list[Commit]:
+    largest = sorted(entries, key=lambda entry: -entry.lines)[:_MAX_READ]
+    return most_important_first(await inquiry.facts.commits(largest))
 
 
 def _themes(ranked: Sequence[Commit], total: int) -> Prose:
     return focus(find_themes(ranked, 3), len(ranked), "the work" if total == len(ranked) else "the larger work")
 
 
-def _mix(inquiry: Inquiry, entries: Sequence[Entry]) -> Prose:
+def _mix(inquiry: AnswerContext, entries: Sequence[CommitRow]) -> Prose:
     kinds = Counter(entry.kind for entry in entries)
-    parts = [counted(kinds[kind], *NOUNS[kind]) for kind in (Kind.FEATURE, Kind.BUG) if kinds[kind]]
+    parts = [KINDS[kind].noun.amount(kinds[kind]) for kind in (Kind.FEATURE, Kind.BUG) if kinds[kind]]
     return prose(", including ", listed(parts)) if parts and len(entries) > 1 and not inquiry.query.kinds else ()

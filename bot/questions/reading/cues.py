@@ -1,14 +1,14 @@
 """Marks the words that signal something, and mends them where they are misspelt."""
 
-import re
 from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.analysis.period_words import MONTH_NUMBERS
-from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
-from bot.questions.world import World
+from bot.analysis.period_parser import MONTH_NUMBERS
+from bot.analysis.text import stem
+from bot.questions.reading.tokens import Sentence, TokenRole, claim, words_of
+from bot.questions.world import ParseContext
 from config.vocabulary import words_in
 from config.vocabulary.everyday import EVERYDAY
 from config.vocabulary.names import GIVEN_NAMES
@@ -20,7 +20,7 @@ _TIME_WORDS = words_in("""
     day days week weeks quarter quarters half past prior preceding following today yesterday ytd second third fourth
     2nd 3rd spring summer autumn fall winter current end beginning early
 """)
-_LONGEST_PHRASE = 4
+_MAX_PHRASE_LENGTH = 4
 # A slip is read as one of these before any other word that it is as near to.
 _LIKELIEST = (
     *("what", "how", "many", "who", "commits", "month", "before", "the", "did"),
@@ -29,9 +29,9 @@ _LIKELIEST = (
 
 
 def mark_cues(sentence: Sentence) -> None:
-    for _, run in sentence.runs(_LONGEST_PHRASE):
+    for _, run in sentence.runs(_MAX_PHRASE_LENGTH):
         if cues := _phrases().get(words_of(run)):
-            claim(run, Claim.CUE)
+            claim(run, TokenRole.CUE)
             for token in run:
                 token.cues = cues
 
@@ -47,13 +47,15 @@ def is_common(word: str) -> bool:
 
 def is_everyday(word: str) -> bool:
     """Whether it is ordinary English, in any form, and so a name or a topic only where nothing else fits."""
-    stem = re.sub(r"(?:ies|ied|ier|iest|ily|ally|ly|ing|ed|est|er|es|s)$", "", word)
-    forms = {word, word.removesuffix("s"), word.removesuffix("ly")}
-    forms |= {stem, f"{stem}e", f"{stem}y", re.sub(r"(.)\1$", r"\1", stem)} if stem != word and len(stem) > 2 else set()
-    return any(form in EVERYDAY or form in FILLER for form in forms)
+    return stem(word) in _everyday_stems()
 
 
-def mend_spelling(sentence: Sentence, world: World) -> None:
+@cache
+def _everyday_stems() -> frozenset[str]:
+    return frozenset(map(stem, EVERYDAY | FILLER))
+
+
+def mend_spelling(sentence: Sentence, world: ParseContext) -> None:
     for at, token in sentence.free():
         word = token.word
         if token.quoted or not word.isalpha() or len(word) < 3 or word in _spellings() or _means_something(word, world):
@@ -64,7 +66,7 @@ def mend_spelling(sentence: Sentence, world: World) -> None:
             token.word = mended
 
 
-def _means_something(word: str, world: World) -> bool:
+def _means_something(word: str, world: ParseContext) -> bool:
     names = (word, word.removesuffix("s"))
     is_a_name = any(n in GIVEN_NAMES or world.glossary.partly_named(n) or world.directory.exactly(n) for n in names)
     is_english = is_common(word) or word in EVERYDAY or (is_everyday(word) and len(word) < 6)

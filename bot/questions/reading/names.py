@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from bot.analysis.directory import explicit_login
 from bot.questions.reading.cues import MONTH_WORDS, cues_of, is_common, is_everyday
-from bot.questions.reading.tokens import Claim, Sentence, claim, text_of, words_of
-from bot.questions.world import World
+from bot.questions.reading.tokens import Sentence, TokenRole, claim, text_of, words_of
+from bot.questions.world import ParseContext
 from bot.records import Person
 from bot.writing.grammar import verb_of
 from config.vocabulary.names import GIVEN_NAMES
 from config.vocabulary.questions import BEFORE_A_NAME, BEFORE_A_TOPIC, FILLER, NUMBERS
 
-_LONGEST_NAME = 4
+_MAX_NAME_LENGTH = 4
 _SPELT_OUT = re.compile(r"person:\d+|[^@\s]+@[^@\s]+\.\w+")
 _ONLY_PEOPLE_DO = {"work", "bug", "together", "knows", "reviews", "added", "deleted", "co_authored", "first", "latest"}
 # Ordinary words of a question that are also given names.
@@ -26,15 +26,15 @@ class Mention(NamedTuple):
     """Everyone whom the words could mean."""
 
 
-def person_behind(word: str, world: World) -> Person | None:
+def person_behind(word: str, world: ParseContext) -> Person | None:
     """Resolves `me` and `<@U123>`."""
     return world.directory.by_id(world.links[word]) if word in world.links else None
 
 
-def find_full_names(sentence: Sentence, world: World) -> list[Mention]:
+def find_full_names(sentence: Sentence, world: ParseContext) -> list[Mention]:
     """What can only be a person: several words of a name, a mention, a login with its `@`, an address."""
     found = []
-    for _, run in sentence.runs(_LONGEST_NAME):
+    for _, run in sentence.runs(_MAX_NAME_LENGTH):
         words, text = words_of(run), text_of(run)
         if re.fullmatch(r"<@\w+>", text):
             people = [person] if (person := person_behind(text, world)) else []
@@ -46,12 +46,12 @@ def find_full_names(sentence: Sentence, world: World) -> list[Mention]:
             or not (people := people_named(words, world))
         ):
             continue
-        claim(run, Claim.PERSON)
+        claim(run, TokenRole.PERSON)
         found.append(Mention(text, people))
     return found
 
 
-def find_short_names(sentence: Sentence, world: World, *, someone_is_named: bool) -> list[Mention]:
+def find_short_names(sentence: Sentence, world: ParseContext, *, someone_is_named: bool) -> list[Mention]:
     """Names of one word, known or not. One that is also a month or a topic must stand where a name would."""
     found = [_take(sentence, at, world) for at, token in sentence.free() if _is_plainly_a_name(sentence, at, world)]
     if found or someone_is_named:
@@ -60,7 +60,7 @@ def find_short_names(sentence: Sentence, world: World, *, someone_is_named: bool
     return [_take(sentence, at, world)] if (at := next(doubtful, None)) is not None else []
 
 
-def people_named(words: str, world: World) -> list[Person]:
+def people_named(words: str, world: ParseContext) -> list[Person]:
     """Also with the `s` of a possessive that lost its apostrophe."""
     for spelling in dict.fromkeys((words, words.removesuffix("s") if len(words) > 3 else words)):
         if people := world.directory.exactly(spelling) or world.glossary.partly_named(spelling):
@@ -68,7 +68,7 @@ def people_named(words: str, world: World) -> list[Person]:
     return []
 
 
-def _is_plainly_a_name(sentence: Sentence, at: int, world: World) -> bool:
+def _is_plainly_a_name(sentence: Sentence, at: int, world: ParseContext) -> bool:
     word = sentence.word(at)
     if is_common(word) or is_everyday(word) or len(word) < 2 or word.isdigit() or world.glossary.is_established(word):
         return False
@@ -76,7 +76,7 @@ def _is_plainly_a_name(sentence: Sentence, at: int, world: World) -> bool:
     return not is_topic and not verb_of(word) and bool(people_named(word, world))
 
 
-def _stands_for_a_person(sentence: Sentence, at: int, world: World) -> bool:
+def _stands_for_a_person(sentence: Sentence, at: int, world: ParseContext) -> bool:
     token, before, after = sentence.tokens[at], sentence.word(at - 1), sentence.word(at + 1)
     word = token.word
     if (
@@ -129,14 +129,14 @@ def _follows_a_topic_word(sentence: Sentence, at: int) -> bool:
     return before in BEFORE_A_TOPIC and not sentence.tokens[at].possessive
 
 
-def _take(sentence: Sentence, at: int, world: World) -> Mention:
+def _take(sentence: Sentence, at: int, world: ParseContext) -> Mention:
     """With a strange surname, a known first name is somebody else."""
     run = [sentence.tokens[at]]
     if not run[0].ends_a_clause and _is_surname(sentence, at + 1, world):
         run.append(sentence.tokens[at + 1])
     elif _is_surname(sentence, at - 1, world) and _opens_a_name(sentence, at - 1):
         run.insert(0, sentence.tokens[at - 1])
-    claim(run, Claim.PERSON)
+    claim(run, TokenRole.PERSON)
     return Mention(text_of(run), people_named(words_of(run), world))
 
 
@@ -144,7 +144,7 @@ def _opens_a_name(sentence: Sentence, at: int) -> bool:
     return _sounds_like_a_name(sentence, at) and not sentence.tokens[at].ends_a_clause
 
 
-def _is_surname(sentence: Sentence, at: int, world: World) -> bool:
+def _is_surname(sentence: Sentence, at: int, world: ParseContext) -> bool:
     word = sentence.word(at)
     if not word.isalpha() or sentence.tokens[at].claim or is_common(word) or verb_of(word):
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from bot.questions.reading.tokens import Claim, Sentence, Token
+from bot.questions.reading.tokens import Sentence, Token, TokenRole
 from bot.records import Kind
 from config.vocabulary import words_in
 
@@ -24,24 +24,24 @@ def possible_corrections(text: str) -> Iterator[tuple[str, str]]:
             yield match["meant"], match["denied"]
 
 
-def mark_exclusions(sentence: Sentence) -> frozenset[Claim]:
+def mark_exclusions(sentence: Sentence) -> frozenset[TokenRole]:
     """Gives the sorts of part that are left out. A "not" before a kind is marked to be read as "without"."""
-    excluded: set[Claim] = set()
+    excluded: set[TokenRole] = set()
     for at, token in enumerate(sentence.tokens):
         if not _negates(sentence, at) or not (target := _target(sentence.tokens[at + 1 :])):
             continue
         if target.cues & set(Kind):
             token.cues |= {"without"}
-        elif target.claim and target.claim is not Claim.CUE:
+        elif target.claim and target.claim is not TokenRole.CUE:
             excluded.add(target.claim)
         elif "work" in target.cues and any("who" in earlier.cues for earlier in sentence.tokens[:at]):
-            excluded.add(Claim.CUE)  # "who has not committed?"
+            excluded.add(TokenRole.CUE)  # "who has not committed?"
     return frozenset(excluded)
 
 
 def _negates(sentence: Sentence, at: int) -> bool:
     token = sentence.tokens[at]
-    if token.claim is Claim.TOPIC or any("why" in earlier.cues for earlier in sentence.tokens[:at]):
+    if token.claim is TokenRole.TOPIC or any("why" in earlier.cues for earlier in sentence.tokens[:at]):
         return False
     if token.contracts_not:
         return at > 0  # "didn't Ada fix it?" expects a yes
@@ -49,4 +49,4 @@ def _negates(sentence: Sentence, at: int) -> bool:
 
 
 def _target(rest: list[Token]) -> Token | None:
-    return next(dropwhile(lambda token: token.word in _LINKS and token.claim is not Claim.TIME, rest), None)
+    return next(dropwhile(lambda token: token.word in _LINKS and token.claim is not TokenRole.TIME, rest), None)

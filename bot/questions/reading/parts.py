@@ -5,18 +5,17 @@ from dataclasses import dataclass, replace
 
 from bot.analysis.periods import Period
 from bot.questions.reading import names, places, preamble, topics
-from bot.questions.reading.calendar import covers
 from bot.questions.reading.cues import cues_of, is_common, is_everyday, mark_cues, mend_spelling
 from bot.questions.reading.names import Mention
 from bot.questions.reading.negations import mark_exclusions, possible_corrections
 from bot.questions.reading.times import Times, find_times
-from bot.questions.reading.tokens import Claim, Sentence, Token
-from bot.questions.world import World
+from bot.questions.reading.tokens import Sentence, Token, TokenRole
+from bot.questions.world import ParseContext
 from bot.records import Kind
 from bot.writing.grammar import verb_of
 from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION, ORDINALS, SHAPES
 
-_MOST_LISTED = 25
+_MAX_LISTED = 25
 _ASKS_OF_CHANGE = re.compile(
     r"\bhow (?:did|has|have) .*\b(?:chang|evolv)|\bdid .*\b(?:improve|grow|up|down|rise|fall|drop) (?:from|betw)",
     re.IGNORECASE,
@@ -33,7 +32,7 @@ class Parts:
     times: Times
     kinds: tuple[Kind, ...]
     topic: str
-    excluded: frozenset[Claim]
+    excluded: frozenset[TokenRole]
     """The sorts of part that it asks to leave out, as in "not by Ada"."""
     limit: int | None
     unread: tuple[str, ...]
@@ -55,7 +54,7 @@ class Parts:
         return any(word in self.words for word in words)
 
 
-def take_apart(text: str, world: World, anchor: Period | None) -> Parts:
+def take_apart(text: str, world: ParseContext, anchor: Period | None) -> Parts:
     for meant_text, denied_text in possible_corrections(text):
         meant, denied = _parts_of(meant_text, world, anchor), _parts_of(denied_text, world, anchor)
         if _takes_the_place_of(meant, denied):
@@ -65,7 +64,7 @@ def take_apart(text: str, world: World, anchor: Period | None) -> Parts:
 
 def _takes_the_place_of(meant: Parts, denied: Parts) -> bool:
     """April can stand in for March, but the year that holds March cannot."""
-    if any(covers(outer, inner) for outer in meant.times.periods for inner in denied.times.periods):
+    if any(outer.covers(inner) for outer in meant.times.periods for inner in denied.times.periods):
         return False
     return bool(_sorts(denied)) and _sorts(denied) <= _sorts(meant)
 
@@ -82,7 +81,7 @@ def _sorts(parts: Parts) -> set[str]:
     return {sort for sort, part in said.items() if part}
 
 
-def _parts_of(text: str, world: World, anchor: Period | None) -> Parts:
+def _parts_of(text: str, world: ParseContext, anchor: Period | None) -> Parts:
     sentence = Sentence(text)
     mentions = names.find_full_names(sentence, world)
     team = places.find_team(sentence, world)
@@ -99,8 +98,8 @@ def _parts_of(text: str, world: World, anchor: Period | None) -> Parts:
     topic = literal_topic or topics.find_topic(sentence, world)
     preamble.mute(sentence, lead_in)
     excluded = mark_exclusions(sentence)
-    if Claim.PLACE in excluded and not team and (others := places.all_but(repositories, world)):
-        repositories, excluded = others, excluded - {Claim.PLACE}
+    if TokenRole.PLACE in excluded and not team and (others := places.all_but(repositories, world)):
+        repositories, excluded = others, excluded - {TokenRole.PLACE}
     tokens = sentence.tokens
     cues = frozenset(cue for token in tokens for cue in token.cues) | _cues_of_position(tokens[lead_in:])
     cues |= {"compare"} if comparing and len(times.periods) > 1 else set()
@@ -125,7 +124,7 @@ def _parts_of(text: str, world: World, anchor: Period | None) -> Parts:
 
 def _cues_of_position(tokens: list[Token]) -> set[str]:
     shape = " ".join(
-        token.claim.name if token.claim and token.claim is not Claim.CUE else token.word for token in tokens
+        token.claim.name if token.claim and token.claim is not TokenRole.CUE else token.word for token in tokens
     )
     return {cue for cue, pattern in SHAPES.items() if re.search(pattern, shape)}
 
@@ -154,7 +153,7 @@ def _limit(sentence: Sentence, cues: frozenset[str]) -> int | None:
     for _, token in sentence.free():
         number = NUMBERS.get(token.word) or ORDINALS.get(token.word)
         if number := number or (re.fullmatch(r"[0-9]{1,2}", token.word) and int(token.word)):
-            return min(number, _MOST_LISTED)
+            return min(number, _MAX_LISTED)
     return None
 
 

@@ -7,43 +7,43 @@ from rapidfuzz.distance import OSA
 
 from bot.analysis.text import fold
 from bot.questions.reading.cues import is_common
-from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
-from bot.questions.world import World
+from bot.questions.reading.tokens import Sentence, TokenRole, claim, words_of
+from bot.questions.world import ParseContext
 
-_LONGEST_NAME = 4
+_MAX_NAME_LENGTH = 4
 _NOUNS = ("repo", "repository", "project", "codebase", "org", "team")
 
 
-def find_repositories(sentence: Sentence, world: World) -> tuple[int, ...]:
+def find_repositories(sentence: Sentence, world: ParseContext) -> tuple[int, ...]:
     found: set[int] = set()
-    for at, run in sentence.runs(_LONGEST_NAME):
+    for at, run in sentence.runs(_MAX_NAME_LENGTH):
         words, after = words_of(run), sentence.word(at + len(run))
         # A repository may be called `docs`, and so is a kind of commit.
         if is_common(words) and sentence.before(at) != "in" and after not in _NOUNS:
             continue
         if named := _repositories_named(words, world):
-            claim(sentence.tokens[at : at + len(run) + (after in _NOUNS)], Claim.PLACE)
+            claim(sentence.tokens[at : at + len(run) + (after in _NOUNS)], TokenRole.PLACE)
             found.update(named)
     return tuple(sorted(found))
 
 
-def all_but(repositories: tuple[int, ...], world: World) -> tuple[int, ...]:
+def all_but(repositories: tuple[int, ...], world: ParseContext) -> tuple[int, ...]:
     return tuple(sorted(each.id for each in world.repositories if each.id not in repositories))
 
 
-def find_team(sentence: Sentence, world: World) -> str:
+def find_team(sentence: Sentence, world: ParseContext) -> str:
     teams = {_squashed(fold(name)): name for name in world.teams}
-    for at, run in sentence.runs(_LONGEST_NAME):
+    for at, run in sentence.runs(_MAX_NAME_LENGTH):
         words = words_of(run)
         is_marked = "team" in (sentence.word(at - 1), sentence.word(at + len(run))) or words.startswith("team:")
         may_be_more = is_common(words) or world.glossary.occurs(words)
         if (team := teams.get(_squashed(words.removeprefix("team:")))) and (is_marked or not may_be_more):
-            claim(run, Claim.PLACE)
+            claim(run, TokenRole.PLACE)
             return team
     return ""
 
 
-def _repositories_named(words: str, world: World) -> list[int]:
+def _repositories_named(words: str, world: ParseContext) -> list[int]:
     names = {repository.id: repository.name.lower() for repository in world.repositories}
     short = {key: _squashed(name.rpartition("/")[2]) for key, name in names.items()}
     typed = _squashed(words)

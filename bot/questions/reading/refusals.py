@@ -1,17 +1,17 @@
 """Questions that are declined: rankings of people, pay and firing, and what history cannot tell."""
 
-from bot.questions.query import Trouble
+from bot.questions.query import Reason
 from bot.questions.reading.parts import Parts
 
 
-def refusal(parts: Parts) -> Trouble | None:
+def refusal(parts: Parts) -> Reason | None:
     if parts.has("self_review"):
         return None
     if parts.has("employment"):
-        return Trouble.EMPLOYMENT
+        return Reason.EMPLOYMENT
     if parts.has("ranking", "judgement") or _sets_people_against_each_other(parts) or _ranks(parts):
-        return Trouble.RANKING
-    return Trouble.UNKNOWABLE if parts.has("unknowable") else None
+        return Reason.RANKING
+    return Reason.UNKNOWABLE if parts.has("unknowable") else None
 
 
 def _sets_people_against_each_other(parts: Parts) -> bool:

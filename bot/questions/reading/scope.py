@@ -2,18 +2,20 @@
 
 from datetime import timedelta
 
+from bot.analysis.period_parser import EPOCH, shifted
 from bot.analysis.periods import Period
-from bot.questions.query import COMPARING, Measure, Want
-from bot.questions.reading.calendar import DAWN, covers, shifted
+from bot.questions.query import COMPARING, Intent, Measure
 from bot.questions.reading.turn import TRAITS, Turn
 from bot.questions.topic import is_reference
 from bot.records import Kind
 
 _RECENT = timedelta(days=89)
-_OVER_MONTHS = frozenset({Want.MONTHS, Want.BUSIEST, Want.QUIETEST, Want.AVERAGE})
+_OVER_MONTHS = frozenset({Intent.MONTHS, Intent.BUSIEST, Intent.QUIETEST, Intent.AVERAGE})
 # Asked without a period, these are about all history whatever month the conversation is in.
-_TIMELESS = frozenset({Want.FIRST, Want.LATEST, Want.EXPERTS, Want.SOLE_AUTHORS})
-_OF_A_COMMIT = frozenset({Want.COUNT, Want.LIST, Want.SUMMARY, Want.WHY, Want.AREAS, Want.EXPERTS, Want.CONTRIBUTORS})
+_TIMELESS = frozenset({Intent.FIRST, Intent.LATEST, Intent.EXPERTS, Intent.SOLE_AUTHORS})
+_OF_A_COMMIT = frozenset(
+    {Intent.COUNT, Intent.LIST, Intent.SUMMARY, Intent.WHY, Intent.AREAS, Intent.EXPERTS, Intent.CONTRIBUTORS}
+)
 _SIZES = (Measure.LINES, Measure.ADDED, Measure.DELETED, Measure.FILES)
 
 
@@ -29,7 +31,7 @@ def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
         return current, said[0]
     if not said and turn.last.against:
         return turn.last.period, turn.last.against
-    if said and turn.parts.has("baseline") and covers(now := shifted(said[0], 1), Period(today, today)):
+    if said and turn.parts.has("baseline") and (now := shifted(said[0], 1)).covers(Period(today, today)):
         return now, said[0]  # "more than last year" is asked of this one
     if not said and turn.parts.says("which"):
         return None, None
@@ -49,7 +51,7 @@ def place_of(turn: Turn) -> tuple[tuple[int, ...], str]:
     """The repositories and the team."""
     parts, memory = turn.parts, turn.memory
     stays = memory.opening or parts.continues or parts.has("there")
-    looks_around = turn.asked is Want.REPOSITORIES or (turn.asked is Want.EXPERTS and bool(parts.topic))
+    looks_around = turn.asked is Intent.REPOSITORIES or (turn.asked is Intent.EXPERTS and bool(parts.topic))
     if parts.has("everywhere") or (not stays and (turn.starts_afresh or looks_around)):
         return parts.repositories, parts.team
     return parts.repositories or memory.repositories, parts.team or ("" if parts.mentions else memory.team)
@@ -63,7 +65,7 @@ def kinds_of(turn: Turn) -> tuple[Kind, ...]:
         return parts.kinds
     if turn.figure and not parts.has("those"):
         # "How many lines?" measures the fixes just listed. After a count of fixes, it is the next figure.
-        measures_them = turn.figure in _SIZES and turn.last.want is Want.LIST and not parts.has("they")
+        measures_them = turn.figure in _SIZES and turn.last.want is Intent.LIST and not parts.has("they")
         return turn.last.kinds if measures_them else ()
     return turn.last.kinds if turn.is_elliptical else ()
 
@@ -81,7 +83,7 @@ def topic_of(turn: Turn) -> str:
             turn.last.topic if turn.asked in _OF_A_COMMIT and not parts.has("they") and not parts.times.periods else ""
         )
     points_back = parts.has("there") and not parts.says("were", "are", "repo")
-    is_clipped = turn.asked is Want.COUNT and not (parts.has("they", "all_time", "total") or parts.times.periods)
+    is_clipped = turn.asked is Intent.COUNT and not (parts.has("they", "all_time", "total") or parts.times.periods)
     is_clipped = is_clipped or (bool(parts.kinds) and parts.words[0] == "any" and not parts.has("they"))
     asks_who_else = parts.has("who") and parts.has("else")
     return turn.last.topic if turn.is_elliptical or points_back or is_clipped or asks_who_else else ""
@@ -89,23 +91,25 @@ def topic_of(turn: Turn) -> str:
 
 def _spanning(said: list[Period]) -> Period:
     """In "in 2025, how many in March", the year only places the month."""
-    if len(said) > 1 and any(period.start == DAWN for period in said):
+    if len(said) > 1 and any(period.start == EPOCH for period in said):
         start, end = max(said).start, min(period.end for period in said)
         if start <= end:
             return Period(start, end)  # "after March but before June"
-    narrowest = [period for period in said if not any(other != period and covers(period, other) for other in said)]
+    narrowest = [period for period in said if not any(other != period and period.covers(other) for other in said)]
     return Period(min(narrowest).start, max(period.end for period in narrowest))
 
 
 def _unsaid_period(turn: Turn) -> Period | None:
     parts, at_hand, today = turn.parts, turn.memory.period, turn.world.today
     if parts.has("recent"):
-        return None if turn.want in (Want.LATEST, Want.NEWCOMERS, Want.EXPERTS) else Period(today - _RECENT, today)
+        return (
+            None if turn.want in (Intent.LATEST, Intent.NEWCOMERS, Intent.EXPERTS) else Period(today - _RECENT, today)
+        )
     if drops_the_period(turn):
         return None
     if turn.want in _OVER_MONTHS or turn.measure is Measure.MONTHS:
         return None if at_hand and at_hand.is_month else at_hand
-    if turn.asked is None or parts.has("those") or (turn.last.want is Want.EXPERTS and parts.has("they")):
+    if turn.asked is None or parts.has("those") or (turn.last.want is Intent.EXPERTS and parts.has("they")):
         return turn.last.period
     if turn.want in _TIMELESS or (turn.want in TRAITS and parts.has("habit")):
         return None

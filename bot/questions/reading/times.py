@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
-from bot.analysis.period_words import BadPeriod
+from bot.analysis.period_parser import EPOCH, PeriodParser
 from bot.analysis.periods import Period
-from bot.questions.reading.calendar import Calendar
-from bot.questions.reading.tokens import Claim, Sentence, claim, words_of
+from bot.questions.reading.tokens import Sentence, TokenRole, claim, words_of
 
-_LONGEST_PHRASE = 7
+_MAX_PHRASE_LENGTH = 7
 _LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d|fy-?\d*")
 
 
@@ -29,28 +28,33 @@ def find_times(sentence: Sentence, today: date, anchor: Period | None, *, compar
     for at, token in sentence.free():
         if token.word == "may" and sentence.word(at + 1) in ("i", "we", "know", "be", "have"):
             continue
-        calendar = Calendar(today, times.periods[-1] if times.periods else anchor, comparing)
-        if period := _read_at(sentence, at, calendar):
-            if calendar.has_leant and not times.periods:
+        parser = PeriodParser(today, times.periods[-1] if times.periods else anchor, comparing)
+        if period := _read_at(sentence, at, parser):
+            if parser.used_anchor and not times.periods:
                 times.relative, times.unanchored = True, anchor is None
             times.periods.append(period)
     times.impossible = next((t.text for _, t in sentence.free() if _LOOKS_LIKE_A_DATE.fullmatch(t.word)), "")
     return times
 
 
-def _read_at(sentence: Sentence, at: int, calendar: Calendar) -> Period | None:
+def _read_at(sentence: Sentence, at: int, parser: PeriodParser) -> Period | None:
     """Claims the longest phrase from here that is a period."""
-    for end in range(min(at + _LONGEST_PHRASE, len(sentence.tokens)), at, -1):
+    for end in range(min(at + _MAX_PHRASE_LENGTH, len(sentence.tokens)), at, -1):
         run, rest = sentence.tokens[at:end], sentence.tokens[end:]
         if any(token.claim or token.quoted for token in run):
             continue
         words = words_of(run)
         if not rest and words in ("before", "after", "earlier", "later") and len(sentence.tokens) <= 3:
             words = "before that" if words in ("before", "earlier") else "after that"
-        calendar.year_ahead = next((token.word for token in rest if re.fullmatch(r"20\d\d", token.word)), "")
-        calendar.has_leant = False
-        with suppress(BadPeriod, ValueError, OverflowError):
-            if period := calendar.read(words):
-                claim(run, Claim.TIME)
+        parser.year_ahead = next((token.word for token in rest if re.fullmatch(r"20\d\d", token.word)), "")
+        parser.used_anchor = False
+        with suppress(ValueError, OverflowError):
+            if (period := parser.parse(words)) and period.start <= period.end and _is_plausible(period):
+                claim(run, TokenRole.TIME)
                 return period
     return None
+
+
+def _is_plausible(period: Period) -> bool:
+    """Tell a year from any other number of four digits."""
+    return period.start.year >= EPOCH.year - 1 and period.end.year < 2100

@@ -16,7 +16,7 @@ _PAUSE = re.compile(r"[,;?!.:]| [-–—] ")
 _TAKES_IS = {"what", "who", "how", "that", "when", "where", "there", "it", "he", "she"}
 
 
-class Claim(Enum):
+class TokenRole(Enum):
     PERSON = auto()
     PLACE = auto()
     TIME = auto()
@@ -32,7 +32,7 @@ class Token:
     quoted: bool = False
     contracts_not: bool = False
     ends_a_clause: bool = False
-    claim: Claim | None = None
+    claim: TokenRole | None = None
     cues: frozenset[str] = frozenset()
 
 
@@ -64,7 +64,7 @@ class Sentence:
                     yield at, run
 
 
-def claim(run: Sequence[Token], by: Claim) -> None:
+def claim(run: Sequence[Token], by: TokenRole) -> None:
     for token in run:
         token.claim = by
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from bot.analysis.files import language_named
 from bot.questions.reading.cues import cues_of, is_common, is_everyday
-from bot.questions.reading.tokens import Claim, Sentence, Token, claim, text_of
+from bot.questions.reading.tokens import Sentence, Token, TokenRole, claim, text_of
 from bot.questions.topic import is_path, is_reference
-from bot.questions.world import World
+from bot.questions.world import ParseContext
 from bot.writing.grammar import verb_of
 from config.vocabulary import words_in
 from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION
@@ -30,16 +30,16 @@ def find_literal_topic(sentence: Sentence) -> str:
             token.text = f"#{token.word}"
         elif sentence.word(at + 1) in _FOLDER_NOUNS and not is_common(token.word):
             token.text = f"{token.text.rstrip('/')}/"
-            claim([sentence.tokens[at + 1]], Claim.TOPIC)
+            claim([sentence.tokens[at + 1]], TokenRole.TOPIC)
         elif cues_of(token.word) and not token.quoted:
             continue
         if token.quoted or is_path(token.text) or is_reference(token.text):
-            claim([token], Claim.TOPIC)
+            claim([token], TokenRole.TOPIC)
             return token.text
     return ""
 
 
-def find_topic(sentence: Sentence, world: World) -> str:
+def find_topic(sentence: Sentence, world: ParseContext) -> str:
     """Runs once the cues are marked, and takes back those that turn out to be part of the topic."""
     runs: list[list[Token]] = []
     for at, token in enumerate(sentence.tokens):
@@ -50,20 +50,20 @@ def find_topic(sentence: Sentence, world: World) -> str:
     # Of several, the one that the history knows and that is least like ordinary talk; then the later.
     best = max(reversed(runs), key=lambda run: _likelihood(run, world), default=[])
     for token in best:
-        token.claim, token.cues = Claim.TOPIC, frozenset()
+        token.claim, token.cues = TokenRole.TOPIC, frozenset()
     return text_of(best)
 
 
-def _likelihood(run: Sequence[Token], world: World) -> tuple[bool, bool]:
+def _likelihood(run: Sequence[Token], world: ParseContext) -> tuple[bool, bool]:
     is_particular = any(not (is_everyday(token.word) or verb_of(token.word)) for token in run)
     return all(world.glossary.occurs(token.word) for token in run), is_particular
 
 
-def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> bool:
+def _is_topic(sentence: Sentence, at: int, world: ParseContext, *, continues: bool) -> bool:
     token, before = sentence.tokens[at], sentence.before(at)
     asks_again = before == "about" and not {"what", "how"}.isdisjoint((sentence.word(at - 2), sentence.word(at - 3)))
     is_led = before in BEFORE_A_TOPIC and not asks_again
-    if token.claim is Claim.CUE:
+    if token.claim is TokenRole.CUE:
         is_alone = token.cues == cues_of(token.word)
         names_software = bool(token.cues & _ALSO_TOPICS) and is_alone and world.glossary.occurs(token.word)
         names_software = names_software and not token.word.startswith(("weekend", "night", "holiday"))
@@ -90,7 +90,7 @@ def _is_topic(sentence: Sentence, at: int, world: World, *, continues: bool) -> 
 def _stands_as_a_noun(sentence: Sentence, at: int) -> bool:
     """A large history holds most English words, so being one of them does not make a word the topic."""
     token, tokens = sentence.tokens[at], sentence.tokens
-    if token.word in ("rate", "grade") and any(later.claim is Claim.PERSON for later in tokens[at + 1 : at + 2]):
+    if token.word in ("rate", "grade") and any(later.claim is TokenRole.PERSON for later in tokens[at + 1 : at + 2]):
         return False
     if re.search(r"[A-Z\d_+-]", token.text[1:]) or sentence.before(at) in _WEAK_LEADS:
         return True
@@ -117,7 +117,7 @@ def _is_kind(token: Token) -> bool:
     return bool(token.cues & {"docs", "test", "ci", "performance", "style"})
 
 
-def _is_before_a_topic(sentence: Sentence, at: int, world: World) -> bool:
+def _is_before_a_topic(sentence: Sentence, at: int, world: ParseContext) -> bool:
     """As in "rate limiter" and "email templates"."""
     after = sentence.word(at + 1)
     is_free = bool(after) and not sentence.tokens[at + 1].claim and after not in FILLER
@@ -127,7 +127,9 @@ def _is_before_a_topic(sentence: Sentence, at: int, world: World) -> bool:
 def _follows_its_subject(sentence: Sentence, at: int) -> bool:
     """Where a verb is the question's own: "did Ada resolve"."""
     previous = sentence.tokens[at - 1]
-    return at == 0 or previous.claim is Claim.PERSON or bool(previous.cues & {"they", "me", "who", "group", "habit"})
+    return (
+        at == 0 or previous.claim is TokenRole.PERSON or bool(previous.cues & {"they", "me", "who", "group", "habit"})
+    )
 
 
 def _asks_for_an_expert(sentence: Sentence) -> bool:

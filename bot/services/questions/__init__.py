@@ -1,1 +1,1 @@
-"""Answers questions from the store, and remembers conversations."""
+"""Answer questions from the store, and remember conversations."""

@@ -1,10 +1,10 @@
-"""Keeps what each conversation is about across restarts, and sees that no message is answered twice."""
+"""Keep what each conversation is about across restarts, and see that no message is answered twice."""
 
 from datetime import timedelta
 
 from bot.clock import Clock
-from bot.questions.memory import decode_memory, encode_memory
-from bot.questions.query import Memory
+from bot.questions.memory import decode_state, encode_state
+from bot.questions.query import ConversationState
 from bot.store import conversations as store
 from bot.store.database import Database
 
@@ -19,21 +19,26 @@ class Conversations:
         self._database = database
         self._clock = clock
 
-    async def recall(self, key: str, within: timedelta = _KEPT_FOR) -> Memory | None:
+    async def recall(self, key: str, within: timedelta = _KEPT_FOR) -> ConversationState | None:
         async with self._database.reading() as connection:
-            stored = await store.load_memory(connection, key, self._clock() - within)
-        return decode_memory(stored) if stored else None
+            stored = await store.load_state(connection, key, self._clock() - within)
+        return decode_state(stored) if stored else None
 
-    async def recall_private(self, user: str) -> Memory:
-        """With no thread to show what "they" means, a conversation lapses soon."""
-        return await self.recall(private_key(user), _PRIVATE_FOR) or Memory()
+    async def recall_private(self, user: str) -> ConversationState:
+        """Load a user's latest private conversation.
 
-    async def remember(self, memory: Memory, *keys: str) -> None:
+        With no thread to show what "they" means, a conversation lapses soon.
+        """
+        return await self.recall(private_key(user), _PRIVATE_FOR) or ConversationState()
+
+    async def remember(self, state: ConversationState, *keys: str) -> None:
         now = self._clock()
         async with self._database.writing() as connection:
             for key in keys:
-                await store.save_memory(connection, key, encode_memory(memory), now)
-            await store.forget(connection, conversations_before=now - _KEPT_FOR, claims_before=now - _CLAIMED_FOR)
+                await store.save_state(connection, key, encode_state(state), now)
+            await store.delete_expired(
+                connection, conversations_before=now - _KEPT_FOR, claims_before=now - _CLAIMED_FOR
+            )
 
     async def claim(self, message: str) -> bool:
         """Whether this caller is the one to answer the message."""
@@ -41,7 +46,7 @@ class Conversations:
             return await store.claim_message(connection, message, self._clock())
 
     async def release(self, message: str) -> None:
-        """For an answer that surely never left, so that a redelivery can try again."""
+        """Release the claim on a message whose answer surely never left, so that a redelivery can try again."""
         async with self._database.writing() as connection:
             await store.release_message(connection, message)
 
@@ -51,5 +56,5 @@ def thread_key(channel: str, ts: str) -> str:
 
 
 def private_key(user: str) -> str:
-    """For questions that have no thread: the slash command, the Ask button, a new direct message."""
+    """Return the key for questions that have no thread: the slash command, the Ask button, a new direct message."""
     return f"private/{user}"

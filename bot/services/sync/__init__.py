@@ -1,1 +1,1 @@
-"""Brings the store up to date with a repository."""
+"""Bring the store up to date with a repository."""

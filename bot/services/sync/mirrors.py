@@ -10,8 +10,7 @@ from typing import IO
 
 from bot.records import Repository
 from bot.sources.git.clone import BadSource, open_local
-from bot.sources.git.mirror import Mirror
-from bot.sources.git.size import disk_usage
+from bot.sources.git.mirror import Mirror, disk_usage
 from bot.sources.location import contacts_github, is_local, is_on_github
 from bot.store.database import Database
 from bot.store.repositories import all_repository_ids
@@ -31,9 +30,8 @@ class Mirrors:
 
     @asynccontextmanager
     async def lock(self, name: int | str) -> AsyncIterator[None]:
-        """On a repository, by its id, or on any other work. It holds across machines, until its holder ends or dies."""
-        self._folder.mkdir(exist_ok=True)
-        with (self._folder / f"{name}.lock").open("w") as file:
+        """Lock a repository, by its id, or any other work. It holds across machines, until its holder ends or dies."""
+        with self._lock_file(name) as file:
             while not _try_to_lock(file):  # noqa: ASYNC110 - the holder may be another process
                 await asyncio.sleep(0.1)
             async with self._database.lock(f"work:{name}"):
@@ -50,7 +48,7 @@ class Mirrors:
         return self._folder / f"{repository_id}.git"
 
     async def objects_of(self, repository: Repository) -> Path:
-        """Where its history is on this machine. A tracked one is fetched if another machine did the syncing."""
+        """Return where its history is on this machine. A tracked one is fetched if another machine did the syncing."""
         if is_local(repository.source):
             return (await open_local(Path(repository.source))).objects
         folder = self.folder_of(repository.id)
@@ -61,25 +59,35 @@ class Mirrors:
         return folder / "objects"
 
     async def remove(self, repository_id: int) -> None:
+        """Delete a mirror. The caller holds its lock."""
         await asyncio.to_thread(shutil.rmtree, self.folder_of(repository_id), ignore_errors=True)
 
+    async def remove_if_idle(self, repository_id: int) -> None:
+        """Delete a mirror unless git is at work in it, in which case the sync or a later sweep does."""
+        with self._lock_file(repository_id) as file:
+            if _try_to_lock(file):
+                await self.remove(repository_id)
+
     async def sweep(self) -> None:
-        """Removes the mirrors of repositories that were untracked on another machine."""
+        """Remove the mirrors of repositories that were untracked on another machine."""
         if mirrored := {int(folder.stem) for folder in self._folder.glob("*.git") if folder.stem.isdecimal()}:
             async with self._database.reading() as connection:
                 known = await all_repository_ids(connection)
             for repository_id in mirrored - known:
-                await self.remove(repository_id)
+                await self.remove_if_idle(repository_id)
 
     async def evict(self, repository_ids: Iterable[int], budget_mb: float) -> None:
-        """Keeps the most lately fetched of these mirrors that fit the budget. Their commits stay in the store."""
+        """Keep the most lately fetched of these mirrors that fit the budget. Their commits stay in the store."""
         usage = await asyncio.to_thread(lambda: {key: disk_usage(self.folder_of(key)) for key in repository_ids})
         room = budget_mb * 2**20
         for repository_id, (_, size) in sorted(usage.items(), key=lambda entry: entry[1], reverse=True):
             room -= size
             if size and room < 0:
-                async with self.lock(repository_id):
-                    await self.remove(repository_id)
+                await self.remove_if_idle(repository_id)
+
+    def _lock_file(self, name: int | str) -> IO[str]:
+        self._folder.mkdir(exist_ok=True)
+        return (self._folder / f"{name}.lock").open("w")
 
 
 def _try_to_lock(file: IO[str]) -> bool:

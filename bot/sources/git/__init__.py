@@ -1,1 +1,1 @@
-"""Reads history with the git program."""
+"""Read history with the git program."""

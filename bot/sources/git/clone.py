@@ -23,7 +23,7 @@ class ShallowRepository(BadSource):
 
 @dataclass(frozen=True, slots=True)
 class Tip:
-    """Both are None in an empty repository."""
+    """A branch and its latest commit. Both are None in an empty repository."""
 
     branch: str | None = None
     head: str | None = None
@@ -36,7 +36,7 @@ class Clone:
 
 
 async def open_local(path: Path) -> Clone:
-    """A bare repository or a checkout. Nothing in it is ever written."""
+    """Open a bare repository or a checkout. Nothing in it is ever written."""
     git = _git_at(path)
     try:
         answer = await git.text("rev-parse", "--is-shallow-repository", "--git-path", "objects")
@@ -51,7 +51,7 @@ async def open_local(path: Path) -> Clone:
 
 
 async def origin_of(path: Path) -> str | None:
-    return await _git_at(path).attempt("config", "--get", "remote.origin.url")
+    return await _git_at(path).try_run("config", "--get", "remote.origin.url")
 
 
 def _git_at(path: Path) -> Git:
@@ -74,7 +74,7 @@ async def _default_tip(git: Git) -> Tip:
             head := await _newer(git, heads.get(f"refs/heads/{branch}"), heads.get(f"refs/remotes/origin/{branch}"))
         ):
             return Tip(branch, head)
-    if detached := await git.attempt("rev-parse", "--verify", "--quiet", "HEAD"):
+    if detached := await git.try_run("rev-parse", "--verify", "--quiet", "HEAD"):
         return Tip("HEAD", detached)
     if heads:
         raise BadSource("That repository's HEAD names no branch; set it with `git symbolic-ref HEAD refs/heads/NAME`.")
@@ -83,6 +83,6 @@ async def _default_tip(git: Git) -> Tip:
 
 async def _newer(git: Git, local: str | None, fetched: str | None) -> str | None:
     if local and fetched and local != fetched:
-        is_behind = await git.attempt("merge-base", "--is-ancestor", local, fetched) is not None
+        is_behind = await git.try_run("merge-base", "--is-ancestor", local, fetched) is not None
         return fetched if is_behind else local
     return local or fetched

@@ -5,11 +5,17 @@ import base64
 import math
 import re
 import shutil
+from collections.abc import Awaitable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from bot.sources.git.clone import BadSource, Clone, ShallowRepository, Tip
 from bot.sources.git.process import Git, GitFailed, user_environment
-from bot.sources.git.size import TooLarge, within_limit
+
+T = TypeVar("T")
+
+_SIZE_POLL_SECONDS = 1
 
 _REF = "refs/heads/default"
 _REFUSED = ("Authentication failed", "could not read Username", "Permission denied", "error: 401", "error: 403")
@@ -19,8 +25,41 @@ _LISTING_SECONDS = 120
 _FETCH_SECONDS = 2 * 60 * 60
 
 
+class TooLarge(BadSource):
+    def __init__(self, limit_mb: float) -> None:
+        super().__init__(f"That repository is over {limit_mb:,g} MB; raise COMMITCARD_REPOSITORY_LIMIT_MB to read it.")
+
+
+async def _within_size_limit(download: Awaitable[T], folder: Path, limit_mb: float) -> T:
+    """Await a download, or raise `TooLarge`.
+
+    Git does not say how much it will send, so the download is watched, and stopped once it is too much.
+    """
+    task = asyncio.ensure_future(download)
+    try:
+        while True:
+            done, _ = await asyncio.wait([task], timeout=_SIZE_POLL_SECONDS)
+            if (await asyncio.to_thread(disk_usage, folder))[1] > limit_mb * 2**20:
+                raise TooLarge(limit_mb)
+            if done:
+                return task.result()
+    finally:
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+
+
+def disk_usage(folder: Path) -> tuple[float, int]:
+    """Return when a folder was last written, and its size."""
+    written, size = 0.0, 0
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            written, size = max(written, status.st_mtime), size + status.st_size
+    return written, size
+
+
 class Mirror:
-    """The caller holds the repository's lock, so nothing else is at work in the folder."""
+    """One repository's mirror. The caller holds its lock, so nothing else is at work in the folder."""
 
     def __init__(self, folder: Path, url: str, token: str | None = None, limit_mb: float = math.inf) -> None:
         self._limit_mb = limit_mb
@@ -29,7 +68,7 @@ class Mirror:
         self._git = Git(folder, _environment(folder, url, token))
 
     async def remote_tip(self) -> Tip:
-        if await self._git.attempt("--git-dir=.", "rev-parse") is None:
+        if await self._git.try_run("--git-dir=.", "rev-parse") is None:
             await self.discard()  # a damaged configuration would stop even the listing
         await asyncio.to_thread(self._folder.mkdir, parents=True, exist_ok=True)
         try:
@@ -61,7 +100,7 @@ class Mirror:
         return Clone(self._folder / "objects", Tip(tip.branch, head))
 
     async def holds(self, sha: str) -> bool:
-        return await self._git.attempt("--git-dir=.", "cat-file", "-e", sha) is not None
+        return await self._git.try_run("--git-dir=.", "cat-file", "-e", sha) is not None
 
     async def discard(self) -> None:
         await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
@@ -72,14 +111,14 @@ class Mirror:
         options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow")
         download = self._remote(_FETCH_SECONDS, "--git-dir=.", "fetch", *options, "--", self._url, f"+HEAD:{_REF}")
         try:
-            await within_limit(download, self._folder, self._limit_mb)
+            await _within_size_limit(download, self._folder, self._limit_mb)
         except TooLarge:
             await self.discard()
             raise
         return await self._git.text("--git-dir=.", "rev-parse", "--verify", _REF)
 
     def _clear_leftovers(self) -> None:
-        """A killed git leaves locks that would stop the next one, and half-received packs."""
+        """Delete the locks and half-received packs that a killed git leaves."""
         self._folder.mkdir(parents=True, exist_ok=True)
         for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*"):
             for leftover in self._folder.glob(pattern):
@@ -105,7 +144,7 @@ def hash_name(sha: str) -> str:
 
 
 def _environment(folder: Path, url: str, token: str | None) -> dict[str, str]:
-    """Options go through the environment, where a token reaches neither argv nor a configuration file."""
+    """Build git's environment. Options go there so that a token reaches neither argv nor a configuration file."""
     options = {"gc.autoDetach": "false", "http.lowSpeedLimit": "100", "http.lowSpeedTime": "300"}
     if token:
         basic = base64.b64encode(f"x-access-token:{token}".encode()).decode()

@@ -1,10 +1,10 @@
-"""Turns git's output into records."""
+"""Turn git's output into records."""
 
 from collections import deque
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.records import Change, GraphNode, LeftOut, RawCommit, Signature
+from bot.records import ExclusionReason, FileChange, GraphNode, RawCommit, Signature
 
 # NUL is the one byte that no name, message or path can hold.
 LOG_OPTIONS = ("-z", "--raw", "--no-abbrev", "--numstat", "--format=%H%x00%an%x00%ae%x00%at%x00%B")
@@ -23,7 +23,7 @@ def decode(raw: bytes) -> str:
 
 
 def decode_path(raw: bytes) -> str:
-    """Stray bytes are spelt out, so that two paths never become one."""
+    """Decode a path. Stray bytes are spelt out, so that two paths never become one."""
     return raw.decode(errors="backslashreplace")
 
 
@@ -42,7 +42,7 @@ def parse_log(output: bytes) -> Iterator[RawCommit]:
 
 
 def _take_raw_entries(fields: deque[bytes]) -> list[bool]:
-    """For each changed file, whether it is a submodule, which the line counts do not show."""
+    """Consume the raw entries, and return whether each file is a submodule, which the line counts do not show."""
     submodules = []
     while fields and fields[0].startswith((b":", b"\n:")):
         entry = fields.popleft()  # :old-mode new-mode old-hash new-hash status
@@ -53,14 +53,21 @@ def _take_raw_entries(fields: deque[bytes]) -> list[bool]:
     return submodules
 
 
-def _take_change(fields: deque[bytes], is_submodule: bool) -> Change:
+def _take_change(fields: deque[bytes], is_submodule: bool) -> FileChange:
     added, deleted, path = fields.popleft().split(b"\t", 2)
     moved_from = None
     if not path:
         moved_from, path = decode_path(fields.popleft()), fields.popleft()
     if is_submodule or added == b"-":
-        return Change(decode_path(path), 0, 0, LeftOut.SUBMODULE if is_submodule else LeftOut.BINARY, None, moved_from)
-    return Change(decode_path(path), int(added), int(deleted), None, None, moved_from)
+        return FileChange(
+            decode_path(path),
+            0,
+            0,
+            ExclusionReason.SUBMODULE if is_submodule else ExclusionReason.BINARY,
+            None,
+            moved_from,
+        )
+    return FileChange(decode_path(path), int(added), int(deleted), None, None, moved_from)
 
 
 def _moment(seconds: str) -> datetime:

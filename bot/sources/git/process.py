@@ -1,9 +1,8 @@
-"""Runs git."""
+"""Run git."""
 
 import asyncio
 import os
 import signal
-import subprocess
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -28,13 +27,13 @@ class GitFailed(CommitcardError):
 
 
 def user_environment() -> dict[str, str]:
-    """For reaching a repository the way the user would, with their keys, proxies and credential helpers."""
+    """Return an environment that reaches a repository as the user would, with their keys, proxies and helpers."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(_TRANSPORT_VARIABLES)}
     return kept | {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file", "LC_ALL": "C"}
 
 
 def isolated_environment() -> dict[str, str]:
-    """For counting, which no configuration may change."""
+    """Return an environment for counting, in which no configuration can change a figure."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k == "GIT_EXEC_PATH"}
     return kept | {
         "GIT_CONFIG_GLOBAL": os.devnull,
@@ -48,9 +47,12 @@ def isolated_environment() -> dict[str, str]:
 
 
 class Git:
-    def __init__(self, folder: Path, environment: Mapping[str, str], *, yielding: bool = False) -> None:
-        """A `yielding` git leaves the processor to the bot whenever that needs it. It must not reach a remote."""
-        self._yielding = yielding
+    def __init__(self, folder: Path, environment: Mapping[str, str], *, low_priority: bool = False) -> None:
+        """Run git in a folder.
+
+        A `low_priority` git leaves the processor to the bot whenever that needs it. It must not reach a remote.
+        """
+        self._low_priority = low_priority
         self._folder = folder
         self._environment = environment
 
@@ -63,9 +65,9 @@ class Git:
 
     @asynccontextmanager
     async def running(self, *arguments: str) -> AsyncIterator[asyncio.subprocess.Process]:
-        """Git is stopped when the block is left."""
+        """Start git, and stop it when the block is left."""
         process = await self._start(arguments)
-        if self._yielding:
+        if self._low_priority:
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
         try:
@@ -87,25 +89,17 @@ class Git:
                 stdout=pipe,
                 stderr=pipe,
                 env=self._environment,
-                start_new_session=not self._yielding,
-                process_group=0 if self._yielding else None,
+                start_new_session=not self._low_priority,
+                process_group=0 if self._low_priority else None,
             )
         except FileNotFoundError:
             raise CommitcardError("Git is not installed; install version 2.32 or later and try again.") from None
 
-    def unattended(self, *arguments: str, stdin: Path, stdout: Path) -> subprocess.Popen[bytes]:
-        """For a git that must run while no event loop does. The caller stops it."""
-        with stdin.open("rb") as source, stdout.open("wb") as target:
-            command = ("git", "-C", str(self._folder), *arguments)
-            return subprocess.Popen(
-                command, stdin=source, stdout=target, stderr=subprocess.DEVNULL, env=self._environment
-            )
-
     async def text(self, *arguments: str, stdin: bytes = b"") -> str:
         return os.fsdecode(await self.run(*arguments, stdin=stdin)).rstrip("\n")
 
-    async def attempt(self, *arguments: str) -> str | None:
-        """For questions that git answers with its exit status."""
+    async def try_run(self, *arguments: str) -> str | None:
+        """Return git's output, or None if it fails: for questions that it answers with its exit status."""
         try:
             return await self.text(*arguments)
         except GitFailed:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from bot.sources.github import nodes, resources
+from bot.sources.github import graphql_types, rest_types
 from bot.sources.github.errors import NotFound
-from bot.sources.github.graph import Graph
+from bot.sources.github.graphql import GraphQL
 from bot.sources.github.records import Account, RemoteRepository
 from bot.sources.github.transport import Transport
 
@@ -15,29 +15,33 @@ from bot.sources.github.transport import Transport
 LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*(\[bot\])?")
 
 
-class _Authored(nodes.Node):
+class _Authored(graphql_types.Node):
     id: str
-    authors: nodes.Connection[nodes.GitActor]
+    authors: graphql_types.Connection[graphql_types.GitActor]
 
 
-class _Sample(nodes.Node):
+class _Sample(graphql_types.Node):
     commit: _Authored | None = Field(None, alias="object")
 
 
-async def by_login(transport: Transport, login: str) -> Account | None:
+async def account_by_login(transport: Transport, login: str) -> Account | None:
     return await _read(transport, f"/users/{login}") if LOGIN.fullmatch(login) else None
 
 
-async def by_id(transport: Transport, account_id: int) -> Account | None:
+async def account_by_id(transport: Transport, account_id: int) -> Account | None:
     return await _read(transport, f"/user/{account_id}")
 
 
-async def behind(graph: Graph, repository: RemoteRepository, shas: Iterable[str]) -> dict[str, Account | None]:
+async def commit_accounts(
+    graphql: GraphQL, repository: RemoteRepository, shas: Iterable[str]
+) -> dict[str, Account | None]:
     questions = {sha: {"repository": repository.node_id, "oid": sha} for sha in shas}
     accounts: dict[str, Account | None] = {}
-    for sample in (await graph.batch("samples", _Sample, questions, size=100)).values():
+    for sample in (await graphql.batch("samples", _Sample, questions, size=100)).values():
         if sample and sample.commit:
-            authors = await graph.finish(sample.commit.authors, "more_authors", nodes.GitActor, sample.commit.id)
+            authors = await graphql.finish(
+                sample.commit.authors, "more_authors", graphql_types.GitActor, sample.commit.id
+            )
             for author in authors.items:
                 if author.email:
                     accounts[author.email.lower()] = author.user.account() if author.user else None
@@ -46,6 +50,6 @@ async def behind(graph: Graph, repository: RemoteRepository, shas: Iterable[str]
 
 async def _read(transport: Transport, path: str) -> Account | None:
     try:
-        return resources.User.parse((await transport.get(path)).body).account()
+        return rest_types.RestUser.parse((await transport.get(path)).body).account()
     except NotFound:
         return None

@@ -10,8 +10,8 @@ from pydantic import AwareDatetime, SecretStr
 
 from bot.sources.github.errors import BadCredentials, NotFound
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import SYSTEM_CLOCK, MemoryPauses, Timekeeper
-from bot.sources.github.payloads import Payload
+from bot.sources.github.limits import SYSTEM_TIMER, MemoryRateLimits, Timer
+from bot.sources.github.rest_types import Payload
 from bot.sources.github.transport import Transport
 
 # A token handed to git has to outlast the start of a slow clone.
@@ -22,12 +22,12 @@ class _Installation(Payload):
     id: int
 
 
-class _Grant(Payload):
+class _InstallationToken(Payload):
     token: SecretStr
     expires_at: AwareDatetime
 
 
-class _AppItself:
+class _AppJwt:
     """The App's own identity, good only for finding installations and asking for their tokens."""
 
     def __init__(self, app_id: str, private_key: str) -> None:
@@ -44,8 +44,8 @@ class _AppItself:
         return False
 
 
-class App:
-    """Without an installation id, it uses the only installation."""
+class AppCredentials:
+    """Signs in as an installation of a GitHub App. Without an installation id, it uses the only installation."""
 
     def __init__(
         self,
@@ -55,13 +55,13 @@ class App:
         app_id: int | str,
         private_key: str,
         installation_id: int | None = None,
-        clock: Timekeeper = SYSTEM_CLOCK,
+        clock: Timer = SYSTEM_TIMER,
     ) -> None:
         self.key = f"app-{app_id}-{installation_id or 'only'}"
-        identity = _AppItself(str(app_id), private_key)
-        self._transport = Transport(session, host, identity, MemoryPauses(), patience=0, clock=clock)
+        identity = _AppJwt(str(app_id), private_key)
+        self._transport = Transport(session, host, identity, MemoryRateLimits(), max_wait_seconds=0, clock=clock)
         self._installation_id, self._clock = installation_id, clock
-        self._grant: _Grant | None = None
+        self._grant: _InstallationToken | None = None
         self._renewing = asyncio.Lock()
 
     async def token(self) -> str:
@@ -76,10 +76,12 @@ class App:
             self._grant = None
         return True
 
-    async def _new_grant(self) -> _Grant:
+    async def _new_grant(self) -> _InstallationToken:
         try:
             installation_id = self._installation_id or await self._discover()
-            return _Grant.parse(await self._transport.post(f"/app/installations/{installation_id}/access_tokens", {}))
+            return _InstallationToken.parse(
+                await self._transport.post(f"/app/installations/{installation_id}/access_tokens", {})
+            )
         except NotFound:
             # Left as it is, this would read as "the repository that you asked for is gone".
             raise BadCredentials("GitHub knows no such installation of the App: check both ids.") from None

@@ -6,28 +6,21 @@ from datetime import datetime
 
 import aiohttp
 
-from bot.records import Change
+from bot.records import FileChange
 from bot.sources.github import accounts, commits, contributions, pull_requests, repositories
 from bot.sources.github.credentials import Anonymous, Credentials
 from bot.sources.github.errors import NeedsToken, NotFound
-from bot.sources.github.graph import Graph
+from bot.sources.github.graphql import GraphQL
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import SYSTEM_CLOCK, Allowance, Pauses, Timekeeper
-from bot.sources.github.records import (
-    Account,
-    Contributions,
-    Listing,
-    PullRequestPage,
-    RemoteCommit,
-    RemoteRepository,
-)
+from bot.sources.github.limits import SYSTEM_TIMER, RateLimit, RateLimitStore, Timer
+from bot.sources.github.records import Account, Contributions, Listing, PullRequestPage, RemoteCommit, RemoteRepository
 from bot.sources.github.transport import Transport
 
 
 class GitHub:
     """Reads through GraphQL where there is a token, and makes do with REST where there is none.
 
-    One request waits up to `patience` seconds for a rate limit, then raises `RateLimited`. Search budgets
+    One request waits up to `max_wait_seconds` seconds for a rate limit, then raises `RateLimited`. Search budgets
     last a minute, so with less than that a prolific person cannot be looked up without a token.
     """
 
@@ -36,43 +29,43 @@ class GitHub:
         session: aiohttp.ClientSession,
         host: Host,
         credentials: Credentials,
-        pauses: Pauses,
+        pauses: RateLimitStore,
         *,
-        patience: float,
-        clock: Timekeeper = SYSTEM_CLOCK,
+        max_wait_seconds: float,
+        clock: Timer = SYSTEM_TIMER,
     ) -> None:
         self.host, self.credentials = host, credentials
         self.has_token = not isinstance(credentials, Anonymous)
-        self._transport = Transport(session, host, credentials, pauses, patience=patience, clock=clock)
-        self._graph = Graph(self._transport)
+        self._transport = Transport(session, host, credentials, pauses, max_wait_seconds=max_wait_seconds, clock=clock)
+        self._graphql = GraphQL(self._transport)
 
-    async def allowance(self) -> Allowance | None:
-        """The tighter of the REST and GraphQL budgets. None where limits are off, as on Enterprise Server."""
+    async def rate_limit(self) -> RateLimit | None:
+        """Return the tighter of the REST and GraphQL budgets. None where limits are off, as on Enterprise Server."""
         try:
             budgets = (await self._transport.get("/rate_limit")).body["resources"]
         except NotFound:
             return None
         used = [budgets[name] for name in ("core", "graphql") if budgets.get(name, {}).get("limit")]
-        return min((Allowance(each["remaining"], each["limit"], each["reset"]) for each in used), default=None)
+        return min((RateLimit(each["remaining"], each["limit"], each["reset"]) for each in used), default=None)
 
     async def account(self, login: str) -> Account | None:
-        return await accounts.by_login(self._transport, login)
+        return await accounts.account_by_login(self._transport, login)
 
     async def account_by_id(self, account_id: int) -> Account | None:
-        return await accounts.by_id(self._transport, account_id)
+        return await accounts.account_by_id(self._transport, account_id)
 
     async def accounts_behind(self, repository: RemoteRepository, shas: Iterable[str]) -> dict[str, Account | None]:
-        """The authors and co-authors of these commits, by address in lower case.
+        """Return the authors and co-authors of these commits, by address in lower case.
 
         None means that the address belongs to no account. An address that could not be read is left out.
         """
         self._need_token("match addresses to accounts")
-        return await accounts.behind(self._graph, repository, shas)
+        return await accounts.commit_accounts(self._graphql, repository, shas)
 
     async def repository(self, name: str) -> RemoteRepository:
-        """Follows renames, so the name that comes back may differ."""
+        """Fetch a repository. Renames are followed, so the name that comes back may differ."""
         if self.has_token:
-            found = await repositories.named_by_graph(self._graph, name)
+            found = await repositories.named_by_graphql(self._graphql, name)
         else:
             found = await repositories.named_by_rest(self._transport, name)
         if found is None:
@@ -80,39 +73,42 @@ class GitHub:
         return found
 
     async def repository_by_id(self, repository_id: int) -> RemoteRepository | None:
-        """Stands in for `heads` without a token, at one request each and with no head. None means gone."""
-        return await repositories.by_id(self._transport, repository_id)
+        """Fetch a repository without its head, in place of `heads` when there is no token. None means gone."""
+        return await repositories.repository_by_id(self._transport, repository_id)
 
     async def repositories_of(self, owner: str) -> Listing[RemoteRepository]:
-        """All that the credential can see of an organisation or a user, forks and archives included."""
+        """List all that the credential can see of an organisation or a user, forks and archives included."""
         with _looking_for(owner):
             if self.has_token:
-                return await repositories.owned_by_graph(self._graph, owner)
+                return await repositories.owned_by_graphql(self._graphql, owner)
             return await repositories.owned_by_rest(self._transport, owner)
 
     async def heads(self, node_ids: Iterable[str]) -> dict[str, RemoteRepository | None]:
-        """None means deleted, or no longer visible to the credential. One that could not be read is left out."""
+        """Fetch many repositories with their heads.
+
+        None means deleted, or no longer visible to the credential. One that could not be read is left out.
+        """
         self._need_token("check many repositories at once")
-        return await repositories.heads(self._graph, node_ids)
+        return await repositories.heads(self._graphql, node_ids)
 
     async def contributions(self, account: Account) -> Contributions:
-        """Goes by the account's id, so a login that has changed hands does no harm."""
+        """Find an account's public work. It goes by the id, so a login that has changed hands does no harm."""
         if account.organization or account.bot:
             return Contributions(account)
         with _looking_for(account.login):
             if self.has_token:
-                return await contributions.by_graph(self._graph, self._transport, account)
+                return await contributions.by_graphql(self._graphql, self._transport, account)
             return await contributions.by_rest(self._transport, await self._current(account))
 
     async def history(self, repository: RemoteRepository, account: Account) -> Listing[RemoteCommit]:
-        """The person's non-merge commits up to `repository.head`, newest first."""
+        """Return the person's non-merge commits up to `repository.head`, newest first."""
         with _looking_for(repository.name):
             if self.has_token:
-                return await commits.history_by_graph(self._graph, repository, account)
+                return await commits.history_by_graphql(self._graphql, repository, account)
             return await commits.history_by_rest(self._transport, repository, await self._current(account))
 
-    async def changes(self, repository: RemoteRepository, sha: str) -> Listing[Change]:
-        """Marks binaries and submodules. Languages, and files left out by their paths, are for the caller to judge."""
+    async def changes(self, repository: RemoteRepository, sha: str) -> Listing[FileChange]:
+        """List a commit's files, with binaries and submodules marked. The caller labels the rest by their paths."""
         self._need_token("count lines in a repository too large to clone")
         with _looking_for(f"commit {sha[:12]} in {repository.name}"):
             return await commits.changes(self._transport, repository, sha)
@@ -120,12 +116,12 @@ class GitHub:
     async def merged_pull_requests(
         self, repository: RemoteRepository, since: datetime | None = None, *, cursor: str | None = None
     ) -> AsyncGenerator[PullRequestPage]:
-        """Newest update first, back to and including `since`.
+        """Yield merged pull requests, the newest update first, back to and including `since`.
 
         What is updated during a read moves ahead of it, so the next `since` is the first page's newest update.
         """
         if self.has_token:
-            pages = pull_requests.merged_by_graph(self._graph, repository, since, cursor)
+            pages = pull_requests.merged_by_graphql(self._graphql, repository, since, cursor)
         else:
             pages = pull_requests.merged_by_rest(self._transport, repository, since, cursor)
         with _looking_for(repository.name):

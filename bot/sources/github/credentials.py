@@ -10,13 +10,13 @@ from bot.sources.github.errors import BadCredentials
 class Credentials(Protocol):
     @property
     def key(self) -> str:
-        """Names this credential's rate budget. It is safe to store."""
+        """The name of this credential's rate limit. It is safe to store."""
 
     async def token(self) -> str | None:
-        """The token that is good now, for the API and for git."""
+        """Return the token that is good now, for the API and for git."""
 
     def discard(self, token: str) -> bool:
-        """Hears that GitHub rejected the token, and says whether another can be had."""
+        """Drop a token that GitHub rejected, and say whether another can be had."""
 
 
 class Anonymous:
@@ -29,7 +29,7 @@ class Anonymous:
         return False
 
 
-class Token:
+class TokenCredentials:
     def __init__(self, token: str) -> None:
         self._token = token.strip()
         if not re.fullmatch(r"[!-~]+", self._token):

@@ -53,7 +53,7 @@ class Overloaded(Unavailable):
     """The request may have been too heavy, so a smaller one is worth a try."""
 
 
-class Rejected(GitHubError):
+class RequestRejected(GitHubError):
     """GitHub understood the request and turned it down. `reason` is for code to inspect, not for people."""
 
     def __init__(self, status: int, reason: str) -> None:

@@ -5,7 +5,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from bot.sources.github.errors import GitHubError
-from config.github import web_url_beside
+from config.settings import web_url_beside
 
 _SERVER_API = "/api/v3"
 
@@ -17,7 +17,10 @@ class Host:
 
     @classmethod
     def of(cls, api_url: str | None = None, web_url: str | None = None) -> Self:
-        """Either URL implies the other, so a company's token never goes to github.com for want of a setting."""
+        """Build a host from either URL.
+
+        Each implies the other, so a company's token never goes to github.com by default.
+        """
         api_url, web_url = api_url and _checked(api_url), web_url and _checked(web_url)
         web_url = web_url or web_url_beside(api_url or None)
         return cls(api_url or _api_beside(web_url), web_url)

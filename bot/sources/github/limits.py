@@ -23,32 +23,32 @@ _FIRST_BACKOFF_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Timekeeper:
+class Timer:
     now: Callable[[], datetime]
     sleep: Sleep
 
 
-SYSTEM_CLOCK = Timekeeper(system_clock, asyncio.sleep)
+SYSTEM_TIMER = Timer(system_clock, asyncio.sleep)
 
 
-class Allowance(NamedTuple):
+class RateLimit(NamedTuple):
     remaining: int
     limit: int
     reset: int
     """In seconds since the epoch."""
 
 
-class Pauses(Protocol):
+class RateLimitStore(Protocol):
     """Where workers tell each other to hold off. Times carry a zone; keys hold no secret."""
 
     async def paused_until(self, key: str) -> datetime | None:
-        """The end of the latest pause, which may have passed."""
+        """Return the end of the latest pause, which may have passed."""
 
     async def pause(self, key: str, until: datetime) -> None:
-        """Starts or extends a pause, and never shortens one."""
+        """Start or extend a pause. It is never shortened."""
 
 
-class MemoryPauses:
+class MemoryRateLimits:
     def __init__(self) -> None:
         self.ends: dict[str, datetime] = {}
 
@@ -59,23 +59,23 @@ class MemoryPauses:
         self.ends[key] = max(until, self.ends.get(key, until))
 
 
-class Budget:
-    def __init__(self, credential: str, pauses: Pauses, clock: Timekeeper) -> None:
+class RateLimiter:
+    def __init__(self, credential: str, pauses: RateLimitStore, clock: Timer) -> None:
         self._credential, self._pauses, self._clock = credential, pauses, clock
 
-    async def wait(self, resource: Resource, patience: float) -> float:
-        """Sleeps until the resource is open, and returns the patience that is left."""
+    async def wait(self, resource: Resource, max_wait_seconds: float) -> float:
+        """Sleep until the resource is open, and return how many of the seconds allowed are left."""
         while (until := await self._paused_until(resource)) is not None:
             seconds = (until - self._clock.now()).total_seconds()
-            if seconds > patience:
+            if seconds > max_wait_seconds:
                 raise RateLimited(until)
             logger.info("Waiting %.0f s for GitHub's %s rate limit", seconds, resource)
             await self._clock.sleep(seconds)
-            patience -= seconds
-        return patience
+            max_wait_seconds -= seconds
+        return max_wait_seconds
 
     async def note(self, resource: Resource, headers: Mapping[str, str]) -> datetime | None:
-        """Pauses a resource whose last request is spent, so that nobody has to be refused to find out."""
+        """Pause a resource whose last request is spent, so that nobody has to be refused to find out."""
         reset = headers.get("x-ratelimit-reset", "")
         if headers.get("x-ratelimit-remaining") != "0" or not reset.isdecimal():
             return None
@@ -86,7 +86,7 @@ class Budget:
         return until
 
     async def back_off(self, resource: Resource, headers: Mapping[str, str], earlier_refusals: int) -> datetime:
-        """Pauses after a refusal: for as long as GitHub says, else until the reset, else ever longer."""
+        """Pause after a refusal: for as long as GitHub says, else until the reset, else ever longer."""
         retry_after = headers.get("retry-after", "")
         if retry_after.isdecimal():
             seconds = int(retry_after)

@@ -20,7 +20,7 @@ class Listing(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class Account:
-    """Only `id` lasts: a login can be given up and claimed by someone else."""
+    """A GitHub account. Only `id` lasts: a login can be given up and claimed by someone else."""
 
     id: int
     node_id: str
@@ -86,7 +86,7 @@ class PullRequest:
 
 @dataclass(frozen=True, slots=True)
 class PullRequestPage:
-    """Store `cursor` with the page to resume after it. The last page has none."""
+    """One page of pull requests. Store `cursor` with the page to resume after it. The last page has none."""
 
     pull_requests: tuple[PullRequest, ...]
     cursor: str | None
@@ -110,7 +110,7 @@ class Contributions:
 
 
 @dataclass(frozen=True, slots=True)
-class Cue:
+class RepositoryChanged:
     """A webhook's word that a repository is worth refreshing."""
 
     repository_id: int

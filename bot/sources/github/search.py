@@ -5,18 +5,18 @@ from contextlib import aclosing
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
-from bot.sources.github import nodes, resources
-from bot.sources.github.errors import Rejected
-from bot.sources.github.graph import Graph, Page
-from bot.sources.github.payloads import Payload
+from bot.sources.github import graphql_types, rest_types
+from bot.sources.github.errors import RequestRejected
+from bot.sources.github.graphql import GraphQL, ResultPage
 from bot.sources.github.records import Listing
+from bot.sources.github.rest_types import Payload
 from bot.sources.github.transport import Transport
 
 M = TypeVar("M", bound=Payload)
 
 _CAP = 1000
 # Copies of a popular repository can give one person tens of thousands of hits, at 30 requests a minute.
-_MOST_PAGES = 40
+_MAX_PAGES = 40
 # What REST says about a private profile. GraphQL says nothing, and finds nothing.
 _SIGNS_OF_HIDING = ("cannot be searched", "search text is required")
 
@@ -30,31 +30,35 @@ def merged_by(login: str) -> str:
 
 
 def reviewed_by(login: str) -> str:
-    # Tracked repositories yield the reviews of merged pull requests, and a look-up must count the same ones.
+    # Tracked repositories yield the reviews of merged pull requests, and a lookup must count the same ones.
     return f"is:pr is:merged is:public reviewed-by:{login} -author:{login}"
 
 
-async def commits(transport: Transport, login: str) -> Listing[resources.FoundCommit]:
+async def commits(transport: Transport, login: str) -> Listing[rest_types.FoundCommit]:
     return await _past_the_cap(
-        lambda dates: _rest_pages(transport, "commits", resources.FoundCommit, f"author:{login}{dates}", "author-date"),
+        lambda dates: _rest_pages(
+            transport, "commits", rest_types.FoundCommit, f"author:{login}{dates}", "author-date"
+        ),
         "author-date",
         date_of=lambda commit: commit.authored_at,
         key_of=lambda commit: (commit.repository.id, commit.sha),
     )
 
 
-async def pull_requests_by_rest(transport: Transport, query: str) -> Listing[resources.FoundPullRequest]:
+async def pull_requests_by_rest(transport: Transport, query: str) -> Listing[rest_types.FoundPullRequest]:
     return await _past_the_cap(
-        lambda dates: _rest_pages(transport, "issues", resources.FoundPullRequest, query + dates, "created"),
+        lambda dates: _rest_pages(transport, "issues", rest_types.FoundPullRequest, query + dates, "created"),
         "created",
         date_of=lambda pull: pull.created_at,
         key_of=lambda pull: (pull.repository_url, pull.number),
     )
 
 
-async def pull_requests_by_graph(graph: Graph, query: str) -> Listing[nodes.PullRequest]:
+async def pull_requests_by_graphql(graphql: GraphQL, query: str) -> Listing[graphql_types.PullRequestNode]:
     return await _past_the_cap(
-        lambda dates: graph.pages("search", nodes.PullRequest, size=50, query=f"{query}{dates} sort:created-desc"),
+        lambda dates: graphql.pages(
+            "search", graphql_types.PullRequestNode, size=50, query=f"{query}{dates} sort:created-desc"
+        ),
         "created",
         date_of=lambda pull: pull.created_at,
         key_of=lambda pull: pull.id,
@@ -62,15 +66,15 @@ async def pull_requests_by_graph(graph: Graph, query: str) -> Listing[nodes.Pull
 
 
 async def _past_the_cap(
-    read: Callable[[str], AsyncGenerator[Page[M]]],
+    read: Callable[[str], AsyncGenerator[ResultPage[M]]],
     qualifier: str,
     *,
     date_of: Callable[[M], datetime],
     key_of: Callable[[M], Hashable],
 ) -> Listing[M]:
-    """Reads newest first and, at the cap, searches again from the oldest date reached."""
+    """Read a search past its cap: newest first, and then again from the oldest date reached."""
     found: dict[Hashable, M] = {}
-    complete, pages_left = True, _MOST_PAGES
+    complete, pages_left = True, _MAX_PAGES
     until: datetime | None = None
     while pages_left:
         pages = await _take(read(f" {qualifier}:<={until:%Y-%m-%dT%H:%M:%SZ}" if until else ""), pages_left)
@@ -87,8 +91,8 @@ async def _past_the_cap(
     return Listing(tuple(found.values()), complete=False)
 
 
-async def _take(pages: AsyncGenerator[Page[M]], most: int) -> list[Page[M]]:
-    taken: list[Page[M]] = []
+async def _take(pages: AsyncGenerator[ResultPage[M]], most: int) -> list[ResultPage[M]]:
+    taken: list[ResultPage[M]] = []
     async with aclosing(pages):
         async for page in pages:
             taken.append(page)
@@ -99,14 +103,14 @@ async def _take(pages: AsyncGenerator[Page[M]], most: int) -> list[Page[M]]:
 
 async def _rest_pages(
     transport: Transport, kind: str, model: type[M], query: str, sort: str
-) -> AsyncGenerator[Page[M]]:
+) -> AsyncGenerator[ResultPage[M]]:
     try:
         async for page in transport.pages(f"/search/{kind}", q=query, sort=sort, order="desc", per_page=100):
-            results = resources.SearchResults.parse(page.body)
-            yield Page(
+            results = rest_types.SearchResults.parse(page.body)
+            yield ResultPage(
                 model.parse_each(results.items), page.next_url, not results.incomplete_results, results.total_count
             )
-    except Rejected as error:
+    except RequestRejected as error:
         if any(sign in error.reason for sign in _SIGNS_OF_HIDING):
             raise HiddenProfile from None
         raise

@@ -7,8 +7,8 @@ from urllib.parse import parse_qs
 from pydantic import AliasPath, Field
 
 from bot.sources.github.errors import BadPayload, BadSignature
-from bot.sources.github.payloads import Payload
-from bot.sources.github.records import Cue
+from bot.sources.github.records import RepositoryChanged
+from bot.sources.github.rest_types import Payload
 
 EVENTS = frozenset({"push", "pull_request", "pull_request_review", "repository"})
 
@@ -25,8 +25,8 @@ class _Event(Payload):
     merged_at: str | None = Field(None, validation_alias=AliasPath("pull_request", "merged_at"))
 
 
-def read_webhook(secret: str, headers: Mapping[str, str], body: bytes) -> Cue | None:
-    """Checks a delivery's signature, then reads it. None means that it changes nothing we keep."""
+def read_webhook(secret: str, headers: Mapping[str, str], body: bytes) -> RepositoryChanged | None:
+    """Check a delivery's signature, then read it. None means that it changes nothing we keep."""
     headers = {name.lower(): value for name, value in headers.items()}
     verify(secret, body, headers.get("x-hub-signature-256", ""))
     name = headers.get("x-github-event", "")
@@ -35,7 +35,7 @@ def read_webhook(secret: str, headers: Mapping[str, str], body: bytes) -> Cue | 
     event = _parse(body, headers.get("content-type", ""))
     if not _matters(name, event):
         return None
-    return Cue(event.repository.id, event.repository.full_name)
+    return RepositoryChanged(event.repository.id, event.repository.full_name)
 
 
 def verify(secret: str, body: bytes, signature: str) -> None:

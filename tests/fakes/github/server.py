@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 import aiohttp
 from aiohttp import web
 
-from bot.sources.github.app import App
+from bot.sources.github.app import AppCredentials
 from bot.sources.github.client import GitHub
-from bot.sources.github.credentials import Anonymous, Token
+from bot.sources.github.credentials import Anonymous, TokenCredentials
 from bot.sources.github.hosts import Host
-from bot.sources.github.limits import MemoryPauses
+from bot.sources.github.limits import MemoryRateLimits
 from tests.fakes.github import git_http, graph, webhooks
 from tests.fakes.github.access import APP_ID, Access, Meter, Refusal, app_private_key
 from tests.fakes.github.faults import PRIMARY, Faults, limited
@@ -72,11 +72,16 @@ class FakeGitHub(World):
         if self._bugs:  # Otherwise the client would take them for an outage, and a test might pass.
             raise self._bugs[0]
 
-    def client(self, credentials=None, *, anonymous=False, pauses=None, patience=120):
+    def client(self, credentials=None, *, anonymous=False, pauses=None, max_wait_seconds=120):
         """The real client, pointed here and sharing this clock, so its waits take no time."""
-        credentials = credentials or (Anonymous() if anonymous else Token(self.token))
+        credentials = credentials or (Anonymous() if anonymous else TokenCredentials(self.token))
         return GitHub(
-            self.session, self.host, credentials, pauses or MemoryPauses(), patience=patience, clock=self.clock
+            self.session,
+            self.host,
+            credentials,
+            pauses or MemoryRateLimits(),
+            max_wait_seconds=max_wait_seconds,
+            clock=self.clock,
         )
 
     @property
@@ -91,7 +96,7 @@ class FakeGitHub(World):
 
     def app_credentials(self, **options):
         options = {"app_id": self.app_id, "private_key": self.app_private_key} | options
-        return App(self.session, self.host, clock=self.clock, **options)
+        return AppCredentials(self.session, self.host, clock=self.clock, **options)
 
     def revoke(self, token):
         del self.access.tokens[token]

@@ -9,9 +9,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from typer.main import get_command
 
 from bot import metrics
-from config.settings import load_settings, variables
-from handlers.serving import running_bot
-from handlers.terminal.cli import app
+from bot.jobs.queue import Job, JobOutcome
+from config.loading import load_settings
+from config.settings import variables
+from handlers.cli.main import app
+from handlers.serve import running_bot
 from tests.fakes.history import ADA, BORIS
 
 FORMATS = "--json --markdown --blocks"
@@ -176,3 +178,5 @@ async def test_routes_and_metrics(slack, install):
         families = text_string_to_metric_families(await (await session.get("/metrics")).text())
     labels = {sample.name: set(sample.labels) for family in families for sample in family.samples}
     assert {name: labels.get(name) for name in METRICS} == METRICS
+    assert set(Job) >= {"refresh", "survey", "look_up", "deliver", "post_digests", "rewrite"}
+    assert set(JobOutcome) >= {"done", "failed", "broke"}

@@ -101,7 +101,7 @@ async def test_figures_and_decisions_hold_at_once_and_after_the_next_sync(
     await sync(core)
     after = [*ALL_WORK, ("Ada Lindqvist", "docs: explain paging", "docs")]
     assert work(await exported()) == sorted(after)
-    await services.withdrawing.unhide(OPERATOR, "hildegard@acme.test")
+    await services.privacy.unhide(OPERATOR, "hildegard@acme.test")
     assert work(await exported()) == sorted([*after, ("Hildegard Vantongeren", "feat: add whisper mode", "feature")])
 
 
@@ -109,7 +109,7 @@ async def test_slack_goes_on_where_the_release_stopped(released, bot, slack):
     admin, ada, mira, channel = released.admin, released.ada, released.mira, released.channel
 
     async def has_replied():
-        return not await bot.waiting.any()
+        return not await bot.pending_replies.any()
 
     await eventually(has_replied)
     assert released.waiting.replies[-1].text == "Ada Lindqvist: 4 commits"

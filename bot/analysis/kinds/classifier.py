@@ -1,0 +1,160 @@
+"""Classify a commit: tags, then labels, then rules, then the linear model that `scripts/train_kinds.py` trains."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from math import exp
+
+from bot.analysis.files import Role, role_of
+from bot.analysis.kinds.features import SAYS_NOTHING, Features, Position, Quote, extract_features, opening_kind
+from bot.analysis.kinds.tags import declared_in_labels, declared_in_subject
+from bot.analysis.messages import parse_subject, split_message
+from bot.records import Classification, Kind
+
+_MAX_SUBJECT_LENGTH = 300
+_MAX_MESSAGE_LENGTH = 2000
+_MAX_PATHS = 100
+
+# "Roll back the transaction on error" is no revert, so that verb needs its preposition.
+_REVERT = re.compile(
+    r"(?:partial(?:ly)? )?(?:revert(?:s|ed|ing)?|roll(?:ed)? ?back (?:of|to)|back(?:ed)? out)\b|回滚|回退",
+    re.IGNORECASE,
+)
+_KIND_OF_ROLE = {
+    Role.DOCS: Kind.DOCS,
+    Role.TEST: Kind.TEST,
+    Role.CI: Kind.CI,
+    Role.BUILD: Kind.BUILD,
+    Role.HOUSEKEEPING: Kind.CHORE,
+}
+_DECISIVE_CUES = (":fix", ":add", ":improve", ":docs", ":prose", ":tests", ":test", ":ci", ":build")
+_RUNNABLE = frozenset({Role.CODE, Role.TEST, Role.EXAMPLE})
+
+# A revert is recognised by rule, never guessed.
+PREDICTED_KINDS = tuple(kind for kind in Kind if kind is not Kind.REVERT)
+BASE_RATE = "base-rate"
+_CHANCE_TO_GUESS_A_BUG = 0.6
+
+# For each feature, its weight for each of KINDS, in hundredths of a log odd.
+Weights = Mapping[str, Sequence[int]]
+
+_ROLE_NOUNS = {
+    Role.DOCS: "documentation",
+    Role.TEST: "tests",
+    Role.CI: "CI files",
+    Role.BUILD: "build files",
+    Role.HOUSEKEEPING: "project settings",
+}
+
+
+def classify(message: str, paths: Sequence[str], labels: Sequence[str] = ()) -> Classification:
+    """Classify a commit: by its author's tag, else its pull request's labels, else its message and paths."""
+    found = apply_rules(message, paths, labels)
+    return found if isinstance(found, Classification) else predict(found, shipped_weights())
+
+
+def apply_rules(message: str, paths: Sequence[str], labels: Sequence[str] = ()) -> Classification | Features:
+    """Return the classification where a declaration or a rule gives one, and otherwise the features to weigh."""
+    line, body = split_message(message[:_MAX_MESSAGE_LENGTH])
+    subject = parse_subject(line[:_MAX_SUBJECT_LENGTH])
+    if classification := declared_in_subject(line, subject) or _revert_rule(subject.statement):
+        return classification
+    roles = _roles_of(paths)
+    if classification := declared_in_labels(labels, code_changed=Role.CODE in roles):
+        return classification
+    features = extract_features(subject, body, roles)
+    return _new_option_rule(features, roles) or _single_role_rule(roles) or _vague_message_rule(features) or features
+
+
+def states_its_kind(line: str, kind: Kind) -> bool:
+    """Whether a subject's tag or first word would tell a reader that it is of this kind."""
+    subject = parse_subject(line[:_MAX_SUBJECT_LENGTH])
+    declared = declared_in_subject(line, subject)
+    return (declared.kind if declared else opening_kind(subject.statement)) is kind
+
+
+def _roles_of(paths: Sequence[str]) -> Counter[Role]:
+    """Count the files' roles. Paths come sorted, so a huge commit is sampled evenly and not from its start."""
+    return Counter(map(role_of, paths[:: len(paths) // _MAX_PATHS + 1]))
+
+
+def _revert_rule(statement: str) -> Classification | None:
+    verb = _REVERT.match(statement)
+    return Classification(Kind.REVERT, f"the subject starts with “{verb[0].lower()}”") if verb else None
+
+
+def _single_role_rule(roles: Counter[Role]) -> Classification | None:
+    """Return the kind of a commit whose files all have one role."""
+    if len(roles) != 1:
+        return None
+    (role,) = roles
+    return Classification(_KIND_OF_ROLE[role], f"only {_ROLE_NOUNS[role]} changed") if role in _KIND_OF_ROLE else None
+
+
+def _vague_message_rule(features: Features) -> Classification | None:
+    """Classify a message that says nothing, such as "wip" or "Update foo.py", as a chore."""
+    if SAYS_NOTHING not in features or any(feature.endswith(_DECISIVE_CUES) for feature in features):
+        return None
+    return Classification(Kind.CHORE, "the message does not say what was done")
+
+
+def _new_option_rule(features: Features, roles: Counter[Role]) -> Classification | None:
+    """Classify a new option or script as a feature, even where it serves testing or benchmarking."""
+    added = [(feature.partition("+")[2], quote) for feature, quote in features.items() if feature.startswith("add+")]
+    if "add+fault" in features or (roles and _RUNNABLE.isdisjoint(roles)):
+        return None
+    # The last noun is what was added: a "test script" is a script, and "flag tests" are tests.
+    match added:
+        case [*_, ("option", Quote(part, words))]:
+            return Classification(Kind.FEATURE, f"the {part} adds an option or tool (“{words}”)")
+    return None
+
+
+@cache
+def shipped_weights() -> Weights:
+    weights: Weights = json.loads(files("config.vocabulary").joinpath("kinds.json").read_bytes())["weights"]
+    return weights
+
+
+def predict(features: Features, weights: Weights) -> Classification:
+    """Predict the likeliest kind for which there is something to show, unless the likeliest of all may be guessed."""
+    known = {feature: weights[feature] for feature in features if feature in weights}
+    scores = list(map(sum, zip(weights[BASE_RATE], *known.values(), strict=True)))
+    ranking = [kind for _, kind in sorted(zip(scores, PREDICTED_KINDS, strict=True), reverse=True)]
+    for kind in ranking:
+        if reason := _reason_for(kind, known, features):
+            return Classification(kind, reason)
+        if kind is Kind.REFACTOR or (kind is ranking[0] and _may_guess(kind, scores, known)):
+            break
+    return Classification(kind, "a guess from the wording")
+
+
+def _may_guess(likeliest: Kind, scores: Sequence[int], known: Weights) -> bool:
+    """Whether a kind may be given with no word or path to show for it.
+
+    Features are often named without a verb ("Dark mode"). Fixes usually say so, and need better odds.
+    """
+    if likeliest is Kind.BUG:
+        best = max(scores)
+        chance = 1 / sum(exp((score - best) / 100) for score in scores)
+        # With no word that the model knows, the odds would be those of any change to as many files.
+        return chance > _CHANCE_TO_GUESS_A_BUG and any(feature.startswith("word=") for feature in known)
+    return likeliest is Kind.FEATURE
+
+
+def _reason_for(kind: Kind, known: Weights, features: Features) -> str | None:
+    """Return the strongest feature that a reader, too, would take as a sign of this kind."""
+    at = PREDICTED_KINDS.index(kind)
+    signs = [feature for feature in known if (quote := features[feature]) and quote.suggests is kind]
+    signs += [feature for feature in (f"most:{kind}", f"no-code:{kind}") if feature in known]
+    if not signs:
+        return None
+    strongest = max(signs, key=lambda feature: known[feature][at])
+    if quote := features[strongest]:
+        verb = "starts with" if strongest.startswith(Position.OPENING) else "mentions"
+        return f"the {quote.part} {verb} “{quote.words.lower()}”"
+    touched = _ROLE_NOUNS[Role(kind)]
+    return f"mostly {touched} changed" if strongest.startswith("most:") else f"{touched} changed, and no code"

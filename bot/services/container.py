@@ -1,0 +1,100 @@
+"""Build the services and wire them together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from bot.clock import Clock, Sleep, system_clock
+from bot.errors import CommitcardError
+from bot.services.digests.compose import Digests
+from bot.services.digests.delivery import DigestPosts
+from bot.services.digests.subscriptions import Subscriptions
+from bot.services.exports import Exports
+from bot.services.health import Health
+from bot.services.links import Links
+from bot.services.llm import Llm, LlmPrompts, LlmText, LlmWorker
+from bot.services.lookups import LookupRunner, Lookups
+from bot.services.pending_replies import PendingReplyQueue
+from bot.services.people import People
+from bot.services.privacy import Privacy
+from bot.services.profiles import Profiles
+from bot.services.questions.conversations import Conversations
+from bot.services.questions.service import Questions
+from bot.services.sync.commits import CommitSync
+from bot.services.sync.github import GitHubClientFactory
+from bot.services.sync.mirrors import Mirrors
+from bot.services.sync.poll import RepositoryPoller
+from bot.services.sync.repository import RepositorySync
+from bot.services.teams import Teams
+from bot.services.tracking import Tracking
+from bot.store.cache import connect_redis
+from bot.store.database import Database, open_database
+from config.settings import Settings
+
+
+class Services:
+    """Everything that a handler or a job may call. Building it opens no connection."""
+
+    def __init__(
+        self, settings: Settings, clock: Clock, sleep: Sleep, database: Database, closing: AsyncExitStack
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.work_is_due = asyncio.Event()
+        """Set it to have this process look for due work now, instead of at its next tick."""
+        self._database = database
+        zone = settings.timezone
+        redis = connect_redis(settings.redis_url.get_secret_value()) if settings.redis_url else None
+        if redis:
+            closing.push_async_callback(redis.aclose)
+        github = GitHubClientFactory(settings, database, clock, sleep, closing)
+        people = People((*settings.bots, *settings.ai_tools))
+
+        self.mirrors = Mirrors(settings, database, github.token)
+        self.commit_sync = CommitSync(database, self.mirrors, clock)
+        self.repository_sync = RepositorySync(settings, database, github, self.commit_sync, clock)
+        self.poller = RepositoryPoller(settings, database, github, clock)
+        self.tracking = Tracking(settings, database, self.repository_sync, self.poller, self.mirrors, clock)
+        self.lookups = Lookups(settings, database, people, clock)
+        self.lookup_runner = LookupRunner(settings, database, github, self.commit_sync, self.mirrors, clock)
+
+        self.profiles = Profiles(settings, database, people, redis, clock)
+        self.exports = Exports(database, people, zone)
+        self.links = Links(database, people, clock)
+        self.privacy = Privacy(database, people, self.profiles, self.lookup_runner, clock)
+
+        self.teams = Teams(database, people, clock)
+        self.digests = Digests(database, people, zone, clock)
+        self.subscriptions = Subscriptions(database, self.digests, zone, clock)
+        self.digest_posts = DigestPosts(database, self.digests, self.repository_sync, clock)
+
+        self.llm = Llm(settings, database, clock) if settings.model else None
+        self.llm_text = LlmText(settings, database, clock)
+        self.llm_worker: LlmWorker | None = None
+        if self.llm:
+            closing.push_async_callback(self.llm.close)
+            prompts = LlmPrompts(self.llm, database, self.mirrors)
+            self.llm_worker = LlmWorker(settings, database, people, self.profiles, prompts, clock)
+
+        self.questions = Questions(settings, database, people, self.profiles, self.llm)
+        self.conversations = Conversations(database, clock)
+        self.pending_replies = PendingReplyQueue(database, clock, self.mirrors.lock)
+        self.health = Health(database, redis, github)
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings, clock: Clock = system_clock, sleep: Sleep = asyncio.sleep
+) -> AsyncIterator[Services]:
+    _make_data_folder(settings)
+    address = settings.database_url.get_secret_value() if settings.database_url else None
+    async with open_database(address, settings.data_dir) as database, AsyncExitStack() as closing:
+        yield Services(settings, clock, sleep, database, closing)
+
+
+def _make_data_folder(settings: Settings) -> None:
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as failure:
+        problem = f"The data folder {settings.data_dir} cannot be made ({failure.strerror})"
+        raise CommitcardError(f"{problem}; set COMMITCARD_DATA_DIR to a folder that you can write to.") from None

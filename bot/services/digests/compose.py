@@ -1,0 +1,116 @@
+"""Compose a digest for an audience, from what is stored."""
+
+import asyncio
+from dataclasses import replace
+from datetime import date, tzinfo
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import MEMBERS, Audience
+from bot.analysis.periods import Period
+from bot.analysis.schedules import preceding
+from bot.analysis.scopes import Scope, ScopeParser
+from bot.clock import Clock
+from bot.records import Repository
+from bot.reports.digest import Activity, Digest, DigestPeople, build_digest
+from bot.services.people import People
+from bot.services.teams import UnknownTeam
+from bot.store.cache import Cache
+from bot.store.commits import authors_before, count_commits, load_commits
+from bot.store.database import Database, current_revision
+from bot.store.digests import load_teams
+from bot.store.pull_requests import load_reviews
+from bot.store.repositories import list_repositories
+
+_CACHED_DIGESTS = 8
+_PERIODS_IN_A_TREND = 6
+_MAX_TREND_DAYS = 366
+
+
+class Digests:
+    def __init__(self, database: Database, people: People, zone: tzinfo, clock: Clock) -> None:
+        self._database = database
+        self._people = people
+        self._zone = zone
+        self._clock = clock
+        self._cache = Cache(Digest, _CACHED_DIGESTS)
+
+    @property
+    def today(self) -> date:
+        return self._clock().astimezone(self._zone).date()
+
+    @property
+    def last_month(self) -> Period:
+        return preceding(Period.month_of(self.today))
+
+    async def scope_parser(self, audience: Audience) -> ScopeParser:
+        async with self._database.reading() as connection:
+            names = [repository.name for repository in await list_repositories(connection, audience)]
+            return ScopeParser(names, list(await load_teams(connection, audience)))
+
+    async def repositories(self, scope: Scope, audience: Audience) -> list[Repository]:
+        async with self._database.reading() as connection:
+            return await _covered(connection, scope, audience)
+
+    async def compose(self, scope: Scope, period: Period, audience: Audience) -> Digest:
+        """Compose a digest.
+
+        The audience may be narrower than that of whoever chose the scope, and learns no name from it.
+        """
+        is_over = period.end < self.today
+        async with self._database.reading() as connection:
+            repositories = await _covered(connection, scope, audience)
+            members = await _members(connection, scope)
+
+            async def build() -> Digest:
+                people = DigestPeople(await self._people.directory(connection, audience), members)
+                activity = await self._activity(connection, repositories, period, audience)
+                team = scope.team if audience.sees_private else None
+                return await asyncio.to_thread(build_digest, activity, people, period, is_over=is_over, team=team)
+
+            key = (await current_revision(connection), audience, scope.code, members, period.code, is_over)
+            digest = await self._cache.get(repr(key), build)
+        return replace(digest, stale=tuple(each for each in repositories if self._is_stale(each, digest)))
+
+    def _is_stale(self, repository: Repository, digest: Digest) -> bool:
+        if repository.error or repository.fetched_at is None:
+            return True
+        return digest.is_over and repository.fetched_at < digest.period.instants(self._zone)[1]
+
+    async def _activity(
+        self, connection: AsyncConnection, repositories: list[Repository], period: Period, audience: Audience
+    ) -> Activity:
+        ids, names = [each.id for each in repositories], {each.name for each in repositories}
+        start, end = period.instants(self._zone)
+        before = await load_commits(connection, audience, between=(preceding(period).instants(self._zone)[0], start))
+        commits = await load_commits(connection, audience, between=(start, end))
+        reviews = await load_reviews(connection, audience, between=(start, end))
+        return Activity(
+            commits=[commit for commit in commits if commit.repository in names],
+            commits_before=[commit for commit in before if commit.repository in names],
+            reviews=[review for review in reviews if review.pull.repository in names],
+            earlier_authors=await authors_before(connection, audience, ids, start),
+            trend={
+                each: await count_commits(connection, audience, ids, each.instants(self._zone))
+                for each in _leading_up_to(period)
+            },
+        )
+
+
+async def _covered(connection: AsyncConnection, scope: Scope, audience: Audience) -> list[Repository]:
+    return [each for each in await list_repositories(connection, audience) if scope.covers(each.name)]
+
+
+async def _members(connection: AsyncConnection, scope: Scope) -> list[int] | None:
+    if scope.team is None:
+        return None
+    if (aliases := (await load_teams(connection, MEMBERS)).get(scope.team)) is None:
+        raise UnknownTeam(scope.team)
+    return sorted(aliases)
+
+
+def _leading_up_to(period: Period) -> list[Period]:
+    periods = [period]
+    while len(periods) < _PERIODS_IN_A_TREND and (period.end - period.start).days < _MAX_TREND_DAYS:
+        periods.insert(0, preceding(periods[0]))
+    return periods

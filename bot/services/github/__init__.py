@@ -1,1 +1,0 @@
-"""Keeps the store in step with what GitHub's API knows."""

@@ -1,0 +1,135 @@
+"""Read the data that answers need from the store, for one audience."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.analysis.expertise import CommitRow, FileEdit
+from bot.analysis.periods import Period
+from bot.questions.query import Intent, Measure, Query
+from bot.questions.topic import Topic
+from bot.questions.world import ParseContext
+from bot.records import Commit, MergedPull
+from bot.reports.profile import Profile
+from bot.store import search as store
+from bot.store.commits import load_commits_by_id
+from bot.store.lookups import lookup_of
+from bot.store.pull_requests import load_merged, load_reviews
+from bot.store.search import Selection
+
+# A commit that brushes one matching file among thirty is not about the topic.
+_MIN_SHARE = 0.25
+_NEED_NO_LINES = {
+    Intent.NEWCOMERS,
+    Intent.CONTRIBUTORS,
+    Intent.SOLE_AUTHORS,
+    Intent.REPOSITORIES,
+    Intent.LANGUAGES,
+    Intent.AREAS,
+}
+LINE_MEASURES = {Measure.LINES, Measure.ADDED, Measure.DELETED}
+
+
+@dataclass(frozen=True)
+class StoredAnswerData:
+    connection: AsyncConnection
+    audience: Audience
+    context: ParseContext
+    zone: tzinfo
+    card: Callable[[int, Period | None], Awaitable[Profile]]
+
+    async def entries(self, query: Query) -> list[CommitRow]:
+        selection = self._selection(query)
+        if query.topic:
+            found = await self._on_topic(Topic(query.topic), selection)
+        else:
+            is_counting = query.want in (Intent.COUNT, Intent.LIST, Intent.KINDS) and query.measure not in LINE_MEASURES
+            with_lines = not (is_counting or query.want in _NEED_NO_LINES)
+            found = await store.load_commit_rows(self.connection, selection, with_lines=with_lines)
+        if selection.co_authors:
+            return found
+        return [entry for entry in found if self.context.directory.by_id(entry.author)]
+
+    async def commits(self, entries: Sequence[CommitRow]) -> list[Commit]:
+        found = await load_commits_by_id(self.connection, self.audience, [entry.id for entry in entries])
+        by_sha = {commit.sha: commit for commit in found}
+        return [by_sha[entry.sha] for entry in entries]
+
+    async def edits(self, query: Query, entries: Sequence[CommitRow]) -> list[FileEdit]:
+        edits = await store.load_edits(self.connection, [entry.id for entry in entries])
+        if not (topic := Topic(query.topic)).is_path and not (query.topic and query.want is Intent.SOLE_AUTHORS):
+            return edits
+        return [edits[at] for at in topic.files_among({at: edit.path for at, edit in enumerate(edits)})]
+
+    async def pulls(self, query: Query) -> list[MergedPull] | None:
+        selection, listed = self._selection(query), self.context.directory.by_id
+        whose, between = selection.authors, selection.between
+        if query.measure is Measure.REVIEWS:
+            reviews = await load_reviews(self.connection, self.audience, reviewers=whose, between=between)
+            pulls = [review.pull for review in reviews if listed(review.reviewer)]
+        else:
+            merged = await load_merged(self.connection, self.audience, authors=whose, between=between)
+            pulls = [pull for pull in merged if pull.author and listed(pull.author)]
+        topic = Topic(query.topic)
+        names = {
+            each.name for each in self.context.repositories if each.id in query.repositories or not query.repositories
+        }
+        found = [pull for pull in pulls if pull.repository in names and (not query.topic or topic.is_in(pull.title))]
+        return list(dict.fromkeys(found)) if found or await self._github_was_read(query) else None
+
+    async def profile(self, query: Query) -> Profile:
+        assert query.person
+        return await self.card(query.person, query.period)
+
+    async def _github_was_read(self, query: Query) -> bool:
+        read = {each.id for each in self.context.repositories if each.pulls_read}
+        if query.repositories:
+            read &= set(query.repositories)
+        if person := self.context.directory.by_id(query.person) if query.person else None:
+            works_there = any(alias.repositories & read for alias in person.aliases)
+            lookup = await lookup_of(self.connection, person.account_id) if person.account_id else None
+            return bool(person.account_id and (works_there or (lookup and lookup.saw_activity)))
+        return bool(read)
+
+    def _selection(self, query: Query) -> Selection:
+        ids = [query.person] if query.person else self.context.teams.get(query.team, ()) if query.team else None
+        people = filter(None, map(self.context.directory.by_id, ids or ()))
+        aliases = None if ids is None else sorted(alias for person in people for alias in person.alias_ids)
+        between = query.period.instants(self.zone) if query.period else None
+        selection = Selection(self.audience, aliases, None, query.repositories, between, query.kinds)
+        if query.measure is Measure.CO_AUTHORED and query.want is not Intent.COLLABORATORS:
+            return replace(selection, authors=None, co_authors=aliases)
+        return selection
+
+    async def _on_topic(self, topic: Topic, selection: Selection) -> list[CommitRow]:
+        connection = self.connection
+        if topic.is_reference and not topic.text.startswith("#"):
+            among = await store.search_commit_ids(connection, selection, sha=topic.text)
+            return await store.load_commit_rows(connection, selection, ids=among)
+        inside = await store.lines_in_files(connection, await self._files(topic, selection))
+        if topic.is_path and inside:
+            found = await store.load_commit_rows(connection, selection, ids=list(inside), with_lines=False)
+            return [entry._replace(added=inside[entry.id][0], deleted=inside[entry.id][1]) for entry in found]
+        said = await self._saying(topic, selection)
+        if topic.kind:
+            said |= set(await store.search_commit_ids(connection, selection, kind=topic.kind))
+        if not said and not inside and not topic.is_path and not topic.is_reference:
+            said = await self._saying(topic, selection, bodies=True)
+        found = await store.load_commit_rows(connection, selection, ids=[*(said | inside.keys())])
+        return [entry for entry in found if entry.id in said or sum(inside[entry.id]) >= entry.lines * _MIN_SHARE]
+
+    async def _files(self, topic: Topic, selection: Selection) -> list[int]:
+        if topic.is_reference:
+            return []
+        named = topic.files_among(await store.search_files(self.connection, selection, topic.spellings))
+        written = (
+            await store.search_files(self.connection, selection, language=topic.language) if topic.language else {}
+        )
+        return sorted({*named, *written})
+
+    async def _saying(self, topic: Topic, selection: Selection, *, bodies: bool = False) -> set[int]:
+        messages = await store.search_messages(self.connection, selection, topic.spellings, bodies=bodies)
+        return {key for key, text in messages.items() if topic.is_in(text)}

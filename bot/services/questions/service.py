@@ -1,0 +1,190 @@
+"""Answer one question of a conversation, for one audience."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.analysis.periods import Period
+from bot.analysis.text import fold
+from bot.errors import CommitcardError
+from bot.questions.answer import Answer
+from bot.questions.answers.doubts import clarification_answer
+from bot.questions.answers.engine import answer_query
+from bot.questions.answers.inquiry import AnswerContext
+from bot.questions.drafts import INSTRUCTIONS, LlmQuery, read_draft
+from bot.questions.query import Clarification, ConversationState, Intent, Measure, Query, Reason
+from bot.questions.reading.conversation import ParseResult, parse_question
+from bot.questions.sight import enforce_visibility
+from bot.questions.world import ParseContext, WordIndex
+from bot.records import FetchMode
+from bot.reports.profile import Profile
+from bot.services.llm import Llm
+from bot.services.people import People
+from bot.services.profiles import Profiles
+from bot.services.questions.data import LINE_MEASURES, StoredAnswerData
+from bot.sources.llm.errors import LlmError
+from bot.store.cache import Cache
+from bot.store.database import Database, current_revision
+from bot.store.digests import load_teams
+from bot.store.repositories import list_repositories
+from bot.store.search import load_subjects_and_paths
+from bot.writing.citations import SummaryRejected
+from bot.writing.excerpts import as_data, excerpts
+from bot.writing.prose import cite, joined, sentence
+from bot.writing.rewrites import Summary, accept_summary, instructions
+from bot.writing.spelling import marked_up
+from config.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+MAX_QUESTION_LENGTH = 500
+
+# Somebody is waiting.
+_LLM_TIMEOUT_SECONDS = 15
+_DRAFT_TOKENS = 120
+_MAX_SENTENCES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Asker:
+    audience: Audience
+    """That of the least trusted person who will read the answer."""
+    is_private: bool = True
+    links: Mapping[str, int] = field(default_factory=dict)
+    """The person behind `me`, and behind each `<@U123>` in the question, where that is known."""
+    verified_as: int | None = None
+
+
+class Exchange(NamedTuple):
+    answer: Answer
+    state: ConversationState
+
+
+class Questions:
+    def __init__(
+        self, settings: Settings, database: Database, people: People, profiles: Profiles, llm: Llm | None
+    ) -> None:
+        self._llm = llm
+        self._zone = settings.timezone
+        self._has_token = settings.has_github_credentials
+        self._shows_quality = settings.quality != "nobody"
+        self._database = database
+        self._people = people
+        self._profiles = profiles
+        self._indexes = Cache(WordIndex, capacity=4)
+
+    async def is_addressed(self, text: str, state: ConversationState, asker: Asker) -> bool:
+        """Whether something said in a thread, with no mention, is a question for the bot."""
+        return len(text) <= MAX_QUESTION_LENGTH and (await self._read(text, state, asker))[0].is_addressed
+
+    async def ask(self, text: str, state: ConversationState, asker: Asker) -> Exchange:
+        if len(text) > MAX_QUESTION_LENGTH:
+            raise CommitcardError(f"That is longer than the {MAX_QUESTION_LENGTH} characters that I read; shorten it.")
+        parsed, context = await self._read(text, state, asker)
+        if namesake := await self._only_namesake_at_work(parsed, asker):
+            parsed, context = await self._read(text, replace(state, person=namesake), asker)
+        if self._llm and isinstance(parsed.outcome, Clarification) and parsed.outcome.trouble is Reason.UNCLEAR:
+            parsed = enforce_visibility(await _parse_with_llm(self._llm, text, state, context) or parsed, context)
+        outcome, state, _ = parsed
+        if isinstance(outcome, Clarification):
+            return Exchange(clarification_answer(outcome, state, context), state)
+        answer = await self._answer(outcome, asker)
+        answer = await _reword_with_llm(self._llm, answer) if self._llm else answer
+        return Exchange(answer, answer.next_state(state))
+
+    async def _read(self, text: str, state: ConversationState, asker: Asker) -> tuple[ParseResult, ParseContext]:
+        async with self._database.reading() as connection:
+            context = await self._parse_context(connection, asker.audience, asker)
+        return enforce_visibility(await asyncio.to_thread(parse_question, text, state, context), context), context
+
+    async def _only_namesake_at_work(self, parsed: ParseResult, asker: Asker) -> int | None:
+        """Return of people who share a whole name, the only one with commits in the period asked about."""
+        unclear, query = parsed.outcome, parsed.memory.last
+        if not (
+            isinstance(unclear, Clarification) and unclear.trouble is Reason.WHICH_PERSON and query and query.period
+        ):
+            return None
+        if {fold(person.name) for person in unclear.candidates} != {fold(unclear.words)}:
+            return None
+        counts = {
+            p.id: await self._answer(Query(Intent.COUNT, person=p.id, period=query.period), asker)
+            for p in unclear.candidates
+        }
+        active = [person for person, count in counts.items() if count.value]
+        return active[0] if len(active) == 1 else None
+
+    async def _answer(self, query: Query, asker: Asker) -> Answer:
+        audience = asker.audience
+
+        async def card(person: int, period: Period | None) -> Profile:
+            return (
+                await self._profiles.card(person, period, audience, to_themself=person == asker.verified_as)
+            ).profile
+
+        async with self._database.reading() as connection:
+            context = await self._parse_context(connection, audience, asker)
+            person = context.directory.by_id(query.person) if query.person else None
+            widened = audience.about(person) if person else audience
+            if widened != audience:
+                directory = await self._people.directory(connection, widened)
+                context = replace(
+                    context, directory=directory, repositories=await list_repositories(connection, widened)
+                )
+                if self._is_beyond_the_api(query, context):
+                    return clarification_answer(Clarification(Reason.UNKNOWABLE), ConversationState(), context)
+            facts = StoredAnswerData(connection, widened, context, self._zone, card)
+            return await answer_query(
+                AnswerContext(query, context, facts, self._zone, asker.is_private and self._shows_quality)
+            )
+
+    def _is_beyond_the_api(self, query: Query, context: ParseContext) -> bool:
+        """Whether the query needs a figure that is unknown for a repository read through the API."""
+        asked_of = (each for each in context.repositories if each.id in query.repositories or not query.repositories)
+        unknown = query.measure is Measure.CO_AUTHORED or (query.measure in LINE_MEASURES and not self._has_token)
+        return unknown and any(each.fetch_mode == FetchMode.API for each in asked_of)
+
+    async def _parse_context(self, connection: AsyncConnection, audience: Audience, asker: Asker) -> ParseContext:
+        directory = await self._people.directory(connection, audience)
+
+        async def build() -> WordIndex:
+            return await asyncio.to_thread(WordIndex, directory, await load_subjects_and_paths(connection, audience))
+
+        index = await self._indexes.get(f"{await current_revision(connection)}:{audience}", build)
+        repositories = await list_repositories(connection, audience)
+        teams = await load_teams(connection, audience)
+        return ParseContext(directory, index, repositories, self._profiles.today, teams, asker.links)
+
+
+async def _parse_with_llm(llm: Llm, text: str, state: ConversationState, context: ParseContext) -> ParseResult | None:
+    try:
+        draft = await llm.ask(
+            LlmQuery,
+            INSTRUCTIONS.format(today=context.today),
+            text,
+            seconds=_LLM_TIMEOUT_SECONDS,
+            max_tokens=_DRAFT_TOKENS,
+        )
+    except LlmError as failure:
+        logger.info("The model did not read a question: %s", failure)
+        return None
+    return read_draft(draft, text, state, context)
+
+
+async def _reword_with_llm(llm: Llm, answer: Answer) -> Answer:
+    """Retell the commits that the answer tells of. The figures are never the model's."""
+    if not (given := excerpts(answer.retold)):
+        return answer
+    try:
+        summary = await llm.ask(Summary, instructions(_MAX_SENTENCES), as_data(given), seconds=_LLM_TIMEOUT_SECONDS)
+        accepted = accept_summary(summary, given, _MAX_SENTENCES)
+    except (LlmError, SummaryRejected) as failure:
+        logger.info("The built-in wording of an answer stands: %s", failure)
+        return answer
+    by_sha = {commit.sha: commit for commit in answer.retold}
+    told = (sentence(marked_up(each.text), cite([by_sha[sha] for sha in each.commits])) for each in accepted.sentences)
+    return replace(answer, body=[joined(told)], read_as=f"{answer.read_as} · worded by a model")

@@ -1,0 +1,140 @@
+"""Prepare commits for storing: classify them, label their files, and cut them to the size limits."""
+
+import asyncio
+import hashlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from bot.analysis.erasure import Erased
+from bot.analysis.files import extension_overrides_of, labels
+from bot.analysis.kinds import classify, is_vague
+from bot.analysis.landing import Landing
+from bot.analysis.messages import co_authors, parse_subject, split_message
+from bot.analysis.reverts import causes_named
+from bot.records import Classification, FileChange, FileLabel, RawCommit, Signature
+from bot.sources.git.log import GitReader
+from bot.store import ingest
+from bot.store.database import Database, in_chunks
+from bot.store.ingest import NewCommit
+from bot.store.privacy import apply_corrections
+from bot.store.pull_requests import link_commits
+
+_MAX_NAME_LENGTH = 200
+
+MAX_SUBJECT_LENGTH = 1_000
+MAX_BODY_LENGTH = 20_000
+MAX_FILES = 50_000
+# PostgreSQL indexes up to 2,700 bytes, and a character can take four.
+MAX_PATH_LENGTH = 600
+
+_KEPT_OF_EACH_END = 280
+
+
+def prepare_commits(batch: Iterable[RawCommit], landed: Mapping[str, Landing], erased: Erased) -> list[NewCommit]:
+    kept = (raw._replace(message=erased.redact(raw.message)) for raw in batch if not erased.matches(raw.author))
+    return [_prepare(raw, landed[raw.sha]) for raw in kept]
+
+
+async def reclassify(
+    database: Database, commit_ids: Sequence[int], pull_requests: Mapping[int, int] | None = None
+) -> None:
+    """Classify stored commits again.
+
+    `pull_requests` are numbers to link the commits to first, in the same transaction.
+    """
+    for chunk in in_chunks(commit_ids, 500):
+        async with database.invalidating() as connection:
+            if pull_requests:
+                await link_commits(connection, {commit_id: pull_requests[commit_id] for commit_id in chunk})
+            descriptions = await ingest.load_classifier_inputs(connection, chunk)
+            await ingest.save_classifications(connection, await asyncio.to_thread(_classifications, descriptions))
+            await apply_corrections(connection)
+
+
+def _prepare(raw: RawCommit, landing: Landing) -> NewCommit:
+    subject, body = split_message(raw.message)
+    subject, body = subject[:MAX_SUBJECT_LENGTH], body[:MAX_BODY_LENGTH]
+    changes = _within_limits(raw.changes)
+    return NewCommit(
+        sha=raw.sha,
+        author=_clipped(raw.author),
+        co_authors=[_clipped(other) for other in co_authors(raw.message, raw.author)],
+        authored_at=raw.authored_at,
+        landing=landing,
+        causes=[cause.key for cause in causes_named(subject, body)],
+        subject=subject,
+        body=body,
+        classification=classify(f"{subject}\n\n{body}", sorted(change.path for change in changes)),
+        changes=changes,
+    )
+
+
+def _classifications(descriptions: Iterable[ingest.ClassifierInput]) -> dict[int, Classification]:
+    return {commit.id: _with_its_pull_request(commit) for commit in descriptions}
+
+
+def _with_its_pull_request(commit: ingest.ClassifierInput) -> Classification:
+    """Classify a commit with its pull request.
+
+    A tag in the title counts as a label, and the title speaks for a subject that says nothing.
+    """
+    title = parse_subject(commit.pull_title or "")
+    body = commit.body
+    if commit.pull_title and is_vague(parse_subject(commit.subject).statement):
+        body = f"{title.statement}\n\n{body or commit.pull_body}"
+    return classify(f"{commit.subject}\n\n{body}", commit.paths, [*commit.labels, *title.prefixes, *title.brackets])
+
+
+def _clipped(signature: Signature) -> Signature:
+    return Signature(signature.name[:_MAX_NAME_LENGTH], signature.email[:_MAX_NAME_LENGTH])
+
+
+@dataclass(frozen=True, slots=True)
+class FileLabeller:
+    reader: GitReader
+    extension_overrides: Mapping[str, str]
+    attribute_files: Mapping[str, str]
+
+    @classmethod
+    async def at_head(cls, reader: GitReader) -> Self:
+        paths = await reader.paths()
+        texts = {path: await reader.file(path) for path in paths if path.rpartition("/")[2] == ".gitattributes"}
+        declaring = {path: text for path, text in texts.items() if "linguist-" in text}
+        return cls(reader, await asyncio.to_thread(extension_overrides_of, paths), declaring)
+
+    @property
+    def fingerprint(self) -> str:
+        return labels.fingerprint(self.extension_overrides, self.attribute_files.items())
+
+    async def label(self, paths: Collection[str]) -> dict[str, FileLabel]:
+        declared = await self.reader.attributes(paths) if paths and self.attribute_files else {}
+        return await asyncio.to_thread(
+            lambda: {path: labels.label_file(path, self.extension_overrides, declared.get(path, {})) for path in paths}
+        )
+
+
+def is_oversized(commit: RawCommit) -> bool:
+    if len(commit.changes) > MAX_FILES:
+        return True
+    if len(commit.message) <= MAX_SUBJECT_LENGTH:
+        return False
+    subject, body = split_message(commit.message)
+    return len(subject) > MAX_SUBJECT_LENGTH or len(body) > MAX_BODY_LENGTH
+
+
+def _within_limits(changes: list[FileChange]) -> list[FileChange]:
+    return [each if len(each.path) <= MAX_PATH_LENGTH else _with_short_path(each) for each in changes[:MAX_FILES]]
+
+
+def truncation_notice(count: int) -> str:
+    return (
+        f"{count:,} {'commit was' if count == 1 else 'commits were'} cut to the limits: {MAX_SUBJECT_LENGTH:,} "
+        f"characters of subject, {MAX_BODY_LENGTH:,} of body and {MAX_FILES:,} files."
+    )
+
+
+def _with_short_path(change: FileChange) -> FileChange:
+    """Shorten a path. Its top folder and its extension stay, and a hash keeps it apart from its neighbours."""
+    path, mark = change.path, hashlib.sha256(change.path.encode()).hexdigest()[:16]
+    return change._replace(path=f"{path[:_KEPT_OF_EACH_END]}…{mark}…{path[-_KEPT_OF_EACH_END:]}")

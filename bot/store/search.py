@@ -1,0 +1,123 @@
+"""Search commits for an audience, reading no more of each than a count needs."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, and_, func, or_, select, true
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.analysis.expertise import CommitRow, FileEdit
+from bot.records import Kind
+from bot.store.database import TimeRange, among, within
+from bot.store.tables import co_authors, commits, file_changes, files, repositories
+from bot.store.visibility import countable_commits, visible
+
+Spellings = Sequence[Sequence[str]]
+"""Text must hold one string of each group."""
+
+_KINDS = {kind.value: kind for kind in Kind}
+_COUNTS = and_(file_changes.c.left_out.is_(None), files.c.left_out.is_(None))
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """A filter on commits. What is None or empty selects everything."""
+
+    audience: Audience
+    authors: Collection[int] | None = None
+    co_authors: Collection[int] | None = None
+    repositories: Collection[int] = ()
+    between: TimeRange | None = None
+    kinds: Collection[Kind] = ()
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        conditions = [countable_commits(self.audience), *within(commits.c.landed_at, self.between)]
+        if self.authors is not None:
+            conditions.append(commits.c.author_id.in_(self.authors))
+        if self.co_authors is not None:
+            named = select(co_authors.c.commit_id).where(co_authors.c.alias_id.in_(self.co_authors))
+            conditions += [commits.c.id.in_(named), commits.c.author_id.not_in(self.co_authors)]
+        if self.repositories:
+            conditions.append(commits.c.repository_id.in_(self.repositories))
+        if self.kinds:
+            conditions.append(commits.c.kind.in_(self.kinds))
+        return conditions
+
+
+async def load_commit_rows(
+    connection: AsyncConnection, selection: Selection, *, ids: Sequence[int] | None = None, with_lines: bool = True
+) -> list[CommitRow]:
+    """Load the selected commits, oldest first. Without `with_lines`, which is most of the work, lines are zero."""
+    own_changes = (
+        select().select_from(file_changes.join(files)).where(file_changes.c.commit_id == commits.c.id, _COUNTS)
+    )
+    lines = [
+        own_changes.add_columns(func.sum(side)).scalar_subquery()
+        for side in (file_changes.c.added, file_changes.c.deleted)
+    ]
+    query = select(
+        *(commits.c.landed_at, commits.c.authored_at, commits.c.sha, commits.c.id, repositories.c.name),
+        *(commits.c.author_id, commits.c.kind, *(lines if with_lines else ())),
+    )
+    query = query.select_from(commits.join(repositories)).where(*selection.conditions())
+    if ids is not None:
+        query = query.where(among(connection, commits.c.id, ids))
+    rows = map(tuple, (await connection.execute(query)).all())
+    return [
+        CommitRow(key, sha, repository, author, landed_at, _KINDS[kind], *([int(n or 0) for n in sides] or (0, 0)))
+        for landed_at, _, sha, key, repository, author, kind, *sides in sorted(rows)
+    ]
+
+
+async def search_messages(
+    connection: AsyncConnection, selection: Selection, spellings: Spellings, *, bodies: bool = False
+) -> dict[int, str]:
+    column = commits.c.body if bodies else commits.c.subject
+    query = select(commits.c.id, column).join_from(commits, repositories)
+    return dict((await connection.execute(query.where(_holds(column, spellings), *selection.conditions()))).all())
+
+
+async def search_commit_ids(
+    connection: AsyncConnection, selection: Selection, *, sha: str = "", kind: Kind | None = None
+) -> list[int]:
+    wanted = commits.c.kind == kind if kind else commits.c.sha.startswith(sha, autoescape=True)
+    query = select(commits.c.id).join_from(commits, repositories).where(wanted, *selection.conditions())
+    return list(await connection.scalars(query))
+
+
+async def search_files(
+    connection: AsyncConnection, selection: Selection, spellings: Spellings = (), language: str | None = None
+) -> dict[int, str]:
+    query = select(files.c.id, files.c.path).join_from(files, repositories).where(visible(selection.audience))
+    if selection.repositories:
+        query = query.where(files.c.repository_id.in_(selection.repositories))
+    wanted = files.c.language == language if language else _holds(files.c.path, spellings)
+    return dict((await connection.execute(query.where(wanted))).all())
+
+
+async def lines_in_files(connection: AsyncConnection, file_ids: Sequence[int]) -> dict[int, tuple[int, int]]:
+    """Return for each commit that touched one of the files, the lines that it added to and deleted from them."""
+    sums = (func.coalesce(func.sum(side).filter(_COUNTS), 0) for side in (file_changes.c.added, file_changes.c.deleted))
+    query = select(file_changes.c.commit_id, *sums).join_from(file_changes, files).group_by(file_changes.c.commit_id)
+    rows = await connection.execute(query.where(among(connection, file_changes.c.file_id, file_ids)))
+    return {key: (int(added), int(deleted)) for key, added, deleted in rows}
+
+
+async def load_edits(connection: AsyncConnection, commit_ids: Sequence[int]) -> list[FileEdit]:
+    query = select(
+        file_changes.c.commit_id, files.c.path, file_changes.c.added, file_changes.c.deleted, file_changes.c.moved_from
+    )
+    query = query.join_from(file_changes, files).where(_COUNTS, among(connection, file_changes.c.commit_id, commit_ids))
+    return list(map(FileEdit._make, (await connection.execute(query)).all()))
+
+
+async def load_subjects_and_paths(connection: AsyncConnection, audience: Audience) -> list[str]:
+    """Return every subject and path in view."""
+    subjects = select(commits.c.subject).join_from(commits, repositories).where(visible(audience))
+    paths = select(files.c.path).join_from(files, repositories).where(visible(audience))
+    return [*(await connection.scalars(subjects)).all(), *(await connection.scalars(paths)).all()]
+
+
+def _holds(column: ColumnElement[str], spellings: Spellings) -> ColumnElement[bool]:
+    return and_(true(), *(or_(*(column.icontains(text, autoescape=True) for text in group)) for group in spellings))

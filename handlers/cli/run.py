@@ -1,0 +1,174 @@
+"""Run a subcommand: open the services, dispatch its commands, and turn a failure into an exit status."""
+
+import asyncio
+import gc
+import os
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import NoReturn
+
+import typer
+
+from bot.access import OPERATOR
+from bot.analysis.period_parser import parse_period
+from bot.errors import CommitcardError
+from bot.questions.query import ConversationState
+from bot.reports.profile import Card
+from bot.services.container import open_services
+from bot.services.questions.service import Exchange
+from bot.services.sync.commits import Progress
+from bot.writing.prose import strong
+from config.loading import BadSettings, load_settings, near_miss_warnings
+from config.settings import Settings
+from handlers.cli.options import OutputFormat
+from handlers.cli.output import print_page, progress_bar, say
+from handlers.commands.context import Context, Thread
+from handlers.commands.dispatch import describe_bug, dispatch
+from handlers.commands.parser import check_length
+from handlers.commands.types import (
+    Ask,
+    Command,
+    Erase,
+    Export,
+    FindProfile,
+    PostDigest,
+    PrintDigest,
+    Rewrite,
+    ShowProfile,
+    View,
+)
+from handlers.pages.answer import answer_document
+from handlers.pages.elements import INCOMPLETE, NO_REPLY, Page, Purpose, paragraph
+
+
+class _StandardError:
+    def say(self, message: str) -> None:
+        say(message)
+
+    def progress(self, subject: str) -> AbstractContextManager[Progress]:
+        return progress_bar(subject)
+
+
+def run(action: Callable[[Context], Awaitable[object]], output_format: OutputFormat = OutputFormat.TEXT) -> None:
+    """Run an action as the operator. Block Kit is laid out as Slack would get it, with pages and buttons."""
+    tune_collector()
+    settings = settings_or_exit()
+
+    async def with_services() -> None:
+        async with open_services(settings) as services:
+            interactive = output_format is OutputFormat.BLOCKS
+            await action(Context(services, OPERATOR, terminal=_StandardError(), interactive=interactive))
+
+    try:
+        asyncio.run(with_services())
+        sys.stdout.flush()
+    except typer.Exit:
+        raise
+    except CommitcardError as problem:
+        _fail(str(problem))
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        say("Stopped. Nothing was lost.")
+        sys.exit(130)
+    except Exception as failure:
+        if settings.debug:
+            raise
+        _fail(describe_bug(failure, settings))
+
+
+def tune_collector() -> None:
+    """Collect garbage less often: what imports made lives for good, and a sync makes many records but few cycles."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
+
+
+def settings_or_exit() -> Settings:
+    try:
+        settings = load_settings()
+    except BadSettings as problem:
+        _fail(str(problem))
+    for warning in near_miss_warnings():
+        say(warning)
+    return settings
+
+
+def _fail(message: str) -> NoReturn:
+    say(message)
+    raise typer.Exit(1)
+
+
+async def page_or_exit(command: Command, context: Context) -> Page:
+    page = await dispatch(command, context)
+    if page.purpose is Purpose.ERROR:
+        print_page(page)
+        raise typer.Exit(1)
+    return page
+
+
+async def reply(command: Command, context: Context, output_format: OutputFormat = OutputFormat.TEXT) -> None:
+    print_page(await page_or_exit(command, context), output_format)
+
+
+async def print_profile(
+    context: Context, words: str, view: View, output_format: OutputFormat, *, rewrite: bool
+) -> None:
+    found = await page_or_exit(FindProfile(check_length(words)), replace(context, interactive=False))
+    assert isinstance(found.report, Card)
+    person, period = found.report.profile.person.id, found.report.profile.period
+    rewritten = await dispatch(Rewrite(person, period), context) if rewrite else NO_REPLY
+    print_page(rewritten)
+    if rewritten.purpose is not Purpose.ERROR or rewritten is INCOMPLETE:
+        view = View.CARD if output_format is OutputFormat.JSON else view
+        is_document = view is View.CARD and output_format is OutputFormat.MARKDOWN
+        await reply(
+            Export(person, period) if is_document else ShowProfile(person, period, view), context, output_format
+        )
+    if rewritten.purpose is Purpose.ERROR:
+        raise typer.Exit(1)
+
+
+async def print_digest(
+    context: Context, words: str, when: str | None, output_format: OutputFormat, *, thread: bool, channel: str | None
+) -> None:
+    period = None if when is None else parse_period(when, context.services.profiles.today)
+    if channel is None:
+        return await reply(PrintDigest(words, period, thread), context, output_format)
+    from handlers.slack.workspace import open_workspace
+
+    async with open_workspace(context.services) as workspace:
+        in_slack = replace(context, channel=await workspace.poster.channel_id(channel), poster=workspace.poster)
+        return await reply(PostDigest(words, period, channel), in_slack)
+
+
+async def print_answers(
+    context: Context, questions: Sequence[str], who: str | None, output_format: OutputFormat
+) -> None:
+    """Ask the questions as one conversation, which is not stored."""
+    me = (await context.services.profiles.find(who, context.audience))[0].id if who else None
+    context, state = replace(context, thread=Thread(), me=me), ConversationState()
+    is_for_reading = output_format in (OutputFormat.TEXT, OutputFormat.MARKDOWN)
+    for number, question in enumerate(questions):
+        page = await page_or_exit(Ask(question, state), context)
+        assert isinstance(page.report, Exchange)
+        answer, state = page.report
+        if len(questions) > 1 and is_for_reading:
+            print(end="\n" * bool(number))
+            print_page(Page(question, [paragraph(strong(f"{question} "))]), output_format)
+        if answer.is_document and is_for_reading:
+            print_page(answer_document(answer), OutputFormat.MARKDOWN)
+        else:
+            print_page(page, output_format)
+
+
+async def erase(context: Context, who: str, *, confirmed: bool) -> None:
+    """Erase someone, after asking if there is someone at the terminal to ask."""
+    if not confirmed and sys.stdin.isatty():
+        say(f"{(await page_or_exit(Erase(who), context)).title} Type erase to go on.")
+        if sys.stdin.readline().strip() != "erase":
+            _fail("Nothing was erased.")
+    await reply(Erase(who, confirmed=True), context)

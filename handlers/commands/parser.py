@@ -1,0 +1,170 @@
+"""Parse what follows the slash command. Slack and `commitcard chat` share this grammar."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bot.errors import CommitcardError
+from config.vocabulary import words_in
+from handlers.commands.types import (
+    AddToTeam,
+    Ask,
+    ClaimAlias,
+    Command,
+    DeleteTeam,
+    Erase,
+    FindProfile,
+    Help,
+    Hide,
+    Invalid,
+    Link,
+    ListSubscriptions,
+    ListTeams,
+    Merge,
+    PreviewDigest,
+    RemoveFromTeam,
+    ShowLog,
+    ShowTeam,
+    Status,
+    Subscribe,
+    Track,
+    Unhide,
+    Unlink,
+    Unsubscribe,
+    Untrack,
+)
+
+MAX_COMMAND_LENGTH = 500
+MENTION = re.compile(r"<@([UW][A-Z\d]+)>")
+# What `help` shows.
+EXAMPLES = (
+    ("octocat", "a card over all history; a login, a name or an address will do"),
+    ("octocat june 2026", "one month's summary"),
+    ("octocat Q2 2026", "the card for a period, such as last 30 days, since march or 2025-07..2025-12"),
+    ("github:octocat", "that GitHub account, fetched if no tracked repository has it"),
+    ("digest preview", "last month's digest; add repositories, a team or a period"),
+    ("digest subscribe", "post it in this channel every month, or add weekly; also list and unsubscribe"),
+    ("team add platform octocat, hubot", "make a team for a digest to cover (admins); also list, remove and delete"),
+    ("me", "your own card; if I do not know you, say link and your login"),
+    ("hide", "leave every card, digest and answer; unhide brings you back, and erase is for good"),
+    ("ask who knows src/api?", "an answer with its commits; or mention me, message me, or reply under a shared card"),
+    ("status", "tracked repositories and how fresh they are"),
+    ("track owner/name", "start tracking a repository, an organisation or a pattern such as acme/api-* (admins)"),
+    ("untrack owner/name", "stop, and forget its commits (admins)"),
+)
+_QUESTION_WORDS = words_in("who whos what whats which when where why how did does and only compare")
+
+
+def parse_command(text: str) -> Command:
+    """Parse a typed line. One that cannot be read gives `Invalid`."""
+    try:
+        first, *rest = check_length(text).split() or ["help"]
+        subcommand = _SUBCOMMANDS.get(first.lower())
+        if not subcommand and _reads_as_a_question(text):
+            return Ask(text)
+        return (subcommand and subcommand(rest)) or FindProfile(" ".join([first, *rest]))
+    except CommitcardError as problem:
+        return Invalid(str(problem))
+
+
+def check_length(text: str) -> str:
+    if len(text) > MAX_COMMAND_LENGTH:
+        raise CommitcardError(f"That is longer than the {MAX_COMMAND_LENGTH} characters that I read; shorten it.")
+    return text
+
+
+def _parse_digest(words: Sequence[str]) -> Command:
+    verb, rest = (words[0].lower() if words else "preview"), " ".join(words[1:])
+    match verb:
+        case "subscribe":
+            return Subscribe(rest)
+        case "unsubscribe":
+            return Unsubscribe(rest)
+        case "list":
+            return ListSubscriptions()
+        case "help":
+            raise CommitcardError(
+                "Try `digest preview [SCOPE] [PERIOD]`, `digest subscribe [SCOPE] [weekly] [ZONE]`, `digest list` or "
+                "`digest unsubscribe`."
+            )
+    return PreviewDigest(rest if verb == "preview" else " ".join(words))
+
+
+def _parse_team(words: Sequence[str]) -> Command:
+    who = " ".join(words[2:])
+    match [word.lower().strip("`,:") for word in words]:
+        case [] | ["list"]:
+            return ListTeams()
+        case ["add" | "create", team, *_]:
+            return AddToTeam(team, who)
+        case ["remove", team, _, *_]:
+            return RemoveFromTeam(team, who)
+        case ["delete", team]:
+            return DeleteTeam(team)
+        case [team] if team not in ("add", "create", "remove", "delete", "help"):
+            return ShowTeam(team)
+    raise CommitcardError(
+        "Try `team list`, `team NAME`, `team add NAME WHO, WHO`, `team remove NAME WHO` or `team delete NAME`."
+    )
+
+
+def _parse_link(words: Sequence[str]) -> Link:
+    text = " ".join(words)
+    if not (who := MENTION.sub("", text).strip()):
+        raise CommitcardError("Say who you are on GitHub, such as `link octocat`.")
+    return Link(who, _mentioned(text))
+
+
+def _parse_unlink(words: Sequence[str]) -> Unlink:
+    if words and not MENTION.fullmatch(" ".join(words)):
+        raise CommitcardError("Type `unlink` for yourself, or `unlink @someone`.")
+    return Unlink(_mentioned(" ".join(words)))
+
+
+def _parse_merge(words: Sequence[str]) -> Merge:
+    names = re.split(r" (?:and|with|into) |, ?", " ".join(words))
+    if len(names) != 2:
+        raise CommitcardError("Name two people, such as `merge octocat and Mona Lisa`.")
+    return Merge(*names)
+
+
+def _parse_claim(words: Sequence[str]) -> ClaimAlias:
+    if not words:
+        raise CommitcardError("Give the other name or address that is yours, such as `mine octocat`.")
+    return ClaimAlias(" ".join(words))
+
+
+def _mentioned(text: str) -> str:
+    return match[1] if (match := MENTION.search(text)) else ""
+
+
+def _one_source(verb: str, words: Sequence[str]) -> str:
+    if len(words) != 1:
+        raise CommitcardError(f"Name one repository to {verb}, such as `{verb} owner/name`.")
+    return words[0].strip("`")
+
+
+def _reads_as_a_question(text: str) -> bool:
+    """Tell a question from a name, where either may be typed."""
+    first, *rest = text.lower().replace("'", "").replace("’", "").split() or [""]
+    return text.rstrip().endswith("?") or (first in _QUESTION_WORDS and bool(rest))
+
+
+# One that returns None leaves the words to be read as a name.
+_SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
+    "help": lambda _: Help(),
+    "--help": lambda _: Help(),
+    "digest": _parse_digest,
+    "team": _parse_team,
+    "link": _parse_link,
+    "unlink": _parse_unlink,
+    "hide": lambda rest: Hide(" ".join(rest)),
+    "unhide": lambda rest: Unhide(" ".join(rest)),
+    "erase": lambda rest: Erase(" ".join(rest)),
+    "merge": _parse_merge,
+    "mine": _parse_claim,
+    "log": lambda rest: None if rest else ShowLog(),
+    "ask": lambda rest: Ask(" ".join(rest) or "help"),
+    "status": lambda rest: None if rest else Status(),
+    "track": lambda rest: Track(_one_source("track", rest)),
+    "untrack": lambda rest: Untrack(_one_source("untrack", rest)),
+}

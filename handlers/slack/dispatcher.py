@@ -1,0 +1,127 @@
+"""Dispatch a command from Slack for its sender, and send the reply, now or once it is ready."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from pydantic import BaseModel
+
+from bot.access import Audience, Viewer
+from bot.errors import CommitcardError
+from bot.services.container import Services
+from bot.writing.prose import prose
+from handlers.commands.context import Context
+from handlers.commands.dispatch import dispatch
+from handlers.commands.types import Ask, Command, Export
+from handlers.markdown import to_markdown
+from handlers.pages.elements import NO_REPLY, Note, Page, Purpose
+from handlers.slack.api import SlackFailure
+from handlers.slack.sender import ReplyTarget
+from handlers.slack.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+_UNIDENTIFIED = Note(prose("Slack could not tell me who you are, so this covers public repositories only."))
+# A response URL takes five messages: the first, three updates and the last. A notice gets fewer than a partial card.
+_MAX_UPDATES = 3
+_MAX_NOTICE_UPDATES = 1
+
+
+class PendingReply(BaseModel):
+    """A reply that waits for a job. It is stored, so its fields keep their names and new ones need defaults."""
+
+    origin: ReplyTarget
+    command: str
+    shown: str
+    """The version of the page that was last sent."""
+    updates: int = 0
+
+
+class SlackDispatcher:
+    def __init__(self, services: Services, workspace: Workspace) -> None:
+        self._services = services
+        self._workspace = workspace
+
+    async def handle(self, target: ReplyTarget, command: Command, *, recheck: bool = True) -> None:
+        """Run a command and reply privately. Without `recheck`, what Slack said of the sender may be a minute old."""
+        context = await self.context(target, recheck=recheck)
+        page = await dispatch(command, context)
+        if page is NO_REPLY:
+            return
+        if not context.viewer.identified:
+            page = replace(page, elements=[*page.elements, _UNIDENTIFIED])
+        if page.purpose is Purpose.ERROR or isinstance(command, Ask | Export):
+            target = replace(target, replaceable=False)  # the reader still wants the message that they clicked
+        await self._workspace.sender.reply(target, page)
+        if page.follow_up:
+            pending = PendingReply(
+                origin=replace(target, replaceable=True), command=page.follow_up.encode(), shown=page.version
+            )
+            await self._services.pending_replies.add(pending.model_dump_json())
+            self._services.work_is_due.set()
+
+    async def context(self, target: ReplyTarget, *, recheck: bool = True) -> Context:
+        workspace = self._workspace
+        viewer = await workspace.members.viewer(target.user, fresh=recheck)
+        return Context(self._services, viewer, target.channel, workspace.poster, _SlackChat(workspace, target))
+
+    async def retry(self, stored: str, overdue: bool) -> str | None:
+        """Run a pending reply's command again, with its sender's present rights. Returns what to store, if anything."""
+        pending = PendingReply.model_validate_json(stored)
+        context = await self.context(pending.origin, recheck=False)
+        if not context.viewer.identified:
+            return stored
+        page = await dispatch(Command.decode(pending.command), context)
+        if page.follow_up and overdue:
+            page = Page.message("That is taking too long, so I have stopped waiting for it; ask again later.")
+        if page.follow_up:
+            # What to run next may have changed, from finding a person to awaiting their lookup.
+            pending.command = page.follow_up.encode()
+            return (pending if page.version == pending.shown else await self._update(pending, page)).model_dump_json()
+        if page.version and page.version == pending.shown:
+            return None
+        try:
+            await self._workspace.sender.reply(pending.origin, page)
+        except SlackFailure as failure:
+            logger.warning("A pending reply was not delivered: %s", failure)
+            return stored if failure.is_transient else None
+        return None
+
+    async def _update(self, pending: PendingReply, page: Page) -> PendingReply:
+        if pending.updates >= (_MAX_NOTICE_UPDATES if page.purpose is Purpose.NOTICE else _MAX_UPDATES):
+            return pending
+        try:
+            await self._workspace.sender.respond(pending.origin, page)
+        except SlackFailure as failure:
+            logger.info("Progress was not shown: %s", failure)
+        return pending.model_copy(update={"shown": page.version, "updates": pending.updates + 1})
+
+
+@dataclass(frozen=True, slots=True)
+class _SlackChat:
+    workspace: Workspace
+    target: ReplyTarget
+
+    async def identify(self, user_id: str) -> Viewer:
+        return await self.workspace.members.viewer(user_id)
+
+    async def readers(self) -> Audience:
+        return await self.workspace.members.readers_of(self.target.channel or "")
+
+    async def share(self, page: Page) -> str | None:
+        with _explaining_refusals():
+            return await self.workspace.sender.publish(self.target, page)
+
+    async def send_file(self, name: str, page: Page) -> None:
+        with _explaining_refusals():
+            await self.workspace.sender.send_file(self.target.user, name, page.title, to_markdown(page))
+
+
+@contextmanager
+def _explaining_refusals() -> Iterator[None]:
+    try:
+        yield
+    except SlackFailure as failure:
+        advice = "check whether it arrived before you try again" if failure.is_transient else "try another conversation"
+        raise CommitcardError(f"Slack did not accept that ({failure.error}); {advice}.") from None
