@@ -9,7 +9,7 @@ run: .venv/installed  ## The bot in Slack if its tokens are set; otherwise a car
 	@$(BIN)/commitcard start -- "$$REPO"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q --durations 8 -n auto --maxprocesses 4
+	$(BIN)/pytest -q --durations 8 -n 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

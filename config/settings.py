@@ -12,7 +12,7 @@ from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationInfo, model_validator
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, SecretStr, ValidationInfo, model_validator
 from pydantic_settings import (
     BaseSettings,
     DotEnvSettingsSource,
@@ -110,6 +110,11 @@ def _model(value: str, earlier: ValidationInfo) -> str:
     return value
 
 
+def _unprefixed(name: str) -> Any:
+    """Declare an optional setting that other programs know by this name too. It may also be given with the prefix."""
+    return Field(default=None, validation_alias=AliasChoices(name, PREFIX + name))
+
+
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_list)]
 OwnSkills = Annotated[dict[Annotated[str, AfterValidator(_skill_name)], Names], NoDecode, BeforeValidator(_json_table)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
@@ -129,18 +134,18 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    slack_bot_token: Token | None = Field(default=None, validation_alias="SLACK_BOT_TOKEN")
-    slack_app_token: Token | None = Field(default=None, validation_alias="SLACK_APP_TOKEN")
-    slack_signing_secret: SecretStr | None = Field(default=None, validation_alias="SLACK_SIGNING_SECRET")
+    slack_bot_token: Token | None = _unprefixed("SLACK_BOT_TOKEN")
+    slack_app_token: Token | None = _unprefixed("SLACK_APP_TOKEN")
+    slack_signing_secret: SecretStr | None = _unprefixed("SLACK_SIGNING_SECRET")
     slack_api_url: WebAddress = "https://slack.com/api"
     command: Annotated[str, AfterValidator(_slash_command)] = "/profile"
     admins: Names = ()
 
-    github_token: Token | None = Field(default=None, validation_alias="GITHUB_TOKEN")
-    github_app_id: str | None = Field(default=None, validation_alias="GITHUB_APP_ID")
-    github_app_private_key: SecretStr | None = Field(default=None, validation_alias="GITHUB_APP_PRIVATE_KEY")
-    github_app_installation_id: int | None = Field(default=None, validation_alias="GITHUB_APP_INSTALLATION_ID")
-    github_webhook_secret: SecretStr | None = Field(default=None, validation_alias="GITHUB_WEBHOOK_SECRET")
+    github_token: Token | None = _unprefixed("GITHUB_TOKEN")
+    github_app_id: str | None = _unprefixed("GITHUB_APP_ID")
+    github_app_private_key: SecretStr | None = _unprefixed("GITHUB_APP_PRIVATE_KEY")
+    github_app_installation_id: int | None = _unprefixed("GITHUB_APP_INSTALLATION_ID")
+    github_webhook_secret: SecretStr | None = _unprefixed("GITHUB_WEBHOOK_SECRET")
     github_api_url: WebAddress | None = None
     # Following the API's address keeps a company's token from going to github.com for want of a setting.
     github_url: WebAddress = Field(default_factory=lambda given: web_url_beside(given.get("github_api_url")))
@@ -150,8 +155,8 @@ class Settings(BaseSettings):
     repository_limit_mb: float = Field(default=20_000, gt=0)
     offline: bool = False
 
-    database_url: SecretStr | None = Field(default=None, validation_alias="DATABASE_URL")
-    redis_url: RedisAddress | None = Field(default=None, validation_alias="REDIS_URL")
+    database_url: SecretStr | None = _unprefixed("DATABASE_URL")
+    redis_url: RedisAddress | None = _unprefixed("REDIS_URL")
     data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
         default_factory=lambda: user_data_path("commitcard", appauthor=False)
     )
@@ -212,7 +217,7 @@ class Settings(BaseSettings):
 def variables() -> dict[str, str]:
     """Return each setting's name in the environment, with its field."""
     fields = Settings.model_fields
-    return {str(field.validation_alias or PREFIX + name.upper()): name for name, field in fields.items()}
+    return {("" if field.validation_alias else PREFIX) + name.upper(): name for name, field in fields.items()}
 
 
 def web_url_beside(api_url: str | None) -> str:

@@ -36,6 +36,7 @@ PAIRS = {
     Kind.DOCS: ("fix+docs", "fix+prose"),
     Kind.STYLE: ("fix+layout",),
     Kind.CI: ("fix+ci",),
+    Kind.PERFORMANCE: ("improve+speed",),
     Kind.CHORE: ("add+translation",),
     Kind.FEATURE: ("enable+prose", "implement+prose"),
 }

@@ -1,11 +1,13 @@
 """An offline installation in an empty folder, and the ways to drive it."""
 
-import gc
+import logging
 import os
-import subprocess
+import shutil
 import sys
+import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import hypothesis
 import pytest
@@ -17,14 +19,19 @@ from bot.services.sync.commits import no_progress
 from config.manifest import EVENTS_PATH, build_manifest
 from config.settings import Settings
 from handlers.cli.main import app
+from handlers.cli.run import tune_collector
+from handlers.commands.dispatch import dispatch
 from handlers.serve import running_bot
 from tests.fakes.clock import FakeClock
 from tests.fakes.history import History
 from tests.fakes.postgres import PostgresServer
 from tests.fakes.redis import RedisServer
 from tests.fakes.slack import FakeSlack
+from tests.forking import start_commitcard
+from tests.templates import DATABASE, write_empty_store
 
-COMMITCARD = (sys.executable, "-c", "from handlers.cli.main import main; main()")
+COMMITCARD = (sys.executable, "-P", "-c", "from handlers.cli.main import main; main()")
+MEMORY = Path("/dev/shm")
 
 # The same examples on every run and machine, however slow it is.
 hypothesis.settings.register_profile(
@@ -33,16 +40,51 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """Speed up a parallel run on Linux, by about a third."""
+    if not hasattr(os, "sched_setaffinity"):
+        return
+    # Each SQLite statement passes between two threads, which is much quicker on one core.
+    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, {cores[int(worker.removeprefix("gw")) % len(cores)]})
+    if "TMPDIR" not in os.environ and MEMORY.is_dir():
+        disk = os.statvfs(MEMORY)
+        if disk.f_bavail * disk.f_frsize > 2**32 and not disk.f_flag & os.ST_NOEXEC:
+            os.environ["TMPDIR"] = tempfile.tempdir = str(MEMORY)
+
+
+def pytest_collection_finish():
+    tune_collector()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def without_settings():
+    """No setting or token of the person running the tests reaches them."""
+    for name in list(os.environ):
+        if name.startswith(("COMMITCARD_", "SLACK_", "GITHUB_", "DATABASE_URL", "REDIS_URL")):
+            del os.environ[name]
+
+
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No setting, token or file of the person running the tests reaches them."""
-    for name in os.environ:
-        if name.startswith(("COMMITCARD_", "SLACK_", "GITHUB_", "DATABASE_URL", "REDIS_URL")):
-            monkeypatch.delenv(name)
+    """Each test is offline, in a folder of its own."""
     monkeypatch.setenv("COMMITCARD_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("COMMITCARD_OFFLINE", "1")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def bugs():
+    """Fails a test in which `dispatch` turned a bug into an error page, unless the test takes it from this list."""
+    found = []
+    handler = logging.Handler()
+    handler.emit = found.append
+    logging.getLogger(dispatch.__module__).addHandler(handler)
+    yield found
+    logging.getLogger(dispatch.__module__).removeHandler(handler)
+    assert [record.exc_info[1] for record in found] == []
 
 
 @pytest.fixture
@@ -56,8 +98,21 @@ def clock():
     return FakeClock()
 
 
+@pytest.fixture(scope="session")
+def empty_store_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "commitcard.db"
+    write_empty_store(path)
+    return path
+
+
 @pytest.fixture
-async def install(clock):
+def empty_store(empty_store_template, tmp_path):
+    (tmp_path / DATABASE).parent.mkdir(mode=0o700)
+    shutil.copy(empty_store_template, tmp_path / DATABASE)
+
+
+@pytest.fixture
+async def install(empty_store, clock):
     """Opens the services with these settings changed: `await install(timezone="Asia/Tokyo")`."""
     async with AsyncExitStack() as stack:
         yield lambda **settings: stack.enter_async_context(open_services(Settings(**settings), clock))
@@ -116,13 +171,17 @@ def postgres(postgres_server, monkeypatch):
 
 
 @pytest.fixture
-def commitcard():
-    """Runs the real command, and checks its exit status."""
+def commitcard(tmp_path_factory):
+    """Runs the command in a process of its own, and checks its exit status."""
 
     def run(*arguments, status=0, stdin=""):
-        done = subprocess.run([*COMMITCARD, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8")
+        folder = tmp_path_factory.mktemp("streams")
+        (folder / "in").write_text(stdin, "utf-8")
+        process = start_commitcard(arguments, stdin=folder / "in", stdout=folder / "out", stderr=folder / "err")
+        process.join()
+        done = SimpleNamespace(stdout=(folder / "out").read_text("utf-8"), stderr=(folder / "err").read_text("utf-8"))
         assert "Traceback" not in done.stderr
-        assert done.returncode == status, done.stderr
+        assert process.exitcode == status, done.stderr
         return done
 
     return run
@@ -130,7 +189,7 @@ def commitcard():
 
 @pytest.fixture
 def run():
-    """Runs the command line in this process, which is much quicker than `commitcard`, and checks its exit status."""
+    """Runs the command line in this process, and checks its exit status."""
 
     def run(*arguments, status=0, stdin=None):
         done = CliRunner().invoke(app, list(map(str, arguments)), stdin, {"COLUMNS": "200"}, catch_exceptions=False)
@@ -138,10 +197,7 @@ def run():
         assert "unexpectedly" not in done.stderr
         return done
 
-    thresholds = gc.get_threshold()
-    yield run
-    gc.unfreeze()
-    gc.set_threshold(*thresholds)
+    return run
 
 
 @pytest.fixture
@@ -157,7 +213,7 @@ async def slack():
 
 
 @pytest.fixture
-def serving(slack, clock):
+def serving(empty_store, slack, clock):
     """Runs the whole bot against the fake: `async with serving() as services`."""
 
     @asynccontextmanager

@@ -180,7 +180,7 @@ def skills_of(
 
 @lru_cache(2048)  # a card asks three times: overall, by repository and by month
 def _shares(commit: Commit, vocabulary: Vocabulary) -> Mapping[str, float]:
-    """Return how much of a commit is about each skill: all of it if the subject says so, else its share of the files."""
+    """Return how much of a commit is about each skill: all if the subject says so, else its share of the files."""
     if commit.kind is Kind.REVERT:
         return {}
     # The root of its lines, so that a long fixture does not drown the code beside it.

@@ -31,8 +31,11 @@ class History:
         self.path, self.branch = Path(path), branch
         self._tips = {}
         self._count = 0
-        self.path.mkdir(parents=True)
-        git(self.path, "init", "--quiet", "--bare", "--template=", f"--initial-branch={branch}")
+        # What `git init --bare` makes, without starting a process for each of a thousand repositories.
+        for folder in ("objects/info", "objects/pack", "refs/heads", "refs/tags"):
+            (self.path / folder).mkdir(parents=True)
+        (self.path / "HEAD").write_text(f"ref: refs/heads/{branch}\n")
+        (self.path / "config").write_text("[core]\n\trepositoryformatversion = 0\n\tbare = true\n")
 
     @property
     def url(self):

@@ -40,7 +40,8 @@ def head(path):
     ref = f"refs/heads/{default_branch(path)}"
     if (path / ref).is_file():
         return (path / ref).read_text().strip()
-    return git(path, "for-each-ref", "--format=%(objectname)", ref) or None
+    is_packed = (path / "packed-refs").exists()
+    return (is_packed and git(path, "for-each-ref", "--format=%(objectname)", ref)) or None
 
 
 @lru_cache(maxsize=256)

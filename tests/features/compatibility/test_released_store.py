@@ -17,7 +17,7 @@ from bot.store import schema
 from tests.fakes.slack.turns import Turn
 from tests.fakes.waiting import eventually
 from tests.features.compatibility.history import write_history
-from tests.slack.steps import ask
+from tests.steps import ask
 
 STORES = Path(__file__).with_name("stores")
 DIGEST_TS, QUESTION_TS = "1798215366.879686", "1798215371.021031"

@@ -1,0 +1,98 @@
+"""Accounts, merged pull requests and reviews on the card."""
+
+from bot.records import Kind
+from tests.fakes.history import BORIS
+from tests.features.github.driving import card_of, json_of, track, work_off
+
+
+async def test_addresses_of_one_account_are_one_person(hosted, services):
+    core = hosted()
+    core.commit("Add paging")
+    core.commit("Add sorting", by="al <ada@home.test>")
+    await track(services)
+    card = await json_of(services, "adal")
+    assert (card["person"]["name"], card["person"]["company"], card["totals"]["commits"]) == (
+        "Ada Lindqvist",
+        "Acme",
+        2,
+    )
+
+
+async def test_pull_requests_and_reviews_are_counted_and_told(github, hosted, services):
+    core = hosted()
+    github.add_pull_request("acme/core", "Add paging", author="adal", merge_commit=core.commit("Add paging"))
+    github.add_pull_request("acme/core", "Unmerged", author="adal", state="OPEN")
+    twice = [("adal", "CHANGES_REQUESTED", "2026-03-02T12:00Z"), ("adal", "APPROVED", "2026-03-09T12:00Z")]
+    github.add_pull_request("acme/core", "Add sorting", author=None, reviews=twice)
+    await track(services)
+    march = await json_of(services, "adal 2026-03")
+    assert (march["totals"]["pull_requests"], march["totals"]["reviews"]) == (1, 1)
+    assert "Had one pull request merged (#1) and reviewed one pull request by someone else (#3)." in march["summary"]
+    assert (await json_of(services, "adal 2026-04"))["totals"]["reviews"] == 0
+
+
+async def test_someone_who_only_reviews_has_a_card(github, hosted, services):
+    hosted().commit("Add paging")
+    github.add_pull_request("acme/core", "Add paging", author="adal", reviews=["bokafor"])
+    await track(services)
+    card = await json_of(services, "Boris Okafor")
+    assert (card["totals"]["commits"], card["totals"]["reviews"]) == (0, 1)
+    assert card["summary"] == "In acme/core, Boris Okafor reviewed one pull request by someone else (#1)."
+
+
+async def test_labels_decide_the_kind_of_all_that_a_merge_brought_unless_the_author_tagged_it(github, hosted, services):
+    core = hosted()
+    base = core.commit("Start", by=BORIS)
+    core.commit("Add a guard to the parser", on="topic", after=base)
+    tip = core.commit("docs: explain the guard", on="topic")
+    merge = core.commit("Merge pull request #1", {}, by=BORIS, merge=tip)
+    pull = github.add_pull_request("acme/core", "Guard the parser", author="adal", labels=["bug"], merge_commit=merge)
+    await track(services)
+    kinds = {(each.kind, each.kind_reason) for each in (await card_of(services, "adal")).profile.commits}
+    assert kinds == {(Kind.BUG, "labelled “bug”"), (Kind.DOCS, "tagged “docs”")}
+
+    github.clock.advance(3600)
+    pull.labels, pull.updated_at = ["performance"], github.clock.now()
+    await work_off(services)
+    assert {each.kind for each in (await card_of(services, "adal")).profile.commits} == {Kind.PERFORMANCE, Kind.DOCS}
+
+
+async def test_a_read_that_a_rate_limit_stopped_goes_on_from_its_page(github, hosted, services):
+    hosted().commit("Add paging")
+    for number in range(120):
+        github.add_pull_request("acme/core", f"Add part {number}", author="adal")
+    github.faults.primary_limit(600, on="MergedIn", after=2)
+    assert "rate limit" in str((await track(services)).github_failure)
+    github.clock.advance(3600)
+    await work_off(services)
+    assert (await json_of(services, "Ada Lindqvist"))["totals"]["pull_requests"] == 120
+    assert sum(call.operation == "MergedIn" for call in github.requests) == 4
+
+
+async def test_a_pull_request_that_github_left_out_is_asked_for_again(github, hosted, services):
+    hosted().commit("Add paging")
+    pulls = [github.add_pull_request("acme/core", "Add a part", author="adal") for _ in range(2)]
+    github.faults.hole(pulls[0], "title")
+    assert (await track(services)).github_failure
+    github.faults.clear()
+    github.clock.advance(3600)
+    await work_off(services)
+    assert (await json_of(services, "Ada Lindqvist"))["totals"]["pull_requests"] == 2
+
+
+async def test_without_a_token_pull_requests_are_unknown_and_not_zero(github, hosted, install):
+    hosted().commit("Add paging")
+    services = await install(github_token=None)
+    assert (await track(services)).repository.public
+    totals = (await json_of(services, "Ada Lindqvist"))["totals"]
+    assert (totals["commits"], totals["pull_requests"], totals["reviews"]) == (1, None, None)
+
+
+async def test_a_review_makes_collaborators_of_both(github, hosted, services):
+    hosted().commit("Add paging")
+    github.add_pull_request("acme/core", "Add paging", author="adal", reviews=["bokafor"])
+    await track(services)
+    ada, boris = [(await json_of(services, login))["network"] for login in ("adal", "bokafor")]
+    assert ada["collaborators"] == [{"name": "Boris Okafor", "reason": "reviewed 1 pull request (#1)"}]
+    assert boris["collaborators"][0]["reason"] == "had 1 pull request reviewed by Boris Okafor (#1)"
+    assert (ada["organization"], boris["shared_repositories"]) == ("Acme", 1)

@@ -1,0 +1,173 @@
+"""A private repository and a hidden person leave no trace, whichever way one looks and whatever one sends."""
+
+import json
+import re
+
+import pytest
+
+from bot.access import OPERATOR
+from handlers.commands.types import (
+    AddToTeam,
+    Ask,
+    CorrectCommit,
+    Erase,
+    Export,
+    Hide,
+    Link,
+    Merge,
+    PreviewDigest,
+    ReportSync,
+    Share,
+    ShowCorrections,
+    ShowLog,
+    ShowProfile,
+    ShowTeam,
+    Split,
+    Status,
+    Track,
+    Untrack,
+    View,
+)
+from tests.fakes.history import ADA, BORIS, code
+from tests.steps import ask, click, click_forged
+
+HIDDEN = "Hildegard Vantongeren <hildegard@acme.test>"
+INSIDER = "Quentin Zabriskie <quentin@acme.test>"
+TRACES = re.compile("hildegard|vantongeren|quentin|zabriskie|skunkworks|nightjar|whisper", re.IGNORECASE)
+COMMANDS = (
+    *("ada lindqvist", "ada lindqvist 2026-06", "boris okafor", "status", "help", "me", "team list", "log"),
+    *("hildegart vantongerem", "quentim zabriskey", "digest preview", "digest preview acme/*", "digest list"),
+    *("ask who knows src/pages.py?", "ask who does ada lindqvist work with?", "ask what happened in june 2026?"),
+    *("ask how many people contributed?", "ask how many commits did ada lindqvist make?", "ask who is new in 2026?"),
+)
+
+
+@pytest.fixture
+async def plant(history, sync, services):
+    """Fills the store with one public repository and, on request, the two secrets."""
+    core = history()
+    june = "2026-06-10T12:00Z"
+    core.commit("feat: add paging", {"src/pages.py": code(9)}, at=june)
+    core.commit(f"fix: stop paging at the end\n\nCo-authored-by: {ADA}", {"src/pages.py": code(12)}, by=BORIS, at=june)
+    core.commit(f"feat: add sorting\n\nCo-authored-by: {HIDDEN}", {"src/sorting.py": code(4, "key")}, at=june)
+    await sync(core, public=True)
+    await services.privacy.hide(OPERATOR, "hildegard@acme.test")
+
+    async def plant():
+        core.commit("feat: add whisper mode", {"src/pages.py": code(12) + "x = 1\n"}, by=HIDDEN, at=june)
+        await sync(core)
+        secret = history("skunkworks")
+        secret.commit(
+            f"feat: add the nightjar engine\n\nCo-authored-by: {INSIDER}", {"src/pages.py": code(70)}, at=june
+        )
+        secret.sha = secret.commit("fix: tune nightjar", by=INSIDER, at=june)
+        await sync(secret, "acme/skunkworks")
+        return secret
+
+    return plant
+
+
+def said(message):
+    """Everything in it that could differ, the values of its buttons included."""
+    return json.dumps([message.text, message.blocks])
+
+
+async def everything_private(slack, user, channel):
+    """Every reply to a user who types each command and clicks through a card."""
+    replies = [await ask(user, words, channel) for words in COMMANDS]
+    for label in ("Full history", "Why these numbers"):
+        replies.append(await click(user, await ask(user, "ada lindqvist", channel), label))
+    await click(user, await ask(user, "ada lindqvist", channel), "Export")
+    answer = await (await user.dm("what did ada lindqvist do?")).reply()
+    return [*map(said, replies), said(answer), slack.files[-1].bytes.decode()]
+
+
+async def everything_posted(slack, member, outsider, channel):
+    """What a member can put before a shared channel, and what an outsider gets by clicking on it."""
+    before = len(slack.messages(channel))
+    await member.click(await ask(member, "ada lindqvist", channel), "Share to channel")
+    card = await slack.wait_for(lambda each: each in slack.messages(channel)[before:] and not each.visible_to)
+    replies = [await click(outsider, card, label) for label in ("Full history", "Why these numbers")]
+    for user, question in ((member, "who knows src/pages.py?"), (outsider, "how many commits did they make?")):
+        replies.append(await (await user.mention(channel, question, thread=card.ts)).reply())
+    return [said(each) for each in (card, *replies)]
+
+
+async def test_guests_outsiders_and_shared_channels_see_exactly_what_they_would_without_the_secrets(plant, bot, slack):
+    member, guest, outsider = (
+        slack.add_user("mira"),
+        slack.add_user("gus", guest=True),
+        slack.add_user("oz", external=True),
+    )
+    shared = slack.add_channel("partners", [member, guest, outsider], shared=True)
+
+    async def walk():
+        warmed = await everything_private(slack, member, shared)
+        return warmed, [
+            *await everything_private(slack, guest, shared),
+            *await everything_posted(slack, member, outsider, shared),
+        ]
+
+    _, without_secrets = await walk()
+    await plant()
+    to_the_member, with_secrets = await walk()
+
+    assert "nightjar" in "".join(to_the_member)
+    assert not re.search("Hildegard|Vantongeren|whisper", "".join(to_the_member))
+    assert with_secrets == without_secrets
+    typed = re.compile("hildegart vantongerem|quentim zabriskey")
+    assert not TRACES.search(typed.sub("", "".join(with_secrets)))
+
+
+async def test_a_posted_digest_and_the_home_tab_hold_no_trace(plant, bot, slack, clock):
+    await plant()
+    member, guest = slack.add_user("mira"), slack.add_user("gus", guest=True)
+    channel = slack.add_channel("team", [member])
+    clock.set("2026-06-20T12:00Z")
+    await ask(member, "digest subscribe", channel)
+    channel.shared = True
+    clock.set("2026-07-01T09:30Z")
+    bot.work_is_due.set()
+    await slack.wait_for(lambda message: message.thread_ts and "Boris Okafor" in message.plain)
+    await guest.open_home()
+    home = await slack.wait_for_view(lambda view: view.type == "home")
+    digest, *thread = [message for message in slack.messages(channel) if not message.visible_to]
+    assert "3 commits" in digest.plain
+    assert not TRACES.search("".join([*map(said, (digest, *thread)), json.dumps(home.payload)]))
+
+
+async def test_a_forged_button_gives_no_more_than_its_sender_may_see_or_do(plant, bot, slack, services, exported):
+    secret = await plant()
+    insider, hidden, ada = [
+        (await services.privacy.permission(OPERATOR, who, "see")).person.id
+        for who in ("quentin@acme.test", "hildegard@acme.test", "ada@acme.test")
+    ]
+    guest = slack.add_user("gus", guest=True)
+    channel = slack.add_channel("team", [guest])
+    forged = [
+        *(ShowProfile(person, view=view) for person in (insider, hidden, ada) for view in View),
+        *(kind(person) for person in (insider, hidden) for kind in (Export, Share, ShowCorrections)),
+        *(
+            Status(),
+            ReportSync(2),
+            ShowLog(),
+            ShowTeam("any"),
+            PreviewDigest("", 1),
+            Ask(f"what did person:{insider} do?"),
+        ),
+        *(Track("acme/new"), Untrack("acme/core"), AddToTeam("any", "Ada Lindqvist"), Link(f"person:{insider}")),
+        *(
+            Hide(f"person:{ada}"),
+            Erase(f"person:{ada}", confirmed=True),
+            Split(ada, ada),
+            Merge(f"person:{ada}", "Boris Okafor"),
+        ),
+        CorrectCommit(secret.sha, kind="docs"),
+    ]
+    before = await exported()
+    card = await ask(guest, "ada lindqvist", channel)
+    for command in forged:
+        reply = await click_forged(guest, card, command.encode())
+        assert not TRACES.search(said(reply)), command
+    assert await exported() == before
+    assert slack.files == []
