@@ -36,11 +36,20 @@ class ExclusionReason(StrEnum):
     GENERATED = "generated"
     VENDORED = "vendored"
     SUBMODULE = "submodule"
+    EXPORT = "export"
+    LFS = "lfs"
+    NOTEBOOK_OUTPUT = "notebook-output"
+    # These three are true of a whole commit.
+    IGNORED_BY_BLAME = "ignored-by-blame"
+    SUBTREE = "subtree"
+    REPEATED = "repeated"
 
 
 class FileLabel(NamedTuple):
     language: str | None
     left_out: ExclusionReason | None
+    detectable: bool = False
+    """Whether the repository declares that the language counts, even if it is prose or data."""
 
 
 class Signature(NamedTuple):
@@ -59,10 +68,19 @@ class FileChange(NamedTuple):
     left_out: ExclusionReason | None = None
     language: str | None = None
     moved_from: str | None = None
+    renamed_to: str | None = None
+    """The file's latest path, if it has moved since."""
+    output_lines: int = 0
+    """The changed lines of a notebook that are not its source. They are in neither `added` nor `deleted`."""
+    detectable: bool = False
 
     @property
     def lines(self) -> int:
         return 0 if self.left_out else self.added + self.deleted
+
+    @property
+    def current_path(self) -> str:
+        return self.renamed_to or self.path
 
 
 class GraphNode(NamedTuple):
@@ -78,6 +96,42 @@ class RawCommit(NamedTuple):
     authored_at: datetime
     message: str
     changes: list[FileChange]
+
+
+class Anonymous(StrEnum):
+    """Who did work that is no named person's."""
+
+    AGENT = "coding agents"
+    STAND_IN = "unnamed authors"
+
+
+class CommitRole(StrEnum):
+    """What a commit is to its change."""
+
+    MAIN = "main"
+    PART = "part"
+    FOLLOW_UP = "follow-up"
+    """It only corrects its own change, before that lands."""
+    REPEAT = "repeat"
+    """A cherry-picked or rebased copy of one of the change's commits."""
+    RELAND = "reland"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One piece of work as people think of it: a pull request, a merged branch or a lone commit."""
+
+    sha: str
+    """The hash of its main commit."""
+    title: str
+    label: str | None
+    kind: Kind
+    pull_request: int | None
+    security: bool = False
+    breaking: bool = False
+    reverted: bool = False
+    created: tuple[str, ...] = ()
+    """The folders that it started. The repository itself is the empty path."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +154,14 @@ class Commit:
     pull_title: str | None = None
     ai_marked: bool | None = None
     """Set when someone has corrected what the message declares."""
+    by_agent: bool = False
+    """Whether a coding agent signed it, and `author` is the person whom it names as co-author."""
+    role: CommitRole | None = None
+    """None until a sync has worked out the repository's changes."""
+    change: Change | None = None
+    """Also None where the change's main commit is a hidden person's."""
+    reverted: bool = False
+    release: str | None = None
 
     def __hash__(self) -> int:
         return hash(self.sha)
@@ -186,6 +248,8 @@ class Person:
     account: KnownAccount | None = None
     was_looked_up: bool = False
     hidden: bool = False
+    anonymous: Anonymous | None = None
+    """Set for a bot whose commits are real work, and count for the repository."""
 
     @property
     def company(self) -> str | None:
@@ -239,6 +303,13 @@ class Repository:
     archived: bool = False
     gone: bool = False
     pulls_read: bool = False
+    followed_branch: str | None = None
+    """None for the default branch."""
+    busier_branch: str | None = None
+    """A branch where most recent work is, with commits that the followed one lacks."""
+    busier_commits: int | None = None
+    github_pushed_at: str | None = None
+    """GitHub's time of the latest push, as it was when the last sync began."""
 
     @property
     def awaits_sync(self) -> bool:

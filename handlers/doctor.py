@@ -18,7 +18,7 @@ from bot.access import MEMBERS, OPERATOR
 from bot.errors import CommitcardError
 from bot.services.container import Services, open_services
 from bot.services.health import SAMPLE_AUTHOR, git_version, write_sample_repository
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from config.loading import BadSettings, load_settings, near_miss_warnings
 from config.manifest import SCOPES
 from config.redaction import Redactor

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from bot.access import MEMBERS, OPERATOR
 from bot.services.container import open_services
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from config.manifest import EVENTS_PATH, build_manifest
 from config.settings import Settings
 from handlers.cli.main import app

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from benchmarks.speed.running import COMMITCARD, environment
 from bot.access import MEMBERS, OPERATOR
 from bot.services.container import open_services
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from config.settings import Settings
 from handlers.cli.run import tune_collector
 

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from bot.analysis.identity import logins_of
 from bot.analysis.period_parser import BadPeriod, parse_period, resembles_period
 from bot.analysis.periods import Period
+from bot.analysis.releases import ReleaseIndex
 from bot.analysis.text import fold
 from bot.errors import CommitcardError
-from bot.records import JoinReason, Person
+from bot.records import Anonymous, JoinReason, Person, Repository
 
 _NEAR_ENOUGH = 80
 _MAX_SUGGESTIONS = 5
@@ -54,6 +55,10 @@ class Directory:
         """Find a listed person. The id of someone who has since been joined to an older person still leads to them."""
         person = self._by_alias.get(person_id)
         return person if person and person.listed else None
+
+    def anonymous(self, alias_id: int) -> Anonymous | None:
+        """Tell whether an alias's commits count for their repository, and for no person."""
+        return self._by_alias[alias_id].anonymous if alias_id in self._by_alias else None
 
     def by_account(self, account_id: int) -> Person | None:
         return next((p for p in self.people if any(alias.account_id == account_id for alias in p.aliases)), None)
@@ -165,7 +170,9 @@ class NoSinglePerson(CommitcardError):
         return not self.exact and (not self.candidates or explicit_login(self.who) is not None)
 
 
-def find_person(text: str, directory: Directory, today: date) -> tuple[Person, Period | None]:
+def find_person(
+    text: str, directory: Directory, today: date, releases: ReleaseIndex | None = None
+) -> tuple[Person, Period | None]:
     words = [word for typed in text.split() if (word := typed.strip(_QUOTES))]
     splits = list(_splits(words, today))
     for query in splits:
@@ -175,11 +182,18 @@ def find_person(text: str, directory: Directory, today: date) -> tuple[Person, P
         if matches:
             return matches[0], query.period
     for cut in range(len(words) - 1, 0, -1):
-        rest = " ".join(words[cut:])
-        if resembles_period(rest) and directory.exactly(" ".join(words[:cut])):
-            parse_period(rest, today)  # raises, with what is wrong
+        who, rest = " ".join(words[:cut]), " ".join(words[cut:])
+        if resembles_period(rest) and (matches := directory.exactly(who)):
+            period = (releases or ReleaseIndex()).parse_period(rest, today, partial(has_worked_in, matches))
+            if len(matches) > 1:
+                raise NoSinglePerson(PersonQuery(who, period), matches, exact=True)
+            return matches[0], period
     # With nobody to go by, the period takes as many words as it can.
     raise NoSinglePerson(splits[-1], directory.near(splits[-1].who), exact=False)
+
+
+def has_worked_in(people: Iterable[Person], repository: Repository) -> bool:
+    return any(repository.id in alias.repositories for person in people for alias in person.aliases)
 
 
 def find_one(who: Who, directory: Directory) -> Person:

@@ -38,7 +38,7 @@ class FileEdit(NamedTuple):
     path: str
     added: int
     deleted: int
-    moved_from: str | None
+    current_path: str
 
 
 @dataclass(slots=True)
@@ -68,10 +68,9 @@ def living_files(entries: Sequence[CommitRow], edits: Iterable[FileEdit]) -> Map
         by_entry[edit.entry].append(edit)
     files: dict[tuple[str, str], FileHistory] = {}
     for entry in entries:
-        for _, path, added, deleted, moved_from in by_entry[entry.id]:
-            history = files.pop((entry.repository, moved_from or path), None) or FileHistory()
+        for _, _, added, deleted, path in by_entry[entry.id]:
+            history = files.setdefault((entry.repository, path), FileHistory())
             history.length += added - deleted
             if added or deleted:
                 history.entries.append(entry)
-            files[entry.repository, path] = history
     return {key: history for key, history in files.items() if history.length > 0}

@@ -13,7 +13,7 @@ _LINES_THAT_MATTER = 1500
 
 
 def most_important_first(commits: Iterable[Commit]) -> list[Commit]:
-    return sorted(commits, key=lambda commit: (-_importance(commit), commit.landed_at, commit.sha))
+    return sorted(commits, key=lambda commit: (commit.reverted, -_importance(commit), commit.landed_at, commit.sha))
 
 
 def _importance(commit: Commit) -> float:

@@ -20,9 +20,14 @@ _LOOSE_PREFIX = re.compile(
 )
 _DECORATION = re.compile(r"(?::[a-z_]+:|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]|[\s*•-])+")
 _TICKET = re.compile(
-    r"(?:(?!(?:AES|CVE|ISO|PEP|RFC|SHA|UTF)-)[A-Z]{2,10}-\d{2,}|gh-\d+|#\d+)(?:\s*[:：-]\s*|[.,]?\s+)"
+    r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|#\d+|Merged PR \d+(?=:))"
+    r"(?:\s*[:：|/–—-]\s*|[.,]?\s+)"
     r"|\d{1,2}(?:、|[.)] )"
 )
+_BRACKETED_TICKET = re.compile(r"[\[(](?!CVE-)[A-Z][A-Z\d]{1,9}-\d+[\])][\s:|-]*")
+_STOCK_SUBJECT = re.compile(r"Merge commit from fork|Merge pull request from GHSA-|Squashed commit of the following")
+# How `git merge --squash` introduces each commit.
+_SQUASH_HEADER = re.compile(r"commit [0-9a-f]{40}|(?:Author|Date|Merge):")
 _PULL_REQUEST = re.compile(r"\s?[(（]#(\d{1,9})[)）]")
 _CO_AUTHOR = re.compile(
     r"^[ \t>*-]*co-authored[- ]by:[ \t]*([^<>\n]*?)[ \t]*<([^<>\n]*)>", re.IGNORECASE | re.MULTILINE
@@ -56,6 +61,14 @@ def split_message(message: str) -> tuple[str, str]:
     return subject.strip(), body.strip()
 
 
+def without_stock_subject(subject: str, body: str) -> str:
+    """Return the subject, or the body's first line where a tool wrote the subject."""
+    if not _STOCK_SUBJECT.match(subject):
+        return subject
+    lines = (_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in body_lines(body))
+    return next((line for line in lines if line and not _SQUASH_HEADER.match(line)), subject)
+
+
 @lru_cache(8192)
 def parse_subject(subject: str) -> Subject:
     numbers = _PULL_REQUEST.findall(subject)
@@ -64,10 +77,10 @@ def parse_subject(subject: str) -> Subject:
     prefixes: list[str] = []
     scopes: list[str] = []
     while True:
-        if match := _BRACKETED.match(rest):
-            brackets += _split_tags(match[1] or match[2] or "")
-        elif match := _DECORATION.match(rest) or _TICKET.match(rest):
+        if match := _DECORATION.match(rest) or _TICKET.match(rest) or _BRACKETED_TICKET.match(rest):
             pass
+        elif match := _BRACKETED.match(rest):
+            brackets += _split_tags(match[1] or match[2] or "")
         elif match := _LOOSE_PREFIX.match(rest):
             prefixes.append(match[1])
         elif len(prefixes) < 3 and (match := _PREFIX.match(rest)) and _is_tag(match[1]):

@@ -122,7 +122,8 @@ def _runs(commits: Sequence[Commit]) -> list[list[Commit]]:
 def _relevant_paths(commit: Commit) -> list[str]:
     if len(commit.changes) > MAX_FILES_IN_OVERLAP:
         return []
-    return [change.path for change in commit.changes if change.lines and not _is_shared_by_all(change.path)]
+    written = (change for change in commit.changes if change.lines and not _is_shared_by_all(change.path))
+    return [change.current_path for change in written]
 
 
 @lru_cache(2**14)

@@ -3,7 +3,7 @@
 from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
-from typing import Self
+from typing import NamedTuple, Self
 
 # Not `calendar.month_name`, which follows the machine's locale.
 MONTH_NAMES = (
@@ -13,11 +13,45 @@ MONTH_NAMES = (
 
 
 @dataclass(frozen=True, slots=True, order=True)
+class ReleaseRange:
+    """The commits that one tag holds and an earlier one does not. With no earlier tag, those that are new in it."""
+
+    repository_id: int
+    since: str
+    until: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.since}..{self.until}" if self.since else self.until
+
+    @property
+    def code(self) -> str:
+        return f"{self.repository_id}:{self.label}"
+
+    @classmethod
+    def from_code(cls, code: str) -> Self:
+        repository_id, _, label = code.partition(":")
+        since, _, until = label.rpartition("..")
+        return cls(int(repository_id), since, until)
+
+
+class TimeRange(NamedTuple):
+    start: datetime
+    end: datetime
+    """The first moment after it."""
+    repository_id: int | None = None
+    """If set, the work of that repository's `releases` is meant, which landed within these times."""
+    releases: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True, order=True)
 class Period:
     """A range of days, with both ends included."""
 
     start: date
     end: date
+    releases: ReleaseRange | None = None
+    """Narrows the days to the commits of these releases."""
 
     @classmethod
     def months(cls, year: int, month: int, count: int = 1) -> Self:
@@ -37,13 +71,18 @@ class Period:
     @classmethod
     def from_code(cls, code: str) -> Self:
         """Parse a period's `code`. Raises `ValueError`."""
-        start, _, end = code.partition("..")
+        days, _, releases = code.partition("@")
+        start, _, end = days.partition("..")
         if not end:
             return cls.month_of(date.fromisoformat(f"{start}-01"))
-        return cls(date.fromisoformat(start), date.fromisoformat(end))
+        return cls(
+            date.fromisoformat(start), date.fromisoformat(end), ReleaseRange.from_code(releases) if releases else None
+        )
 
     @property
     def whole_months(self) -> int | None:
+        if self.releases:
+            return None
         count = (self.end.year - self.start.year) * 12 + self.end.month - self.start.month + 1
         return count if self.start.day == 1 and self.end.day == monthrange(self.end.year, self.end.month)[1] else None
 
@@ -53,11 +92,15 @@ class Period:
 
     @property
     def code(self) -> str:
-        """The shortest text that `parse_period` reads back as this period on any day."""
+        """The text that `from_code` reads back as this period."""
+        if self.releases:
+            return f"{self.start}..{self.end}@{self.releases.code}"
         return f"{self.start:%Y-%m}" if self.is_month else f"{self.start}..{self.end}"
 
     @property
     def label(self) -> str:
+        if self.releases:
+            return self.releases.label
         count, first = self.whole_months, self.start
         if count is None:
             return day_label(first) if first == self.end else f"{day_label(first)} – {day_label(self.end)}"

@@ -221,6 +221,8 @@ def _performance(commit: Commit, defect: Defect | None) -> Finding:
 def _ai_usage(commit: Commit, author: Signature, ai_tools: Collection[str]) -> Finding:
     if commit.ai_marked is not None:
         return Finding(commit.sha, (commit.ai_marked,), "marked by a correction" if commit.ai_marked else "")
+    if commit.by_agent:
+        return Finding(commit.sha, (True,), "written by a coding agent")
     tool = ai_mark(author, f"{commit.subject}\n\n{commit.body}", ai_tools)
     return Finding(commit.sha, (bool(tool),), f"declares {tool}" if tool else "")
 

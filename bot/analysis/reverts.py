@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.analysis.messages import parse_subject
 from bot.records import Commit
 
-_MIN_HASH_LENGTH = 7
+MIN_HASH_LENGTH = 7
 _MAX_KEY_LENGTH = 200
 _MAX_LINE_LENGTH = 1000
 # Every sync reads every message, and few hold any of these, so the patterns below seldom run.
@@ -42,16 +42,16 @@ class Cause(NamedTuple):
     @property
     def key(self) -> str:
         """The one of `keys_of` by which to find the commit that is meant."""
-        return self.reference if self.reference[0] in '#"' else self.reference[:_MIN_HASH_LENGTH]
+        return self.reference if self.reference[0] in '#"' else self.reference[:MIN_HASH_LENGTH]
 
 
 def keys_of(commit: Commit) -> set[str]:
     """Return what a later message may call this commit."""
     numbers = (parse_subject(commit.subject).pull_request, commit.pull_request)
-    return {commit.sha[:_MIN_HASH_LENGTH], _by_subject(commit.subject), *(f"#{number}" for number in numbers if number)}
+    return {commit.sha[:MIN_HASH_LENGTH], subject_key(commit.subject), *(f"#{number}" for number in numbers if number)}
 
 
-def _by_subject(subject: str) -> str:
+def subject_key(subject: str) -> str:
     return '"' + subject.partition(" (#")[0][:_MAX_KEY_LENGTH]
 
 
@@ -71,5 +71,5 @@ def causes_named(subject: str, body: str) -> list[Cause]:
             causes.append(Cause(f"#{number}", reverted=True))
         # Subjects repeat, so one is trusted only when the message has nothing better.
         elif not any(cause.reverted for cause in causes):
-            causes.append(Cause(_by_subject(quoted[1]), reverted=True))
+            causes.append(Cause(subject_key(quoted[1]), reverted=True))
     return list(dict.fromkeys(causes))

@@ -1,14 +1,15 @@
 """What a digest covers: repositories, patterns or a team."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from typing import Self
 
-from bot.analysis.period_parser import parse_period, resembles_period
+from bot.analysis.period_parser import BadPeriod, resembles_period
 from bot.analysis.periods import Period
+from bot.analysis.releases import ReleaseIndex, is_version_tag
 from bot.errors import CommitcardError
 
 _TEAM = "team:"
@@ -58,6 +59,7 @@ class ScopeParser:
 
     repositories: Collection[str]
     teams: Collection[str]
+    releases: ReleaseIndex = field(default_factory=ReleaseIndex)
 
     def knows(self, word: str) -> bool:
         return self._term(word) is not None
@@ -71,12 +73,17 @@ class ScopeParser:
         """Read `[SCOPE] [PERIOD]`."""
         known = list(takewhile(self.knows, words))
         rest = words[len(known) :]
+        scope = self.scope(known)
         try:
-            return self.scope(known), parse_period(" ".join(rest), today) if rest else None
-        except CommitcardError:
-            if rest and not (rest[0][0].isdigit() or (rest[0].isalpha() and resembles_period(rest[0]))):
+            return scope, self.period(" ".join(rest), scope, today) if rest else None
+        except BadPeriod:
+            first = rest[0].split("..")[0]
+            if not (rest[0][0].isdigit() or is_version_tag(first) or (first.isalpha() and resembles_period(first))):
                 raise UnknownScope(rest[0], "repository, team or period") from None
             raise
+
+    def period(self, text: str, scope: Scope, today: date) -> Period:
+        return self.releases.parse_period(text, today, lambda repository: scope.covers(repository.name))
 
     def _term(self, word: str) -> str | None:
         word = word.lower()

@@ -63,12 +63,13 @@ def language_shares(commits: Iterable[Commit]) -> dict[str, float]:
     lines: Counter[str] = Counter()
     appearances: Counter[str] = Counter()
     for commit in commits:
-        written = [(change.language, change.lines) for change in commit.changes if change.language and change.lines]
+        written = [change for change in commit.changes if change.language and change.lines]
         # The README or the fixture that comes with code is no language of its author's, and plain text never is.
-        written = [entry for entry in written if is_code(entry[0])] or [each for each in written if each[0] != "Text"]
-        for language, count in written:
-            lines[language] += count
-        appearances.update({language for language, _ in written})
+        code = [change for change in written if change.detectable or is_code(change.language)]
+        written = code or [change for change in written if change.language != "Text"]
+        for change in written:
+            lines[change.language or ""] += change.lines
+        appearances.update({change.language or "" for change in written})
     shares = {name: (lines[name] / lines.total() + appearances[name] / appearances.total()) / 2 for name in lines}
     ranked = sorted(shares, key=lambda name: (-shares[name], name))
     return {name: shares[name] for name in ranked if shares[name] >= _MIN_LANGUAGE_SHARE}
@@ -79,7 +80,7 @@ def excluded_lines(commits: Iterable[Commit]) -> dict[ExclusionReason, tuple[int
     totals: dict[ExclusionReason, tuple[int, int]] = {}
     for commit in commits:
         for change in commit.changes:
-            if change.left_out:
-                files, lines = totals.get(change.left_out, (0, 0))
-                totals[change.left_out] = (files + 1, lines + change.added + change.deleted)
+            if reason := change.left_out or (change.output_lines and ExclusionReason.NOTEBOOK_OUTPUT):
+                files, lines = totals.get(reason, (0, 0))
+                totals[reason] = (files + 1, lines + change.added + change.deleted + change.output_lines - change.lines)
     return totals

@@ -109,6 +109,7 @@ class Reason(StrEnum):
     NEEDS_PERIOD = "needs_period"
     NEEDS_TOPIC = "needs_topic"
     BAD_PERIOD = "bad_period"
+    WHICH_RELEASE = "which_release"
     UNKNOWN_REPOSITORY = "unknown_repository"
     EXCLUSION = "exclusion"
     THRESHOLD = "threshold"

@@ -16,8 +16,11 @@ def enforce_visibility(reading: ParseResult, world: ParseContext) -> ParseResult
 
 
 def _is_visible(query: Query, world: ParseContext) -> bool:
+    released_in = {
+        period.releases.repository_id for period in (query.period, query.against) if period and period.releases
+    }
     return (
         (query.person is None or world.directory.by_id(query.person) is not None)
-        and {repository.id for repository in world.repositories} >= set(query.repositories)
+        and {repository.id for repository in world.repositories} >= {*query.repositories, *released_in}
         and query.team in ("", *world.teams)
     )

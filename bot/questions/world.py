@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from bot.analysis.directory import Directory
+from bot.analysis.releases import ReleaseIndex
 from bot.analysis.text import fold
 from bot.records import Person, Repository
 
@@ -56,3 +57,4 @@ class ParseContext:
     """Each team's people, by any of their alias ids."""
     links: Mapping[str, int] = field(default_factory=dict)
     """The person behind `me`, and behind each `<@U123>` in the question, where that is known."""
+    releases: ReleaseIndex = field(default_factory=ReleaseIndex)

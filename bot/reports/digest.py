@@ -82,11 +82,16 @@ class DigestPeople:
 
     def __init__(self, directory: Directory, team: Collection[int] | None) -> None:
         self.find = directory.by_id
+        self.anonymous = directory.anonymous
         self._team = None if team is None else {person.id for person in map(self.find, team) if person}
 
     def includes(self, alias: int | None) -> bool:
         person = None if alias is None else self.find(alias)
         return person is not None and (self._team is None or person.id in self._team)
+
+    def counts(self, alias: int) -> bool:
+        """Whether an author's commits are in the totals. Anonymous work counts for a repository, and for no team."""
+        return self.includes(alias) or (self._team is None and self.anonymous(alias) is not None)
 
     def owner_ids(self, aliases: Collection[int]) -> set[int]:
         return {person.id for person in map(self.find, aliases) if person}
@@ -102,7 +107,7 @@ class DigestPeople:
 def build_digest(
     activity: Activity, people: DigestPeople, period: Period, *, is_over: bool, team: str | None
 ) -> Digest:
-    commits = [commit for commit in activity.commits if people.includes(commit.author)]
+    commits = [commit for commit in activity.commits if people.counts(commit.author)]
     totals = _totals(commits, people)
     repositories = tuple(sorted({commit.repository for commit in commits}, key=str.lower))
     where = (
@@ -110,13 +115,16 @@ def build_digest(
         if len(repositories) <= 2
         else pluralize(len(repositories), "repository", "repositories")
     )
-    is_comparable = is_over and any(map(people.includes, activity.earlier_authors))
+    anonymous = [people.anonymous(commit.author) for commit in commits]
+    is_comparable = is_over and not period.releases and any(map(people.counts, activity.earlier_authors))
     return Digest(
         period=period,
         is_over=is_over,
         team=team,
         repositories=repositories,
-        headline=write_headline(commits, totals.contributors, where) if commits else (Span("No commits landed."),),
+        headline=write_headline(commits, totals.contributors, anonymous, where)
+        if commits
+        else (Span("No commits landed."),),
         totals=totals,
         before=_totals(activity.commits_before, people) if is_comparable else None,
         trend={each: _kinds(counts, people) for each, counts in activity.trend.items()},
@@ -126,14 +134,14 @@ def build_digest(
 
 
 def _totals(commits: Sequence[Commit], people: DigestPeople) -> Totals:
-    counting = [commit for commit in commits if people.includes(commit.author)]
+    counting = [commit for commit in commits if people.counts(commit.author)]
     return Totals(Tally.of(counting), len(people.owner_ids({commit.author for commit in counting})))
 
 
 def _kinds(counts: Mapping[tuple[int, Kind], int], people: DigestPeople) -> Counter[Kind]:
     kinds: Counter[Kind] = Counter()
     for (author, kind), count in counts.items():
-        if people.includes(author):
+        if people.counts(author):
             kinds[kind] += count
     return kinds
 

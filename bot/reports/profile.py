@@ -1,7 +1,7 @@
 """The profile report: what one person did in a period, and how fresh its sources are."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
 from functools import cached_property
@@ -15,6 +15,7 @@ from bot.analysis.skills import Vocabulary, skills_of
 from bot.analysis.statistics import Tally
 from bot.records import (
     Commit,
+    CommitRole,
     ExclusionReason,
     FetchMode,
     JoinReason,
@@ -36,6 +37,15 @@ Skills = dict[str, tuple[str, ...]]
 """Each skill's commits by hash, newest first. The strongest skill leads."""
 
 _MAX_SKILLS_A_MONTH = 5
+_MAX_TITLE_LENGTH = 80
+_MAX_CREATED = 3
+_RELATIONS = {
+    CommitRole.MAIN: "landed as",
+    CommitRole.PART: "part of",
+    CommitRole.FOLLOW_UP: "a follow-up in",
+    CommitRole.REPEAT: "a copy from",
+    CommitRole.RELAND: "a re-land of",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +58,8 @@ class CommitSummary:
     kind_reason: str
     lines: int
     retold: Prose
+    remarks: tuple[str, ...]
+    """What history says of it: its change, its marks and its release."""
 
     @classmethod
     def of(cls, commit: Commit, zone: tzinfo) -> Self:
@@ -60,7 +72,24 @@ class CommitSummary:
             kind_reason=commit.kind_reason,
             lines=commit.lines,
             retold=retell(commit).text,
+            remarks=tuple(_remarks(commit)),
         )
+
+
+def _remarks(commit: Commit) -> Iterator[str]:
+    if change := commit.change:
+        if commit.role and change.title != parse_subject(commit.subject).statement:
+            label = f"{change.label}: " if change.label else ""
+            yield f"{_RELATIONS[commit.role]} “{label}{shortened(change.title, _MAX_TITLE_LENGTH)}”"
+        if commit.role is CommitRole.MAIN:
+            yield from (
+                mark for mark, is_set in (("security", change.security), ("breaking", change.breaking)) if is_set
+            )
+            yield from (f"started {path or 'the repository'}" for path in change.created[:_MAX_CREATED])
+    if commit.by_agent:
+        yield "written by a coding agent"
+    if commit.release:
+        yield f"released in {commit.release}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,10 +48,10 @@ class Services:
         if redis:
             closing.push_async_callback(redis.aclose)
         github = GitHubClientFactory(settings, database, clock, sleep, closing)
-        people = People((*settings.bots, *settings.ai_tools))
+        people = People(settings.bots, settings.ai_tools)
 
         self.mirrors = Mirrors(settings, database, github.token)
-        self.commit_sync = CommitSync(database, self.mirrors, clock)
+        self.commit_sync = CommitSync(settings, database, self.mirrors, clock)
         self.repository_sync = RepositorySync(settings, database, github, self.commit_sync, clock)
         self.poller = RepositoryPoller(settings, database, github, clock)
         self.tracking = Tracking(settings, database, self.repository_sync, self.poller, self.mirrors, clock)

@@ -5,6 +5,7 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from bot.access import Audience
+from bot.records import CommitRole
 from bot.services.people import People
 from bot.store.commits import stream_commits
 from bot.store.database import Database
@@ -21,6 +22,11 @@ class ExportRow(NamedTuple):
     lines: int
     subject: str
     kind_reason: str
+    change: str | None
+    """The hash of its change's main commit. These are None until a sync has worked them out."""
+    follow_up: bool | None
+    reverted: bool | None
+    release: str | None
 
 
 class Exports:
@@ -45,4 +51,8 @@ class Exports:
                     lines=commit.lines,
                     subject=commit.subject,
                     kind_reason=commit.kind_reason,
+                    change=commit.change.sha if commit.change else None,
+                    follow_up=commit.role is CommitRole.FOLLOW_UP if commit.role else None,
+                    reverted=commit.reverted if commit.role else None,
+                    release=commit.release,
                 )

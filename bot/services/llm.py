@@ -28,6 +28,7 @@ from bot.store import llm as store
 from bot.store.commits import load_commits
 from bot.store.database import Database
 from bot.store.llm import Attempt, Outcome, adjust_tokens, reserve_tokens
+from bot.store.releases import load_time_range
 from bot.store.repositories import find_repository
 from bot.writing import ratings, rewrites
 from bot.writing.citations import SummaryRejected
@@ -245,7 +246,7 @@ class LlmWorker:
         async with self._database.reading() as connection:
             if (person := (await self._people.directory(connection, audience)).by_id(person_id)) is None:
                 raise PersonGone
-            between = period.instants(self._settings.timezone) if period else None
+            between = await load_time_range(connection, period, self._settings.timezone) if period else None
             commits = await load_commits(
                 connection, audience.about(person), involving=person.alias_ids, between=between
             )

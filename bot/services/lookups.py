@@ -15,15 +15,17 @@ from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import FetchMode, Lookup, Person, RawCommit, Repository
 from bot.services.people import People, regroup
+from bot.services.sync.changes import publish_commits
 from bot.services.sync.classify import prepare_commits
-from bot.services.sync.commits import CommitSync, Progress, Step, no_progress
+from bot.services.sync.commits import CommitSync
 from bot.services.sync.github import AccountSync, GitHubClientFactory, PullRequestSync
+from bot.services.sync.importer import Progress, Step, no_progress
 from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.poll import upsert_github_repository
 from bot.sources.github.errors import RateLimited
 from bot.sources.github.records import Account, Contributions, RemoteCommit, RemoteRepository
 from bot.store.database import Database
-from bot.store.ingest import Staging, change_fetch_mode, load_stored, publish, recount_appearances
+from bot.store.ingest import Staging, change_fetch_mode, load_stored, recount_appearances
 from bot.store.lookups import (
     add_lookup_repository,
     due_lookups,
@@ -139,12 +141,14 @@ class ApiCommitImporter:
 
     def __init__(
         self,
+        settings: Settings,
         database: Database,
         github_factory: GitHubClientFactory,
         clock: Clock,
         repository_id: int,
         remote: RemoteRepository,
     ) -> None:
+        self._settings = settings
         self._database = database
         self._github = github_factory.client
         self._accounts = AccountSync(database, github_factory, clock)
@@ -182,7 +186,10 @@ class ApiCommitImporter:
         async with self._database.reading() as connection:
             erased = await load_erased(connection)
         batch = prepare_commits(
-            [raw for _, raw in read], {commit.sha: Landing(commit.committed_at) for commit, _ in read}, erased
+            [raw for _, raw in read],
+            {commit.sha: Landing(commit.committed_at) for commit, _ in read},
+            erased,
+            self._settings,
         )
         staging = Staging(self._repository_id)
         paths = staging.unmet_paths(batch)
@@ -192,9 +199,8 @@ class ApiCommitImporter:
                 await staging.add(
                     connection, batch, {path: label_file(path, extension_overrides, {}) for path in paths}
                 )
-            await publish(connection, self._repository_id, gone, {})
+            await publish_commits(connection, self._settings, self._repository_id, gone, {})
             await record_fetch(connection, self._repository_id, self._clock())
-            await regroup(connection)
 
 
 class LookupRunner:
@@ -329,7 +335,9 @@ class LookupRunner:
         if repository.github_id != remote.id:
             return True  # a local clone stands under this name
         if remote in work.repositories and repository.fetch_mode == FetchMode.API:
-            large = ApiCommitImporter(self._database, self._github_factory, self._clock, repository.id, remote)
+            large = ApiCommitImporter(
+                self._settings, self._database, self._github_factory, self._clock, repository.id, remote
+            )
             afresh = github.has_token and not lookup.had_token and lookup.account_id == work.account.id
             async with self._mirrors.lock(repository.id):
                 complete = await large.read(work.account, afresh=afresh)

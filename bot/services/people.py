@@ -28,7 +28,8 @@ from bot.store.privacy import load_decisions
 
 
 class People:
-    def __init__(self, extra_bots: Collection[str]) -> None:
+    def __init__(self, extra_bots: Collection[str], ai_tools: Collection[str] = ()) -> None:
+        self._ai_tools = ai_tools
         self._extra_bots = extra_bots
         self._directories = Cache(Directory, capacity=16)
 
@@ -41,7 +42,9 @@ class People:
         async def build() -> Directory:
             aliases, mailmaps = await load_aliases(connection, audience), await load_mailmaps(connection, audience)
             accounts, looked_up = await load_accounts(connection), await load_looked_up(connection)
-            people = partial(describe_people, aliases, _parsed(mailmaps), self._extra_bots, accounts, looked_up)
+            people = partial(
+                describe_people, aliases, _parsed(mailmaps), self._extra_bots, accounts, looked_up, self._ai_tools
+            )
             hidden = await load_hidden(connection)
             reasons = {alias.id: membership.reason for alias, membership in aliases if membership.reason}
             return await asyncio.to_thread(lambda: Directory(people(), reasons, hidden))

@@ -14,10 +14,11 @@ from cachetools import FIFOCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.directory import Directory, PersonGone, find_person
+from bot.analysis.directory import Directory, PersonGone, find_person, has_worked_in
 from bot.analysis.network import FileTouch, Organizations, active_spans, affiliations, closest_collaborators, overlaps
-from bot.analysis.periods import Period
+from bot.analysis.periods import Period, TimeRange
 from bot.analysis.quality import QualityContext, ScatterBaseline
+from bot.analysis.releases import ReleaseIndex
 from bot.analysis.reverts import keys_of
 from bot.analysis.skills import load_vocabulary
 from bot.clock import Clock
@@ -27,10 +28,11 @@ from bot.reports.profile import Card, Profile, Quality, Work, build_profile, bui
 from bot.services.people import People
 from bot.store.cache import Cache
 from bot.store.commits import load_commits, load_latest_file_changes, load_reverts_and_fixes
-from bot.store.database import Database, TimeRange, current_revision
+from bot.store.database import Database, current_revision
 from bot.store.lookups import lookup_of
 from bot.store.network import load_active, load_authors, load_touches
 from bot.store.pull_requests import load_merged, load_reviews
+from bot.store.releases import load_release_index, load_time_range
 from bot.store.repositories import list_repositories
 from config.settings import Settings
 
@@ -114,7 +116,7 @@ class _ProfileLoader:
         touches = []
         for span in await asyncio.to_thread(active_spans, request.authored):
             if between := request.between:
-                span = span._replace(start=max(span.start, between[0]), end=min(span.end, between[1]))
+                span = span._replace(start=max(span.start, between.start), end=min(span.end, between.end))
             touches += await load_touches(request.connection, request.audience, span, request.person.alias_ids)
         return touches
 
@@ -153,6 +155,7 @@ class Profiles:
         self._database = database
         self._people = people
         self._cache = Cache(Profile, _CACHED_CARDS, redis)
+        self._releases = Cache(ReleaseIndex, capacity=4)
         self._clock = clock
         self._recent: FIFOCache[_CardKey, None] = FIFOCache(_REWARMED_CARDS)
         self._warmed_revision: str | None = None
@@ -164,6 +167,15 @@ class Profiles:
     async def find(self, words: str, audience: Audience) -> tuple[Person, Period | None]:
         """Read `WHO [PERIOD]`."""
         return await self._database.cached_read(self._find, words, audience, self.today)
+
+    async def period(self, words: str, person: Person, audience: Audience) -> Period:
+        """Read the period of a person's card."""
+        releases = await self._database.cached_read(self.releases, audience)
+        return releases.parse_period(words, self.today, partial(has_worked_in, [person]))
+
+    async def releases(self, connection: AsyncConnection, audience: Audience) -> ReleaseIndex:
+        key = f"{await current_revision(connection)}:{audience}"
+        return await self._releases.get(key, partial(load_release_index, connection, audience, self._zone))
 
     async def directory(self, audience: Audience) -> Directory:
         return await self._database.cached_read(self._people.directory, audience)
@@ -203,7 +215,8 @@ class Profiles:
     async def _find(
         self, connection: AsyncConnection, words: str, audience: Audience, today: date
     ) -> tuple[Person, Period | None]:
-        return await asyncio.to_thread(find_person, words, await self._people.directory(connection, audience), today)
+        directory = await self._people.directory(connection, audience)
+        return await asyncio.to_thread(find_person, words, directory, today, await self.releases(connection, audience))
 
     async def _card(self, connection: AsyncConnection, request: _CardKey) -> Card:
         person_id, period, audience = request
@@ -226,7 +239,7 @@ class Profiles:
         self, connection: AsyncConnection, person: Person, period: Period | None, audience: Audience
     ) -> Profile:
         directory = await self._people.directory(connection, audience)
-        own, between = person.alias_ids, period.instants(self._zone) if period else None
+        own, between = person.alias_ids, await load_time_range(connection, period, self._zone) if period else None
         commits = await load_commits(connection, audience, involving=own, between=between)
         reviews = await load_reviews(connection, audience, reviewers=own, between=between)
         request = ProfileRequest(

@@ -1,5 +1,6 @@
 """Choose which repositories are tracked, and say which are due."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Repository, TrackedPattern
 from bot.services.people import regroup
-from bot.services.sync.commits import NotTracked, Progress, SyncResult
+from bot.services.sync.commits import NotTracked, SyncResult
+from bot.services.sync.importer import Progress
 from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.poll import RepositoryPoller
 from bot.services.sync.repository import RepositorySync
@@ -29,6 +31,7 @@ from bot.store.repositories import (
     due_repositories,
     exclude,
     find_by_github_id,
+    follow_branch,
     list_patterns,
     list_repositories,
     mark_untracked,
@@ -42,6 +45,8 @@ from bot.store.repositories import (
 from config.settings import Settings
 
 __all__ = ["BadCredentials", "BadPayload", "BadSignature", "Due", "RateLimited", "Tracking"]
+
+_BRANCH_NAME = re.compile(r"(?!-)[^\s~^:?*\[\\]{1,200}")
 
 
 class Due(NamedTuple):
@@ -91,7 +96,10 @@ class Tracking:
         if (changed := read_webhook(secret, headers, body)) is None:
             return False
         async with self._database.writing() as connection:
-            if (repository := await find_by_github_id(connection, changed.repository_id)) and repository.tracked:
+            repository = await find_by_github_id(connection, changed.repository_id)
+            if changed.other_branch and not (repository and repository.followed_branch == changed.other_branch):
+                return False
+            if repository and repository.tracked:
                 await request_refresh(connection, repository.id)
             else:
                 for pattern in await list_patterns(connection):
@@ -99,16 +107,22 @@ class Tracking:
                         await request_listing(connection, pattern.id)
         return True
 
-    async def track(self, viewer: Viewer, source: str) -> Repository | TrackedPattern:
+    async def track(self, viewer: Viewer, source: str, branch: str | None = None) -> Repository | TrackedPattern:
         """Leave the sync to a job. A repository that is tracked already is refreshed, from where it is."""
         viewer.require_admin("track repositories")
+        _check_branch(branch)
         if glob := as_pattern(source, self._settings.github_url):
+            if branch:
+                raise CommitcardError("A branch is chosen for one repository at a time; give owner/name.")
             pattern = await self._track_pattern(source, glob)
             await self._log(viewer, f"tracked {glob}")
             return pattern
         repository, is_new = await self._add(locate_on_github(source, self._settings.github_url))
         if is_new:
             await self._log(viewer, f"tracked {repository.name}")
+        if branch:
+            await self._follow(repository, branch)
+            await self._log(viewer, f"set {repository.name} to follow {branch}")
         async with self._database.writing() as connection:
             await request_refresh(connection, repository.id)
         return repository
@@ -131,22 +145,36 @@ class Tracking:
         return [each for each in await self.repositories(viewer.audience) if pattern.matches(each.name)]
 
     async def sync_source(
-        self, viewer: Viewer, source: str, progress: Progress, *, name: str | None = None, public: bool | None = None
+        self,
+        viewer: Viewer,
+        source: str,
+        progress: Progress,
+        *,
+        name: str | None = None,
+        public: bool | None = None,
+        branch: str | None = None,
     ) -> SyncResult:
         """Track and sync at once, from any place. If that fails, everything stays as it was."""
         viewer.require_admin("track repositories")
+        _check_branch(branch)
         location = await locate(source, self._settings.github_url, name)
         if name is None:
             location = await self._under_known_name(location)
         repository, is_new = await self._add(location)
+        if branch:
+            await self._follow(repository, branch)
         try:
             synced = await self._repository_sync.refresh(repository.id, progress, location)
         except CommitcardError:
+            if branch:
+                await self._follow(repository, repository.followed_branch)
             if is_new:
                 await self._remove(repository)
             raise
         if is_new or repository.source != location.source:
             await self._log(viewer, f"{'tracked' if is_new else 'moved'} {synced.repository.name}")
+        if branch:
+            await self._log(viewer, f"set {synced.repository.name} to follow {branch}")
         if public is not None:
             await self._log(viewer, f"made {synced.repository.name} {'public' if public else 'private'}")
             async with self._database.invalidating() as connection:
@@ -170,6 +198,10 @@ class Tracking:
                 await self._log(viewer, f"untracked {pattern.glob}")
                 return pattern.glob
         raise NotTracked(f"“{source}” is not tracked; `status` lists what is.")
+
+    async def _follow(self, repository: Repository, branch: str | None) -> None:
+        async with self._database.writing() as connection:
+            await follow_branch(connection, repository.id, None if branch == "HEAD" else branch)
 
     async def _log(self, viewer: Viewer, action: str) -> None:
         async with self._database.writing() as connection:
@@ -224,6 +256,11 @@ class Tracking:
                 and not any(each.matches(repository.name) for each in others)
             ):
                 await self._remove(repository)
+
+
+def _check_branch(branch: str | None) -> None:
+    if branch is not None and not (_BRANCH_NAME.fullmatch(branch) and branch.isprintable()):
+        raise CommitcardError("That is not a branch's name; give one such as dev, or HEAD for the default branch.")
 
 
 async def _without_hidden_commits(connection: AsyncConnection, audience: Audience) -> list[Repository]:

@@ -3,17 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Sequence
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, and_, func, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.records import Commit, ExclusionReason, FileChange, Kind
-from bot.store.database import TimeRange, among, in_chunks, within
-from bot.store.tables import causes, co_authors, commits, file_changes, files, pull_requests, repositories
-from bot.store.visibility import countable_commits, published, visible
+from bot.analysis.periods import TimeRange
+from bot.records import Change, Commit, CommitRole, ExclusionReason, FileChange, Kind
+from bot.store.database import among, in_chunks
+from bot.store.releases import within
+from bot.store.tables import causes, changes, co_authors, commits, file_changes, files, pull_requests, repositories
+from bot.store.visibility import countable_commits, not_hidden, published, visible
 
 _PAGE = 2000
 _LINKED_SHA_LENGTH = 12
@@ -25,11 +26,27 @@ BROUGHT_BY = and_(
     pull_requests.c.repository_id == commits.c.repository_id, pull_requests.c.number == commits.c.pull_request
 )
 _OWN = commits.alias("own")
-_SELECT = select(
+_MAIN = commits.alias("main_commit")
+_CURRENT = files.alias("current_files")
+_COMMIT = (
     *(commits.c.id, commits.c.sha, repositories.c.name, repositories.c.web_url, commits.c.author_id),
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
     *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
-).select_from(commits.join(repositories).outerjoin(pull_requests, BROUGHT_BY))
+    *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release),
+)
+_CHANGE = (
+    *(_MAIN.c.sha, changes.c.title, changes.c.label, changes.c.kind, changes.c.pull_request),
+    *(changes.c.security, changes.c.breaking, _MAIN.c.reverted, changes.c.created),
+)
+_SELECT = select(*_COMMIT, *_CHANGE).select_from(
+    commits.join(repositories)
+    .outerjoin(pull_requests, BROUGHT_BY)
+    # A change's title is its main author's words, so it is hidden with them.
+    .outerjoin(
+        _MAIN, and_(_MAIN.c.id == func.coalesce(commits.c.change_id, commits.c.id), not_hidden(_MAIN.c.author_id))
+    )
+    .outerjoin(changes, changes.c.commit_id == _MAIN.c.id)
+)
 
 
 async def load_commits(
@@ -86,11 +103,12 @@ async def load_file_changes(connection: AsyncConnection, commit_ids: Sequence[in
     query = select(
         *(file_changes.c.commit_id, files.c.path, file_changes.c.added, file_changes.c.deleted),
         *(func.coalesce(file_changes.c.left_out, files.c.left_out), files.c.language, file_changes.c.moved_from),
-    ).join_from(file_changes, files)
+        *(_CURRENT.c.path, func.coalesce(file_changes.c.output_lines, 0), files.c.detectable),
+    ).select_from(file_changes.join(files).outerjoin(_CURRENT, _CURRENT.c.id == file_changes.c.current_file_id))
     found = defaultdict(list)
     rows = await connection.execute(query.where(among(connection, file_changes.c.commit_id, commit_ids)))
-    for commit_id, path, added, deleted, left_out, language, moved_from in rows.all():
-        found[commit_id].append(FileChange(path, added, deleted, _LEFT_OUT.get(left_out), language, moved_from))
+    for commit_id, path, added, deleted, left_out, *rest in rows.all():
+        found[commit_id].append(FileChange(path, added, deleted, _LEFT_OUT.get(left_out), *rest))
     for listed in found.values():
         listed.sort(key=lambda change: change.path)
     return found
@@ -104,33 +122,50 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
         select(co_authors).where(among(connection, co_authors.c.commit_id, ids))
     ):
         co_authors_of[commit_id].append(alias_id)
-    return [
-        Commit(
-            sha=sha,
-            repository=repository,
-            url=f"{web_url}/commit/{sha[:_LINKED_SHA_LENGTH]}" if web_url else None,
-            author=author,
-            co_authors=tuple(co_authors_of[key]),
-            landed_at=landed,
-            subject=subject,
-            body=body,
-            kind=Kind(kind),
-            kind_reason=reason,
-            changes=tuple(changes_of[key]),
-            pull_request=pull,
-            pull_title=title,
-            ai_marked=marked,
-        )
-        for key, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked in rows
-    ]
+    return [_commit(row, co_authors_of[row.id], changes_of[row.id]) for row in rows]
+
+
+def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
+    _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
+    agent, role, reverted, release, *change = rest
+    return Commit(
+        sha=sha,
+        repository=repository,
+        url=f"{web_url}/commit/{sha[:_LINKED_SHA_LENGTH]}" if web_url else None,
+        author=author,
+        co_authors=tuple(alias for alias in co_author_ids if alias != author),
+        landed_at=landed,
+        subject=subject,
+        body=body,
+        kind=Kind(kind),
+        kind_reason=reason,
+        changes=tuple(edits),
+        pull_request=pull,
+        pull_title=title,
+        ai_marked=marked,
+        by_agent=agent is not None,
+        role=role and CommitRole(role),
+        change=_change(change),
+        reverted=reverted,
+        release=release,
+    )
+
+
+def _change(values: Sequence[Any]) -> Change | None:
+    sha, title, label, kind, pull, security, breaking, reverted, created = values
+    paths = tuple((created or "").split("/\n")[:-1])
+    return Change(sha, title, label, Kind(kind), pull, security, breaking, reverted, paths) if kind else None
 
 
 async def authors_before(
-    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], moment: datetime
+    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], between: TimeRange
 ) -> set[int]:
+    is_earlier = commits.c.landed_at < between.start
+    if between.releases:  # whose times overlap with those of others
+        is_earlier |= and_(commits.c.release.not_in(between.releases), commits.c.landed_at < between.end)
     query = select(commits.c.author_id).distinct().join_from(commits, repositories)
-    earlier = (countable_commits(audience), commits.c.repository_id.in_(repository_ids), commits.c.landed_at < moment)
-    return set(await connection.scalars(query.where(*earlier)))
+    there = commits.c.repository_id.in_(repository_ids)
+    return set(await connection.scalars(query.where(countable_commits(audience), there, is_earlier)))
 
 
 async def count_commits(
@@ -168,5 +203,5 @@ async def load_latest_file_changes(
         .order_by(commits.c.landed_at.desc(), commits.c.sha)
         .limit(most)
     )
-    changes = await load_file_changes(connection, (await connection.scalars(latest)).all())
-    return [changes[key] for key in sorted(changes)]
+    found = await load_file_changes(connection, (await connection.scalars(latest)).all())
+    return [found[key] for key in sorted(found)]

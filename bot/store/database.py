@@ -4,11 +4,24 @@ import json
 import secrets
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from datetime import datetime
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sqlalchemy import ARRAY, URL, ColumnElement, Table, any_, func, literal, literal_column, make_url, select, update
+from sqlalchemy import (
+    ARRAY,
+    URL,
+    ColumnElement,
+    Table,
+    any_,
+    bindparam,
+    func,
+    literal,
+    literal_column,
+    make_url,
+    select,
+    update,
+)
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -25,9 +38,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _PARAMETERS_AT_ONCE = 5000
-
-TimeRange = tuple[datetime, datetime]
-"""The first moment inside, and the first one after."""
 
 
 class Database:
@@ -169,6 +179,21 @@ async def _prepare(backend: Backend) -> None:
         ) from None
 
 
-def within(column: ColumnElement[datetime], between: TimeRange | None) -> list[ColumnElement[bool]]:
-    """Build the conditions for a time range, or none without one."""
-    return [column >= between[0], column < between[1]] if between else []
+async def insert_rows(connection: AsyncConnection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
+    """Insert values for the leading columns, the id aside. They go straight to the driver, as there are very many."""
+    if rows:
+        columns = [column.name for column in table.c if column.name != "id"][: len(rows[0])]
+        statement = insert_new(connection, table).inline().compile(dialect=connection.dialect, column_keys=columns)
+        await connection.exec_driver_sql(str(statement), list(rows))
+
+
+async def update_rows(
+    connection: AsyncConnection, table: Table, columns: Sequence[str], rows: Sequence[tuple[object, ...]]
+) -> None:
+    """Update many rows, straight through the driver. Each is its primary key, then the values of the columns."""
+    if rows:
+        keys = {f"key_{column.name}": column for column in table.primary_key}
+        statement = update(table).where(*(column == bindparam(name) for name, column in keys.items()))
+        compiled = statement.compile(dialect=connection.dialect, column_keys=columns)
+        in_order = itemgetter(*map([*keys, *columns].index, compiled.positiontup or ()))
+        await connection.exec_driver_sql(str(compiled), list(map(in_order, rows)))

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Row, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.periods import Period
+from bot.analysis.periods import Period, ReleaseRange
 from bot.analysis.schedules import Cadence
 from bot.analysis.scopes import Scope
 from bot.store.database import insert_new
@@ -136,7 +136,9 @@ async def open_post(
     connection: AsyncConnection, channel: str, scope: Scope, period: Period, now: datetime, subscription_id: int | None
 ) -> DigestPost:
     """Create or return the one post of this digest in this channel. If it came to nothing before, it is tried again."""
-    key = {"channel": channel, "scope": scope.code, "period_start": period.start, "period_end": period.end}
+    # Two releases can span the same days, so they are part of what the post covers.
+    covers = f"{scope.code} @{period.releases.code}" if period.releases else scope.code
+    key = {"channel": channel, "scope": covers, "period_start": period.start, "period_end": period.end}
     same = [posts.c[name] == value for name, value in key.items()]
     await connection.execute(insert_new(connection, posts).values(**key, tag=secrets.token_hex(12), **_pending(now)))
     await _update_posts(connection, *same, posts.c.state.in_((PostState.EMPTY, PostState.STOPPED)), **_pending(now))
@@ -207,8 +209,10 @@ async def _load_posts(connection: AsyncConnection, *conditions: ColumnElement[bo
 
 def _post(row: Row[*tuple[Any, ...]]) -> DigestPost:
     values = dict(zip(posts.c.keys(), row, strict=True))
-    period = Period(values.pop("period_start"), values.pop("period_end"))
-    values.update(period=period, scope=Scope.of(row.scope.split()), state=PostState(row.state))
+    scope, _, releases = row.scope.partition(" @")
+    days = values.pop("period_start"), values.pop("period_end")
+    period = Period(*days, ReleaseRange.from_code(releases) if releases else None)
+    values.update(period=period, scope=Scope.of(scope.split()), state=PostState(row.state))
     return DigestPost(**values)
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import (
     BigInteger,
     ColumnClause,
-    Table,
+    Text,
     bindparam,
+    case,
     cast,
     delete,
     func,
@@ -22,11 +23,11 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.landing import Landing
-from bot.records import Classification, FetchMode, FileChange, FileLabel, Repository, Signature
+from bot.records import Classification, CommitRole, FetchMode, FileChange, FileLabel, Repository, Signature
 from bot.store.commits import BROUGHT_BY, load_file_changes
-from bot.store.database import bump_revision, in_chunks, insert_new
+from bot.store.database import among, bump_revision, in_chunks, insert_rows
 from bot.store.privacy import apply_corrections
-from bot.store.repositories import mark_named, mark_tracked
+from bot.store.repositories import mark_changes_stale, mark_named, mark_tracked
 from bot.store.tables import (
     accounts,
     aliases,
@@ -42,6 +43,9 @@ from bot.store.tables import (
     reviews,
 )
 
+_CHANGES_LINES = file_changes.c.added + file_changes.c.deleted > 0
+_LANDING = (commits.c.landed_at, *(commits.c[name] for name in Landing._fields[1:]))
+
 
 class Checkpoint(NamedTuple):
     """Where the last finished sync left a repository."""
@@ -49,12 +53,26 @@ class Checkpoint(NamedTuple):
     head: str | None
     kind_rules: int | None
     file_rules: str | None
+    history_rules: str | None
+    refs_hash: str | None
+    changes_stale: bool
     interrupted_since: bool
 
 
 class StoredCommit(NamedTuple):
     id: int
     landing: Landing
+
+
+class NotebookEdit(NamedTuple):
+    commit_id: int
+    file_id: int
+    sha: str
+    path: str
+    moved_from: str | None
+    added: int
+    deleted: int
+    output_lines: int | None
 
 
 class ClassifierInput(NamedTuple):
@@ -73,30 +91,66 @@ async def load_checkpoint(connection: AsyncConnection, repository_id: int) -> Ch
     unpublished = select(commits.c.id).where(
         commits.c.repository_id == repository_id, commits.c.id > repositories.c.published_through
     )
-    columns = (repositories.c.head, repositories.c.kind_rules, repositories.c.file_rules, unpublished.exists())
+    columns = (*(repositories.c[name] for name in Checkpoint._fields[:-1]), unpublished.exists())
     return Checkpoint(*(await connection.execute(select(*columns).where(repositories.c.id == repository_id))).one())
 
 
-async def save_rules(
-    connection: AsyncConnection, repository_id: int, kind_rules: int, file_rules: str | None, mailmap: str
-) -> None:
-    """Record the rules by which a repository's commits, files and aliases were last read."""
-    rules = {"kind_rules": kind_rules, "file_rules": file_rules, "mailmap": mailmap}
-    await connection.execute(update(repositories).filter_by(id=repository_id).values(rules))
+class HistoryState(NamedTuple):
+    """What a sync leaves on the repository's row beside its head: the rules that it read by, and what it found."""
+
+    kind_rules: int
+    history_rules: str
+    refs_hash: str
+    file_rules: str | None = None
+    mailmap: str = ""
+    ignored_revs: str = ""
+    busier_branch: str | None = None
+    busier_commits: int | None = None
+
+
+async def save_state(connection: AsyncConnection, repository_id: int, state: HistoryState) -> None:
+    await connection.execute(update(repositories).filter_by(id=repository_id).values(state._asdict()))
 
 
 async def load_stored(
     connection: AsyncConnection, repository_id: int, authors: Collection[int] | None = None
 ) -> dict[str, StoredCommit]:
     """Load a repository's commits by hash, published or not."""
-    query = select(commits.c.sha, commits.c.id, commits.c.landed_at, commits.c.merged_by)
+    query = select(commits.c.sha, commits.c.id, *_LANDING)
     query = query.where(commits.c.repository_id == repository_id)
     rows = await connection.execute(query if authors is None else query.where(commits.c.author_id.in_(authors)))
     return {sha: StoredCommit(commit_id, Landing(*landing)) for sha, commit_id, *landing in rows}
 
 
-async def load_paths(connection: AsyncConnection, repository_id: int) -> list[str]:
-    return list(await connection.scalars(select(files.c.path).where(files.c.repository_id == repository_id)))
+async def load_labels(connection: AsyncConnection, repository_id: int) -> dict[str, FileLabel]:
+    query = select(files.c.path, *(files.c[name] for name in FileLabel._fields)).filter_by(repository_id=repository_id)
+    return {path: FileLabel(*label) for path, *label in await connection.execute(query)}
+
+
+async def load_editing_commits(
+    connection: AsyncConnection, repository_id: int, paths: Collection[str]
+) -> Sequence[tuple[str, str]]:
+    """Return each path with each commit that changed a line of it, published or not."""
+    query = select(files.c.path, commits.c.sha).select_from(files.join(file_changes).join(commits))
+    wanted = (files.c.repository_id == repository_id, among(connection, files.c.path, paths))
+    return (await connection.execute(query.where(*wanted, _CHANGES_LINES))).all()
+
+
+async def load_unmeasured_notebooks(connection: AsyncConnection, repository_id: int) -> list[NotebookEdit]:
+    edit = file_changes.c
+    query = select(
+        edit.commit_id, edit.file_id, commits.c.sha, files.c.path, edit.moved_from, edit.added, edit.deleted, null()
+    ).select_from(files.join(file_changes).join(commits))
+    notebooks = (files.c.repository_id == repository_id, files.c.path.iendswith(".ipynb"))
+    rows = await connection.execute(query.where(*notebooks, _CHANGES_LINES, edit.output_lines.is_(None)))
+    return [NotebookEdit(*row) for row in rows]
+
+
+async def save_notebooks(connection: AsyncConnection, edits: Sequence[NotebookEdit]) -> None:
+    names = ("commit", "file", "added", "deleted", "output_lines")
+    if rows := [dict(zip(names, (*edit[:2], *edit[-3:]), strict=True)) for edit in edits]:
+        matching = update(file_changes).filter_by(commit_id=bindparam("commit"), file_id=bindparam("file"))
+        await connection.execute(matching, rows)
 
 
 async def load_classifier_inputs(connection: AsyncConnection, commit_ids: Sequence[int]) -> list[ClassifierInput]:
@@ -111,10 +165,13 @@ async def load_classifier_inputs(connection: AsyncConnection, commit_ids: Sequen
 
 
 async def save_classifications(connection: AsyncConnection, classifications: Mapping[int, Classification]) -> None:
-    if rows := [
-        {"commit": key, "kind": kind, "kind_reason": reason} for key, (kind, reason) in classifications.items()
-    ]:
-        await connection.execute(update(commits).where(commits.c.id == bindparam("commit")), rows)
+    """Store what the classifier says. A kind that a commit has from its change stands until changes are rebuilt."""
+    if rows := [{"commit": key, "new": kind, "why": reason} for key, (kind, reason) in classifications.items()]:
+        one, is_own = update(commits).filter_by(id=bindparam("commit")), commits.c.own_kind.is_(None)
+        kind, reason = bindparam("new", type_=Text), bindparam("why", type_=Text)
+        await connection.execute(one.where(is_own).values(kind=kind, kind_reason=reason), rows)
+        await connection.execute(one.where(~is_own).values(own_kind=kind, own_reason=reason), rows)
+        await mark_changes_stale(connection, select(commits.c.repository_id).where(commits.c.id.in_(classifications)))
 
 
 async def save_labels(connection: AsyncConnection, repository_id: int, labels: Mapping[str, FileLabel]) -> None:
@@ -129,11 +186,14 @@ async def publish(
     """Make the staged commits count and drop those that history lost. Returns the new number of commits."""
     for chunk in in_chunks(list(gone)):
         await connection.execute(delete(commits).where(commits.c.id.in_(chunk)))
-    if rows := [{"commit": key, "landed_at": at, "merged_by": merge} for key, (at, merge) in relanded.items()]:
-        await connection.execute(update(commits).where(commits.c.id == bindparam("commit")), rows)
+    names = ["commit", "merge", *(column.name for column in _LANDING)]
+    if rows := [dict(zip(names, (key, each.merged_by, *each), strict=True)) for key, each in relanded.items()]:
+        # A commit that another merge brought has to be linked to its pull request again.
+        linked = case((commits.c.merged_by.is_not_distinct_from(bindparam("merge")), commits.c.pull_request))
+        await connection.execute(update(commits).filter_by(id=bindparam("commit")).values(pull_request=linked), rows)
     totals = select(func.count(), func.max(commits.c.id)).where(commits.c.repository_id == repository_id)
     count, last_id = (await connection.execute(totals)).one()
-    watermark = {"commits": count, "published_through": last_id or 0}
+    watermark = {"commits": count, "published_through": last_id or 0, "changes_stale": True}
     await connection.execute(update(repositories).filter_by(id=repository_id).values(watermark))
     await recount_appearances(connection, repository_id)
     await apply_corrections(connection)
@@ -190,27 +250,27 @@ class Staging:
         await self._add_files(connection, labels)
         ids = await self._add_commits(connection, batch)
         credit = [(ids[commit.sha], self._alias_ids[who]) for commit in batch for who in commit.co_authors]
-        await _insert_rows(connection, co_authors, credit)
+        await insert_rows(connection, co_authors, credit)
         named = [(ids[commit.sha], key) for commit in batch for key in commit.causes]
-        await _insert_rows(connection, causes, named)
+        await insert_rows(connection, causes, named)
         changed = [
-            (ids[commit.sha], self._file_ids[path], added, deleted, left_out, moved_from)
+            (ids[commit.sha], self._file_ids[each.path], each.added, each.deleted, each.left_out, each.moved_from)
             for commit in batch
-            for path, added, deleted, left_out, _, moved_from in commit.changes
+            for each in commit.changes
         ]
-        await _insert_rows(connection, file_changes, changed)
+        await insert_rows(connection, file_changes, changed)
 
     async def _add_aliases(self, connection: AsyncConnection, signatures: Sequence[Signature]) -> None:
         unmet = [signature for signature in dict.fromkeys(signatures) if signature not in self._alias_ids]
         for chunk in in_chunks(unmet):
-            await _insert_rows(connection, aliases, chunk)
+            await insert_rows(connection, aliases, chunk)
             known = select(aliases.c.name, aliases.c.email, aliases.c.id)
             rows = await connection.execute(known.where(aliases.c.email.in_({who.email for who in chunk})))
             self._alias_ids |= {Signature(name, email): alias_id for name, email, alias_id in rows}
 
     async def _add_files(self, connection: AsyncConnection, labels: Mapping[str, FileLabel]) -> None:
         for paths in in_chunks(sorted(labels)):
-            await _insert_rows(connection, files, [(self._repository_id, path, *labels[path]) for path in paths])
+            await insert_rows(connection, files, [(self._repository_id, path, *labels[path]) for path in paths])
             self._file_ids |= await self._ids(connection, files.c.path, paths)
 
     async def _add_commits(self, connection: AsyncConnection, batch: Sequence[NewCommit]) -> dict[str, int]:
@@ -218,11 +278,11 @@ class Staging:
             (
                 *(self._repository_id, commit.sha, self._alias_ids[commit.author]),
                 *(int(commit.authored_at.timestamp()), int(commit.landing.at.timestamp())),
-                *(*commit.classification, commit.subject, commit.body, commit.landing.merged_by),
+                *(*commit.classification, commit.subject, commit.body, *commit.landing[1:], CommitRole.MAIN),
             )
             for commit in batch
         ]
-        await _insert_rows(connection, commits, rows)
+        await insert_rows(connection, commits, rows)
         return await self._ids(connection, commits.c.sha, [commit.sha for commit in batch])
 
     async def _ids(self, connection: AsyncConnection, key: ColumnClause[str], values: Sequence[str]) -> dict[str, int]:
@@ -230,14 +290,6 @@ class Staging:
         columns = key.table.c
         query = select(key, columns.id).where(columns.repository_id == self._repository_id, key.in_(values))
         return dict((await connection.execute(query)).all())
-
-
-async def _insert_rows(connection: AsyncConnection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
-    """Insert values for the leading columns, the id aside. They go straight to the driver, as there are very many."""
-    if rows:
-        columns = [column.name for column in table.c if column.name != "id"][: len(rows[0])]
-        statement = insert_new(connection, table).inline().compile(dialect=connection.dialect, column_keys=columns)
-        await connection.exec_driver_sql(str(statement), list(rows))
 
 
 async def recount_appearances(connection: AsyncConnection, repository_id: int) -> None:

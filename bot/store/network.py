@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import BigInteger, exists, select, type_coerce
+from sqlalchemy import BigInteger, exists, func, select, type_coerce
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.network import MAX_FILES_IN_OVERLAP, ActiveSpan, FileTouch
-from bot.store.database import TimeRange, among, within
+from bot.analysis.periods import TimeRange
+from bot.store.database import among
+from bot.store.releases import within
 from bot.store.tables import aliases, appearances, commits, file_changes, files, repositories
 from bot.store.visibility import published, visible
 
@@ -23,7 +25,7 @@ async def load_touches(
         select(commits.c.id, commits.c.author_id, commits.c.landed_at, commits.c.sha)
         .join_from(commits, repositories)
         .where(here, published(audience), commits.c.author_id.not_in(other_than))
-        .where(*within(commits.c.landed_at, (span.start, span.end)))
+        .where(*within(commits.c.landed_at, TimeRange(span.start, span.end)))
         .order_by(commits.c.landed_at.desc(), commits.c.sha)
         .limit(span.max_commits)
         .subquery()
@@ -33,11 +35,11 @@ async def load_touches(
     is_sweep = (
         select(_EACH.c.file_id).where(_EACH.c.commit_id == nearby.c.id).limit(1).offset(MAX_FILES_IN_OVERLAP).exists()
     )
+    file_id = func.coalesce(file_changes.c.current_file_id, file_changes.c.file_id)
     rows = await connection.execute(
-        select(file_changes.c.file_id, nearby.c.author_id, type_coerce(nearby.c.landed_at, BigInteger), nearby.c.sha)
+        select(file_id, nearby.c.author_id, type_coerce(nearby.c.landed_at, BigInteger), nearby.c.sha)
         .join_from(nearby, file_changes, file_changes.c.commit_id == nearby.c.id)
-        # Adding nothing keeps the planner off the index of files, which leads through each file's whole history.
-        .where(among(connection, file_changes.c.file_id + 0, paths), ~is_sweep)
+        .where(among(connection, file_id, paths), file_changes.c.left_out.is_(None), ~is_sweep)
     )
     return [FileTouch(span.repository, paths[file], author, landed, sha) for file, author, landed, sha in rows.all()]
 
@@ -56,7 +58,8 @@ async def load_authors(
         query = query.where(
             exists().where(
                 commits.c.author_id == appearances.c.alias_id,
-                commits.c.repository_id + 0 == repositories.c.id,  # as above: go by the author
+                commits.c.repository_id + 0
+                == repositories.c.id,  # adding nothing keeps the planner on the index of authors
                 commits.c.id <= repositories.c.published_through,
                 *within(commits.c.landed_at, between),
             )

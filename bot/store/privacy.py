@@ -12,6 +12,7 @@ from bot.analysis.identity.grouping import Decisions
 from bot.records import Alias, Signature
 from bot.store.database import upsert
 from bot.store.llm import forget_answers
+from bot.store.repositories import mark_changes_stale
 from bot.store.tables import (
     accounts,
     addresses,
@@ -120,6 +121,8 @@ async def _new_label(connection: AsyncConnection) -> int:
 async def save_correction(connection: AsyncConnection, sha: str, **values: Any) -> None:
     await upsert(connection, corrections, [{"sha": sha, **values}])
     await apply_corrections(connection)
+    if "kind" in values:
+        await mark_changes_stale(connection, select(commits.c.repository_id).filter_by(sha=sha))
 
 
 async def apply_corrections(connection: AsyncConnection) -> None:
@@ -140,6 +143,7 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     logins = {alias.login.lower() for alias in erased if alias.login}
     await upsert(connection, erasures, [{"hash": each} for each in hashes], replace=False)
     await _take_from_counts(connection, ids)
+    await mark_changes_stale(connection, select(appearances.c.repository_id).where(appearances.c.alias_id.in_(ids)))
     await forget_answers(connection, alias_ids=ids)
     theirs = select(commits.c.sha).where(commits.c.author_id.in_(ids))
     await connection.execute(delete(corrections).where(corrections.c.sha.in_(theirs)))
@@ -155,7 +159,7 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     await connection.execute(delete(aliases).where(aliases.c.id.in_(ids)))
     everyone_erased = await load_erased(connection)
     await _delete_unused_aliases(connection, everyone_erased)
-    for column in (commits.c.body, pull_requests.c.body, repositories.c.mailmap):
+    for column in (commits.c.body, commits.c.merge_message, pull_requests.c.body, repositories.c.mailmap):
         await _redact_signatures(connection, column, emails, everyone_erased)
 
 

@@ -9,8 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.messages import parse_subject
+from bot.analysis.periods import TimeRange
 from bot.records import MergedPull, ReviewGiven
-from bot.store.database import TimeRange, in_chunks, upsert, within
+from bot.store.database import in_chunks, upsert
+from bot.store.releases import within
 from bot.store.tables import commits, pull_requests, repositories, reviews
 from bot.store.visibility import not_hidden, visible
 

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Update, and_, delete, or_, select, update
+from sqlalchemy import ColumnElement, Select, Update, and_, delete, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
@@ -88,6 +88,21 @@ async def move_repository(connection: AsyncConnection, repository_id: int, sourc
     """Change the source, and forget what was known of the old one: above all, that it was public."""
     moved = _update(repository_id).values(source=source, web_url=web_url, public=False)
     await connection.execute(moved.values(github_id=None, github_node=None, github_error=None, gone=False))
+
+
+async def follow_branch(connection: AsyncConnection, repository_id: int, branch: str | None) -> None:
+    await connection.execute(_update(repository_id).values(followed_branch=branch))
+
+
+async def mark_changes_stale(connection: AsyncConnection, repository_ids: Select[int]) -> None:
+    await connection.execute(
+        update(repositories).where(repositories.c.id.in_(repository_ids)).values(changes_stale=True)
+    )
+
+
+async def record_push(connection: AsyncConnection, repository_id: int, pushed_at: str | None) -> None:
+    """Record the latest push that a finished sync has read."""
+    await connection.execute(_update(repository_id).values(github_pushed_at=pushed_at))
 
 
 async def record_attempt(connection: AsyncConnection, repository_id: int, now: datetime) -> None:

@@ -8,8 +8,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.expertise import CommitRow, FileEdit
+from bot.analysis.periods import TimeRange
 from bot.records import Kind
-from bot.store.database import TimeRange, among, within
+from bot.store.database import among
+from bot.store.releases import within
 from bot.store.tables import co_authors, commits, file_changes, files, repositories
 from bot.store.visibility import countable_commits, visible
 
@@ -96,20 +98,33 @@ async def search_files(
     return dict((await connection.execute(query.where(wanted))).all())
 
 
+async def follow_moves(connection: AsyncConnection, file_ids: Sequence[int]) -> list[int]:
+    """Return where files went, if most have moved away: a path that is asked about by its old name."""
+    query = select(files.c.id, files.c.moved_to).where(among(connection, files.c.id, file_ids))
+    moved = dict((await connection.execute(query.where(files.c.moved_to.is_not(None)))).all())
+    return sorted({moved.get(key, key) for key in file_ids}) if 2 * len(moved) > len(file_ids) else list(file_ids)
+
+
 async def lines_in_files(connection: AsyncConnection, file_ids: Sequence[int]) -> dict[int, tuple[int, int]]:
-    """Return for each commit that touched one of the files, the lines that it added to and deleted from them."""
+    """Return for each commit that touched one of the files, under any name, the lines that it added and deleted."""
     sums = (func.coalesce(func.sum(side).filter(_COUNTS), 0) for side in (file_changes.c.added, file_changes.c.deleted))
     query = select(file_changes.c.commit_id, *sums).join_from(file_changes, files).group_by(file_changes.c.commit_id)
-    rows = await connection.execute(query.where(among(connection, file_changes.c.file_id, file_ids)))
+    was_there = among(connection, file_changes.c.file_id, file_ids)
+    # A folder's history includes what has left it. A file's does not include an earlier file of its name.
+    if len(file_ids) == 1:
+        was_there &= file_changes.c.current_file_id.is_(None)
+    rows = await connection.execute(
+        query.where(was_there | among(connection, file_changes.c.current_file_id, file_ids))
+    )
     return {key: (int(added), int(deleted)) for key, added, deleted in rows}
 
 
 async def load_edits(connection: AsyncConnection, commit_ids: Sequence[int]) -> list[FileEdit]:
-    query = select(
-        file_changes.c.commit_id, files.c.path, file_changes.c.added, file_changes.c.deleted, file_changes.c.moved_from
-    )
-    query = query.join_from(file_changes, files).where(_COUNTS, among(connection, file_changes.c.commit_id, commit_ids))
-    return list(map(FileEdit._make, (await connection.execute(query)).all()))
+    current, edit = files.alias("current_files"), file_changes.c
+    query = select(edit.commit_id, files.c.path, edit.added, edit.deleted, func.coalesce(current.c.path, files.c.path))
+    query = query.select_from(file_changes.join(files).outerjoin(current, current.c.id == edit.current_file_id))
+    rows = await connection.execute(query.where(_COUNTS, among(connection, edit.commit_id, commit_ids)))
+    return list(map(FileEdit._make, rows.all()))
 
 
 async def load_subjects_and_paths(connection: AsyncConnection, audience: Audience) -> list[str]:

@@ -96,7 +96,7 @@ llm_spending = Table(
 # Untracked by name, so that no pattern brings them back.
 exclusions = Table("exclusions", metadata, Column("github_id", Id, primary_key=True, autoincrement=False))
 
-SCHEMA_VERSION = "0001"
+SCHEMA_VERSION = "0002"
 
 
 class Timestamp(TypeDecorator[datetime]):
@@ -264,6 +264,14 @@ repositories = Table(
     # An unfinished read of pull requests: where it stopped, and how far it will have read when it ends.
     Column("pulls_cursor", Text),
     Column("pulls_reading_through", Timestamp),
+    Column("followed_branch", Text),
+    Column("busier_branch", Text),
+    Column("busier_commits", Integer),
+    Column("github_pushed_at", Text),
+    Column("history_rules", Text),  # a hash of the rules and settings by which history was last read
+    Column("refs_hash", Text),  # and of the tags and other branches that there were then
+    Column("ignored_revs", Text),  # the hashes in .git-blame-ignore-revs
+    Column("changes_stale", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,
 )
 
@@ -292,12 +300,48 @@ commits = Table(
     Column("kind_reason", Text, nullable=False),
     Column("subject", Text, nullable=False),
     Column("body", Text, nullable=False),
-    Column("merged_by", Text),  # the merge commit that brought it to the default branch
+    Column("merged_by", Text),  # the merge that brought it to a shared branch; in an octopus, its branch's tip
+    Column("generation", Integer),  # one more than its parents' highest, so that it sorts after them
+    Column("merge_message", Text),
+    Column("release", Text),
+    Column("role", Text),
     Column("pull_request", Integer),
     Column("ai_marked", Boolean),  # set only by a correction
+    Column("change_id", Id),  # its change's main commit, unless that is this one
+    Column("reverted", Boolean, nullable=False, server_default=false()),
+    # What the classifier said, where the commit's place in its change gives it another kind.
+    Column("own_kind", Text),
+    Column("own_reason", Text),
+    Column("agent_id", Id),  # the alias of the coding agent that signed it, where a co-author has the credit
     UniqueConstraint("sha", "repository_id"),
     Index(None, "author_id", "landed_at"),
     Index(None, "repository_id", "landed_at", "author_id"),
+)
+
+# Derived from the commits after each sync.
+changes = Table(
+    "change_summaries",
+    metadata,
+    belongs_to("commit_id", "commits", primary_key=True),  # the main one
+    Column("title", Text, nullable=False),
+    Column("label", Text),
+    Column("kind", Text, nullable=False),
+    Column("pull_request", Integer),
+    Column("security", Boolean, nullable=False),
+    Column("breaking", Boolean, nullable=False),
+    Column("created", Text),  # paths, each ended by a slash and a line feed
+)
+
+releases = Table(
+    "releases",
+    metadata,
+    belongs_to("repository_id", "repositories", primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("sha", Text, nullable=False),
+    Column("version", Text, nullable=False),  # the name without a pre-release's suffix
+    Column("parents", JSON, nullable=False),  # the releases that it directly builds on
+    Column("first_landed_at", Timestamp, nullable=False),
+    Column("last_landed_at", Timestamp, nullable=False),
 )
 
 co_authors = Table(
@@ -316,6 +360,8 @@ files = Table(
     Column("path", Text, nullable=False),
     Column("language", Text),
     Column("left_out", Text),
+    Column("detectable", Boolean, nullable=False, server_default=false()),
+    Column("moved_to", Id),  # the latest path of the last file that had this one, if it moved away
     UniqueConstraint("repository_id", "path"),
 )
 
@@ -326,8 +372,10 @@ file_changes = Table(
     belongs_to("file_id", "files", primary_key=True, index=True),
     Column("added", Integer, nullable=False),
     Column("deleted", Integer, nullable=False),
-    Column("left_out", Text),  # binary or submodule, which only the change itself can tell
+    Column("left_out", Text),  # a reason that only the change or its commit can tell
     Column("moved_from", Text),
+    Column("current_file_id", Id, index=True),  # the file's latest path, if it has moved since
+    Column("output_lines", Integer),  # of a notebook, once it has been measured
     sqlite_with_rowid=False,
 )
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.analysis.kinds import is_vague, tagged_kind
-from bot.analysis.messages import Subject, body_points, parse_subject
+from bot.analysis.messages import Subject, body_points, parse_subject, without_stock_subject
 from bot.records import Commit, Kind
 from bot.writing.actions import Telling, as_action
 from bot.writing.grammar import verb_of
@@ -36,7 +36,12 @@ class Clause(NamedTuple):
 
 
 def retell(commit: Commit) -> Clause:
-    subject = parse_subject(commit.subject)
+    verb, rest = _retell(commit)
+    return Clause(verb, prose(rest, " (later reverted)") if commit.reverted else rest)
+
+
+def _retell(commit: Commit) -> Clause:
+    subject = parse_subject(without_stock_subject(commit.subject, commit.body))
     statement = tidy(_uncut(subject.statement, commit.body))
     if _FIRST_COMMIT.fullmatch(statement):
         return Clause(QUOTING, prose("the initial commit"))

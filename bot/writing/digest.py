@@ -1,14 +1,15 @@
 """The words of a digest: what many people shipped and fixed, told in a minute."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.analysis.files import Role
 from bot.analysis.importance import most_important_first
-from bot.records import Commit, Kind
+from bot.records import Anonymous, Commit, Kind
 from bot.writing.monthly import summarize_month
 from bot.writing.nouns import KINDS
+from bot.writing.people import with_anonymous
 from bot.writing.prose import Prose, capitalized, joined, listed, plain, pluralize, prose, sentence, spelt
 from bot.writing.sentences import narrate
 from bot.writing.themes import find_themes, main_role
@@ -29,9 +30,12 @@ class Section(NamedTuple):
     """How many of those commits the lines account for."""
 
 
-def write_headline(commits: Sequence[Commit], contributors: int, where: str) -> Prose:
-    opening = f"{spelt(contributors, 'person', 'people')} landed {spelt(len(commits), 'commit')} in {where}"
-    main = _in_the_code([commit for commit in commits if commit.kind in (*_SHIPPED, Kind.BUG)])
+def write_headline(
+    commits: Sequence[Commit], contributors: int, anonymous: Iterable[Anonymous | None], where: str
+) -> Prose:
+    who = with_anonymous(spelt(contributors, "person", "people") if contributors else "", anonymous)
+    opening = f"{who} landed {spelt(len(commits), 'commit')} in {where}"
+    main = _in_the_code([commit for commit in commits if commit.kind in (*_SHIPPED, Kind.BUG) and not commit.reverted])
     themes = find_themes(main, 3) if len(main) >= _MIN_FOR_THEMES else []
     if not themes:
         return sentence(opening)
@@ -39,7 +43,7 @@ def write_headline(commits: Sequence[Commit], contributors: int, where: str) -> 
 
 
 def write_sections(commits: Sequence[Commit]) -> tuple[Section, ...]:
-    ranked = most_important_first(commits)
+    ranked = most_important_first([commit for commit in commits if not commit.reverted])
     shipped = [commit for commit in ranked if commit.kind in _SHIPPED]
     fixed = sorted((commit for commit in ranked if commit.kind is Kind.BUG), key=_reads_as_a_feature)
     upkeep = [commit for commit in ranked if commit.kind not in (*_SHIPPED, Kind.BUG)]

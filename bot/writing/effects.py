@@ -5,7 +5,7 @@ import re
 from bot.analysis.messages import body_lines
 from bot.records import Commit
 
-_MAX_VAGUE_LENGTH = 140
+_MAX_LENGTH = 140
 _CHARACTERS_READ = 3000
 _MEASURE = re.compile(r"\d ?(?:%|[x×]\b|×|(?:[mµun]?s|[KMG]i?B|seconds|minutes)\b)")
 _GAIN = re.compile(
@@ -32,6 +32,6 @@ def stated_effect(commit: Commit) -> str | None:
 
 
 def _states_a_gain(sentence: str) -> bool:
-    if len(sentence) > _MAX_VAGUE_LENGTH or sentence.count(" ") < 3 or _UNFIT.search(sentence):
+    if len(sentence) > _MAX_LENGTH or sentence.count(" ") < 3 or _UNFIT.search(sentence):
         return False
     return bool(_MEASURE.search(sentence) and _GAIN.search(sentence))

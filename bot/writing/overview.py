@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.analysis.importance import most_important_first
-from bot.analysis.kinds import states_its_kind
+from bot.analysis.kinds import stated_kind
 from bot.analysis.periods import Period, month_label
 from bot.analysis.statistics import grouped
 from bot.records import Commit, Kind
@@ -20,7 +20,7 @@ from bot.writing.themes import find_themes
 _MIN_FOR_THEMES = 5
 _MIN_BUILT = 50
 _MIN_TO_RECUR = 4
-_MAX_VAGUE_LENGTH = 600
+_MAX_LENGTH = 600
 _CANDIDATES = 6
 _NAMED_A_SENTENCE = 3
 # "Fixes fixed" and "features landed" will not do.
@@ -58,7 +58,7 @@ def write_overview(
         return joined([opening, _about("It", context.items(commits), {QUOTING: "was"})])
     ranked = most_important_first(commits)
     lead = joined([opening, _topics(ranked, context)])
-    return joined([lead, *_highlights(ranked, context, _MAX_VAGUE_LENGTH - len(plain(lead)))])
+    return joined([lead, *_highlights(ranked, context, _MAX_LENGTH - len(plain(lead)))])
 
 
 def _topics(ranked: Sequence[Commit], context: SummaryContext) -> Prose:
@@ -92,7 +92,7 @@ def _main_strands(ranked: Sequence[Commit]) -> list[tuple[_Strand, list[Commit]]
 
 def _candidates(ranked: Sequence[Commit]) -> list[Commit]:
     """The largest commits of a kind are the likeliest to be misjudged, so those that state their kind go first."""
-    stated = (commit for commit in ranked if states_its_kind(commit.subject, commit.kind))
+    stated = (commit for commit in ranked if (stated_kind(commit.subject) is commit.kind))
     first = list(islice(stated, _CANDIDATES))
     return [*first, *(commit for commit in ranked[:_CANDIDATES] if commit not in first)][:_CANDIDATES]
 

@@ -6,7 +6,7 @@ from bot.writing.prose import shortened
 from bot.writing.spelling import is_title_case
 from config.vocabulary.english import FIRST_PERSON
 
-_MAX_VAGUE_LENGTH = 120
+_MAX_LENGTH = 120
 _MIN_CUT_LENGTH = 20
 _NOISE = re.compile(
     r" ?[\[(](?:(?:part ?)?\d+ ?/ ?(?:\d+|n)|part ?\d+|skip[ -]ci|ci[ -]skip|wip|rfc\b[^\])]*"
@@ -20,7 +20,7 @@ _REMARK = re.compile(r"\W*(?:(?:but|so|and) )?(?:it|it's|they|this|that's|we|may
 
 
 def tidy(statement: str) -> str:
-    text = _NOISE.sub("", statement[: _MAX_VAGUE_LENGTH * 3]).replace("，", ", " if _is_latin(statement) else "，")
+    text = _NOISE.sub("", statement[: _MAX_LENGTH * 3]).replace("，", ", " if _is_latin(statement) else "，")
     text = _without_remarks(_SENTENCE_END.split(text, maxsplit=1)[0].strip(" .,;:!"))
     return _within_length(text)
 
@@ -59,14 +59,14 @@ def _without_remarks(text: str) -> str:
 
 def _within_length(text: str) -> str:
     """Ending at a pause reads better than ending in an ellipsis."""
-    if len(text) <= _MAX_VAGUE_LENGTH:
+    if len(text) <= _MAX_LENGTH:
         return text
     cuts = [
         pause.start()
-        for pause in _PAUSE.finditer(text, _MIN_CUT_LENGTH, _MAX_VAGUE_LENGTH)
+        for pause in _PAUSE.finditer(text, _MIN_CUT_LENGTH, _MAX_LENGTH)
         if _is_closed(text[: pause.start()])
     ]
-    return text[: cuts[-1]] if cuts else shortened(text, _MAX_VAGUE_LENGTH)
+    return text[: cuts[-1]] if cuts else shortened(text, _MAX_LENGTH)
 
 
 def _is_closed(text: str) -> bool:

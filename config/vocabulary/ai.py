@@ -24,8 +24,11 @@ AI_ADDRESSES = {
 
 AI_LOGINS = {
     "amazon-q-developer[bot]": "Amazon Q",
+    "anthropic-code-agent[bot]": "Claude",
     "chatgpt-codex-connector[bot]": "Codex",
+    "claude": "Claude",
     "claude[bot]": "Claude",
+    "codex": "Codex",
     "coderabbitai[bot]": "CodeRabbit",
     "copilot": "Copilot",
     "copilot-pull-request-reviewer[bot]": "Copilot",
@@ -37,6 +40,7 @@ AI_LOGINS = {
     "gemini-code-assist[bot]": "Gemini",
     "google-labs-jules[bot]": "Jules",
     "greptile-apps[bot]": "Greptile",
+    "openai-code-agent[bot]": "Codex",
     "openhands-agent": "OpenHands",
     "sourcery-ai[bot]": "Sourcery",
     "sweep-ai[bot]": "Sweep",

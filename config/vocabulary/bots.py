@@ -27,3 +27,12 @@ JOB_WORDS = words_in("""
     account agent auto automated automatic build builder deploy deployment github gitlab job pipeline release runner
     server service slave system travis user worker
     """)
+
+
+# The accounts that CI jobs run as. They count only at a machine's address: runner@fv-az12-345.
+CI_ACCOUNTS = words_in("runner runneradmin gitlabrunner travis circleci vsts buildkiteagent")
+
+# The authors that exporters such as Copybara put on commits whose real author is not public.
+STAND_IN_NAMES = words_in("auniquetensorflower googler copybaraservice copybara")
+# A name ending in one of these is a stand-in too, at an address that is nobody's: Widget Team <no-reply@acme.test>.
+STAND_IN_WORDS = words_in("authors contributors developers devs maintainers team")

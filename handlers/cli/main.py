@@ -57,7 +57,7 @@ def digest(
     scope: Annotated[
         list[str] | None, typer.Argument(metavar="[SCOPE]...", help="Repositories, patterns or a team; all by default.")
     ] = None,
-    period: Annotated[str | None, typer.Option(help="Last month by default.")] = None,
+    period: Annotated[str | None, typer.Option(help="A period, a release or v1..v2; last month by default.")] = None,
     thread: Annotated[bool, typer.Option("--thread", help="Show each person's summary too.")] = False,
     post: Annotated[str | None, typer.Option(metavar="CHANNEL", help="Post it in Slack, once: #name or an id.")] = None,
     as_json: AsJson = False,
@@ -99,16 +99,21 @@ def sync(
     ] = None,
     name: Annotated[str | None, typer.Option("--as", metavar="OWNER/NAME", help="What to call the source.")] = None,
     public: Annotated[bool | None, typer.Option("--public/--private", help="Whether guests may see it.")] = None,
+    branch: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Follow this branch; HEAD is the default one.")
+    ] = None,
 ) -> None:
     """Track repositories and read their history. With no source, refresh them all."""
     if name is not None and len(sources or ()) != 1:
         raise typer.BadParameter("--as names one source; give exactly one.")
+    if branch is not None and len(sources or ()) != 1:
+        raise typer.BadParameter("--branch is for one source; give exactly one.")
     if public is not None and not sources:
         raise typer.BadParameter("--public and --private need a source.")
 
     from handlers.commands.types import Sync
 
-    _reply(Sync(sources or [], name, public))
+    _reply(Sync(sources or [], name, public, branch))
 
 
 @app.command()

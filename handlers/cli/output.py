@@ -16,7 +16,7 @@ from bot.access import OPERATOR
 from bot.records import Kind
 from bot.services.container import Services
 from bot.services.exports import ExportRow
-from bot.services.sync.commits import Progress, Step, no_progress
+from bot.services.sync.importer import Progress, Step, no_progress
 from bot.writing.prose import Prose, plain
 from handlers.cli.json_output import to_json
 from handlers.cli.options import ExportFormat, OutputFormat

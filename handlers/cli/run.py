@@ -12,13 +12,12 @@ from typing import NoReturn
 import typer
 
 from bot.access import OPERATOR
-from bot.analysis.period_parser import parse_period
 from bot.errors import CommitcardError
 from bot.questions.query import ConversationState
 from bot.reports.profile import Card
 from bot.services.container import open_services
 from bot.services.questions.service import Exchange
-from bot.services.sync.commits import Progress
+from bot.services.sync.importer import Progress
 from bot.writing.prose import strong
 from config.loading import BadSettings, load_settings, near_miss_warnings
 from config.settings import Settings
@@ -135,14 +134,13 @@ async def print_profile(
 async def print_digest(
     context: Context, words: str, when: str | None, output_format: OutputFormat, *, thread: bool, channel: str | None
 ) -> None:
-    period = None if when is None else parse_period(when, context.services.profiles.today)
     if channel is None:
-        return await reply(PrintDigest(words, period, thread), context, output_format)
+        return await reply(PrintDigest(words, when, thread), context, output_format)
     from handlers.slack.workspace import open_workspace
 
     async with open_workspace(context.services) as workspace:
         in_slack = replace(context, channel=await workspace.poster.channel_id(channel), poster=workspace.poster)
-        return await reply(PostDigest(words, period, channel), in_slack)
+        return await reply(PostDigest(words, when, channel), in_slack)
 
 
 async def print_answers(

@@ -9,7 +9,7 @@ from bot.access import Audience, Viewer
 from bot.errors import CommitcardError
 from bot.services.container import Services
 from bot.services.digests.delivery import Poster
-from bot.services.sync.commits import Progress
+from bot.services.sync.importer import Progress
 from handlers.commands.types import Command
 from handlers.pages.card import GitHubAccess
 from handlers.pages.elements import Page

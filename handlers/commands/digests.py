@@ -100,8 +100,11 @@ async def _scope_and_period(
     parser, words = await digests.scope_parser(context.audience), split_words(command.words)
     if not parser.repositories:
         raise NothingTracked(context)
-    if command.period:
-        return parser.scope(words), command.period
+    if isinstance(command, PreviewDigest):
+        if command.period:
+            return parser.scope(words), command.period
+    elif command.when is not None:
+        return (scope := parser.scope(words)), parser.period(command.when, scope, digests.today)
     scope, period = parser.scope_and_period(words, digests.today)
     return scope, period or digests.last_month
 

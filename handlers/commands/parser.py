@@ -107,6 +107,13 @@ def _parse_team(words: Sequence[str]) -> Command:
     )
 
 
+def _parse_track(words: Sequence[str]) -> Track:
+    match words:
+        case [source, "branch" | "--branch", branch]:
+            return Track(source.strip("`"), branch.strip("`"))
+    return Track(_one_source("track", words))
+
+
 def _parse_link(words: Sequence[str]) -> Link:
     text = " ".join(words)
     if not (who := MENTION.sub("", text).strip()):
@@ -165,6 +172,6 @@ _SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
     "log": lambda rest: None if rest else ShowLog(),
     "ask": lambda rest: Ask(" ".join(rest) or "help"),
     "status": lambda rest: None if rest else Status(),
-    "track": lambda rest: Track(_one_source("track", rest)),
+    "track": _parse_track,
     "untrack": lambda rest: Untrack(_one_source("untrack", rest)),
 }

@@ -120,7 +120,7 @@ async def _ai_marked(commit: Commit, context: Context) -> bool | None:
     if settings.quality != "everyone" and not await is_their_own(author.id, context):
         return None
     declared = ai_mark(Signature(author.name, ""), f"{commit.subject}\n\n{commit.body}", settings.ai_tools)
-    return bool(declared) if commit.ai_marked is None else commit.ai_marked
+    return bool(declared or commit.by_agent) if commit.ai_marked is None else commit.ai_marked
 
 
 async def _who(words: str, context: Context) -> Who:

@@ -9,7 +9,6 @@ from functools import partial
 
 from bot.access import Audience
 from bot.analysis.directory import NoSinglePerson, PersonGone
-from bot.analysis.period_parser import parse_period
 from bot.analysis.periods import Period, month_label
 from bot.errors import CommitcardError
 from bot.questions.query import ConversationState
@@ -57,7 +56,7 @@ async def _resolve(words: str, context: Context) -> tuple[Person, Period | None]
     profiles = context.services.profiles
     first, _, rest = words.partition(" ")
     if person := await referenced_person(first, context):
-        return person, parse_period(rest, profiles.today) if rest else None
+        return person, await profiles.period(rest, person, context.audience) if rest else None
     return await profiles.find(words, context.audience)
 
 

@@ -6,7 +6,8 @@ from functools import partial
 from bot.errors import CommitcardError
 from bot.records import Repository, TrackedPattern
 from bot.services.container import Services
-from bot.services.sync.commits import Progress, SyncResult
+from bot.services.sync.commits import SyncResult
+from bot.services.sync.importer import Progress
 from bot.services.tracking import BadCredentials, RateLimited
 from handlers.commands.context import Context, Routes, Terminal
 from handlers.commands.types import ReportPattern, ReportSync, Status, Sync, Track, Untrack
@@ -41,8 +42,8 @@ async def status(command: Status, context: Context) -> Page:
 
 async def track(command: Track, context: Context) -> Page:
     if context.terminal:
-        return await sync(Sync([command.source]), context)
-    tracked = await context.services.tracking.track(context.viewer, command.source)
+        return await sync(Sync([command.source], branch=command.branch), context)
+    tracked = await context.services.tracking.track(context.viewer, command.source, command.branch)
     if isinstance(tracked, TrackedPattern):
         return await report_pattern(ReportPattern(tracked.id), context)
     return await report_sync(ReportSync(tracked.id), context)
@@ -103,12 +104,19 @@ async def sync(command: Sync, context: Context) -> Page:
     terminal, tracking, succeeded = context.terminal, context.services.tracking, []
     assert terminal
     for source in command.sources:
-        if command.name is None and command.public is None and tracking.is_pattern(source):
+        if (command.name, command.public, command.branch) == (None, None, None) and tracking.is_pattern(source):
             repositories = await tracking.list_pattern(context.viewer, source)
             succeeded += await _refresh(repositories, context.services, terminal)
             terminal.say(pattern_notice(source, repositories))
         else:
-            work = partial(tracking.sync_source, context.viewer, source, name=command.name, public=command.public)
+            work = partial(
+                tracking.sync_source,
+                context.viewer,
+                source,
+                name=command.name,
+                public=command.public,
+                branch=command.branch,
+            )
             succeeded.append(await _report(command.name or source, work, terminal))
     if not command.sources:
         succeeded.append(await _poll(context.services, terminal))

@@ -170,14 +170,14 @@ class PrintDigest(Command):
     """Give a digest as it would be posted."""
 
     words: str
-    period: Period | None
+    when: str | None
     with_thread: bool
 
 
 @dataclass(frozen=True)
 class PostDigest(Command):
     words: str
-    period: Period | None
+    when: str | None
     channel_name: str
 
 
@@ -237,6 +237,7 @@ class Status(Command, wire_name="status"):
 @dataclass(frozen=True)
 class Track(Command, wire_name="track"):
     source: str
+    branch: str | None = None
 
 
 @dataclass(frozen=True)
@@ -262,6 +263,7 @@ class Sync(Command):
     sources: Sequence[str]
     name: str | None = None
     public: bool | None = None
+    branch: str | None = None
 
 
 # Records. An empty `who` or `user` means the sender.

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import dropwhile
 
 from bot.analysis.periods import MONTH_NAMES, Period, day_label, month_label
 from bot.analysis.schedules import Cadence, preceding
@@ -117,7 +118,7 @@ def _section(section: Section) -> Iterator[Element]:
 def _chart(digest: Digest) -> Chart | None:
     """Chart the trend from the first period with any work."""
     trend = list(digest.trend.items())
-    trend = trend[next(at for at, (_, kinds) in enumerate(trend) if kinds) :]
+    trend = list(dropwhile(lambda bar: not bar[1], trend))
     if len(trend) < _MIN_BARS:
         return None
     period = digest.period
@@ -150,6 +151,8 @@ def _welcome(digest: Digest, elsewhere: str) -> Iterator[Element]:
 
 def _thanks(digest: Digest, elsewhere: str) -> Iterator[Element]:
     names, contributors = digest.thanked, digest.totals.contributors
+    if not names:
+        return
     if len(names) <= _MAX_NAMED_IN_A_SENTENCE and _fit(names):
         yield paragraph(strong("Thank you"), " to ", listed(names), ".")
         return
@@ -183,7 +186,7 @@ def _small_print(digest: Digest, elsewhere: str) -> Note:
     parts = [
         f"Compared with {preceding(digest.period).label}" if digest.before else "",
         some_of(digest.repositories, 5) if len(digest.repositories) > 2 else "",
-        f"Each person's summary is {elsewhere}",
+        f"Each person's summary is {elsewhere}" if digest.credits else "Nobody is named as an author",
     ]
     return Note(joined(parts, " · "))
 

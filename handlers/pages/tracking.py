@@ -45,6 +45,8 @@ def sync_notices(result: SyncResult) -> Iterator[str]:
     is_first = result.added == result.repository.commits and not result.removed
     difference = f" ({', '.join(counts)})" if counts and not is_first else ""
     yield synced_notice(result.repository, is_first=is_first) + difference
+    if hint := _branch_hint(result.repository):
+        yield f"{hint[0].upper()}{hint[1:]}; to follow it, sync with --branch {result.repository.busier_branch}."
     if result.missing_files:
         yield f"This partial clone lacks {pluralize(result.missing_files, 'large file')}, counted as binary."
     if result.oversized:
@@ -69,6 +71,10 @@ def _describe(repository: Repository, now: datetime, *, with_errors: bool) -> Pr
     if repository.fetched_at:
         facts.append(f"{COMMITS.amount(repository.commits)} on {repository.branch}" if repository.head else "empty")
         facts.append(f"fetched {age(repository.fetched_at, now)}")
+    if hint := _branch_hint(repository):
+        facts.append(
+            f"{hint}; to follow it: track {repository.name} branch {repository.busier_branch}" if with_errors else hint
+        )
     if repository.awaits_first_sync:
         facts.append("waiting for its first sync to finish")
     if repository.error:
@@ -76,6 +82,12 @@ def _describe(repository: Repository, now: datetime, *, with_errors: bool) -> Pr
     elif repository.github_error and with_errors:
         facts.append(f"pull requests and accounts are behind: {repository.github_error}")
     return joined([Span(repository.name, repository.web_url, strong=True), *facts], " · ")
+
+
+def _branch_hint(repository: Repository) -> str:
+    if not repository.busier_commits or repository.followed_branch:
+        return ""
+    return f"most recent work is on {repository.busier_branch}, {COMMITS.amount(repository.busier_commits)} ahead"
 
 
 def _describe_pattern(pattern: TrackedPattern, *, with_errors: bool) -> Prose:

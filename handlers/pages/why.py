@@ -19,6 +19,15 @@ from handlers.pages.quality import headline, measure_evidence, ratings_evidence
 
 _MAX_TOPICS = 25
 _OPTION_SIZE = 160
+_MAX_OPTION_VALUE = 150
+_LEFT_OUT = {
+    ExclusionReason.EXPORT: "in exported pictures",
+    ExclusionReason.LFS: "in pointers to files in LFS",
+    ExclusionReason.NOTEBOOK_OUTPUT: "of notebook output",
+    ExclusionReason.IGNORED_BY_BLAME: "in commits that .git-blame-ignore-revs lists",
+    ExclusionReason.SUBTREE: "in imported subtrees",
+    ExclusionReason.REPEATED: "in copies of earlier commits",
+}
 JOINED_BY = {
     JoinReason.MAILMAP: "the repository's mailmap",
     JoinReason.ACCOUNT: "the same GitHub account",
@@ -69,6 +78,8 @@ def why_page(
     buttons += [Button("Correct", ShowCorrections(here.person, here.period))] if may_correct else []
     buttons.append(Button("Back to the card", ShowProfile(here.person, here.period)))
     options = [Button(each.label, replace(here, topic=key)) for key, each in topics.items()][:_MAX_TOPICS]
+    # A long range of tags can make a command longer than Slack takes in a menu.
+    options = [option for option in options if len(option.command.encode()) <= _MAX_OPTION_VALUE]
     menu = [Controls([], Menu("Commits behind…", options))] if options and number else []
     body = paged(elements, number, lambda page: replace(here, page=page), buttons, reserved=_OPTION_SIZE * len(options))
     title = f"{title_of(profile)} · Why these numbers"
@@ -83,7 +94,7 @@ def _rules(profile: Profile, zone_name: str) -> Iterator[Prose]:
     tally = profile.tally
     yield prose(
         strong(f"{COMMITS.amount(tally.commits)}. "),
-        f"Non-merge commits on default branches, each counted once, in the month ({zone_name}) in which it landed.",
+        f"Non-merge commits, each counted once, in the month ({zone_name}) in which it first reached a shared branch.",
     )
     if tally.feature_share is not None:
         features, fixes = FEATURES.amount(tally.features), FIXES.amount(tally.bugs)
@@ -120,7 +131,7 @@ def _left_out(profile: Profile) -> str:
     parts = [
         pluralize(files, f"{reason} change")
         if reason in (ExclusionReason.BINARY, ExclusionReason.SUBMODULE)
-        else f"{pluralize(lines, 'line')} in {reason} files"
+        else f"{pluralize(lines, 'line')} {_LEFT_OUT.get(reason, f'in {reason} files')}"
         for reason, (files, lines) in sorted(profile.left_out.items())
     ]
     return f" Left out: {plain(listed(parts))}." if parts else ""
@@ -134,7 +145,10 @@ def _commits(profile: Profile) -> Iterator[Listed]:
         if group:
             yield Subheading(prose(f"{heading} · {len(group):,}"))
             yield Bullets(
-                [citations.line(commit.sha, pluralize(commit.lines, "line"), commit.kind_reason) for commit in group]
+                [
+                    citations.line(commit.sha, pluralize(commit.lines, "line"), commit.kind_reason, *commit.remarks)
+                    for commit in group
+                ]
             )
 
 

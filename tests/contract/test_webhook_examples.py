@@ -23,9 +23,9 @@ def names_its_repository(event, payload):
     return (found.repository_id, found.repository_name) == (repository["id"], repository["full_name"])
 
 
-def test_only_pushes_to_the_default_branch_are_cues(examples):
+def test_pushes_of_branches_and_tags_are_cues(examples):
     cued = {(push["ref"], cue("push", push) is not None) for push in examples["push"]}
-    assert cued == {("refs/heads/master", True), ("refs/tags/simple-tag", False)}
+    assert cued == {("refs/heads/master", True), ("refs/tags/simple-tag", True)}
 
 
 def test_every_repository_event_is_a_cue(examples):

@@ -54,15 +54,19 @@ class History:
             self._tips[description.get("on") or self.branch] = sha
         return shas
 
-    def _describe(self, tips, message, files=None, by=ADA, at="2026-03-10T12:00Z", on=None, after=None, merge=None):
+    def _describe(
+        self, tips, message, files=None, by=ADA, at="2026-03-10T12:00Z", on=None, after=None, merge=None, authored=None
+    ):
         self._count += 1
         branch, mark = on or self.branch, f":{self._count}"
         parent = after or tips.get(branch)
         tips[branch] = mark
         if files is None:
             files = {f"src/part{self._count}.py": code(2, f"{self.path.name}{self._count}")}
-        signature = b"%s %d +0000" % (_encode(by), datetime.fromisoformat(at).timestamp())
-        lines = [f"commit refs/heads/{branch}", f"mark {mark}", b"author " + signature, b"committer " + signature]
+        author, committer = (
+            b"%s %d +0000" % (_encode(by), datetime.fromisoformat(when).timestamp()) for when in (authored or at, at)
+        )
+        lines = [f"commit refs/heads/{branch}", f"mark {mark}", b"author " + author, b"committer " + committer]
         lines.append(_data(message))
         lines += [f"from {parent}"] if parent else []
         lines += [f"merge {merge}"] if merge else []

@@ -88,6 +88,7 @@ _ROLES = (
             names="mkdocs.yml mkdocs.yaml .readthedocs.yml .readthedocs.yaml doxyfile citation.cff",
             endings=".md .mdx .markdown .rst .adoc .asciidoc .rdoc .pod",
             pattern=r"^/([^/]+/)?(?<!src/)(?<!app/)(docs?|documentation|man|javadoc)/(?!pom\.xml) | \.docc/"
+            r"| /_posts/ | /(blog|posts)/(.*/)?[^/]+\.(png|jpe?g|gif|webp|svg|mp4)$"
             r"| /(readme|changelog|changes|news|history|authors|contributors|licen[sc]e|notice|copying)(\.txt)?$",
         ),
     ),
@@ -145,6 +146,8 @@ _GENERATED = PathRule(
         _generated.go _generated.h .gen.go .gen.ts .tfstate .tfstate.backup""",
     pattern=r"/zz_generated[._] | \.generated\.\w+$ | \.(egg-info|docset)/",
 )
+# Pictures and models that a program writes as text.
+_EXPORTS = PathRule(endings=".svg .eps .ps .pdf .ai .drawio .excalidraw .graffle .dxf .gltf .stl .dae .ply")
 # `external/`, `deps/` and `lib/` are left alone: as often as not they hold a project's own code.
 _VENDORED = PathRule(
     folders="node_modules bower_components jspm_packages site-packages .venv _vendor vendored _vendored",
@@ -162,6 +165,8 @@ def exclusion_by_path(path: str) -> ExclusionReason | None:
         return ExclusionReason.LOCK
     if _VENDORED.matches(lowered) or _is_in_vendor_folder(path):
         return ExclusionReason.VENDORED
+    if _EXPORTS.matches(lowered):
+        return ExclusionReason.EXPORT
     return ExclusionReason.GENERATED if _GENERATED.matches(lowered) else None
 
 

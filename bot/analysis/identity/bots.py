@@ -1,14 +1,24 @@
 """Recognise bots, AI tools, and the marks that AI tools leave on commits."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from bot.analysis.identity.emails import parse_noreply
-from bot.analysis.identity.names import name_tokens
-from bot.records import Alias, Signature
+from bot.analysis.identity.emails import is_machine, is_placeholder, parse_noreply
+from bot.analysis.identity.names import letters_of, name_tokens
+from bot.records import Alias, Anonymous, Signature
 from config.vocabulary.ai import AI_ADDRESSES, AI_LOGINS, AI_PRODUCTS, AI_TRAILERS
-from config.vocabulary.bots import BOT_ADDRESSES, BOT_NAMES, BOT_WORDS, JOB_WORDS, SERVICE_WORDS
+from config.vocabulary.bots import (
+    BOT_ADDRESSES,
+    BOT_NAMES,
+    BOT_WORDS,
+    CI_ACCOUNTS,
+    JOB_WORDS,
+    SERVICE_WORDS,
+    STAND_IN_NAMES,
+    STAND_IN_WORDS,
+)
+from config.vocabulary.mail import TEAM_MAILBOXES
 from config.vocabulary.names import GIVEN_NAMES
 
 # A declaration opens its line, after any bullet or emoji. A capital or a colon tells it from wrapped prose.
@@ -34,9 +44,35 @@ def is_automation(signature: Signature, extra_bots: Collection[str] = ()) -> boo
         "[bot]@" in address
         or address in BOT_ADDRESSES
         or _is_machine_name(signature.name)
-        or ai_tool(signature) is not None
+        or anonymous_kind(signature) is not None
+        or (letters_of(signature.name.lower()) in CI_ACCOUNTS and is_machine(address.rpartition("@")[2]))
         or (bool(extra_bots) and is_listed(signature, extra_bots))
     )
+
+
+def anonymous_kind(signature: Signature, ai_tools: Collection[str] = ()) -> Anonymous | None:
+    """Tell whether a signature stands for real work by nobody that can be named: a coding agent's or an exporter's."""
+    if ai_tool(signature, ai_tools):
+        return Anonymous.AGENT
+    words, address = name_tokens(signature.name.lower()), signature.email.lower()
+    is_group = (
+        len(words) > 1
+        and words[-1] in STAND_IN_WORDS
+        and (
+            is_placeholder(address)
+            or not (TEAM_MAILBOXES | {words[0]}).isdisjoint(name_tokens(address.partition("@")[0]))
+        )
+    )
+    return Anonymous.STAND_IN if is_group or "".join(words) in STAND_IN_NAMES else None
+
+
+def person_behind_agent(
+    author: Signature, co_authors: Iterable[Signature], ai_tools: Collection[str], bots: Collection[str]
+) -> Signature | None:
+    """Return the first human co-author of a commit that a coding agent signed, whose work it then is."""
+    if not ai_tool(author, ai_tools):
+        return None
+    return next((each for each in co_authors if not is_automation(each, (*bots, *ai_tools))), None)
 
 
 def is_bot(alias: Alias, extra_bots: Collection[str] = ()) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from bot.analysis.identity.bots import is_bot
+from bot.analysis.identity.bots import anonymous_kind, is_bot, is_listed
 from bot.analysis.identity.emails import parse_noreply
 from bot.analysis.identity.mailmap import Mailmap, corrections
 from bot.analysis.identity.names import name_words
-from bot.records import Alias, KnownAccount, Membership, Person
+from bot.records import Alias, KnownAccount, Membership, Person, Signature
 
 _ADDRESS = re.compile(r"[<(]?[^\s@<(]+@[^\s@]+")
 # A full name is preferred to a handle until the handle is used this many times as often.
@@ -125,13 +125,17 @@ def describe_people(
     extra_bots: Collection[str],
     accounts: Mapping[int, KnownAccount],
     looked_up: Collection[int],
+    ai_tools: Collection[str] = (),
 ) -> Iterator[Person]:
     groups = defaultdict(list)
     for alias, membership in aliases:
         groups[membership.person_id].append(alias)
     claimed = {account.login.lower() for account in accounts.values() if account.login}
     for person_id, group in groups.items():
-        person = describe_person(person_id, group, mailmaps, extra_bots)
+        person = describe_person(person_id, group, mailmaps, (*extra_bots, *ai_tools))
+        if person.bot and not any(is_listed(Signature(each.name, each.email), extra_bots) for each in group):
+            kinds = (anonymous_kind(Signature(each.name, each.email), ai_tools) for each in group)
+            person = replace(person, anonymous=next(filter(None, kinds), None))
         if account := accounts.get(person.account_id or 0):
             was_looked_up = any(alias.account_id in looked_up for alias in group)
             person = replace(person, login=account.login, account=account, was_looked_up=was_looked_up)

@@ -9,10 +9,12 @@ from importlib.resources import files
 from math import exp
 
 from bot.analysis.files import Role, role_of
+from bot.analysis.files.languages import is_code, language_of
 from bot.analysis.kinds.features import SAYS_NOTHING, Features, Position, Quote, extract_features, opening_kind
 from bot.analysis.kinds.tags import declared_in_labels, declared_in_subject
-from bot.analysis.messages import parse_subject, split_message
+from bot.analysis.messages import parse_subject, split_message, without_stock_subject
 from bot.records import Classification, Kind
+from config.vocabulary.verbs import ADDED, FIXED
 
 _MAX_SUBJECT_LENGTH = 300
 _MAX_MESSAGE_LENGTH = 2000
@@ -22,6 +24,33 @@ _MAX_PATHS = 100
 _REVERT = re.compile(
     r"(?:partial(?:ly)? )?(?:revert(?:s|ed|ing)?|roll(?:ed)? ?back (?:of|to)|back(?:ed)? out)\b|回滚|回退",
     re.IGNORECASE,
+)
+_FORMATTER = (
+    r"(?:black|isort|ruff|yapf|autopep8|pyupgrade|prettier|biome|dprint|gofmt|gofumpt|goimports|go fmt"
+    r"|rustfmt|cargo fmt|clang-format|swiftformat|ktlint|spotless|scalafmt|terraform fmt"
+    r"|(?:auto-? ?|code )?format(?:ter|ting)|pre-commit)"
+)
+_FORMATTER_RUN = re.compile(
+    rf"(?:(?:re-?)?(?:appl(?:y|ied)|r[au]n(?:ning)?) (?:the |latest |new )*`?{_FORMATTER}`?"
+    r"(?: format\w*| fixes| --\w+)?"
+    rf"(?:$|,| (?:and|on|to|over|across|again|everywhere)\b)"
+    rf"|(?:re-?|auto-? ?)?format(?:ted)? (?:[\w./]+ ){{0,4}}(?:with|using|via) `?{_FORMATTER}\b"
+    r"|(?:blacken|reformat(?:ted)?(?: (?:the|all))?(?: (?:code|codebase|files|everything|sources?))?$))",
+    re.IGNORECASE,
+)
+_VERSION = r"(?:version |v\.? ?)?\d+(?:\.\d+)+[\w.+-]*"
+_RELEASE = re.compile(
+    rf"(?:(?:prepare|preparing|prep|cut|tag|create|make|publish|new|add)(?: for)?(?: the| a)?(?: new| next)? )?"
+    rf"(?:(?:pre-?)?releas(?:e|ed|ing)(?: notes)?(?: of| for)?:? {_VERSION}|{_VERSION}(?: release(?: notes)?)?)"
+    rf"|(?:prepare|preparing|cut|publish|new)(?: for)?(?: the| a)?(?: new| next)? release",
+    re.IGNORECASE,
+)
+_BLOG_POST = re.compile(r"\bblog(?: ?post| article| entry)?\b", re.IGNORECASE)
+_BLOG_PATH = re.compile(r"(?:^|/)(?:_posts|blog)/")
+# A fix comes first: "fixed an error when adding".
+_OTHER_LANGUAGES = (
+    (Kind.BUG, re.compile(FIXED, re.IGNORECASE | re.VERBOSE)),
+    (Kind.FEATURE, re.compile(ADDED, re.IGNORECASE | re.VERBOSE)),
 )
 _KIND_OF_ROLE = {
     Role.DOCS: Kind.DOCS,
@@ -59,21 +88,38 @@ def classify(message: str, paths: Sequence[str], labels: Sequence[str] = ()) -> 
 def apply_rules(message: str, paths: Sequence[str], labels: Sequence[str] = ()) -> Classification | Features:
     """Return the classification where a declaration or a rule gives one, and otherwise the features to weigh."""
     line, body = split_message(message[:_MAX_MESSAGE_LENGTH])
+    line = without_stock_subject(line, body)
     subject = parse_subject(line[:_MAX_SUBJECT_LENGTH])
-    if classification := declared_in_subject(line, subject) or _revert_rule(subject.statement):
+    declared = declared_in_subject(line, subject) or _revert_rule(subject.statement)
+    # Projects with only `feat` and `fix` to choose from tag their routine work as a feature.
+    if declared and declared.kind is not Kind.FEATURE:
+        return declared
+    if classification := _routine_rule(subject.statement, paths) or declared:
         return classification
     roles = _roles_of(paths)
     if classification := declared_in_labels(labels, code_changed=Role.CODE in roles):
         return classification
     features = extract_features(subject, body, roles)
-    return _new_option_rule(features, roles) or _single_role_rule(roles) or _vague_message_rule(features) or features
+    return (
+        _new_option_rule(features, roles)
+        or _single_role_rule(roles)
+        or _other_language_rule(subject.statement)
+        or _vague_message_rule(features)
+        or _documented_feature_rule(features, roles)
+        or features
+    )
 
 
-def states_its_kind(line: str, kind: Kind) -> bool:
-    """Whether a subject's tag or first word would tell a reader that it is of this kind."""
-    subject = parse_subject(line[:_MAX_SUBJECT_LENGTH])
-    declared = declared_in_subject(line, subject)
-    return (declared.kind if declared else opening_kind(subject.statement)) is kind
+def stated_kind(line: str) -> Kind | None:
+    """Return the kind that a subject's tag or first word tells a reader, if any."""
+    statement = parse_subject(line[:_MAX_SUBJECT_LENGTH]).statement
+    ruled = _revert_rule(statement) or _routine_rule(statement, ())
+    return ruled.kind if ruled else tagged_subject_kind(line) or opening_kind(statement)
+
+
+def tagged_subject_kind(line: str) -> Kind | None:
+    declared = declared_in_subject(line, parse_subject(line[:_MAX_SUBJECT_LENGTH]))
+    return declared.kind if declared else None
 
 
 def _roles_of(paths: Sequence[str]) -> Counter[Role]:
@@ -84,6 +130,37 @@ def _roles_of(paths: Sequence[str]) -> Counter[Role]:
 def _revert_rule(statement: str) -> Classification | None:
     verb = _REVERT.match(statement)
     return Classification(Kind.REVERT, f"the subject starts with “{verb[0].lower()}”") if verb else None
+
+
+def _routine_rule(statement: str, paths: Sequence[str]) -> Classification | None:
+    """Classify a formatter's run, a release or a blog post."""
+    if _FORMATTER_RUN.match(statement):
+        return Classification(Kind.STYLE, "the subject says that a formatter was run")
+    if _RELEASE.fullmatch(statement):
+        return Classification(Kind.CHORE, "the subject names a release")
+    is_post = _BLOG_POST.search(statement) or (paths and all(map(_BLOG_PATH.search, paths)))
+    if is_post and paths and not any(role_of(path) is Role.CODE and is_code(language_of(path, {})) for path in paths):
+        return Classification(Kind.DOCS, "it is a blog post")
+    return None
+
+
+def _other_language_rule(statement: str) -> Classification | None:
+    """Classify a plain "fixed" or "added" in a language other than English and Chinese."""
+    for kind, pattern in _OTHER_LANGUAGES:
+        if verb := pattern.search(statement):
+            return Classification(kind, f"the subject says “{verb[0].strip().lower()}”")
+    return None
+
+
+def _documented_feature_rule(features: Features, roles: Counter[Role]) -> Classification | None:
+    """Classify new code as a feature, however many pages of documentation come with it."""
+    opening = features.get("opening:add") or features.get("opening:implement")
+    if not opening or "most:docs" not in features or Role.CODE not in roles:
+        return None
+    others = (quote for name, quote in features.items() if quote and not name.startswith(Position.BODY))
+    if any(quote.suggests is not Kind.FEATURE for quote in others):
+        return None
+    return Classification(Kind.FEATURE, f"the {opening.part} starts with “{opening.words.lower()}”, and code changed")
 
 
 def _single_role_rule(roles: Counter[Role]) -> Classification | None:

@@ -24,9 +24,9 @@ _LINES_RULE = (
     "or vendored files."
 )
 _RULES = dict.fromkeys(_LINE_VERBS, _LINES_RULE) | {
-    Measure.COMMITS: "A commit counts once, when it landed on the default branch. Merges and co-authoring do not.",
+    Measure.COMMITS: "A commit counts once, when it first reached a shared branch. Merges and co-authoring do not.",
     Measure.CO_AUTHORED: "These name the person in a Co-authored-by trailer, and are in no other figure.",
-    Measure.FILES: "Each path counts once. Binary, lock, generated and vendored files do not.",
+    Measure.FILES: "Each file counts once, under whatever names. Binary, lock, generated and vendored files do not.",
     Measure.MONTHS: "A month is active if at least one authored commit landed in it.",
     Measure.PEOPLE: "Everyone who authored a commit counts once, under whatever names and addresses. Bots do not.",
     Measure.SHARE: "Feature share is features divided by features plus fixes. Other kinds are left out.",
@@ -159,7 +159,9 @@ async def _figure(inquiry: AnswerContext) -> _Figure:
         return _Figure(value, prose(f"{who} {_LINE_VERBS[measure]} {pluralize(value, 'line')}", scope, across), entries)
     if measure is Measure.FILES:
         where = {entry.id: entry.repository for entry in entries}
-        value = len({(where[edit.entry], edit.path) for edit in await inquiry.facts.edits(inquiry.query, entries)})
+        value = len(
+            {(where[edit.entry], edit.current_path) for edit in await inquiry.facts.edits(inquiry.query, entries)}
+        )
         return _Figure(value, prose(f"{who} changed {pluralize(value, 'file')}", scope, across), entries)
     if measure is Measure.MONTHS:
         active = inquiry.by_month(entries)

@@ -22,6 +22,7 @@ _REPLIES = {
     Reason.NEEDS_PERSON: "Who do you mean? Give a name or a login.",
     Reason.NEEDS_PERIOD: "Which period do you mean? Name it, as in “June 2026” or “Q1 against Q2”.",
     Reason.NEEDS_TOPIC: "About what? Name a topic, a folder or a file.",
+    Reason.WHICH_RELEASE: "More than one repository has “{words}”; ask again, and name the repository.",
     Reason.UNKNOWN_REPOSITORY: "I see no repository called “{words}”; check its name.",
     Reason.EXCLUSION: "I can leave out kinds of commit and repositories, but nothing else; ask for what you do want.",
     Reason.THRESHOLD: "I cannot pick commits by size; ask for the five biggest or smallest instead.",

@@ -52,7 +52,8 @@ class AnswerContext:
         """In the order of their names, which ranks nobody."""
         groups = defaultdict(list)
         for entry in entries:
-            groups[self.author_of(entry).id].append(entry)
+            if not (author := self.author_of(entry)).anonymous:
+                groups[author.id].append(entry)
         people = [(self.author_of(own[0]), own) for own in groups.values()]
         return sorted(people, key=lambda pair: (pair[0].name.casefold(), pair[0].id))
 
@@ -113,6 +114,8 @@ class AnswerContext:
 
 
 def during(period: Period) -> str:
+    if period.releases:
+        return f" in {period.label}"
     if period.start == EPOCH:
         return f" up to {day_label(period.end)}"
     if period.start == period.end:

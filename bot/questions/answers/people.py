@@ -22,8 +22,10 @@ async def experts(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return replace(inquiry.nothing(), value=None)
     everyone = inquiry.by_person(entries)
+    # Moving or reformatting a file teaches nothing about it.
+    writers = inquiry.by_person(entry for entry in entries if entry.lines) or everyone
     # Measured from the subject's own latest commit, so that the order does not drift while nothing lands.
-    ranked = sorted(everyone, key=lambda pair: -familiarity(pair[1], entries[-1].landed_at))[:_MAX_EXPERTS]
+    ranked = sorted(writers, key=lambda pair: -familiarity(pair[1], entries[-1].landed_at))[:_MAX_EXPERTS]
     lines = []
     for person, own in ranked:
         latest = cite(await inquiry.facts.commits(own[-1:]))
@@ -57,6 +59,9 @@ async def newcomers(inquiry: AnswerContext) -> Answer:
     period = inquiry.query.period or Period(last_day - _NEW_FOR + timedelta(1), last_day)
     inquiry = replace(inquiry, query=replace(inquiry.query, period=period))
     firsts = [own[0] for _, own in inquiry.by_person(history) if period.start <= inquiry.day_of(own[0]) <= period.end]
+    if period.releases:
+        released = {entry.id for entry in await inquiry.facts.entries(replace(inquiry.query, kinds=()))}
+        firsts = [entry for entry in firsts if entry.id in released]
     firsts.sort(key=lambda entry: (entry.landed_at, entry.sha))
     lines = [
         joined([strong(inquiry.author_of(commit).name), day_label(inquiry.day_of(commit)), reference(commit)], " · ")

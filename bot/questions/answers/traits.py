@@ -58,8 +58,10 @@ async def areas(inquiry: AnswerContext) -> Answer:
     by_file = inquiry.query.measure is Measure.FILES
     places: dict[tuple[str, str], set[CommitRow]] = defaultdict(set)
     for edit in await inquiry.facts.edits(inquiry.query, entries):
-        folder = "/".join(dirname(edit.path).split("/")[:_FOLDER_DEPTH])
-        places[edit.path if by_file else folder or edit.path, by_id[edit.entry].repository].add(by_id[edit.entry])
+        folder = "/".join(dirname(edit.current_path).split("/")[:_FOLDER_DEPTH])
+        places[edit.current_path if by_file or not folder else folder, by_id[edit.entry].repository].add(
+            by_id[edit.entry]
+        )
     lines = []
     for place in sorted(places, key=lambda place: (-len(places[place]), place))[:MAX_LISTED]:
         latest = await inquiry.facts.commits([max(places[place], key=lambda entry: (entry.landed_at, entry.sha))])

@@ -13,6 +13,7 @@ from bot.questions.query import Intent
 from bot.records import Commit, Kind
 from bot.writing.clauses import retell
 from bot.writing.nouns import KINDS
+from bot.writing.people import with_anonymous
 from bot.writing.prose import Prose, cite, joined, listed, pluralize, prose, sentence, strong
 from bot.writing.sentences import focus, narrate
 from bot.writing.themes import find_themes
@@ -42,6 +43,7 @@ async def summary(inquiry: AnswerContext) -> Answer:
     lead = inquiry.landed(len(entries))
     if not inquiry.person and not inquiry.query.team:
         who = people[0][0].name if len(people) == 1 else pluralize(len(people), "person", "people")
+        who = with_anonymous(who if people else "", (inquiry.author_of(entry).anonymous for entry in entries))
         lead = prose(f"{who} landed {inquiry.amount(len(entries))}", inquiry.scope())
     answer = inquiry.answer(prose(lead, _mix(inquiry, entries), "."), entries, *paragraphs, value=len(entries))
     return replace(answer, retold=told)

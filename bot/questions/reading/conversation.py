@@ -68,6 +68,8 @@ def _objection(turn: Turn) -> Clarification | None:
     parts = turn.parts
     if trouble := refusal(parts):
         return Clarification(trouble)
+    if parts.times.ambiguous_release:
+        return Clarification(Reason.WHICH_RELEASE, parts.times.ambiguous_release)
     if parts.times.impossible:
         return Clarification(Reason.BAD_PERIOD, parts.times.impossible)
     if parts.times.unanchored or (parts.has("undated") and not parts.times.periods):

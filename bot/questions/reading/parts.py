@@ -8,7 +8,7 @@ from bot.questions.reading import names, places, preamble, topics
 from bot.questions.reading.cues import cues_of, is_common, is_everyday, mark_cues, mend_spelling
 from bot.questions.reading.names import Mention
 from bot.questions.reading.negations import mark_exclusions, possible_corrections
-from bot.questions.reading.times import Times, find_times
+from bot.questions.reading.times import Times, find_releases, find_times
 from bot.questions.reading.tokens import Sentence, Token, TokenRole
 from bot.questions.world import ParseContext
 from bot.records import Kind
@@ -86,13 +86,14 @@ def _parts_of(text: str, world: ParseContext, anchor: Period | None) -> Parts:
     mentions = names.find_full_names(sentence, world)
     team = places.find_team(sentence, world)
     repositories = places.find_repositories(sentence, world)
+    releases = find_releases(sentence, world.releases, repositories)
     mend_spelling(sentence, world)
     literal_topic = topics.find_literal_topic(sentence)
     mentions += names.find_short_names(sentence, world, someone_is_named=bool(mentions))
     comparing = any("compare" in cues_of(token.word) for token in sentence.tokens) or bool(_ASKS_OF_CHANGE.search(text))
     lead_in = preamble.preamble_length(sentence)
     preamble.claim_appointments(sentence, lead_in)
-    times = find_times(sentence, world.today, anchor, comparing=comparing)
+    times = find_times(sentence, world.today, anchor, releases, comparing=comparing)
     mark_cues(sentence)
     preamble.claim_small_talk(sentence, lead_in)
     topic = literal_topic or topics.find_topic(sentence, world)

@@ -91,6 +91,8 @@ def topic_of(turn: Turn) -> str:
 
 def _spanning(said: list[Period]) -> Period:
     """In "in 2025, how many in March", the year only places the month."""
+    if release := next((period for period in said if period.releases), None):
+        return release
     if len(said) > 1 and any(period.start == EPOCH for period in said):
         start, end = max(said).start, min(period.end for period in said)
         if start <= end:

@@ -1,15 +1,18 @@
 """Finds the periods in a question."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
-from bot.analysis.period_parser import EPOCH, PeriodParser
+from bot.analysis.period_parser import EPOCH, BadPeriod, PeriodParser
 from bot.analysis.periods import Period
+from bot.analysis.releases import AmbiguousRelease, ReleaseIndex
 from bot.questions.reading.tokens import Sentence, TokenRole, claim, words_of
 
 _MAX_PHRASE_LENGTH = 7
+_BEFORE_ANOTHER = ("vs", "versus", "against", "than", "with")
 _LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d|fy-?\d*")
 
 
@@ -21,10 +24,33 @@ class Times:
     unanchored: bool = False
     """It leans on a period that the conversation does not have."""
     impossible: str = ""
+    ambiguous_release: str = ""
 
 
-def find_times(sentence: Sentence, today: date, anchor: Period | None, *, comparing: bool) -> Times:
+def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Collection[int]) -> Times:
+    """Claim the tags that are asked about as periods: "in v2.1", "between v1 and v2". "For 3.12" is a topic."""
     times = Times()
+    for at, token in sentence.free():
+        lead, run, text = sentence.before(at), [token], token.text
+        if lead in ("between", "from") and sentence.word(at + 1) in ("and", "to") and sentence.word(at + 2):
+            run, text = sentence.tokens[at : at + 3], f"{text}..{sentence.tokens[at + 2].text}"
+        elif lead not in ("in", "into", "release", "version") and not (times.periods and lead in _BEFORE_ANOTHER):
+            continue
+        try:
+            if period := releases.find(text, lambda repository: repository.id in repository_ids):
+                claim(
+                    [*run, *(each for each in sentence.tokens if each.word in ("release", "version"))], TokenRole.TIME
+                )
+                times.periods.append(period)
+        except AmbiguousRelease:
+            times.ambiguous_release = text
+        except BadPeriod:
+            times.impossible = text
+    return times
+
+
+def find_times(sentence: Sentence, today: date, anchor: Period | None, times: Times, *, comparing: bool) -> Times:
+    """Add the periods of the calendar to those found so far."""
     for at, token in sentence.free():
         if token.word == "may" and sentence.word(at + 1) in ("i", "we", "know", "be", "have"):
             continue
@@ -33,7 +59,9 @@ def find_times(sentence: Sentence, today: date, anchor: Period | None, *, compar
             if parser.used_anchor and not times.periods:
                 times.relative, times.unanchored = True, anchor is None
             times.periods.append(period)
-    times.impossible = next((t.text for _, t in sentence.free() if _LOOKS_LIKE_A_DATE.fullmatch(t.word)), "")
+    times.impossible = next(
+        (t.text for _, t in sentence.free() if _LOOKS_LIKE_A_DATE.fullmatch(t.word)), times.impossible
+    )
     return times
 
 

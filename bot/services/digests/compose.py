@@ -7,7 +7,7 @@ from datetime import date, tzinfo
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import MEMBERS, Audience
-from bot.analysis.periods import Period
+from bot.analysis.periods import Period, TimeRange
 from bot.analysis.schedules import preceding
 from bot.analysis.scopes import Scope, ScopeParser
 from bot.clock import Clock
@@ -20,6 +20,7 @@ from bot.store.commits import authors_before, count_commits, load_commits
 from bot.store.database import Database, current_revision
 from bot.store.digests import load_teams
 from bot.store.pull_requests import load_reviews
+from bot.store.releases import load_release_index, load_time_range
 from bot.store.repositories import list_repositories
 
 _CACHED_DIGESTS = 8
@@ -46,7 +47,8 @@ class Digests:
     async def scope_parser(self, audience: Audience) -> ScopeParser:
         async with self._database.reading() as connection:
             names = [repository.name for repository in await list_repositories(connection, audience)]
-            return ScopeParser(names, list(await load_teams(connection, audience)))
+            teams = list(await load_teams(connection, audience))
+            return ScopeParser(names, teams, await load_release_index(connection, audience, self._zone))
 
     async def repositories(self, scope: Scope, audience: Audience) -> list[Repository]:
         async with self._database.reading() as connection:
@@ -57,9 +59,11 @@ class Digests:
 
         The audience may be narrower than that of whoever chose the scope, and learns no name from it.
         """
-        is_over = period.end < self.today
+        is_over = period.end < self.today or period.releases is not None
         async with self._database.reading() as connection:
             repositories = await _covered(connection, scope, audience)
+            if period.releases:
+                repositories = [each for each in repositories if each.id == period.releases.repository_id]
             members = await _members(connection, scope)
 
             async def build() -> Digest:
@@ -75,23 +79,25 @@ class Digests:
     def _is_stale(self, repository: Repository, digest: Digest) -> bool:
         if repository.error or repository.fetched_at is None:
             return True
-        return digest.is_over and repository.fetched_at < digest.period.instants(self._zone)[1]
+        missed_the_end = repository.fetched_at < digest.period.instants(self._zone)[1]
+        return digest.is_over and missed_the_end and not digest.period.releases
 
     async def _activity(
         self, connection: AsyncConnection, repositories: list[Repository], period: Period, audience: Audience
     ) -> Activity:
         ids, names = [each.id for each in repositories], {each.name for each in repositories}
-        start, end = period.instants(self._zone)
-        before = await load_commits(connection, audience, between=(preceding(period).instants(self._zone)[0], start))
-        commits = await load_commits(connection, audience, between=(start, end))
-        reviews = await load_reviews(connection, audience, between=(start, end))
+        between = await load_time_range(connection, period, self._zone)
+        earlier = TimeRange(*preceding(period).instants(self._zone))
+        before = [] if period.releases else await load_commits(connection, audience, between=earlier)
+        commits = await load_commits(connection, audience, between=between)
+        reviews = await load_reviews(connection, audience, between=between)
         return Activity(
             commits=[commit for commit in commits if commit.repository in names],
             commits_before=[commit for commit in before if commit.repository in names],
             reviews=[review for review in reviews if review.pull.repository in names],
-            earlier_authors=await authors_before(connection, audience, ids, start),
+            earlier_authors=await authors_before(connection, audience, ids, between),
             trend={
-                each: await count_commits(connection, audience, ids, each.instants(self._zone))
+                each: await count_commits(connection, audience, ids, TimeRange(*each.instants(self._zone)))
                 for each in _leading_up_to(period)
             },
         )
@@ -110,6 +116,8 @@ async def _members(connection: AsyncConnection, scope: Scope) -> list[int] | Non
 
 
 def _leading_up_to(period: Period) -> list[Period]:
+    if period.releases:
+        return []
     periods = [period]
     while len(periods) < _PERIODS_IN_A_TREND and (period.end - period.start).days < _MAX_TREND_DAYS:
         periods.insert(0, preceding(periods[0]))

@@ -283,7 +283,7 @@ class DigestPosts:
 
     async def open(self, viewer: Viewer, channel: str, scope: Scope, period: Period) -> DigestPost:
         viewer.require_admin("post a digest")
-        if period.end >= self._digests.today:
+        if period.end >= self._digests.today and not period.releases:
             raise CommitcardError(f"{period.label} is not over, and a digest is posted only once; post it afterwards.")
         async with self._database.writing() as connection:
             return await open_post(connection, channel, scope, period, self._clock(), None)

@@ -18,6 +18,7 @@ from bot.store import search as store
 from bot.store.commits import load_commits_by_id
 from bot.store.lookups import lookup_of
 from bot.store.pull_requests import load_merged, load_reviews
+from bot.store.releases import load_time_range
 from bot.store.search import Selection
 
 # A commit that brushes one matching file among thirty is not about the topic.
@@ -30,6 +31,7 @@ _NEED_NO_LINES = {
     Intent.LANGUAGES,
     Intent.AREAS,
 }
+_ABOUT_PEOPLE = {Intent.EXPERTS, Intent.CONTRIBUTORS, Intent.NEWCOMERS, Intent.SOLE_AUTHORS}
 LINE_MEASURES = {Measure.LINES, Measure.ADDED, Measure.DELETED}
 
 
@@ -42,7 +44,7 @@ class StoredAnswerData:
     card: Callable[[int, Period | None], Awaitable[Profile]]
 
     async def entries(self, query: Query) -> list[CommitRow]:
-        selection = self._selection(query)
+        selection = await self._selection(query)
         if query.topic:
             found = await self._on_topic(Topic(query.topic), selection)
         else:
@@ -51,7 +53,10 @@ class StoredAnswerData:
             found = await store.load_commit_rows(self.connection, selection, with_lines=with_lines)
         if selection.co_authors:
             return found
-        return [entry for entry in found if self.context.directory.by_id(entry.author)]
+        directory = self.context.directory
+        if query.want in _ABOUT_PEOPLE or query.measure is Measure.PEOPLE:
+            return [entry for entry in found if directory.by_id(entry.author)]
+        return [entry for entry in found if directory.by_id(entry.author) or directory.anonymous(entry.author)]
 
     async def commits(self, entries: Sequence[CommitRow]) -> list[Commit]:
         found = await load_commits_by_id(self.connection, self.audience, [entry.id for entry in entries])
@@ -62,10 +67,13 @@ class StoredAnswerData:
         edits = await store.load_edits(self.connection, [entry.id for entry in entries])
         if not (topic := Topic(query.topic)).is_path and not (query.topic and query.want is Intent.SOLE_AUTHORS):
             return edits
-        return [edits[at] for at in topic.files_among({at: edit.path for at, edit in enumerate(edits)})]
+        paths = list({path for edit in edits for path in (edit.path, edit.current_path)})
+        named = {paths[at] for at in topic.files_among(dict(enumerate(paths)))}
+        wanted = {edit.current_path for edit in edits if edit.path in named or edit.current_path in named}
+        return [edit for edit in edits if edit.current_path in wanted]
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
-        selection, listed = self._selection(query), self.context.directory.by_id
+        selection, listed = await self._selection(query), self.context.directory.by_id
         whose, between = selection.authors, selection.between
         if query.measure is Measure.REVIEWS:
             reviews = await load_reviews(self.connection, self.audience, reviewers=whose, between=between)
@@ -94,11 +102,11 @@ class StoredAnswerData:
             return bool(person.account_id and (works_there or (lookup and lookup.saw_activity)))
         return bool(read)
 
-    def _selection(self, query: Query) -> Selection:
+    async def _selection(self, query: Query) -> Selection:
         ids = [query.person] if query.person else self.context.teams.get(query.team, ()) if query.team else None
         people = filter(None, map(self.context.directory.by_id, ids or ()))
         aliases = None if ids is None else sorted(alias for person in people for alias in person.alias_ids)
-        between = query.period.instants(self.zone) if query.period else None
+        between = await load_time_range(self.connection, query.period, self.zone) if query.period else None
         selection = Selection(self.audience, aliases, None, query.repositories, between, query.kinds)
         if query.measure is Measure.CO_AUTHORED and query.want is not Intent.COLLABORATORS:
             return replace(selection, authors=None, co_authors=aliases)
@@ -125,6 +133,8 @@ class StoredAnswerData:
         if topic.is_reference:
             return []
         named = topic.files_among(await store.search_files(self.connection, selection, topic.spellings))
+        if topic.is_path:
+            return await store.follow_moves(self.connection, named)
         written = (
             await store.search_files(self.connection, selection, language=topic.language) if topic.language else {}
         )

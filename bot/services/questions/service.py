@@ -157,7 +157,8 @@ class Questions:
         index = await self._indexes.get(f"{await current_revision(connection)}:{audience}", build)
         repositories = await list_repositories(connection, audience)
         teams = await load_teams(connection, audience)
-        return ParseContext(directory, index, repositories, self._profiles.today, teams, asker.links)
+        releases = await self._profiles.releases(connection, audience)
+        return ParseContext(directory, index, repositories, self._profiles.today, teams, asker.links, releases)
 
 
 async def _parse_with_llm(llm: Llm, text: str, state: ConversationState, context: ParseContext) -> ParseResult | None:

@@ -1,24 +1,22 @@
-"""Prepare commits for storing: classify them, label their files, and cut them to the size limits."""
+"""Prepare commits for storing: classify them, and cut them to the size limits."""
 
 import asyncio
 import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Mapping, Sequence
 
 from bot.analysis.erasure import Erased
-from bot.analysis.files import extension_overrides_of, labels
+from bot.analysis.identity.bots import person_behind_agent
 from bot.analysis.kinds import classify, is_vague
 from bot.analysis.landing import Landing
 from bot.analysis.messages import co_authors, parse_subject, split_message
 from bot.analysis.reverts import causes_named
-from bot.records import Classification, FileChange, FileLabel, RawCommit, Signature
-from bot.sources.git.log import GitReader
+from bot.records import Classification, FileChange, RawCommit, Signature
 from bot.store import ingest
 from bot.store.database import Database, in_chunks
 from bot.store.ingest import NewCommit
 from bot.store.privacy import apply_corrections
 from bot.store.pull_requests import link_commits
+from config.settings import Settings
 
 _MAX_NAME_LENGTH = 200
 
@@ -31,9 +29,17 @@ MAX_PATH_LENGTH = 600
 _KEPT_OF_EACH_END = 280
 
 
-def prepare_commits(batch: Iterable[RawCommit], landed: Mapping[str, Landing], erased: Erased) -> list[NewCommit]:
-    kept = (raw._replace(message=erased.redact(raw.message)) for raw in batch if not erased.matches(raw.author))
-    return [_prepare(raw, landed[raw.sha]) for raw in kept]
+def prepare_commits(
+    batch: Iterable[RawCommit], landed: Mapping[str, Landing], erased: Erased, settings: Settings
+) -> list[NewCommit]:
+    """Prepare the commits that are not an erased person's, by their own hand or through a coding agent."""
+
+    def is_erased(raw: RawCommit) -> bool:
+        person = person_behind_agent(raw.author, co_authors(raw.message, raw.author), settings.ai_tools, settings.bots)
+        return erased.matches(person or raw.author)
+
+    kept = (raw for raw in batch if not (erased.hashes and is_erased(raw)))
+    return [_prepare(raw._replace(message=erased.redact(raw.message)), landed[raw.sha]) for raw in kept]
 
 
 async def reclassify(
@@ -88,30 +94,6 @@ def _with_its_pull_request(commit: ingest.ClassifierInput) -> Classification:
 
 def _clipped(signature: Signature) -> Signature:
     return Signature(signature.name[:_MAX_NAME_LENGTH], signature.email[:_MAX_NAME_LENGTH])
-
-
-@dataclass(frozen=True, slots=True)
-class FileLabeller:
-    reader: GitReader
-    extension_overrides: Mapping[str, str]
-    attribute_files: Mapping[str, str]
-
-    @classmethod
-    async def at_head(cls, reader: GitReader) -> Self:
-        paths = await reader.paths()
-        texts = {path: await reader.file(path) for path in paths if path.rpartition("/")[2] == ".gitattributes"}
-        declaring = {path: text for path, text in texts.items() if "linguist-" in text}
-        return cls(reader, await asyncio.to_thread(extension_overrides_of, paths), declaring)
-
-    @property
-    def fingerprint(self) -> str:
-        return labels.fingerprint(self.extension_overrides, self.attribute_files.items())
-
-    async def label(self, paths: Collection[str]) -> dict[str, FileLabel]:
-        declared = await self.reader.attributes(paths) if paths and self.attribute_files else {}
-        return await asyncio.to_thread(
-            lambda: {path: labels.label_file(path, self.extension_overrides, declared.get(path, {})) for path in paths}
-        )
 
 
 def is_oversized(commit: RawCommit) -> bool:

@@ -1,46 +1,28 @@
 """Sync one repository's commits from git. If it is killed, the last sync stays in force and the next resumes."""
 
-import asyncio
-from collections.abc import Callable, Mapping
-from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
-from bot.analysis import kinds
-from bot.analysis.erasure import Erased
-from bot.analysis.files import labels
-from bot.analysis.landing import Landing, continues_from, landings
 from bot.clock import Clock
 from bot.errors import CommitcardError
-from bot.records import FileLabel, Repository
-from bot.services.people import regroup
-from bot.services.sync.classify import FileLabeller, is_oversized, prepare_commits, reclassify
+from bot.records import Repository
+from bot.services.sync.changes import publish_commits
+from bot.services.sync.importer import CommitImporter, ImportResult, Progress, Step, is_current, no_progress
 from bot.services.sync.mirrors import Mirrors
-from bot.sources.git.clone import Clone, Tip, open_local
-from bot.sources.git.log import GitReader, MissingFiles, open_reader
+from bot.sources.git.clone import Tip, open_local
+from bot.sources.git.log import MissingFiles
 from bot.sources.git.process import GitFailed
 from bot.sources.location import Location, is_local
 from bot.store import ingest
 from bot.store.database import Database
-from bot.store.ingest import Checkpoint, Staging, StoredCommit
+from bot.store.ingest import Checkpoint
 from bot.store.privacy import erase_again, load_erased
+from bot.store.releases import save_releases
 from bot.store.repositories import find_repository, move_repository, record_failed_sync, record_sync
+from config.settings import Settings
 
 UNTRACKED_MEANWHILE = "That repository was untracked just now; track it again to sync it."
-
-
-class Step(NamedTuple):
-    activity: str
-    done: int = 0
-    total: int | None = None
-
-
-Progress = Callable[[Step], None]
-
-
-def no_progress(step: Step) -> None:
-    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,89 +36,13 @@ class SyncResult:
     """The commits were read, but not all that GitHub knows of them."""
 
 
-@dataclass(frozen=True, slots=True)
-class ImportResult:
-    """What remains to be written, in one transaction, for the staged commits to count."""
-
-    gone: list[int]
-    relanded: Mapping[int, Landing] = field(default_factory=dict)
-    relabelled: Mapping[str, FileLabel] = field(default_factory=dict)
-    file_rules: str | None = None
-    mailmap: str = ""
-    missing_files: int = 0
-    oversized: int = 0
-    erased: Erased = field(default_factory=Erased)
-    """Whom it knew to leave out."""
-
-
-class CommitImporter:
-    def __init__(self, database: Database, repository_id: int, erased: Erased, progress: Progress) -> None:
-        self._erased = erased
-        self._database = database
-        self._repository_id = repository_id
-        self._progress = progress
-        self._oversized = 0
-
-    async def read(self, clone: Clone, checkpoint: Checkpoint) -> ImportResult:
-        if clone.tip.head is None:
-            return ImportResult(gone=[commit.id for commit in (await self._stored()).values()])
-        async with open_reader(clone.objects, clone.tip.head) as reader:
-            comparing = self._compare(reader, clone.tip.head, checkpoint)
-            (landed, stored), labeller = await asyncio.gather(comparing, FileLabeller.at_head(reader))
-            labels_hold = checkpoint.file_rules == labeller.fingerprint and not checkpoint.interrupted_since
-            relabelled = {} if labels_hold else await labeller.label(await self._stored_paths())
-            if checkpoint.kind_rules != kinds.VERSION:
-                await reclassify(self._database, [commit.id for commit in (await self._stored()).values()])
-            await self._stage(reader, labeller, {sha: when for sha, when in landed.items() if sha not in stored})
-            return ImportResult(
-                gone=[commit.id for sha, commit in stored.items() if sha not in landed],
-                relanded={key: landed[sha] for sha, (key, was) in stored.items() if landed.get(sha, was) != was},
-                relabelled=relabelled,
-                file_rules=labeller.fingerprint,
-                mailmap=self._erased.redact(await reader.file(".mailmap")),
-                missing_files=reader.missing_files,
-                oversized=self._oversized,
-                erased=self._erased,
-            )
-
-    async def _compare(
-        self, reader: GitReader, head: str, checkpoint: Checkpoint
-    ) -> tuple[dict[str, Landing], dict[str, StoredCommit]]:
-        """Return the part of history that may have changed: as it should be, and as it is stored."""
-        if checkpoint.head and not checkpoint.interrupted_since:
-            graph = await reader.graph(since=checkpoint.head)
-            if continues_from(graph, head, checkpoint.head):
-                return await asyncio.to_thread(landings, graph, head), {}
-        return await asyncio.to_thread(landings, await reader.graph(), head), await self._stored()
-
-    async def _stage(self, reader: GitReader, labeller: FileLabeller, landed: dict[str, Landing]) -> None:
-        staging, done = Staging(self._repository_id), 0
-        self._progress(Step("Reading", done, len(landed)))
-        async with aclosing(reader.commits(list(reversed(landed)))) as batches:
-            async for raw in batches:
-                batch = await asyncio.to_thread(prepare_commits, raw, landed, self._erased)
-                labels = await labeller.label(staging.unmet_paths(batch))
-                async with self._database.writing() as connection:
-                    await staging.add(connection, batch, labels)
-                done += len(raw)
-                self._oversized += sum(map(is_oversized, raw))
-                self._progress(Step("Reading", done, len(landed)))
-
-    async def _stored(self) -> dict[str, StoredCommit]:
-        async with self._database.reading() as connection:
-            return await ingest.load_stored(connection, self._repository_id)
-
-    async def _stored_paths(self) -> list[str]:
-        async with self._database.reading() as connection:
-            return await ingest.load_paths(connection, self._repository_id)
-
-
 class NotTracked(CommitcardError):
     pass
 
 
 class CommitSync:
-    def __init__(self, database: Database, mirrors: Mirrors, clock: Clock) -> None:
+    def __init__(self, settings: Settings, database: Database, mirrors: Mirrors, clock: Clock) -> None:
+        self._settings = settings
         self._database = database
         self._mirrors = mirrors
         self._clock = clock
@@ -188,15 +94,19 @@ class CommitSync:
         self, repository: Repository, checkpoint: Checkpoint, progress: Progress
     ) -> tuple[Tip, ImportResult | None]:
         async with self._database.reading() as connection:
-            reader = CommitImporter(self._database, repository.id, await load_erased(connection), progress)
+            erased = await load_erased(connection)
+        reader = CommitImporter(self._settings, self._database, repository, erased, progress, self._clock())
+
+        def is_up_to_date(tip: Tip) -> bool:
+            is_unmoved = (checkpoint.head, checkpoint.refs_hash) == (tip.head, tip.refs_hash)
+            return is_unmoved and is_current(checkpoint, self._settings)
+
         if is_local(repository.source):
-            clone = await open_local(Path(repository.source))
-            return clone.tip, None if is_up_to_date(checkpoint, clone.tip.head) else await reader.read(
-                clone, checkpoint
-            )
+            clone = await open_local(Path(repository.source), repository.followed_branch)
+            return clone.tip, None if is_up_to_date(clone.tip) else await reader.read(clone, checkpoint)
         mirror = await self._mirrors.open(repository.id, repository.source)
-        tip = await mirror.remote_tip()
-        if is_up_to_date(checkpoint, tip.head):
+        tip = await mirror.remote_tip(repository.followed_branch)
+        if is_up_to_date(tip):
             return tip, None
         clone = await mirror.fetch(tip)
         try:
@@ -216,20 +126,14 @@ class CommitSync:
             await record_sync(connection, after)
             if imported is None:
                 return SyncResult(after)
-            await ingest.save_rules(connection, after.id, kinds.VERSION, imported.file_rules, imported.mailmap)
+            await ingest.save_state(connection, after.id, imported.state)
             await ingest.save_labels(connection, after.id, imported.relabelled)
+            await ingest.save_notebooks(connection, imported.notebooks)
+            await save_releases(connection, after.id, imported.releases)
             if set((await load_erased(connection)).hashes) != set(imported.erased.hashes):
                 await erase_again(connection)
-            count = await ingest.publish(connection, after.id, imported.gone, imported.relanded)
-            await regroup(connection)
+            count = await publish_commits(connection, self._settings, after.id, imported.gone, imported.relanded)
+        after = replace(after, busier_branch=imported.state.busier_branch, busier_commits=imported.state.busier_commits)
         removed = min(len(imported.gone), before.commits) if after.head != before.head else 0
         added = count - before.commits + removed
         return SyncResult(replace(after, commits=count), added, removed, imported.missing_files, imported.oversized)
-
-
-def is_up_to_date(checkpoint: Checkpoint, head: str | None) -> bool:
-    """Whether a sync to this head would have nothing to do."""
-    rules_hold = checkpoint.kind_rules == kinds.VERSION and (
-        head is None or labels.is_current_fingerprint(checkpoint.file_rules)
-    )
-    return checkpoint.head == head and rules_hold and not checkpoint.interrupted_since

@@ -50,12 +50,12 @@ class Mirrors:
     async def objects_of(self, repository: Repository) -> Path:
         """Return where its history is on this machine. A tracked one is fetched if another machine did the syncing."""
         if is_local(repository.source):
-            return (await open_local(Path(repository.source))).objects
+            return (await open_local(Path(repository.source), repository.followed_branch)).objects
         folder = self.folder_of(repository.id)
         if repository.tracked and repository.head and not await Mirror(folder, "").holds(repository.head):
             async with self.lock(repository.id):
                 mirror = await self.open(repository.id, repository.source)
-                await mirror.fetch(await mirror.remote_tip())
+                await mirror.fetch(await mirror.remote_tip(repository.followed_branch))
         return folder / "objects"
 
     async def remove(self, repository_id: int) -> None:

@@ -11,8 +11,8 @@ from bot.access import MEMBERS
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Repository, TrackedPattern
-from bot.services.sync.commits import is_up_to_date
 from bot.services.sync.github import GitHubClientFactory, PullRequestSync
+from bot.services.sync.importer import is_current
 from bot.sources.github.errors import Unavailable
 from bot.sources.github.records import RemoteRepository
 from bot.sources.location import contacts_github, is_on_github
@@ -154,14 +154,19 @@ class RepositoryPoller:
             else:
                 await upsert_github_repository(connection, remote, self._settings.github_url, now)
                 checkpoint = await load_checkpoint(connection, ours.id)
-                unmoved = is_up_to_date(checkpoint, remote.head) and ours.branch == (
-                    remote.head and remote.default_branch
-                )
-                if unmoved and pulls_hold and not ours.github_error:
+                is_as_read = is_current(checkpoint, self._settings) and not _has_moved(ours, remote)
+                if is_as_read and pulls_hold and not ours.github_error:
                     await record_attempt(connection, ours.id, now)
                     await record_fetch(connection, ours.id, now)
                 else:
                     await request_refresh(connection, ours.id)
+
+
+def _has_moved(ours: Repository, remote: RemoteRepository) -> bool:
+    """Whether anything was pushed. Only the time of the latest push tells of tags and of other branches."""
+    if ours.github_pushed_at != remote.pushed_at:
+        return True
+    return not ours.followed_branch and (ours.head, ours.branch) != (remote.head, remote.head and remote.default_branch)
 
 
 def _owner(pattern: TrackedPattern) -> str:

@@ -8,16 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Repository
-from bot.services.sync.commits import (
-    UNTRACKED_MEANWHILE,
-    CommitSync,
-    NotTracked,
-    Progress,
-    Step,
-    SyncResult,
-    no_progress,
-)
+from bot.services.sync.commits import UNTRACKED_MEANWHILE, CommitSync, NotTracked, SyncResult
 from bot.services.sync.github import AccountSync, GitHubClientFactory, PullRequestSync
+from bot.services.sync.importer import Progress, Step, no_progress
 from bot.services.sync.poll import upsert_github_repository
 from bot.sources.git.mirror import TooLarge
 from bot.sources.github.errors import GitHubError, Unavailable
@@ -31,6 +24,7 @@ from bot.store.repositories import (
     mark_gone,
     mark_named,
     record_github_error,
+    record_push,
     remove_repository,
     set_github_id,
 )
@@ -94,6 +88,7 @@ class RepositorySync:
                 failure = error
         async with self._database.writing() as connection:
             await record_github_error(connection, repository.id, str(failure) if failure else None)
+            await record_push(connection, repository.id, remote.pushed_at if remote else None)
         return replace(synced, repository=await self._load(repository.id), github_failure=failure)
 
     def _should_ask_github(self, repository: Repository) -> bool:

@@ -1,8 +1,13 @@
 """A repository on this machine, and the commit at the tip of its default branch."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
+from bot.analysis.landing import INTEGRATION_BRANCHES
+from bot.analysis.releases import is_version_tag
 from bot.errors import CommitcardError
 from bot.sources.git.process import Git, GitFailed, user_environment
 
@@ -21,12 +26,35 @@ class ShallowRepository(BadSource):
         )
 
 
+class NoSuchBranch(BadSource):
+    def __init__(self, branch: str) -> None:
+        super().__init__(f"That repository has no branch “{branch}”; name another, or HEAD for the default one.")
+
+
 @dataclass(frozen=True, slots=True)
 class Tip:
-    """A branch and its latest commit. Both are None in an empty repository."""
+    """The followed branch and its latest commit. Both are None in an empty repository."""
 
     branch: str | None = None
     head: str | None = None
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """The objects that its version tags name."""
+    other_branches: Mapping[str, str] = field(default_factory=dict)
+    """The heads of those where a team's work may be going instead."""
+
+    @classmethod
+    def among(cls, branch: str, head: str, tags: Mapping[str, str], branches: Mapping[str, str]) -> Self:
+        versions = {name: sha for name, sha in tags.items() if is_version_tag(name)}
+        others = {name: branches[name] for name in INTEGRATION_BRANCHES if name in branches and name != branch}
+        return cls(branch, head, versions, others)
+
+    @property
+    def refs_hash(self) -> str:
+        return hashlib.sha256(repr((sorted(self.tags.items()), self.other_branches)).encode()).hexdigest()[:16]
+
+
+def refs_under(prefix: str, refs: Mapping[str, str]) -> dict[str, str]:
+    return {name.removeprefix(prefix): sha for name, sha in refs.items() if name.startswith(prefix)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +63,7 @@ class Clone:
     tip: Tip
 
 
-async def open_local(path: Path) -> Clone:
+async def open_local(path: Path, branch: str | None = None) -> Clone:
     """Open a bare repository or a checkout. Nothing in it is ever written."""
     git = _git_at(path)
     try:
@@ -47,7 +75,7 @@ async def open_local(path: Path) -> Clone:
     shallow, objects = answer.split("\n", 1)
     if shallow == "true":
         raise ShallowRepository(path)
-    return Clone(path / objects, await _default_tip(git))
+    return Clone(path / objects, await _tip(git, branch))
 
 
 async def origin_of(path: Path) -> str | None:
@@ -59,24 +87,26 @@ def _git_at(path: Path) -> Git:
     return Git(path, user_environment() | {"GIT_CEILING_DIRECTORIES": str(path.parent)})
 
 
-async def _default_tip(git: Git) -> Tip:
-    listing = await git.text(
-        "for-each-ref", "--format=%(HEAD)%00%(refname)%00%(objectname)%00%(symref)", "refs/heads", "refs/remotes/origin"
-    )
+async def _tip(git: Git, followed: str | None) -> Tip:
+    fields = "--format=%(HEAD)%00%(refname)%00%(objectname)%00%(symref)"
+    listing = await git.text("for-each-ref", fields, "refs/heads", "refs/remotes/origin", "refs/tags")
     rows = [line.split("\0") for line in listing.split("\n") if line]
-    heads = {ref: sha for _, ref, sha, _ in rows}
+    refs = {ref: sha for _, ref, sha, _ in rows}
+    local, fetched, tags = (refs_under(f"refs/{kind}/", refs) for kind in ("heads", "remotes/origin", "tags"))
     current = next((ref.removeprefix("refs/heads/") for mark, ref, _, _ in rows if mark == "*"), None)
     declared = next((target.removeprefix("refs/remotes/origin/") for *_, target in rows if target), None)
     # A bare repository's HEAD is its default branch; a checkout's is only what someone is working on.
     trust_current = current in _USUAL_BRANCHES or await git.text("rev-parse", "--is-bare-repository") == "true"
-    for branch in (declared, current if trust_current else None, *_USUAL_BRANCHES, current):
-        if branch and (
-            head := await _newer(git, heads.get(f"refs/heads/{branch}"), heads.get(f"refs/remotes/origin/{branch}"))
-        ):
-            return Tip(branch, head)
+    for branch in (
+        (followed,) if followed else (declared, current if trust_current else None, *_USUAL_BRANCHES, current)
+    ):
+        if branch and (head := await _newer(git, local.get(branch), fetched.get(branch))):
+            return Tip.among(branch, head, tags, local | fetched)
+    if followed:
+        raise NoSuchBranch(followed)
     if detached := await git.try_run("rev-parse", "--verify", "--quiet", "HEAD"):
-        return Tip("HEAD", detached)
-    if heads:
+        return Tip.among("HEAD", detached, tags, local | fetched)
+    if local or fetched:
         raise BadSource("That repository's HEAD names no branch; set it with `git symbolic-ref HEAD refs/heads/NAME`.")
     return Tip()
 

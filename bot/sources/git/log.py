@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import re
 import secrets
+import sys
 from asyncio import IncompleteReadError
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from itertools import islice
 from pathlib import Path
@@ -32,7 +34,9 @@ _DIFF_COMMAND = ("diff-tree", "--stdin", *_DIFF_OPTIONS, *LOG_OPTIONS)
 
 _CORES = min(os.cpu_count() or 1, 8)
 _BATCH_SIZES = range(50, 401)
-_ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-language")
+_ATTRIBUTES = tuple(f"linguist-{name}" for name in ("generated", "vendored", "language", "detectable", "documentation"))
+_OBJECT_HEADER = re.compile(rb"[0-9a-f]+ \w+ (\d+)\n")
+_PIECE = 1 << 20
 _TOLERATED_MISSING_SHARE = 0.01
 
 _PATCH_OPTIONS = ("--patch", "--root", "--no-commit-id", "--find-renames")
@@ -50,7 +54,7 @@ class _Differ:
         self._stdin.write("\n".join([*shas, ""]).encode() + self._end)
         output = bytearray()
         while not output.endswith(self._end):
-            if not (piece := await self._stdout.read(1 << 20)):
+            if not (piece := await self._stdout.read(_PIECE)):
                 self._complaints += await self._stderr.read()
                 raise GitFailed(self._complaints.decode(errors="replace"))
             output += piece
@@ -104,11 +108,46 @@ class GitReader:
         self._head = head
         self.missing_files = 0
 
-    async def graph(self, since: str | None = None) -> dict[str, GraphNode]:
-        """Return the commits that the head reaches and `since` does not. A `since` that is gone hides nothing."""
-        hidden = ("--ignore-missing", f"^{since}") if since else ()
-        output = await self._git.run("rev-list", *GRAPH_OPTIONS, self._head, *hidden)
+    async def graph(self, other_tips: Iterable[str] = ()) -> dict[str, GraphNode]:
+        """Return the commits that the head or any of the other tips reaches."""
+        output = await self._git.run("rev-list", *GRAPH_OPTIONS, self._head, "--stdin", stdin=_lines(other_tips))
         return await asyncio.to_thread(parse_graph, output)
+
+    async def peel(self, refs: Mapping[str, str]) -> dict[str, str]:
+        """Return the commit behind each ref's object. One that leads to no commit is left out."""
+        asked = _lines(f"{sha}^{{commit}}" for sha in refs.values())
+        answers = await self._git.text("cat-file", "--batch-check=%(objectname)", stdin=asked) if refs else ""
+        return {name: sha for name, sha in zip(refs, answers.splitlines(), strict=True) if sha.isalnum()}
+
+    async def merge_messages(self) -> dict[str, str]:
+        output = await self._git.run("log", "--merges", "-z", "--encoding=UTF-8", "--format=%H%x00%B", self._head)
+        fields = map(decode, output.split(b"\0")[:-1])
+        return dict(zip(fields, fields, strict=True))
+
+    async def paths_changed_since(self, sha: str) -> list[str] | None:
+        """List the paths that differ between a commit and the head, or return None if that commit is gone."""
+        try:
+            listing = await self._git.run("diff-tree", "-r", "-z", "--name-only", sha, self._head)
+        except GitFailed:
+            return None
+        return [decode_path(path) for path in listing.split(b"\0")[:-1]]
+
+    async def blobs(self, versions: Sequence[tuple[str, str]], most: int = sys.maxsize) -> AsyncGenerator[bytes]:
+        """Stream the first bytes of each file, given as a revision and a path. One that is not there is empty."""
+        if not versions:
+            return
+        async with self._git.running("cat-file", "--batch", "--buffer") as process:
+            assert process.stdin and process.stdout and process.stderr
+            # Git reads a name from each line, so it cannot be asked for a path with a line break.
+            process.stdin.write(_lines(f"{revision}:{path}".replace("\n", " ") for revision, path in versions))
+            process.stdin.close()
+            try:
+                for _ in versions:
+                    header = _OBJECT_HEADER.fullmatch(await process.stdout.readuntil())
+                    yield await _read_start(process.stdout, int(header[1]), most) if header else b""
+            except IncompleteReadError:
+                raise GitFailed(decode(await process.stderr.read())) from None
+            await process.wait()
 
     async def commits(self, shas: Sequence[str]) -> AsyncGenerator[list[RawCommit]]:
         """Stream batches in the order given. Newest first is fastest, as that is how git packs its deltas."""
@@ -172,6 +211,18 @@ class GitReader:
         await self._git.run("update-ref", "--stdin", stdin=updates.encode())
         self.missing_files = len(missing)
         return self.missing_files
+
+
+def _lines(texts: Iterable[str]) -> bytes:
+    return "".join(f"{text}\n" for text in texts).encode()
+
+
+async def _read_start(stream: asyncio.StreamReader, size: int, most: int) -> bytes:
+    """Read the start of an object, and pass over the rest and the line feed after it."""
+    start = await stream.readexactly(min(size, most))
+    for unread in range(size - len(start) + 1, 0, -_PIECE):
+        await stream.readexactly(min(unread, _PIECE))
+    return start
 
 
 @asynccontextmanager

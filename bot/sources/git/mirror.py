@@ -1,4 +1,4 @@
-"""A bare copy of a remote's default branch. It is only a cache: a damaged one is fetched again."""
+"""A bare copy of a remote's followed branch and its tags. It is only a cache: a damaged one is fetched again."""
 
 import asyncio
 import base64
@@ -7,10 +7,11 @@ import re
 import shutil
 from collections.abc import Awaitable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from bot.sources.git.clone import BadSource, Clone, ShallowRepository, Tip
+from bot.sources.git.clone import BadSource, Clone, NoSuchBranch, ShallowRepository, Tip, refs_under
 from bot.sources.git.process import Git, GitFailed, user_environment
 
 T = TypeVar("T")
@@ -18,6 +19,7 @@ T = TypeVar("T")
 _SIZE_POLL_SECONDS = 1
 
 _REF = "refs/heads/default"
+_TAGS = "+refs/tags/*:refs/tags/*"
 _REFUSED = ("Authentication failed", "could not read Username", "Permission denied", "error: 401", "error: 403")
 _ABSENT = ("not found", "does not appear to be a git repository", "not exported")
 _UNREACHABLE = ("unable to access", "unable to connect", "Could not resolve", "Could not read from remote")
@@ -67,37 +69,43 @@ class Mirror:
         self._url = url
         self._git = Git(folder, _environment(folder, url, token))
 
-    async def remote_tip(self) -> Tip:
+    async def remote_tip(self, followed: str | None = None) -> Tip:
         if await self._git.try_run("--git-dir=.", "rev-parse") is None:
             await self.discard()  # a damaged configuration would stop even the listing
         await asyncio.to_thread(self._folder.mkdir, parents=True, exist_ok=True)
         try:
-            listing = await self._remote(_LISTING_SECONDS, "ls-remote", "--symref", "--", self._url, "HEAD")
-            head = re.search(r"^([0-9a-f]+)\tHEAD$", listing, re.MULTILINE)
-            if not head and await self._remote(_LISTING_SECONDS, "ls-remote", "--heads", "--", self._url):
-                raise BadSource(f"{self._url} has branches but no default one; set its default branch and sync again.")
+            wanted = ("HEAD", "refs/heads/*", "refs/tags/*")
+            listing = await self._remote(_LISTING_SECONDS, "ls-remote", "--symref", "--", self._url, *wanted)
         except GitFailed as failure:
             raise self._explain(failure) from None
-        branch = re.search(r"^ref: refs/heads/(.+)\tHEAD$", listing, re.MULTILINE)
-        return Tip(branch[1] if branch else "HEAD", head[1]) if head else Tip()
+        refs = {name: sha for sha, name in re.findall(r"^([0-9a-f]+)\t(.+)$", listing, re.MULTILINE)}
+        branches, tags = refs_under("refs/heads/", refs), refs_under("refs/tags/", refs)
+        if followed and followed not in branches:
+            raise NoSuchBranch(followed)
+        if followed:
+            return Tip.among(followed, branches[followed], tags, branches)
+        if "HEAD" not in refs and branches:
+            raise BadSource(f"{self._url} has branches but no default one; set its default branch and sync again.")
+        default = re.search(r"^ref: refs/heads/(.+)\tHEAD$", listing, re.MULTILINE)
+        return Tip.among(default[1] if default else "HEAD", refs["HEAD"], tags, branches) if "HEAD" in refs else Tip()
 
     async def fetch(self, tip: Tip) -> Clone:
         if tip.head is None:
             return Clone(self._folder / "objects", tip)
         try:
-            head = await self._fetch(tip.head)
+            head = await self._fetch(tip)
         except GitFailed as failure:
             if any(sign in failure.stderr for sign in (*_REFUSED, *_UNREACHABLE)):
                 raise self._explain(failure) from None
             await self.discard()
             try:
-                head = await self._fetch(tip.head)
+                head = await self._fetch(tip)
             except GitFailed as again:
                 raise self._explain(again) from None
         if await self._git.text("--git-dir=.", "rev-parse", "--is-shallow-repository") == "true":
             await self.discard()
             raise ShallowRepository(self._url)
-        return Clone(self._folder / "objects", Tip(tip.branch, head))
+        return Clone(self._folder / "objects", replace(tip, head=head))
 
     async def holds(self, sha: str) -> bool:
         return await self._git.try_run("--git-dir=.", "cat-file", "-e", sha) is not None
@@ -105,11 +113,14 @@ class Mirror:
     async def discard(self) -> None:
         await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
 
-    async def _fetch(self, expected_head: str) -> str:
+    async def _fetch(self, tip: Tip) -> str:
+        assert tip.head
         await asyncio.to_thread(self._clear_leftovers)
-        await self._git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(expected_head)}")
+        await self._git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(tip.head)}")
         options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow")
-        download = self._remote(_FETCH_SECONDS, "--git-dir=.", "fetch", *options, "--", self._url, f"+HEAD:{_REF}")
+        refspecs = [f"+{'HEAD' if tip.branch == 'HEAD' else f'refs/heads/{tip.branch}'}:{_REF}", _TAGS]
+        refspecs += [f"+refs/heads/{name}:refs/branches/{name}" for name in tip.other_branches]
+        download = self._remote(_FETCH_SECONDS, "--git-dir=.", "fetch", "--prune", *options, "--", self._url, *refspecs)
         try:
             await _within_size_limit(download, self._folder, self._limit_mb)
         except TooLarge:

@@ -69,6 +69,7 @@ class RepositoryNode(Node):
     is_fork: bool
     is_empty: bool
     disk_usage: int | None
+    pushed_at: str | None
     branch: str | None = Field(None, validation_alias=AliasPath("defaultBranchRef", "name"))
     head: str | None = Field(None, validation_alias=AliasPath("defaultBranchRef", "target", "oid"))
     parent_id: int | None = Field(None, validation_alias=AliasPath("parent", "databaseId"))
@@ -90,6 +91,7 @@ class RepositoryNode(Node):
             empty=self.is_empty,
             head=self.head,
             pull_requests_updated_at=self.last_update,
+            pushed_at=self.pushed_at,
         )
 
 

@@ -49,6 +49,7 @@ class RemoteRepository:
     head: str | None = None
     # The latest update to a merged pull request, if there is one. While it stands still there is nothing to read.
     pull_requests_updated_at: datetime | None = None
+    pushed_at: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,3 +116,5 @@ class RepositoryChanged:
 
     repository_id: int
     repository_name: str
+    other_branch: str | None = None
+    """Set for a push to a branch that is not the default one."""

@@ -11,6 +11,7 @@ from bot.sources.github.records import RepositoryChanged
 from bot.sources.github.rest_types import Payload
 
 EVENTS = frozenset({"push", "pull_request", "pull_request_review", "repository"})
+_BRANCH = "refs/heads/"
 
 
 class _Repository(Payload):
@@ -35,7 +36,9 @@ def read_webhook(secret: str, headers: Mapping[str, str], body: bytes) -> Reposi
     event = _parse(body, headers.get("content-type", ""))
     if not _matters(name, event):
         return None
-    return RepositoryChanged(event.repository.id, event.repository.full_name)
+    ref, repository = event.ref or "", event.repository
+    is_elsewhere = ref.startswith(_BRANCH) and ref != _BRANCH + repository.default_branch
+    return RepositoryChanged(repository.id, repository.full_name, ref.removeprefix(_BRANCH) if is_elsewhere else None)
 
 
 def verify(secret: str, body: bytes, signature: str) -> None:
@@ -56,6 +59,6 @@ def _parse(body: bytes, content_type: str) -> _Event:
 
 def _matters(name: str, event: _Event) -> bool:
     if name == "push":
-        return event.ref == f"refs/heads/{event.repository.default_branch}"
+        return (event.ref or "").startswith((_BRANCH, "refs/tags/"))
     # An open pull request's labels and reviews are read when it is merged.
     return name == "repository" or event.merged_at is not None

@@ -141,6 +141,7 @@ class Nodes:
             "isArchived": repository.archived,
             "isFork": repository.parent is not None,
             "isEmpty": lambda: repository.head is None,
+            "pushedAt": lambda: repository.pushed_at and repository.pushed_at.isoformat(),
             "diskUsage": repository.size_kb,
             "parent": lambda: self.repository(repository.parent) if repository.parent in self._visible else None,
             "defaultBranchRef": default_branch,

@@ -88,8 +88,8 @@ class Repository(Entity):
 
     @property
     def pushed_at(self):
-        ref = self.path / "refs/heads" / self.branch
-        return datetime.fromtimestamp(ref.stat().st_mtime, UTC) if ref.is_file() else None
+        times = [ref.stat().st_mtime for ref in (self.path / "refs").rglob("*") if ref.is_file()]
+        return datetime.fromtimestamp(max(times), UTC) if times else None
 
     def commits(self, tip=None):
         return list(disk.log(self.path, tip or self.head).values())

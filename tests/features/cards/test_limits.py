@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.services.container import open_services
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from bot.writing.prose import Span, prose
 from config.settings import Settings
 from handlers.commands.context import Context
@@ -116,13 +116,13 @@ async def test_a_huge_history_fits_and_is_never_cut_short(history, sync, service
 
 
 @pytest.mark.parametrize("zone", ["UTC", "America/Denver"])
-async def test_every_month_in_the_picker_opens_even_for_a_broken_clock(history, sync, install, zone):
+async def test_broken_clocks_add_no_month_to_the_picker(history, sync, install, zone):
     repository = history()
     repository.commits([{"message": "Add a part", "at": f"{year}-01-01T00:00Z"} for year in (1970, 2026, 9000)])
     await sync(repository)
     context = Context(await install(timezone=zone), OPERATOR)
-    for option in (await dispatch(ShowProfile(1), context)).elements[-1].menu.options:
-        assert (await dispatch(option.command, context)).title.endswith(": 1 commit")
+    [option] = (await dispatch(ShowProfile(1), context)).elements[-1].menu.options
+    assert (await dispatch(option.command, context)).title.endswith(": 3 commits")
 
 
 @given(st.lists(st.tuples(st.sampled_from([Subheading, Paragraph, Bullets]), st.integers(1, 900)), max_size=150))

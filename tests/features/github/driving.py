@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from bot.access import MEMBERS, OPERATOR
 from bot.errors import CommitcardError
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from handlers.cli.json_output import profile_json
 from handlers.commands.context import Context
 from handlers.commands.profile import find

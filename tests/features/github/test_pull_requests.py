@@ -1,7 +1,8 @@
 """Accounts, merged pull requests and reviews on the card."""
 
+from bot.access import OPERATOR
 from bot.records import Kind
-from tests.fakes.history import BORIS
+from tests.fakes.history import BORIS, code, git
 from tests.features.github.driving import card_of, json_of, track, work_off
 
 
@@ -96,3 +97,40 @@ async def test_a_review_makes_collaborators_of_both(github, hosted, services):
     assert ada["collaborators"] == [{"name": "Boris Okafor", "reason": "reviewed 1 pull request (#1)"}]
     assert boris["collaborators"][0]["reason"] == "had 1 pull request reviewed by Boris Okafor (#1)"
     assert (ada["organization"], boris["shared_repositories"]) == ("Acme", 1)
+
+
+async def test_github_titles_a_change_and_groups_a_rebased_pull_request(github, hosted, services):
+    core = hosted()
+    core.commit("Start", by=BORIS, at="2026-02-01T12:00Z")
+    rebased = {"authored": "2026-03-01T12:00Z", "at": "2026-03-10T12:00Z"}
+    core.commit("Add the exporter", {"export.py": code(40)}, **rebased)
+    last = core.commit("Fix the header", {"export.py": code(41)}, **rebased)
+    github.add_pull_request(
+        "acme/core", "Add CSV export", author="adal", labels=["security"], merge_commit=last, merged_at=rebased["at"]
+    )
+    await track(services)
+    ada = (await card_of(services, "adal")).profile
+    assert {each.remarks for each in ada.commits} == {
+        ("landed as “Add CSV export”", "security"),
+        ("a follow-up in “Add CSV export”",),
+    }
+    assert (ada.tally.features, ada.tally.bugs) == (1, 0)
+
+
+async def test_polling_finds_a_new_tag_and_work_on_a_followed_branch(github, hosted, services, exported):
+    core = hosted()
+    base = core.commit("Start")
+    core.commit("Add paging", on="dev", after=base)
+    await services.tracking.track(OPERATOR, "acme/core", "dev")
+    await work_off(services)
+    for push in (lambda: git(core.path, "tag", "v1.0", "dev"), lambda: core.commit("Add sorting", on="dev")):
+        before = await exported()
+        push()
+        github.clock.advance(3600)
+        await work_off(services)
+        assert await exported() != before
+    assert {row.subject: row.release for row in await exported()} == {
+        "Start": "v1.0",
+        "Add paging": "v1.0",
+        "Add sorting": None,
+    }

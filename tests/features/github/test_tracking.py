@@ -243,3 +243,15 @@ async def test_a_signed_webhook_makes_a_refresh_due_and_a_forged_one_does_not(
         assert await github.deliver(address + WEBHOOK_PATH, github.webhook("push", "acme/new")) == 202
         second = await refreshed.get()
     assert [(each.name, each.commits) for each in (first, second)] == [("acme/api-one", 2), ("acme/new", 1)]
+
+
+async def test_a_push_to_another_branch_matters_only_if_that_is_followed(github, hosted, services):
+    core = hosted()
+    core.commit("Add paging", on="dev", after=core.commit("Start"))
+    await track(services)
+    push = (github.webhook_secret, *github.webhook("push", "acme/core", branch="dev"))
+    assert not await services.tracking.on_webhook(*push)
+    await services.tracking.track(OPERATOR, "acme/core", "dev")
+    await work_off(services)
+    assert await services.tracking.on_webhook(*push)
+    assert (await services.tracking.due()).repositories == [1]

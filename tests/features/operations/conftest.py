@@ -7,7 +7,7 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR
 from bot.clock import system_clock
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from bot.store.ingest import load_checkpoint
 from bot.store.repositories import request_refresh
 from tests.fakes.github import FakeGitHub

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.access import OPERATOR
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from handlers.doctor import run_doctor
 from tests.fakes.model import FakeModel
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.access import OPERATOR
 from bot.services.sync import classify
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from bot.sources.git.mirror import TooLarge
 from tests.fakes.history import code
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR
 from bot.analysis.directory import NoSinglePerson
-from bot.services.sync.commits import CommitImporter
+from bot.services.sync.importer import CommitImporter
 from tests.fakes.history import BORIS
 from tests.steps import ask, click
 
@@ -74,12 +74,12 @@ async def test_hiding_outlasts_the_repository_in_which_it_was_decided(core, hist
 
 async def test_an_erasure_during_a_sync_holds(core, services, sync, exported, monkeypatch):
     core.commit("Add more", by=BORIS)
-    compare = CommitImporter._compare
+    compare = CommitImporter._shape
 
     async def erased_meanwhile(*arguments):
         await services.privacy.erase(OPERATOR, "Boris Okafor")
         return await compare(*arguments)
 
-    monkeypatch.setattr(CommitImporter, "_compare", erased_meanwhile)
+    monkeypatch.setattr(CommitImporter, "_shape", erased_meanwhile)
     await sync(core)
     assert {row.person for row in await exported()} == {"Ada Lindqvist"}

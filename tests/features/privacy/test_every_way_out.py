@@ -28,7 +28,7 @@ from handlers.commands.types import (
     Untrack,
     View,
 )
-from tests.fakes.history import ADA, BORIS, code
+from tests.fakes.history import ADA, BORIS, code, git
 from tests.steps import ask, click, click_forged
 
 HIDDEN = "Hildegard Vantongeren <hildegard@acme.test>"
@@ -38,6 +38,7 @@ COMMANDS = (
     *("ada lindqvist", "ada lindqvist 2026-06", "boris okafor", "status", "help", "me", "team list", "log"),
     *("hildegart vantongerem", "quentim zabriskey", "digest preview", "digest preview acme/*", "digest list"),
     *("ask who knows src/pages.py?", "ask who does ada lindqvist work with?", "ask what happened in june 2026?"),
+    *("ada lindqvist v1.0", "digest preview v1.0", "ask what happened in v1.0?", "digest preview v2.0"),
     *("ask how many people contributed?", "ask how many commits did ada lindqvist make?", "ask who is new in 2026?"),
 )
 
@@ -50,6 +51,7 @@ async def plant(history, sync, services):
     core.commit("feat: add paging", {"src/pages.py": code(9)}, at=june)
     core.commit(f"fix: stop paging at the end\n\nCo-authored-by: {ADA}", {"src/pages.py": code(12)}, by=BORIS, at=june)
     core.commit(f"feat: add sorting\n\nCo-authored-by: {HIDDEN}", {"src/sorting.py": code(4, "key")}, at=june)
+    git(core.path, "tag", "v1.0", "main")
     await sync(core, public=True)
     await services.privacy.hide(OPERATOR, "hildegard@acme.test")
 
@@ -61,6 +63,8 @@ async def plant(history, sync, services):
             f"feat: add the nightjar engine\n\nCo-authored-by: {INSIDER}", {"src/pages.py": code(70)}, at=june
         )
         secret.sha = secret.commit("fix: tune nightjar", by=INSIDER, at=june)
+        for tag in ("v1.0", "v2.0"):
+            git(secret.path, "tag", tag, "main")
         await sync(secret, "acme/skunkworks")
         return secret
 

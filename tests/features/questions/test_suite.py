@@ -11,7 +11,7 @@ from bot.questions.memory import decode_state, encode_state
 from bot.questions.query import ConversationState
 from bot.services.container import open_services
 from bot.services.questions.service import Asker
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from config.settings import Settings
 from handlers.cli.json_output import answer_json
 from tests.fakes.clock import FakeClock

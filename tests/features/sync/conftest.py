@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.access import MEMBERS, OPERATOR
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from tests.fakes.history import git
 
 

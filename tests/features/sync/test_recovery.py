@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from bot.access import OPERATOR
-from bot.services.sync.commits import CommitImporter, NotTracked
+from bot.services.sync.commits import NotTracked
+from bot.services.sync.importer import CommitImporter
 from tests.fakes.history import BORIS, git
 
 KILLED_AFTER_ONE_BATCH = """
@@ -92,7 +93,7 @@ async def test_two_syncs_at_once_read_each_commit_once(tracked, exported):
     assert len(await exported()) == 5
 
 
-@pytest.mark.parametrize("step", ["_stage", "_compare"])
+@pytest.mark.parametrize("step", ["_stage", "_shape"])
 async def test_a_sync_whose_repository_is_untracked_meanwhile_leaves_nothing(
     history, sync_from, services, exported, monkeypatch, step
 ):

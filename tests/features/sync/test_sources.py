@@ -4,7 +4,7 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR
 from bot.errors import CommitcardError
-from bot.services.sync.commits import no_progress
+from bot.services.sync.importer import no_progress
 from bot.sources.location import locate, locate_on_github
 from tests.fakes.history import BORIS, code, git
 

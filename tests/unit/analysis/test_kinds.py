@@ -202,3 +202,24 @@ def test_any_commit_gets_a_kind_and_a_reason(message: str, paths: list[str], lab
     kind, reason = classify(message, paths, labels)
     assert kind in Kind
     assert reason
+
+
+@pytest.mark.parametrize(
+    ("subject", "paths", "kind"),
+    [
+        ("OPS-4 | chore: add the owner", ["src/app.py"], Kind.CHORE),
+        ("Merged PR 93: fix: add the tax", ["src/app.py"], Kind.BUG),
+        ("feat: run prettier on the sources", ["src/app.ts"], Kind.STYLE),
+        ("Apply black and isort", ["src/app.py"], Kind.STYLE),
+        ("Add a formatter for dates", ["src/app.py"], Kind.FEATURE),
+        ("feat: release v2.1.0", ["src/version.py"], Kind.CHORE),
+        ("feat: add a blog post on paging", ["site/blog/paging.mdx"], Kind.DOCS),
+        ("Add a blog to the shop", ["src/blog.py"], Kind.FEATURE),
+        ("Add streaming responses", ["src/stream.py", *(f"docs/page{n}.md" for n in range(8))], Kind.FEATURE),
+        ("Исправил падение при выходе", ["src/app.py"], Kind.BUG),
+        ("Añade filtros de búsqueda", ["src/app.py"], Kind.FEATURE),
+        ("Suchfilter hinzugefügt", ["src/app.py"], Kind.FEATURE),
+    ],
+)
+def test_prefixes_routine_work_and_other_languages(subject, paths, kind):
+    assert classify(subject, paths).kind is kind

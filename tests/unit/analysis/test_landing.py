@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.analysis.landing import continues_from, landings
+from bot.analysis.landing import landings
+from bot.analysis.merges import parse_merge
 from bot.records import GraphNode
 
 
@@ -13,7 +14,7 @@ def day(sha):
 
 
 def landing_times(commits, head):
-    return {sha: landing.at for sha, landing in landings(commits, head).items()}
+    return {sha: landing.at for sha, landing in landings(commits, head, {}, "acme", day("z")).items()}
 
 
 def graph(text):
@@ -50,16 +51,46 @@ def test_a_commit_lands_with_the_mainline_commit_that_brought_it_in(history, lan
     assert landing_times(commits, max(commits)) == {sha: day(step) for sha, step in landed_with.split()}
 
 
-@pytest.mark.parametrize(
-    ("new_commits", "head", "continues"),
-    [("", "b", True), ("c:b", "c", True), ("c:a d:bc", "d", True), ("c:a d:cb", "d", False), ("", "a", False)],
-    ids=["unchanged", "grown", "merged", "foxtrot", "rewound"],
-)
-def test_only_a_mainline_that_grew_leaves_earlier_landings_alone(new_commits, head, continues):
-    assert continues_from(graph(new_commits), head, previous_head="b") is continues
-
-
 def test_a_long_branch_needs_no_recursion():
     commits = {str(n): GraphNode((str(n - 1),) if n else (), day("a")) for n in range(5000)}
     landed = landing_times(commits | {"merge": GraphNode(("0", "4999"), day("b"))}, "merge")
     assert (len(landed), landed["1"]) == (5000, day("b"))
+
+
+@pytest.mark.parametrize(
+    ("history", "messages", "landed_with"),
+    [
+        ("a b:a c:a d:cb", {"d": "Merge branch 'main' of git.acme.test:acme/core"}, "aa bb cc"),
+        ("a b:a c:a d:cb", {"d": "Merge remote-tracking branch 'origin/main'"}, "aa bb cc"),
+        ("a b:a c:a d:cb", {"d": "Merge branch 'main' into paging"}, "aa bb cd"),
+        (
+            "a b:a c:ab d:ac",
+            {"c": "Merge pull request #1 from ada/paging", "d": "Merge pull request #2 from acme/dev"},
+            "aa bc",
+        ),
+        ("a b:a c:ab", {"c": "Merge pull request #1 from acme/stable"}, "aa bb"),
+        ("a b:a c:ab", {"c": "Merge pull request #1 from ada/main"}, "aa bc"),
+    ],
+    ids=["git pull", "a fetched main", "main merged into a topic", "gitflow", "a stable branch", "a fork's main"],
+)
+def test_a_later_merge_does_not_move_what_was_on_a_shared_branch(history, messages, landed_with):
+    commits, merges = graph(history), {sha: parse_merge(message) for sha, message in messages.items()}
+    landed = landings(commits, max(commits), merges, "acme", day("z"))
+    assert {sha: each.at for sha, each in landed.items()} == {sha: day(step) for sha, step in landed_with.split()}
+
+
+@pytest.mark.parametrize(
+    ("years", "fixed"),
+    [
+        ([2020, 2037, 2020], [2020, 2020, 2020]),
+        ([2019, 2020, 2037], [2019, 2020, 2020]),
+        ([1970, 2020, 2021], [2020, 2020, 2021]),
+        ([2020, 2001, 2020, 2021], [2020, 2020, 2020, 2021]),
+        ([1999, 2003, 2012, 2025], [1999, 2003, 2012, 2025]),
+    ],
+)
+def test_an_impossible_date_takes_its_neighbours(years, fixed):
+    commits = {
+        str(n): GraphNode((str(n - 1),) if n else (), day("b").replace(year=year)) for n, year in enumerate(years)
+    }
+    assert [moment.year for moment in landing_times(commits, max(commits)).values()] == fixed

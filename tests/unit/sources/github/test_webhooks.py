@@ -29,13 +29,10 @@ async def test_an_event_cues_its_repository(github, event):
     assert read_webhook(github.webhook_secret, headers, body) == expected
 
 
-@pytest.mark.parametrize(
-    ("event", "details"),
-    [("push", {"branch": "side"}), ("pull_request", {}), ("pull_request_review", {}), ("star", {})],
-)
-async def test_what_changes_no_figure_is_no_cue(github, event, details):
+@pytest.mark.parametrize("event", ["pull_request", "pull_request_review", "star"])
+async def test_what_changes_no_figure_is_no_cue(github, event):
     add_pulls(github, 1, state="OPEN")
-    assert read_webhook(github.webhook_secret, *github.webhook(event, "acme/core", **details)) is None
+    assert read_webhook(github.webhook_secret, *github.webhook(event, "acme/core")) is None
 
 
 @pytest.mark.parametrize("signature", ["", "sha256=", "sha256=é", "sha256=" + "0" * 64])

@@ -1,0 +1,208 @@
+"""Group a repository's commits into changes, and decide what each commit is to its change."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.analysis.changes.creations import find_creations
+from bot.analysis.changes.history import HistoryCommit
+from bot.analysis.changes.repeats import find_copies, find_reverts
+from bot.analysis.changes.titles import label_of, marks_of, request_title
+from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
+from bot.analysis.messages import parse_subject
+from bot.records import Change, Classification, CommitRole, ExclusionReason, Kind
+
+_COUNTED_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE)
+_CORRECTION = re.compile(
+    r"^(?:fixup|squash|amend)!|\b(?:review(?:er)?s?|feedback|suggestions?|(?:address\w*|pr|per) comments?"
+    r"|oops|whoops|typos?|nits?|lint\w*|flake8|pep ?8"
+    r"|forg[eo]t\w*|again|(?:previous|last|my) commit|merge conflicts?|after merg\w+)\b"
+    r"|\b(?:fix\w*|correct\w*|make) (?:\w+ ){0,2}"
+    r"(?:tests?|ci|build|syntax|indent\w*|spacing|imports?|changelog|docs?)$",
+    re.IGNORECASE,
+)
+_CLOSES_AN_ISSUE = re.compile(r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (?:issue )?(?:#|gh-)\d+", re.IGNORECASE)
+_SQUASHED_SUBTREE = re.compile(r"Squashed '.*' (?:content from commit|changes from)")
+_BULK = {
+    ExclusionReason.IGNORED_BY_BLAME: Classification(Kind.STYLE, "it is listed in .git-blame-ignore-revs"),
+    ExclusionReason.SUBTREE: Classification(Kind.CHORE, "it imports a squashed subtree"),
+}
+# GitHub commits all of a rebased pull request at once, when it is merged.
+_REBASE_SECONDS = 10
+
+
+class CommitOutcome(NamedTuple):
+    """What its place in history makes of a commit."""
+
+    main: HistoryCommit
+    """The main commit of its change."""
+    role: CommitRole
+    classification: Classification
+    reverted: bool
+    left_out: ExclusionReason | None
+
+
+def find_changes(
+    commits: Sequence[HistoryCommit], ignored_revs: Container[str] = (), *, is_whole: bool = True
+) -> tuple[dict[HistoryCommit, Change], dict[HistoryCommit, CommitOutcome]]:
+    """Return the changes by their main commit, and each commit's outcome.
+
+    Commits come with ancestors first. Unless the history `is_whole`, nothing can be said to have been created.
+    """
+    reverts = find_reverts(commits)
+    copies = find_copies(commits, reverts.relands)
+    originals = copies | {reland: restored[0] for reland, restored in reverts.relands.items()}
+    changes: dict[HistoryCommit, Change] = {}
+    outcomes: dict[HistoryCommit, CommitOutcome] = {}
+    written: list[list[HistoryCommit]] = []
+    for group in _groups([commit for commit in commits if commit not in originals]):
+        main, change = _describe(group, reverts.reverted, ignored_revs)
+        changes[main] = change
+        for commit, role in _roles(group, main, change.kind):
+            left_out = _left_out(commit, ignored_revs)
+            kind = _kind_in_change(commit, role, left_out, group)
+            outcomes[commit] = CommitOutcome(main, role, kind, commit in reverts.reverted, left_out)
+        if not (change.reverted or outcomes[main].left_out):
+            written.append([main, *(commit for commit in group if commit is not main)])
+    for commit, original in originals.items():
+        while original in originals:
+            original = originals[original]
+        outcomes[commit] = _repeated(commit, outcomes[original], is_copy=commit in copies)
+    written.sort(key=lambda group: group[0].landed_at)
+    for index, paths in find_creations(written if is_whole else ()).items():
+        changes[written[index][0]] = replace(changes[written[index][0]], created=tuple(paths))
+    return changes, outcomes
+
+
+def _groups(commits: Sequence[HistoryCommit]) -> list[list[HistoryCommit]]:
+    """Group commits by the merge or the rebased pull request that brought them."""
+    groups: defaultdict[str, list[HistoryCommit]] = defaultdict(list)
+    rebased: HistoryCommit | None = None
+    for commit in reversed(commits):
+        if commit.merged_by:
+            groups[commit.merged_by].append(commit)
+            continue
+        # GitHub names only the last commit of a rebased pull request.
+        if not (rebased and _was_rebased_with(commit, rebased)):
+            rebased = commit
+        groups[rebased.sha].append(commit)
+    return [group[::-1] for group in reversed(groups.values())]
+
+
+def _was_rebased_with(commit: HistoryCommit, last: HistoryCommit) -> bool:
+    if last.pull is None or last.parsed.pull_request or commit.pull_request:
+        return False
+    return commit.authored_at < commit.landed_at and abs(commit.landed_at - last.pull.merged_at) <= _REBASE_SECONDS
+
+
+def _describe(
+    group: Sequence[HistoryCommit], reverted: Container[HistoryCommit], ignored_revs: Container[str]
+) -> tuple[HistoryCommit, Change]:
+    """Choose a group's main commit, and describe the change."""
+    title = request_title(group[-1])
+    kind = stated_kind(title) if title else None
+
+    def importance(commit: HistoryCommit) -> tuple[bool, bool, bool, int]:
+        stands = commit not in reverted and commit.sha not in ignored_revs
+        return stands, not _is_a_correction(commit), commit.classification.kind is kind, commit.lines
+
+    main = max(group, key=importance) if len(group) > 1 else group[0]
+    subject = parse_subject(title) if title else main.parsed
+    return main, Change(
+        sha=main.sha,
+        title=subject.statement or main.subject,
+        label=label_of(subject),
+        kind=_change_kind(main, kind, ignored_revs),
+        pull_request=group[-1].pull_request or main.pull_request,
+        reverted=main in reverted,
+        **marks_of(group)._asdict(),
+    )
+
+
+def _change_kind(main: HistoryCommit, stated: Kind | None, ignored_revs: Container[str]) -> Kind:
+    own = main.classification.kind
+    if main.corrected:
+        return own
+    if left_out := _left_out(main, ignored_revs):
+        return _BULK[left_out].kind
+    # "Add a guide" opens as a feature does, and its files know better.
+    return stated if stated and own not in (Kind.DOCS, Kind.TEST, Kind.CI, Kind.BUILD) else own
+
+
+def _roles(
+    group: Sequence[HistoryCommit], main: HistoryCommit, kind: Kind
+) -> Iterator[tuple[HistoryCommit, CommitRole]]:
+    touched: set[str] = set()
+    for index, commit in enumerate(group):
+        if commit is main:
+            yield commit, CommitRole.MAIN
+        else:
+            yield commit, CommitRole.FOLLOW_UP if index and _follows_up(commit, kind, touched) else CommitRole.PART
+        touched |= commit.paths
+
+
+def _follows_up(commit: HistoryCommit, change_kind: Kind, touched: set[str]) -> bool:
+    """Whether a commit only corrects its change: by its wording, or as a fix to files that the change has touched."""
+    if _CLOSES_AN_ISSUE.search(f"{commit.subject}\n{commit.body}"):
+        return False
+    if _is_a_correction(commit):
+        return True
+    fixes = commit.classification.kind is Kind.REVERT or (
+        commit.classification.kind is Kind.BUG and change_kind is not Kind.BUG
+    )
+    return fixes and not touched.isdisjoint(commit.paths)
+
+
+def _is_a_correction(commit: HistoryCommit) -> bool:
+    """Whether a subject says nothing, or only that something was put right. "Add review reminders" does not."""
+    if is_vague(commit.parsed.statement):
+        return True
+    match = _CORRECTION.search(commit.subject if "!" in commit.subject[:7] else commit.parsed.statement)
+    return bool(match and (match[0].endswith("!") or stated_kind(commit.subject) is not Kind.FEATURE))
+
+
+def _left_out(commit: HistoryCommit, ignored_revs: Container[str]) -> ExclusionReason | None:
+    if commit.sha in ignored_revs:
+        return ExclusionReason.IGNORED_BY_BLAME
+    return (
+        ExclusionReason.SUBTREE
+        if "git-subtree-dir:" in commit.body and _SQUASHED_SUBTREE.match(commit.subject)
+        else None
+    )
+
+
+def _kind_in_change(
+    commit: HistoryCommit, role: CommitRole, left_out: ExclusionReason | None, group: Sequence[HistoryCommit]
+) -> Classification:
+    if left_out:
+        return _uncounted(commit, _BULK[left_out])
+    if role is CommitRole.FOLLOW_UP:
+        return _uncounted(commit, Classification(Kind.CHORE, "it corrects its own change before that landed"))
+    # A tag in the merge's title is the author's word too, and would be lost if no commit had its kind.
+    if (
+        role is CommitRole.MAIN
+        and commit.merge_message
+        and not (commit.corrected or tagged_subject_kind(commit.subject))
+    ):
+        tagged = tagged_subject_kind(request_title(commit) or "")
+        if tagged and all(each.classification.kind is not tagged for each in group):
+            return Classification(tagged, "its pull request’s title is tagged so")
+    return commit.classification
+
+
+def _repeated(commit: HistoryCommit, original: CommitOutcome, *, is_copy: bool) -> CommitOutcome:
+    reason = "it repeats an earlier commit" if is_copy else "it lands reverted work again"
+    return CommitOutcome(
+        original.main,
+        CommitRole.REPEAT if is_copy else CommitRole.RELAND,
+        _uncounted(commit, Classification(Kind.CHORE, reason)),
+        original.reverted,
+        ExclusionReason.REPEATED if is_copy else None,
+    )
+
+
+def _uncounted(commit: HistoryCommit, instead: Classification) -> Classification:
+    """Keep a commit out of the features and fixes, unless a user chose its kind."""
+    return instead if commit.classification.kind in _COUNTED_KINDS and not commit.corrected else commit.classification

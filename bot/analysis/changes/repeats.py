@@ -1,0 +1,119 @@
+"""Find the commits that were reverted, landed again, or copied. Commits come with ancestors first."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+
+from bot.analysis.changes.history import HistoryCommit
+from bot.analysis.kinds import is_vague
+from bot.analysis.reverts import MIN_HASH_LENGTH, Cause, causes_named, subject_key
+
+_CHERRY_PICKED = re.compile(r"\(cherry picked from commit ([0-9a-f]{40,64})\)")
+_AGAIN = r"re-?(?:land|appl[yi]|introduc|submit|add|do)\w*"
+_RELAND_MARK = re.compile(
+    rf"^\W*{_AGAIN}(?: of)?\W+|\s*[(\[](?:{_AGAIN}|take|attempt|second|2nd|v\d)[^)\]]*[)\]]|\W+$", re.IGNORECASE
+)
+_RELAND_OF = re.compile(rf"\b{_AGAIN}:? (?:of |commit |PR )*(#\d+|[0-9a-f]{{7}})", re.IGNORECASE)
+_PARTIAL = re.compile(r"\bpart(?:ial|ially|ly|s? of)\b", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Reverts:
+    reverted: set[HistoryCommit] = field(default_factory=set)
+    """Those whose work is still undone."""
+    relands: dict[HistoryCommit, list[HistoryCommit]] = field(default_factory=dict)
+    """Each commit that brought work back, with the commits that first did it."""
+
+
+def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
+    found = Reverts()
+    causes = {commit: _reverted_causes(commit) for commit in commits}
+    wanted = {cause.key for named in causes.values() for cause in named}
+    earlier: defaultdict[str, list[HistoryCommit]] = defaultdict(list)
+    undid: dict[HistoryCommit, list[HistoryCommit]] = {}
+    undone: defaultdict[str, list[HistoryCommit]] = defaultdict(list)
+    for commit in commits if wanted else ():
+        targets = _targets(commit, causes[commit], earlier)
+        restored = [each for target in targets for each in undid.get(target, ())]
+        if not targets and undone:
+            restored = _landed_again(commit, undone, found.reverted)
+        if restored:
+            found.relands[commit] = restored
+            found.reverted.difference_update(restored)
+        elif targets:
+            undid[commit] = [each for target in targets for each in found.relands.get(target, [target])]
+            found.reverted.update(targets, undid[commit])
+            for each in undid[commit]:
+                for key in (*_keys(each), _plain_statement(each)):
+                    undone[key].append(each)
+        for key in wanted.intersection(_keys(commit)):
+            earlier[key].append(commit)
+    return found
+
+
+def _reverted_causes(commit: HistoryCommit) -> list[Cause]:
+    causes = [cause for cause in causes_named(commit.subject, commit.body) if cause.reverted]
+    return [] if causes and _PARTIAL.search(commit.subject) else causes
+
+
+def _keys(commit: HistoryCommit) -> list[str]:
+    """List what a later message may call a commit: by its hash, its merge's, its subject or its pull request."""
+    hashes = (sha[:MIN_HASH_LENGTH] for sha in (commit.sha, commit.merged_by) if sha)
+    return [*hashes, subject_key(commit.subject), *([f"#{number}"] if (number := commit.pull_request) else [])]
+
+
+def _targets(
+    revert: HistoryCommit, causes: Sequence[Cause], earlier: dict[str, list[HistoryCommit]]
+) -> list[HistoryCommit]:
+    """Find what a revert undoes. One that is much smaller than what it names, or elsewhere, undoes none of it."""
+    targets: list[HistoryCommit] = []
+    for cause in causes:
+        named = earlier.get(cause.key, [])
+        named = named[-1:] if cause.reference.startswith('"') else named
+        added = sum(file.added - file.deleted for each in named for file in each.files if not file.left_out)
+        shares_files = not revert.files or any(revert.paths & each.paths for each in named)
+        if shares_files and (not revert.files or 2 * revert.lines >= abs(added)):
+            targets += named
+    return list(dict.fromkeys(targets))
+
+
+def _landed_again(
+    commit: HistoryCommit, undone: dict[str, list[HistoryCommit]], reverted: Container[HistoryCommit]
+) -> list[HistoryCommit]:
+    """Find the reverted commits that this one names as landing again, or whose subject it repeats."""
+    keys = [_plain_statement(commit), *_RELAND_OF.findall(f"{commit.subject}\n{commit.body[:500]}")]
+    named = [each for key in keys for each in undone.get(key, ()) if each in reverted]
+    if not any(each.paths & commit.paths for each in named) or (len(keys) == 1 and is_vague(keys[0])):
+        return []
+    return list(dict.fromkeys(named))
+
+
+def _plain_statement(commit: HistoryCommit) -> str:
+    return _RELAND_MARK.sub("", commit.parsed.statement).lower()
+
+
+def find_copies(
+    commits: Sequence[HistoryCommit], relands: Container[HistoryCommit]
+) -> dict[HistoryCommit, HistoryCommit]:
+    """Map each cherry-picked or rebased copy to the commit that it repeats.
+
+    Git keeps the author, the date and the message of a copy. One that `cherry-pick -x` marked may differ a little.
+    """
+    by_sha = {commit.sha: commit for commit in commits}
+    copies = {}
+    alike = defaultdict(list)
+    for commit in (each for each in commits if each not in relands):
+        marked = _CHERRY_PICKED.search(commit.body)
+        if marked and (original := by_sha.get(marked[1])) and commit.lines <= 2 * original.lines:
+            copies[commit] = original
+        elif commit.files:
+            alike[commit.author, commit.authored_at, commit.parsed.statement].append(commit)
+    for group in (group for group in alike.values() if len(group) > 1):
+        originals: dict[frozenset[tuple[str, int, int]], HistoryCommit] = {}
+        for commit in sorted(group, key=lambda each: each.landed_at):
+            original = originals.setdefault(frozenset(file[:3] for file in commit.files), commit)
+            # A script can make two such commits in one second, but they then land together.
+            if (original.landed_at, original.merged_by) != (commit.landed_at, commit.merged_by):
+                copies[commit] = original
+    return copies

@@ -1,0 +1,69 @@
+"""Read a change's title, label and marks from what its authors wrote."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.analysis.changes.history import HistoryCommit
+from bot.analysis.kinds import tagged_kind
+from bot.analysis.messages import Subject, parse_subject, split_message, without_stock_subject
+
+_ADVISORY_ID = re.compile(r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b")
+_ADVISORY_MERGE = "Merge commit from fork"
+_SECURITY_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:security|sec|vuln|vulnerability|security[ -]fix)", re.IGNORECASE)
+_BREAKING_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:breaking|breaking[ _-]changes?|bc[ -]break(?:ing)?)", re.IGNORECASE)
+_BREAKING_SUBJECT = re.compile(r"(?:\[[^\]]*\]\s*)*\w+(?:\([^)]*\))?!:|💥|:boom:")
+# Templates leave the heading in with nothing, "none" or "no" after it.
+_BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?:\s*(?!(?i:none|no|n/?a)\W*$|#|<!--)\S", re.MULTILINE)
+# These say nothing of where a change is.
+_NO_LABEL = re.compile(
+    r"misc|maint|mnt|wip|draft|minor|main|master|.*\d{2,}.*|(?:skip|no) \w+|\w+ skip|", re.IGNORECASE
+)
+# A dependency bot's body quotes other projects' advisories.
+_ADVISORY_CHARACTERS = 600
+
+
+class Marks(NamedTuple):
+    security: bool
+    breaking: bool
+
+
+def request_title(commit: HistoryCommit) -> str | None:
+    """Return the title of the pull request that brought a commit: GitHub's, or else its merge commit's."""
+    merged = without_stock_subject(*split_message(commit.merge_message or ""))
+    titles = (commit.pull.title if commit.pull else "", merged)
+    return next((title for title in titles if title and parse_subject(title).statement), None)
+
+
+def label_of(subject: Subject) -> str | None:
+    """Return the part of the project that a subject names: its scope, or a tag that is no kind."""
+    tags = (*subject.prefixes, *subject.brackets)
+    areas = (tag for tag in tags if not (tagged_kind(tag) or _SECURITY_TAG.fullmatch(tag)))
+    candidates = (*subject.scopes, *areas)
+    return next((tag for tag in candidates if not (_NO_LABEL.fullmatch(tag) or _BREAKING_TAG.fullmatch(tag))), None)
+
+
+def marks_of(commits: Sequence[HistoryCommit]) -> Marks:
+    """Read the marks in a change's commits, its merge and its pull request. Nothing is guessed from the wording."""
+    messages = [(commit.subject, commit.body) for commit in commits]
+    subjects = [commit.parsed for commit in commits]
+    last, tags = commits[-1], list[str]()
+    if last.merge_message:
+        messages.append(split_message(last.merge_message))
+    if last.pull:
+        messages.append((last.pull.title, last.pull.body))
+        tags += last.pull.labels
+    subjects += [parse_subject(subject) for subject, _ in messages[len(commits) :]]
+    tags += [tag for each in subjects for tag in (*each.prefixes, *each.brackets, *each.scopes)]
+    return Marks(
+        security=any(map(_SECURITY_TAG.fullmatch, tags)) or any(_names_an_advisory(*each) for each in messages),
+        breaking=any(map(_BREAKING_TAG.fullmatch, tags)) or any(_declares_a_break(*each) for each in messages),
+    )
+
+
+def _names_an_advisory(subject: str, body: str) -> bool:
+    return subject.startswith(_ADVISORY_MERGE) or bool(_ADVISORY_ID.search(f"{subject}\n{body[:_ADVISORY_CHARACTERS]}"))
+
+
+def _declares_a_break(subject: str, body: str) -> bool:
+    return bool(_BREAKING_SUBJECT.match(subject) or ("BREAKING" in body and _BREAKING_FOOTER.search(body)))

@@ -1,0 +1,144 @@
+"""Recognise version tags, find the release that first holds each commit, and read tags as periods."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, tzinfo
+from typing import NamedTuple
+
+from bot.analysis.landing import Graph, Landing, ancestors
+from bot.analysis.period_parser import BadPeriod, parse_period
+from bot.analysis.periods import Period, ReleaseRange
+from bot.errors import CommitcardError
+from bot.records import Repository
+
+# `v2`, `1.4.0`, `v1.4.0-rc.1`, `release-1.4`, `@acme/ui@1.4.0`.
+_VERSION_TAG = re.compile(
+    r"(?P<version>v\d+(?:\.\d+)*|(?:[\w@./-]*[/@_-]|[a-z]+)?v?\d+(?:\.\d+)+)"
+    r"(?P<suffix>[-._+]?(?:a|b|alpha|beta|rc|pre|preview|dev|post|final|release|stable|m)(?:[-._]?\d+)*)?",
+    re.IGNORECASE | re.ASCII,
+)
+_MAX_NAME_LENGTH = 100
+
+
+class Release(NamedTuple):
+    name: str
+    sha: str
+    version: str
+    """The name without its suffix, which a release shares with its pre-releases."""
+    parents: list[str]
+    """The releases that it directly builds on."""
+    first_landed_at: datetime
+    last_landed_at: datetime
+
+
+def is_version_tag(name: str) -> bool:
+    return len(name) <= _MAX_NAME_LENGTH and ".." not in name and bool(_VERSION_TAG.fullmatch(name))
+
+
+def assign_releases(
+    graph: Graph, generation: Mapping[str, int], landed: Mapping[str, Landing], tags: Mapping[str, str]
+) -> tuple[list[Release], dict[str, str]]:
+    """Return the releases, and by hash the first that holds each commit. `tags` are commits' hashes by name.
+
+    Releases are ordered by how much of the landed work they hold, so a patch release on a branch of its own comes
+    before a later version. Of tags on one commit, `v1.2.3` comes before a floating `v1`.
+    """
+    reach: dict[str, int] = {}
+    for sha, node in graph.items() if tags else ():
+        reach[sha] = generation[sha] if sha in landed else max([reach[each] for each in node.parents], default=0)
+
+    def order(name: str) -> tuple[int, int, int, str]:
+        return reach[tags[name]], generation[tags[name]], -_version(name).count("."), name
+
+    releases: list[Release] = []
+    first: dict[str, str] = {}
+    for name in sorted((name for name, sha in tags.items() if reach.get(sha)), key=order):
+        new = ancestors(graph, [tags[name]], first)
+        edge = {tags[name], *(parent for sha in new for parent in graph[sha].parents)} - new
+        dates = [landed[sha].at for sha in new if sha in landed] or [graph[tags[name]].committed_at]
+        parents = sorted({first[sha] for sha in edge})
+        releases.append(Release(name, tags[name], _version(name), parents, min(dates), max(dates)))
+        first |= dict.fromkeys(new, name)
+    return releases, first
+
+
+def releases_in(wanted: ReleaseRange, releases: Mapping[str, Release]) -> list[Release]:
+    """List the releases whose commits a range covers. A single one comes with its pre-releases."""
+    if wanted.until not in releases or (wanted.since and wanted.since not in releases):
+        return []
+    held = _held_by(wanted.until, releases)
+    if wanted.since:
+        return [releases[name] for name in held - _held_by(wanted.since, releases)]
+    last = releases[wanted.until]
+    versions = {releases[name].version for name in held if releases[name].sha == last.sha}
+    return [releases[name] for name in held if releases[name].version in versions]
+
+
+def _held_by(name: str, releases: Mapping[str, Release]) -> set[str]:
+    held, frontier = set(), [name]
+    while frontier:
+        if (name := frontier.pop()) not in held:
+            held.add(name)
+            frontier += releases[name].parents
+    return held
+
+
+class AmbiguousRelease(CommitcardError):
+    def __init__(self, text: str, repositories: Sequence[Repository]) -> None:
+        example = f"{repositories[0].name}@{text}"
+        super().__init__(f"{len(repositories)} repositories have “{text}”; say which, as in `{example}`.")
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseIndex:
+    """Reads typed tags as periods, knowing only the releases that one audience may see."""
+
+    by_repository: Mapping[Repository, Mapping[str, Release]] = field(default_factory=dict)
+    zone: tzinfo = UTC
+
+    def parse_period(self, text: str, today: date, prefer: Callable[[Repository], bool] = bool) -> Period:
+        """Parse a period of the calendar, or else of releases. Raises `BadPeriod` and `AmbiguousRelease`."""
+        try:
+            return parse_period(text, today)
+        except BadPeriod:
+            if period := self.find(text, prefer):
+                return period
+            if all(is_version_tag(tag) for tag in text.split("..", 1)):
+                raise BadPeriod(text, "is no release of a repository that I can show you") from None
+            raise
+
+    def find(self, text: str, prefer: Callable[[Repository], bool] = bool) -> Period | None:
+        """Read `TAG` or `TAG..TAG`, with `REPOSITORY@` before it where several preferred ones have those tags."""
+        found = {each: wanted for each in self.by_repository if (wanted := self._range_in(each, text))}
+        if not (candidates := list(filter(prefer, found)) or list(found)):
+            return None
+        if len(candidates) > 1:
+            raise AmbiguousRelease(text, candidates)
+        wanted, releases = found[candidates[0]], self.by_repository[candidates[0]]
+        if not (covered := releases_in(wanted, releases)):
+            raise BadPeriod(text, "ends before it starts")
+        moments = [moment for each in covered for moment in (each.first_landed_at, each.last_landed_at)]
+        return Period(min(moments).astimezone(self.zone).date(), max(moments).astimezone(self.zone).date(), wanted)
+
+    def _range_in(self, repository: Repository, text: str) -> ReleaseRange | None:
+        where, _, rest = text.partition("@")
+        is_named = rest and where.lower() in (repository.name.lower(), repository.name.lower().rpartition("/")[2])
+        # A monorepo's tags can look like that themselves: `ui@1.4.0`.
+        for typed in (text, rest) if is_named else (text,):
+            names = [_tag_named(tag, self.by_repository[repository]) for tag in re.split(r"\.{2,3}", typed, maxsplit=1)]
+            if all(names):
+                return ReleaseRange(repository.id, names[0] if len(names) > 1 else "", names[-1])
+        return None
+
+
+def _tag_named(typed: str, names: Collection[str]) -> str:
+    """Return the tag that was meant, with or without its `v`, or nothing."""
+    lowered = typed.lower()
+    spellings = (typed, lowered, lowered.removeprefix("v"), f"v{lowered}") if is_version_tag(typed) else ()
+    return next((name for name in spellings if name in names), "")
+
+
+def _version(name: str) -> str:
+    match = _VERSION_TAG.fullmatch(name)
+    return match["version"] if match and "post" not in (match["suffix"] or "") else name

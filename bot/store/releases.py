@@ -1,0 +1,62 @@
+"""Read and write releases, and filter by a period that may be made of them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+
+from sqlalchemy import Column, ColumnElement, FromClause, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.access import Audience
+from bot.analysis.periods import Period, TimeRange
+from bot.analysis.releases import Release, ReleaseIndex, releases_in
+from bot.store.repositories import list_repositories
+from bot.store.tables import commits, pull_requests, releases, repositories
+from bot.store.visibility import visible
+
+_IN_RELEASE = commits.alias("in_release")
+
+
+async def save_releases(connection: AsyncConnection, repository_id: int, found: Sequence[Release]) -> None:
+    await connection.execute(delete(releases).filter_by(repository_id=repository_id))
+    if found:
+        await connection.execute(
+            insert(releases), [{"repository_id": repository_id, **each._asdict()} for each in found]
+        )
+
+
+async def load_release_index(connection: AsyncConnection, audience: Audience, zone: tzinfo) -> ReleaseIndex:
+    found = await _load(connection, visible(audience))
+    return ReleaseIndex({each: found[each.id] for each in await list_repositories(connection, audience)}, zone)
+
+
+async def load_time_range(connection: AsyncConnection, period: Period, zone: tzinfo) -> TimeRange:
+    if (wanted := period.releases) is None:
+        return TimeRange(*period.instants(zone))
+    known = (await _load(connection, repositories.c.id == wanted.repository_id))[wanted.repository_id]
+    names = frozenset(release.name for release in releases_in(wanted, known))
+    return TimeRange(*period.instants(zone), wanted.repository_id, names)
+
+
+async def _load(connection: AsyncConnection, condition: ColumnElement[bool]) -> defaultdict[int, dict[str, Release]]:
+    query = select(releases.c.repository_id, *(releases.c[name] for name in Release._fields)).join(repositories)
+    found: defaultdict[int, dict[str, Release]] = defaultdict(dict)
+    for repository_id, name, *rest in await connection.execute(query.where(condition)):
+        found[repository_id][name] = Release(name, *rest)
+    return found
+
+
+def within(column: Column[datetime], between: TimeRange | None) -> list[ColumnElement[bool]]:
+    """Build the conditions for a range, on the time of a commit, a pull request or a review."""
+    if between is None:
+        return []
+    if between.repository_id is None:
+        return [column >= between.start, column < between.end]
+    if column.table is commits:
+        return _released(commits, between)
+    brought = select(_IN_RELEASE.c.pull_request).where(*_released(_IN_RELEASE, between))
+    return [pull_requests.c.repository_id == between.repository_id, pull_requests.c.number.in_(brought)]
+
+
+def _released(commit: FromClause, between: TimeRange) -> list[ColumnElement[bool]]:
+    return [commit.c.repository_id == between.repository_id, commit.c.release.in_(between.releases)]

@@ -1,0 +1,210 @@
+"""Commits become changes: titles, follow-ups, reverts, copies, marks, creations, and the work of agents."""
+
+import pytest
+
+from bot.access import MEMBERS, OPERATOR
+from bot.analysis.periods import Period
+from bot.analysis.scopes import Scope
+from bot.records import CommitRole, ExclusionReason, Kind
+from bot.store.commits import load_commits
+from bot.writing.prose import plain
+from tests.fakes.history import ADA, BORIS, code
+
+COPILOT = "Copilot <198982749+Copilot@users.noreply.github.com>"
+MARCH = Period.months(2026, 3)
+
+
+@pytest.fixture
+def stored(services):
+    """Loads every commit, by hash."""
+
+    async def stored():
+        async with services._database.reading() as connection:
+            return {commit.sha: commit for commit in await load_commits(connection, MEMBERS)}
+
+    return stored
+
+
+def merge_branch(repository, message, steps):
+    """Merges a branch of (subject, files) steps, and returns their hashes."""
+    base = repository.commit("Start", by=BORIS, at="2026-02-01T12:00Z")
+    shas = [repository.commit(*step, on="topic", after=None if at else base) for at, step in enumerate(steps)]
+    repository.commit(message, {}, by=BORIS, merge=shas[-1])
+    return shas
+
+
+EXPORTER = [
+    ("Write the exporter", {"src/export.py": code(40)}),
+    ("Fix the wrong column", {"src/export.py": code(41)}),
+    ("address review comments", {"src/export.py": code(42)}),
+    ("Fix the crash on an empty cart\n\nFixes #3", {"src/cart.py": code(3)}),
+]
+
+
+@pytest.mark.parametrize(
+    ("message", "title", "label", "number"),
+    [
+        ("Merge pull request #7 from ada/csv\n\nSHOP-12 feat(export): add CSV", "add CSV", "export", 7),
+        ("Merge pull request 'Add CSV' (#7) from csv into main", "Add CSV", None, 7),
+        ("Merged in csv (pull request #7)\n\nAdd CSV", "Add CSV", None, 7),
+        ("Merge branch 'csv' into 'main'\n\nAdd CSV\n\nSee merge request acme/core!7", "Add CSV", None, None),
+        ("Merge branch 'csv'", "Write the exporter", None, None),
+    ],
+    ids=["github", "gitea", "bitbucket", "gitlab", "git"],
+)
+async def test_a_merged_branch_is_one_change(history, sync, stored, message, title, label, number):
+    repository = history()
+    shas = merge_branch(repository, message, EXPORTER)
+    await sync(repository)
+    commits = await stored()
+    [change] = {commits[sha].change for sha in shas}
+    assert (change.sha, change.title, change.label, change.pull_request) == (shas[0], title, label, number)
+    assert [commits[sha].role for sha in shas] == ["main", "follow-up", "follow-up", "part"]
+    assert [sha for sha in shas if commits[sha].kind is Kind.BUG] == [shas[3]]
+
+
+async def test_a_corrected_kind_outlasts_its_place_in_a_change(history, sync, stored, services):
+    repository = history()
+    shas = merge_branch(repository, "Merge branch 'csv'", EXPORTER)
+    await sync(repository)
+    await services.privacy.set_kind(OPERATOR, shas[1], Kind.BUG)
+    repository.commit("Add sorting")
+    await sync(repository)
+    assert (await stored())[shas[1]].kind is Kind.BUG
+
+
+@pytest.mark.parametrize("forget", ["hide", "erase"])
+async def test_a_change_is_not_titled_in_the_words_of_someone_who_has_left(history, sync, stored, services, forget):
+    repository = history()
+    base = repository.commit("Start", by=BORIS)
+    repository.commit("Add whisper mode", {"src/mode.py": code(50)}, on="topic", after=base)
+    part = repository.commit("Add a setting", by=BORIS, on="topic")
+    repository.commit("Merge branch 'topic'", {}, by=BORIS, merge=part)
+    await sync(repository)
+    assert (await stored())[part].change.title == "Add whisper mode"
+    await getattr(services.privacy, forget)(OPERATOR, "Ada Lindqvist")
+    assert "whisper" not in repr(await stored())
+
+
+async def test_reverted_work_is_marked_until_it_lands_again(history, sync, stored, services, profile):
+    repository, work = history(), {"src/zeppelin.py": code(30)}
+    first = repository.commit("feat: add zeppelins (#8)", work)
+    repository.commit(
+        f'Revert "feat: add zeppelins (#8)"\n\nThis reverts commit {first}.', dict.fromkeys(work), by=BORIS
+    )
+    await sync(repository)
+    digest = await services.digests.compose(Scope(), MARCH, MEMBERS)
+    assert [section.label for section in digest.sections] == ["Changes"]
+    assert "(later reverted)" in plain((await profile("Ada Lindqvist")).summary)
+
+    again = repository.commit("feat: add zeppelins (reland) (#9)", work, at="2026-03-12T12:00Z")
+    await sync(repository)
+    commits = await stored()
+    assert (commits[first].reverted, commits[again].role, commits[again].change.sha) == (False, "reland", first)
+    assert (await profile("Ada Lindqvist")).tally.features == 1
+
+
+async def test_taking_back_a_little_of_a_commit_does_not_revert_it(history, sync, stored):
+    repository = history()
+    first = repository.commit("feat: add zeppelins", {"src/zeppelin.py": code(100)})
+    repository.commit(f"Revert the default speed\n\nThis reverts commit {first}.", {"src/zeppelin.py": code(98)})
+    await sync(repository)
+    assert not (await stored())[first].reverted
+
+
+async def test_a_cherry_picked_copy_counts_once(history, sync, stored, profile):
+    repository, work = history(), {"src/socket.py": code(10)}
+    base = repository.commit("Start", by=BORIS)
+    fix = repository.commit("fix: close the socket", work)
+    copy = repository.commit(f"fix: close the socket\n\n(cherry picked from commit {fix})", work, on="1.x", after=base)
+    repository.commit("Merge branch '1.x'", {}, by=BORIS, merge=copy)
+    await sync(repository)
+    ada = await profile("Ada Lindqvist")
+    assert (ada.tally.commits, ada.tally.bugs, ada.tally.lines) == (2, 1, 10)
+    assert ada.left_out == {ExclusionReason.REPEATED: (1, 10)}
+    assert (await stored())[copy].role is CommitRole.REPEAT
+
+
+async def test_marks_are_only_the_authors_own(history, sync, stored):
+    wanted = {
+        "feat(api)!: drop the old endpoint": (False, True),
+        "Rename the option\n\nBREAKING CHANGE: it is now called limit": (False, True),
+        "Rename a variable\n\nBREAKING CHANGE: none": (False, False),
+        "Escape the header\n\nFixes CVE-2026-12345": (True, False),
+        "[security] Check the length": (True, False),
+        "Merge commit from fork\n\nCheck the redirect's host": (True, False),
+        "Add a page on security, and stop breaking long lines": (False, False),
+    }
+    repository = history()
+    shas = dict(zip(wanted, repository.commits([{"message": message} for message in wanted]), strict=True))
+    await sync(repository)
+    commits = await stored()
+    changes = {message: commits[sha].change for message, sha in shas.items()}
+    assert {message: (change.security, change.breaking) for message, change in changes.items()} == wanted
+    assert changes["Merge commit from fork\n\nCheck the redirect's host"].title == "Check the redirect's host"
+
+
+async def test_only_a_folder_that_was_written_and_grew_is_a_creation(history, sync, stored):
+    repository = history()
+    steps = [
+        ("Start", {"app/main.py": code(300, "main")}),
+        ("Add billing", {"app/billing/core.py": code(300, "bill")}),
+        ("Try an idea", {"app/idea/core.py": code(300, "idea")}),
+        ("Add a library", {"vendor/zlib/core.c": code(300, "zlib")}),
+        ("Use a parser", {"app/packages/yaml/core.py": code(300, "yaml")}),
+        ("Tidy up", {"app/main.py": None, "server/main.py": code(300, "main")}),
+    ]
+    grown = ("app/billing", "vendor/zlib", "app/packages/yaml", "server")
+    steps += [
+        ("Add more", {f"{folder}/part{n}.py": code(150, f"{folder[-3:]}{n}") for folder in grown}) for n in range(2)
+    ]
+    repository.commits([{"message": message, "files": files} for message, files in steps])
+    await sync(repository)
+    created = {commit.subject: commit.change.created for commit in (await stored()).values() if commit.change.created}
+    assert created == {"Start": ("",), "Add billing": ("app/billing",)}
+
+
+@pytest.fixture
+async def with_agents(history, sync):
+    repository = history()
+    repository.commit(
+        f"feat: add paging\n\nCo-authored-by: {COPILOT}\nCo-authored-by: {BORIS}\nCo-authored-by: {ADA}", by=COPILOT
+    )
+    repository.commit("feat: add sorting", by=COPILOT)
+    repository.commit("fix: close the socket", by="Widget Team <no-reply@acme.test>")
+    repository.commit(
+        f"Bump pad to 2.0\n\nCo-authored-by: {ADA}", by="dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>"
+    )
+    await sync(repository)
+    return repository
+
+
+async def test_an_agents_work_is_its_first_human_co_authors_or_else_nobodys(with_agents, services, profile):
+    boris = await profile("Boris Okafor")
+    assert (boris.tally.features, boris.co_authored) == (1, ())
+    assert "written by a coding agent" in boris.commits[0].remarks
+    digest = await services.digests.compose(Scope(), MARCH, MEMBERS)
+    assert plain(digest.headline) == "Coding agents, unnamed authors and one person landed three commits in acme/core."
+    assert (digest.thanked, digest.totals.contributors) == (["Ada Lindqvist", "Boris Okafor"], 1)
+    assert [credit.name for credit in digest.newcomers] == ["Boris Okafor"]
+
+
+async def test_erasing_a_person_takes_their_agents_work_for_good(with_agents, services, sync, exported, history):
+    await services.privacy.erase(OPERATOR, "Boris Okafor")
+    await services.tracking.untrack(OPERATOR, "acme/core")
+    await sync(with_agents)
+    assert sorted(row.subject for row in await exported()) == [
+        "Bump pad to 2.0",
+        "feat: add sorting",
+        "fix: close the socket",
+    ]
+
+
+def test_a_month_of_agents_alone_has_a_digest_that_thanks_nobody(history, run):
+    repository = history()
+    repository.commit("feat: add sorting", by=COPILOT)
+    run("sync", repository.path, "--as", "acme/core")
+    digest = run("digest", "--period", "2026-03", "--thread").stdout
+    assert "Coding agents landed one commit" in digest
+    assert "Thank" not in digest
+    assert "Coding agents landed 1 commit" in run("ask", "what happened in acme/core in march 2026?").stdout
