@@ -25,7 +25,7 @@ from bot.services.sync.poll import upsert_github_repository
 from bot.sources.github.errors import RateLimited
 from bot.sources.github.records import Account, Contributions, RemoteCommit, RemoteRepository
 from bot.store.database import Database
-from bot.store.ingest import Staging, change_fetch_mode, load_stored, recount_appearances
+from bot.store.ingest import PendingEdits, Staging, change_fetch_mode, load_stored, recount_appearances
 from bot.store.lookups import (
     add_lookup_repository,
     due_lookups,
@@ -199,7 +199,7 @@ class ApiCommitImporter:
                 await staging.add(
                     connection, batch, {path: label_file(path, extension_overrides, {}) for path in paths}
                 )
-            await publish_commits(connection, self._settings, self._repository_id, gone, {})
+            await publish_commits(connection, self._settings, self._repository_id, PendingEdits(gone))
             await record_fetch(connection, self._repository_id, self._clock())
 
 

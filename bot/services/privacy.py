@@ -19,7 +19,7 @@ from bot.services.links import identify_user, not_own_record
 from bot.services.lookups import LookupRunner
 from bot.services.people import People, regroup, strongly_linked_aliases
 from bot.services.profiles import Profiles
-from bot.services.sync.changes import rebuild_changes
+from bot.services.sync.changes import refresh_changes
 from bot.store.commits import find_commits
 from bot.store.database import Database
 from bot.store.people import load_evidence
@@ -98,9 +98,9 @@ class Privacy:
     async def _logged_change(self, viewer: Viewer, action: str, alias_id: int) -> AsyncIterator[AsyncConnection]:
         async with self._database.invalidating() as connection:
             yield connection
-            await rebuild_changes(connection)
             await regroup(connection)
             await add_audit_entry(connection, AuditEntry(self._clock(), viewer.id, action, alias_id))
+        await refresh_changes(self._database)
 
     async def log(self, viewer: Viewer, most: int | None = None) -> list[LogLine]:
         """Return the audit log, newest first."""

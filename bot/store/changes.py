@@ -1,12 +1,13 @@
 """Load all that a repository's changes are worked out from, and write what differs from the last time."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import BigInteger, Column, ColumnElement, delete, func, select, type_coerce, update
+from sqlalchemy import BigInteger, Column, ColumnElement, delete, func, select, true, type_coerce, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.changes.grouping import CommitOutcome
@@ -14,7 +15,9 @@ from bot.analysis.changes.history import HistoryCommit, PullText
 from bot.analysis.files.renames import Renames
 from bot.records import Change, Classification, ExclusionReason, FileChange, Kind, Signature
 from bot.store.database import among, insert_rows, update_rows
+from bot.store.ingest import PendingEdits
 from bot.store.privacy import CORRECTED
+from bot.store.repositories import CHANGES_STALE
 from bot.store.tables import aliases, changes, co_authors, commits, file_changes, files, pull_requests, repositories
 
 _OF_A_COMMIT = (ExclusionReason.IGNORED_BY_BLAME, ExclusionReason.SUBTREE, ExclusionReason.REPEATED)
@@ -27,59 +30,88 @@ Values = tuple[Any, ...]
 
 
 async def stale_repositories(connection: AsyncConnection) -> list[int]:
-    return list(await connection.scalars(select(repositories.c.id).where(repositories.c.changes_stale)))
+    return list(await connection.scalars(select(repositories.c.id).where(CHANGES_STALE)))
 
 
 @dataclass
 class StoredHistory:
-    """A repository's published commits, ancestors first, with what was last derived from them."""
+    """A repository's commits, ancestors first, with what was last derived from them."""
 
-    connection: AsyncConnection
     repository_id: int
     commits: list[HistoryCommit] = field(default_factory=list)
     ignored_revs: frozenset[str] = frozenset()
     is_whole: bool = False
     """Whether it goes back to a root commit. What the API gives does not."""
+    _version: int | None = None
     _outcomes: dict[int, Values] = field(default_factory=dict)
     _left_out: dict[int, str] = field(default_factory=dict)
     _file_ids: dict[str, int] = field(default_factory=dict)
     _current_files: dict[tuple[int, int], int] = field(default_factory=dict)
     _moved_to: dict[int, int] = field(default_factory=dict)
 
-    async def load(self) -> None:
-        state = select(repositories.c.published_through, repositories.c.ignored_revs).filter_by(id=self.repository_id)
-        through, ignored_revs = (await self.connection.execute(state)).one()
-        self.ignored_revs = frozenset((ignored_revs or "").split())
-        edits, pulls = await self._load_edits(), await self._load_pulls()
+    async def load(self, connection: AsyncConnection, pending: PendingEdits | None = None) -> None:
+        """Load the published commits, or given `pending`, the history as publishing will leave it."""
+        state = select(repositories.c.history_version, repositories.c.published_through, repositories.c.ignored_revs)
+        found = (await connection.execute(state.filter_by(id=self.repository_id))).first()
+        self._version, through, ignored_revs = found or (None, 0, None)
         query = select(
-            *(func.coalesce(commits.c.generation, 0), _seconds(commits.c.landed_at), _seconds(commits.c.authored_at)),
-            *(commits.c.sha, commits.c.id, commits.c.author_id, commits.c.subject, commits.c.body),
-            *(commits.c.merged_by, commits.c.merge_message, commits.c.pull_request),
+            *(func.coalesce(commits.c.generation, 0), _seconds(commits.c.landed_at), commits.c.merged_by),
+            *(commits.c.merge_message, commits.c.pull_request, commits.c.id, commits.c.sha, _SIGNER),
+            *(_seconds(commits.c.authored_at), commits.c.subject, commits.c.body),
             *(commits.c[name] for name in _OUTCOME),
-        ).where(commits.c.repository_id == self.repository_id, commits.c.id <= through)
-        rows: list[Values] = sorted(map(tuple, (await self.connection.execute(query)).all()))
-        self.is_whole = bool(rows) and rows[0][0] == 1
-        self._outcomes = {row[4]: row[-len(_OUTCOME) :] for row in rows}
-        for _, landed, authored, sha, key, author, subject, body, merge, message, number, *outcome in rows:
+        ).where(commits.c.repository_id == self.repository_id, true() if pending else commits.c.id <= through)
+        pending = pending or PendingEdits(ignored_revs=ignored_revs or "")
+        self.ignored_revs = frozenset(pending.ignored_revs.split())
+        edits, pulls = await self._load_edits(connection, pending), await self._load_pulls(connection)
+        rows = (await connection.execute(query)).all()
+        await asyncio.to_thread(self._assemble, rows, pending, edits, pulls)
+
+    def _assemble(
+        self,
+        rows: Sequence[Sequence[Any]],
+        pending: PendingEdits,
+        edits: Mapping[int, list[FileChange]],
+        pulls: Mapping[int, PullText],
+    ) -> None:
+        ordered, gone = [], set(pending.gone)
+        for generation, landed, merge, message, number, key, sha, signer, authored, subject, body, *outcome in rows:
+            if key in gone:
+                continue
+            if new := pending.relanded.get(key):
+                number = number if new.merged_by == merge else None
+                generation, landed, merge, message = (
+                    new.generation,
+                    int(new.at.timestamp()),
+                    new.merged_by,
+                    new.merge_message,
+                )
+            self._outcomes[key] = tuple(outcome)
             corrected = outcome[1] == CORRECTED
             kind, reason = outcome[:2] if corrected or not outcome[2] else outcome[2:4]
-            own = Classification(_KINDS[kind], reason)
-            facts = (key, sha, author, authored, landed, subject, body, own, sorted(edits[key]), corrected)
-            self.commits.append(HistoryCommit(*facts, merge, message, pulls.get(number)))
+            facts = (key, sha, signer, authored, landed, subject, body, Classification(_KINDS[kind], reason))
+            commit = HistoryCommit(*facts, sorted(edits[key]), corrected, merge, message, pulls.get(number))
+            ordered.append((generation, landed, authored, sha, commit))
+        ordered.sort()
+        self.commits = [commit for *_, commit in ordered]
+        self.is_whole = bool(ordered) and ordered[0][0] == 1
 
-    async def _load_edits(self) -> defaultdict[int, list[FileChange]]:
+    async def _load_edits(
+        self, connection: AsyncConnection, pending: PendingEdits
+    ) -> defaultdict[int, list[FileChange]]:
         here = files.c.repository_id == self.repository_id
         labels = {}
-        listed = select(files.c.id, files.c.path, files.c.left_out, files.c.language, files.c.moved_to).where(here)
-        for key, path, left_out, language, moved_to in await self.connection.execute(listed):
-            labels[key], self._file_ids[path] = (path, left_out, language), key
+        listed = select(files.c.id, files.c.path, files.c.language, files.c.left_out, files.c.moved_to).where(here)
+        for key, path, language, left_out, moved_to in await connection.execute(listed):
+            labels[key], self._file_ids[path] = (path, *pending.relabelled.get(path, (language, left_out))[:2]), key
             if moved_to:
                 self._moved_to[key] = moved_to
+        measured = {(each.commit_id, each.file_id): (each.added, each.deleted) for each in pending.notebooks}
         names = ("commit_id", "file_id", "added", "deleted", "left_out", "moved_from", "current_file_id")
-        rows = await self.connection.execute(select(*(file_changes.c[name] for name in names)).join(files).where(here))
+        rows = await connection.execute(select(*(file_changes.c[name] for name in names)).join(files).where(here))
         edits = defaultdict(list)
         for commit_id, file_id, added, deleted, reason, moved_from, current in rows.all():
-            path, left_out, language = labels[file_id]
+            path, language, left_out = labels[file_id]
+            added, deleted = measured.get((commit_id, file_id), (added, deleted))
             if reason in _OF_A_COMMIT:
                 self._left_out[commit_id] = reason
             elif reason:
@@ -89,30 +121,37 @@ class StoredHistory:
             edits[commit_id].append(FileChange(path, added, deleted, left_out, language, moved_from))
         return edits
 
-    async def _load_pulls(self) -> dict[int, PullText]:
+    async def _load_pulls(self, connection: AsyncConnection) -> dict[int, PullText]:
         text = (pull_requests.c[name] for name in ("number", "title", "body", "labels"))
         query = select(*text, _seconds(pull_requests.c.merged_at)).filter_by(repository_id=self.repository_id)
-        return {row.number: PullText._make(row) for row in await self.connection.execute(query)}
+        return {row.number: PullText._make(row) for row in await connection.execute(query)}
 
-    async def save_changes(self, found: Mapping[HistoryCommit, Change]) -> None:
+    async def is_unchanged(self, connection: AsyncConnection) -> bool:
+        """Whether nothing that it was loaded from has been written since."""
+        version = await connection.scalar(select(repositories.c.history_version).filter_by(id=self.repository_id))
+        return version is not None and version == self._version
+
+    async def save_changes(self, connection: AsyncConnection, found: Mapping[HistoryCommit, Change]) -> None:
         query = select(changes).join(commits).where(commits.c.repository_id == self.repository_id)
-        stored = set(map(tuple, await self.connection.execute(query)))
+        stored = set(map(tuple, await connection.execute(query)))
         wanted = {_change_values(main, change) for main, change in found.items()}
-        outdated = among(self.connection, changes.c.commit_id, (row[0] for row in stored - wanted))
-        await self.connection.execute(delete(changes).where(outdated))
-        await insert_rows(self.connection, changes, sorted(wanted - stored))
-        await self.connection.execute(update(repositories).filter_by(id=self.repository_id).values(changes_stale=False))
+        outdated = among(connection, changes.c.commit_id, (row[0] for row in stored - wanted))
+        await connection.execute(delete(changes).where(outdated))
+        await insert_rows(connection, changes, sorted(wanted - stored))
+        await connection.execute(
+            update(repositories).filter_by(id=self.repository_id).values(changes_version=repositories.c.history_version)
+        )
 
-    async def save_outcomes(self, outcomes: Mapping[HistoryCommit, CommitOutcome]) -> None:
+    async def save_outcomes(self, connection: AsyncConnection, outcomes: Mapping[HistoryCommit, CommitOutcome]) -> None:
         wanted = ((commit.id, _outcome_values(commit, outcome)) for commit, outcome in outcomes.items())
         rows = sorted((key, *values) for key, values in wanted if values != self._outcomes[key])
-        await update_rows(self.connection, commits, _OUTCOME, rows)
+        await update_rows(connection, commits, _OUTCOME, rows)
         for commit, outcome in outcomes.items():
             if outcome.left_out != (was := self._left_out.get(commit.id)):
                 edits = update(file_changes).filter_by(commit_id=commit.id, left_out=was)
-                await self.connection.execute(edits.values(left_out=outcome.left_out))
+                await connection.execute(edits.values(left_out=outcome.left_out))
 
-    async def save_renames(self, renames: Renames) -> None:
+    async def save_renames(self, connection: AsyncConnection, renames: Renames) -> None:
         ids = self._file_ids
         current = {
             (commit.id, ids[path]): ids[latest]
@@ -120,9 +159,9 @@ class StoredHistory:
             for path, latest in moved.items()
         }
         rows = [(*key, file_id) for key, file_id in _differences(self._current_files, current)]
-        await update_rows(self.connection, file_changes, ["current_file_id"], rows)
+        await update_rows(connection, file_changes, ["current_file_id"], rows)
         moved_to = {ids[path]: ids[latest] for path, latest in renames.moved_away.items() if path in ids}
-        await update_rows(self.connection, files, ["moved_to"], _differences(self._moved_to, moved_to))
+        await update_rows(connection, files, ["moved_to"], _differences(self._moved_to, moved_to))
 
 
 def _seconds(column: Column[datetime]) -> ColumnElement[int]:

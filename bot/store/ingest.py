@@ -1,6 +1,7 @@
 """Write a sync's commits: stage them in short transactions, then publish them in one."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ from bot.records import Classification, CommitRole, FetchMode, FileChange, FileL
 from bot.store.commits import BROUGHT_BY, load_file_changes
 from bot.store.database import among, bump_revision, in_chunks, insert_rows
 from bot.store.privacy import apply_corrections
-from bot.store.repositories import mark_changes_stale, mark_named, mark_tracked
+from bot.store.repositories import CHANGES_STALE, mark_changes_stale, mark_named, mark_tracked
 from bot.store.tables import (
     accounts,
     aliases,
@@ -75,6 +76,17 @@ class NotebookEdit(NamedTuple):
     output_lines: int | None
 
 
+@dataclass(frozen=True, slots=True)
+class PendingEdits:
+    """What publishing will change in stored rows, beside making the staged commits count."""
+
+    gone: Collection[int] = ()
+    relanded: Mapping[int, Landing] = field(default_factory=dict)
+    relabelled: Mapping[str, FileLabel] = field(default_factory=dict)
+    notebooks: Sequence[NotebookEdit] = ()
+    ignored_revs: str = ""
+
+
 class ClassifierInput(NamedTuple):
     """All that a commit's kind is judged by."""
 
@@ -91,7 +103,7 @@ async def load_checkpoint(connection: AsyncConnection, repository_id: int) -> Ch
     unpublished = select(commits.c.id).where(
         commits.c.repository_id == repository_id, commits.c.id > repositories.c.published_through
     )
-    columns = (*(repositories.c[name] for name in Checkpoint._fields[:-1]), unpublished.exists())
+    columns = (*(repositories.c[name] for name in Checkpoint._fields[:-2]), CHANGES_STALE, unpublished.exists())
     return Checkpoint(*(await connection.execute(select(*columns).where(repositories.c.id == repository_id))).one())
 
 
@@ -103,7 +115,6 @@ class HistoryState(NamedTuple):
     refs_hash: str
     file_rules: str | None = None
     mailmap: str = ""
-    ignored_revs: str = ""
     busier_branch: str | None = None
     busier_commits: int | None = None
 
@@ -146,7 +157,7 @@ async def load_unmeasured_notebooks(connection: AsyncConnection, repository_id: 
     return [NotebookEdit(*row) for row in rows]
 
 
-async def save_notebooks(connection: AsyncConnection, edits: Sequence[NotebookEdit]) -> None:
+async def _save_notebooks(connection: AsyncConnection, edits: Sequence[NotebookEdit]) -> None:
     names = ("commit", "file", "added", "deleted", "output_lines")
     if rows := [dict(zip(names, (*edit[:2], *edit[-3:]), strict=True)) for edit in edits]:
         matching = update(file_changes).filter_by(commit_id=bindparam("commit"), file_id=bindparam("file"))
@@ -174,27 +185,28 @@ async def save_classifications(connection: AsyncConnection, classifications: Map
         await mark_changes_stale(connection, select(commits.c.repository_id).where(commits.c.id.in_(classifications)))
 
 
-async def save_labels(connection: AsyncConnection, repository_id: int, labels: Mapping[str, FileLabel]) -> None:
+async def _save_labels(connection: AsyncConnection, repository_id: int, labels: Mapping[str, FileLabel]) -> None:
     if rows := [{"file": path, **label._asdict()} for path, label in labels.items()]:
         matching = update(files).where(files.c.repository_id == repository_id, files.c.path == bindparam("file"))
         await connection.execute(matching, rows)
 
 
-async def publish(
-    connection: AsyncConnection, repository_id: int, gone: Collection[int], relanded: Mapping[int, Landing]
-) -> int:
+async def publish(connection: AsyncConnection, repository_id: int, edits: PendingEdits) -> int:
     """Make the staged commits count and drop those that history lost. Returns the new number of commits."""
-    for chunk in in_chunks(list(gone)):
+    await _save_labels(connection, repository_id, edits.relabelled)
+    await _save_notebooks(connection, edits.notebooks)
+    for chunk in in_chunks(list(edits.gone)):
         await connection.execute(delete(commits).where(commits.c.id.in_(chunk)))
     names = ["commit", "merge", *(column.name for column in _LANDING)]
-    if rows := [dict(zip(names, (key, each.merged_by, *each), strict=True)) for key, each in relanded.items()]:
+    if rows := [dict(zip(names, (key, each.merged_by, *each), strict=True)) for key, each in edits.relanded.items()]:
         # A commit that another merge brought has to be linked to its pull request again.
         linked = case((commits.c.merged_by.is_not_distinct_from(bindparam("merge")), commits.c.pull_request))
         await connection.execute(update(commits).filter_by(id=bindparam("commit")).values(pull_request=linked), rows)
     totals = select(func.count(), func.max(commits.c.id)).where(commits.c.repository_id == repository_id)
     count, last_id = (await connection.execute(totals)).one()
-    watermark = {"commits": count, "published_through": last_id or 0, "changes_stale": True}
+    watermark = {"commits": count, "published_through": last_id or 0, "ignored_revs": edits.ignored_revs}
     await connection.execute(update(repositories).filter_by(id=repository_id).values(watermark))
+    await mark_changes_stale(connection, [repository_id])
     await recount_appearances(connection, repository_id)
     await apply_corrections(connection)
     return count
@@ -213,7 +225,7 @@ async def change_fetch_mode(connection: AsyncConnection, repository: Repository,
     """Set how a repository is read. Commits from the API are less exact than git's, so they make way for them."""
     if repository.fetch_mode == FetchMode.API and fetch_mode is FetchMode.GIT:
         await connection.execute(delete(commits).where(commits.c.repository_id == repository.id))
-        await publish(connection, repository.id, [], {})
+        await publish(connection, repository.id, PendingEdits())
         await connection.execute(update(repositories).filter_by(id=repository.id).values(fetched_at=None))
     await connection.execute(update(repositories).filter_by(id=repository.id).values(fetch_mode=fetch_mode))
 

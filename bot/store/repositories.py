@@ -1,5 +1,6 @@
 """Repositories, their sync state, and the patterns that track them."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime
 
@@ -14,6 +15,7 @@ from bot.store.tables import exclusions, repositories, tracked_patterns
 from bot.store.visibility import visible
 
 GONE_FROM_GITHUB = "GitHub no longer shows this repository; restore the token's access, or untrack it."
+CHANGES_STALE = repositories.c.history_version > repositories.c.changes_version
 _GITHUB_DETAILS = ("name", "source", "web_url", "public", "github_id", "github_node", "upstream", "archived", "gone")
 _SELECT = select(*(repositories.c[field.name] for field in fields(Repository))).order_by(repositories.c.id)
 
@@ -94,10 +96,9 @@ async def follow_branch(connection: AsyncConnection, repository_id: int, branch:
     await connection.execute(_update(repository_id).values(followed_branch=branch))
 
 
-async def mark_changes_stale(connection: AsyncConnection, repository_ids: Select[int]) -> None:
-    await connection.execute(
-        update(repositories).where(repositories.c.id.in_(repository_ids)).values(changes_stale=True)
-    )
+async def mark_changes_stale(connection: AsyncConnection, repository_ids: Select[int] | Sequence[int]) -> None:
+    stale = update(repositories).where(repositories.c.id.in_(repository_ids))
+    await connection.execute(stale.values(history_version=repositories.c.history_version + 1))
 
 
 async def record_push(connection: AsyncConnection, repository_id: int, pushed_at: str | None) -> None:

@@ -271,7 +271,9 @@ repositories = Table(
     Column("history_rules", Text),  # a hash of the rules and settings by which history was last read
     Column("refs_hash", Text),  # and of the tags and other branches that there were then
     Column("ignored_revs", Text),  # the hashes in .git-blame-ignore-revs
-    Column("changes_stale", Boolean, nullable=False, server_default=false()),
+    # Raised by each write that changes are derived from. They are stale while it is above the second.
+    Column("history_version", Integer, nullable=False, server_default="0"),
+    Column("changes_version", Integer, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
 

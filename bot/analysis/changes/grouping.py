@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from bot.analysis.changes.creations import find_creations
@@ -104,11 +105,9 @@ def _describe(
     title = request_title(group[-1])
     kind = stated_kind(title) if title else None
 
-    def importance(commit: HistoryCommit) -> tuple[bool, bool, bool, int]:
-        stands = commit not in reverted and commit.sha not in ignored_revs
-        return stands, not _is_a_correction(commit), commit.classification.kind is kind, commit.lines
-
-    main = max(group, key=importance) if len(group) > 1 else group[0]
+    standing = [each for each in group if each not in reverted and each.sha not in ignored_revs] or group
+    ranked = sorted(standing, key=lambda each: (each.classification.kind is not kind, -each.lines))
+    main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
     subject = parse_subject(title) if title else main.parsed
     return main, Change(
         sha=main.sha,
@@ -145,14 +144,10 @@ def _roles(
 
 def _follows_up(commit: HistoryCommit, change_kind: Kind, touched: set[str]) -> bool:
     """Whether a commit only corrects its change: by its wording, or as a fix to files that the change has touched."""
-    if _CLOSES_AN_ISSUE.search(f"{commit.subject}\n{commit.body}"):
-        return False
-    if _is_a_correction(commit):
-        return True
-    fixes = commit.classification.kind is Kind.REVERT or (
-        commit.classification.kind is Kind.BUG and change_kind is not Kind.BUG
-    )
-    return fixes and not touched.isdisjoint(commit.paths)
+    kind = commit.classification.kind
+    fixes = kind is Kind.REVERT or (kind is Kind.BUG and change_kind is not Kind.BUG)
+    corrects = (fixes and not touched.isdisjoint(commit.paths)) or _is_a_correction(commit)
+    return corrects and not _CLOSES_AN_ISSUE.search(f"{commit.subject}\n{commit.body}")
 
 
 def _is_a_correction(commit: HistoryCommit) -> bool:

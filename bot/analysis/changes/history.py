@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.analysis.messages import Subject, parse_subject, split_message, without_stock_subject
+from bot.analysis.messages import Subject, parse_subject, without_stock_subject
 from bot.records import Classification, FileChange
 
 
@@ -24,7 +24,7 @@ class HistoryCommit:
 
     id: int
     sha: str
-    author: int
+    signer: int
     authored_at: int
     landed_at: int
     subject: str
@@ -38,18 +38,14 @@ class HistoryCommit:
     pull: PullText | None = None
     parsed: Subject = field(init=False)
     lines: int = field(init=False)
+    pull_request: int | None = field(init=False)
 
     def __post_init__(self) -> None:
         self.parsed = parse_subject(without_stock_subject(self.subject, self.body))
         self.lines = sum([file.lines for file in self.files])
+        merged = self.merge_message and parse_subject(self.merge_message.partition("\n")[0]).pull_request
+        self.pull_request = self.pull.number if self.pull else merged or self.parsed.pull_request
 
     @property
     def paths(self) -> set[str]:
         return {file.path for file in self.files}
-
-    @property
-    def pull_request(self) -> int | None:
-        if self.pull:
-            return self.pull.number
-        merged = self.merge_message and parse_subject(split_message(self.merge_message)[0]).pull_request
-        return merged or self.parsed.pull_request

@@ -33,10 +33,11 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
     earlier: defaultdict[str, list[HistoryCommit]] = defaultdict(list)
     undid: dict[HistoryCommit, list[HistoryCommit]] = {}
     undone: defaultdict[str, list[HistoryCommit]] = defaultdict(list)
+    undone_paths: set[str] = set()
     for commit in commits if wanted else ():
         targets = _targets(commit, causes[commit], earlier)
         restored = [each for target in targets for each in undid.get(target, ())]
-        if not targets and undone:
+        if not targets and not undone_paths.isdisjoint(commit.paths):
             restored = _landed_again(commit, undone, found.reverted)
         if restored:
             found.relands[commit] = restored
@@ -45,6 +46,7 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
             undid[commit] = [each for target in targets for each in found.relands.get(target, [target])]
             found.reverted.update(targets, undid[commit])
             for each in undid[commit]:
+                undone_paths |= each.paths
                 for key in (*_keys(each), _plain_statement(each)):
                     undone[key].append(each)
         for key in wanted.intersection(_keys(commit)):
@@ -59,8 +61,8 @@ def _reverted_causes(commit: HistoryCommit) -> list[Cause]:
 
 def _keys(commit: HistoryCommit) -> list[str]:
     """List what a later message may call a commit: by its hash, its merge's, its subject or its pull request."""
-    hashes = (sha[:MIN_HASH_LENGTH] for sha in (commit.sha, commit.merged_by) if sha)
-    return [*hashes, subject_key(commit.subject), *([f"#{number}"] if (number := commit.pull_request) else [])]
+    own, merge = commit.sha[:MIN_HASH_LENGTH], (commit.merged_by or commit.sha)[:MIN_HASH_LENGTH]
+    return [own, merge, subject_key(commit.subject), f"#{commit.pull_request}"]
 
 
 def _targets(
@@ -108,7 +110,7 @@ def find_copies(
         if marked and (original := by_sha.get(marked[1])) and commit.lines <= 2 * original.lines:
             copies[commit] = original
         elif commit.files:
-            alike[commit.author, commit.authored_at, commit.parsed.statement].append(commit)
+            alike[commit.signer, commit.authored_at, commit.parsed.statement].append(commit)
     for group in (group for group in alike.values() if len(group) > 1):
         originals: dict[frozenset[tuple[str, int, int]], HistoryCommit] = {}
         for commit in sorted(group, key=lambda each: each.landed_at):

@@ -7,7 +7,7 @@ from typing import NoReturn
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Repository
-from bot.services.sync.changes import publish_commits
+from bot.services.sync.changes import derive, publish_commits
 from bot.services.sync.importer import CommitImporter, ImportResult, Progress, Step, is_current, no_progress
 from bot.services.sync.mirrors import Mirrors
 from bot.sources.git.clone import Tip, open_local
@@ -117,7 +117,10 @@ class CommitSync:
             return clone.tip, await reader.read(clone, checkpoint._replace(interrupted_since=True))
 
     async def _finish(self, before: Repository, after: Repository, imported: ImportResult | None) -> SyncResult:
-        moved = after.source != before.source
+        moved, derived = after.source != before.source, None
+        if imported:
+            async with self._database.reading() as connection:
+                derived = await derive(connection, after.id, imported.edits)
         async with self._database.invalidating() if imported or moved else self._database.writing() as connection:
             if await find_repository(connection, after.id) is None:
                 raise NotTracked(UNTRACKED_MEANWHILE)
@@ -127,13 +130,12 @@ class CommitSync:
             if imported is None:
                 return SyncResult(after)
             await ingest.save_state(connection, after.id, imported.state)
-            await ingest.save_labels(connection, after.id, imported.relabelled)
-            await ingest.save_notebooks(connection, imported.notebooks)
             await save_releases(connection, after.id, imported.releases)
             if set((await load_erased(connection)).hashes) != set(imported.erased.hashes):
                 await erase_again(connection)
-            count = await publish_commits(connection, self._settings, after.id, imported.gone, imported.relanded)
+                derived = None
+            count = await publish_commits(connection, self._settings, after.id, imported.edits, derived)
         after = replace(after, busier_branch=imported.state.busier_branch, busier_commits=imported.state.busier_commits)
-        removed = min(len(imported.gone), before.commits) if after.head != before.head else 0
+        removed = min(len(imported.edits.gone), before.commits) if after.head != before.head else 0
         added = count - before.commits + removed
         return SyncResult(replace(after, commits=count), added, removed, imported.missing_files, imported.oversized)

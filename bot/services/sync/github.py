@@ -16,7 +16,7 @@ from bot.clock import Clock, Sleep
 from bot.errors import CommitcardError
 from bot.records import Alias, KnownAccount, Signature
 from bot.services.people import regroup
-from bot.services.sync.changes import rebuild_changes
+from bot.services.sync.changes import refresh_changes
 from bot.services.sync.classify import MAX_BODY_LENGTH, reclassify
 from bot.services.sync.importer import Progress, Step
 from bot.sources.github.errors import GitHubError, Unavailable
@@ -194,9 +194,7 @@ class PullRequestSync:
         async with self._database.reading() as connection:
             numbers = await unlinked_commits(connection, repository_id)
         await reclassify(self._database, list(numbers), pull_requests=numbers)
-        if numbers:
-            async with self._database.invalidating() as connection:
-                await rebuild_changes(connection)
+        await refresh_changes(self._database)
 
     async def _read_pages(self, repository_id: int, remote: RemoteRepository, progress: Progress) -> None:
         async with self._database.reading() as connection:

@@ -23,7 +23,8 @@ from bot.sources.git.clone import Clone, Tip
 from bot.sources.git.log import GitReader, open_reader
 from bot.store import ingest
 from bot.store.database import Database
-from bot.store.ingest import Checkpoint, HistoryState, NotebookEdit, Staging
+from bot.store.ingest import Checkpoint, HistoryState, PendingEdits, Staging
+from bot.store.privacy import apply_corrections
 from config.settings import Settings
 
 # Raise it with any change to landings, releases, changes or renames, so that stored histories are read again.
@@ -62,10 +63,7 @@ class ImportResult:
     """What remains to be written, in one transaction, for the staged commits to count."""
 
     state: HistoryState
-    gone: list[int]
-    relanded: Mapping[int, Landing] = field(default_factory=dict)
-    relabelled: Mapping[str, FileLabel] = field(default_factory=dict)
-    notebooks: Sequence[NotebookEdit] = ()
+    edits: PendingEdits
     releases: Sequence[Release] = ()
     missing_files: int = 0
     oversized: int = 0
@@ -105,7 +103,7 @@ class CommitImporter:
         async with self._database.reading() as connection:
             stored = await ingest.load_stored(connection, self._repository.id)
         if clone.tip.head is None:
-            return ImportResult(state, gone=[commit.id for commit in stored.values()])
+            return ImportResult(state, PendingEdits([commit.id for commit in stored.values()]))
         last_head = None if checkpoint.interrupted_since else checkpoint.head
         async with open_reader(clone.objects, clone.tip.head) as reader:
             shape, labeller = await asyncio.gather(
@@ -124,22 +122,18 @@ class CommitImporter:
             state = state._replace(
                 file_rules=labeller.fingerprint,
                 mailmap=self._erased.redact(await reader.file(".mailmap")),
-                ignored_revs=" ".join(_LISTED_HASH.findall((await reader.file(".git-blame-ignore-revs")).lower())),
                 busier_branch=shape.busier[0] if shape.busier else None,
                 busier_commits=shape.busier[1] if shape.busier else None,
             )
             suspect = None if changed is None else {*changed, *touched}
-            return ImportResult(
-                state=state,
+            edits = PendingEdits(
                 gone=gone,
                 relanded={key: landed[sha] for sha, (key, was) in stored.items() if landed.get(sha, was) != was},
                 relabelled=await self._relabel(labeller, clone.tip.head, landed, suspect),
                 notebooks=await measure_notebooks(reader, [edit for edit in notebooks if edit.sha in landed]),
-                releases=shape.releases,
-                missing_files=reader.missing_files,
-                oversized=self._oversized,
-                erased=self._erased,
+                ignored_revs=" ".join(_LISTED_HASH.findall((await reader.file(".git-blame-ignore-revs")).lower())),
             )
+            return ImportResult(state, edits, shape.releases, reader.missing_files, self._oversized, self._erased)
 
     async def _shape(self, reader: GitReader, tip: Tip, last_head: str | None) -> _Shape:
         tags, branches = await reader.peel(tip.tags), await reader.peel(tip.other_branches)
@@ -173,6 +167,8 @@ class CommitImporter:
                 done += len(raw)
                 self._oversized += sum(map(is_oversized, raw))
                 self._progress(Step("Reading", done, len(landed)))
+        async with self._database.writing() as connection:
+            await apply_corrections(connection)
         return touched
 
     async def _relabel(

@@ -6,6 +6,7 @@ from bot.access import MEMBERS, OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.records import CommitRole, ExclusionReason, Kind
+from bot.services.sync.changes import derive
 from bot.store.commits import load_commits
 from bot.writing.prose import plain
 from tests.fakes.history import ADA, BORIS, code
@@ -208,3 +209,20 @@ def test_a_month_of_agents_alone_has_a_digest_that_thanks_nobody(history, run):
     assert "Coding agents landed one commit" in digest
     assert "Thank" not in digest
     assert "Coding agents landed 1 commit" in run("ask", "what happened in acme/core in march 2026?").stdout
+
+
+async def test_a_correction_made_while_changes_are_worked_out_is_kept(history, sync, stored, services, monkeypatch):
+    repository = history()
+    work = repository.commit("feat: add paging")
+    await sync(repository)
+    repository.commit(f"Revert paging\n\nThis reverts commit {work}.", {})
+
+    async def derive_then_correct(*arguments):
+        derived = await derive(*arguments)
+        await services.privacy.set_kind(OPERATOR, work, Kind.DOCS)
+        return derived
+
+    monkeypatch.setattr("bot.services.sync.commits.derive", derive_then_correct)
+    await sync(repository)
+    commit = (await stored())[work]
+    assert (commit.kind, commit.change.kind, commit.reverted) == (Kind.DOCS, Kind.DOCS, True)

@@ -60,4 +60,5 @@ def upgrade() -> None:
     op.add_column("repositories", sa.Column("history_rules", sa.Text(), nullable=True))
     op.add_column("repositories", sa.Column("refs_hash", sa.Text(), nullable=True))
     op.add_column("repositories", sa.Column("ignored_revs", sa.Text(), nullable=True))
-    op.add_column("repositories", sa.Column("changes_stale", sa.Boolean(), server_default=sa.false(), nullable=False))
+    op.add_column("repositories", sa.Column("history_version", sa.Integer(), server_default="0", nullable=False))
+    op.add_column("repositories", sa.Column("changes_version", sa.Integer(), server_default="0", nullable=False))
