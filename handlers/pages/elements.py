@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from bot.analysis.statistics import Tally
@@ -98,9 +99,14 @@ class Chart:
         return "".join("▁▂▃▄▅▆▇█"[-(-total * 8 // highest) - 1] if total else "·" for total in self.totals)
 
 
-class Button(NamedTuple):
+@dataclass(frozen=True)
+class Button:
     label: str
     command: Command
+
+    @cached_property
+    def value(self) -> str:
+        return self.command.encode()
 
 
 class Menu(NamedTuple):

@@ -79,7 +79,7 @@ def why_page(
     buttons.append(Button("Back to the card", ShowProfile(here.person, here.period)))
     options = [Button(each.label, replace(here, topic=key)) for key, each in topics.items()][:_MAX_TOPICS]
     # A long range of tags can make a command longer than Slack takes in a menu.
-    options = [option for option in options if len(option.command.encode()) <= _MAX_OPTION_VALUE]
+    options = [option for option in options if len(option.value) <= _MAX_OPTION_VALUE]
     menu = [Controls([], Menu("Commits behind…", options))] if options and number else []
     body = paged(elements, number, lambda page: replace(here, page=page), buttons, reserved=_OPTION_SIZE * len(options))
     title = f"{title_of(profile)} · Why these numbers"

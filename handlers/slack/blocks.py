@@ -7,6 +7,7 @@ escaped and marked verbatim.
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from bot.writing.prose import Prose, Span, prose, shortened
@@ -155,17 +156,17 @@ def _select(placeholder: str, options: Sequence[Button]) -> Block:
 
 
 def _choice(button: Button) -> Block:
-    return {"text": _plain_text(button.label, 75), "value": button.command.encode()}
+    return {"text": _plain_text(button.label, 75), "value": button.value}
 
 
 def fit_message(page: Page, *, charts: bool = True, size: int = MESSAGE_SIZE) -> list[Block]:
     """Render a page within `size`. Lists are abridged first, then pictures go, then the longest texts."""
     elements = list(page.elements)
-    blocks = _render(elements, charts=charts)
+    rendered = [list(_blocks(element, charts=charts)) for element in elements]
     for at in reversed(range(len(elements))):
-        if (briefer := abridged(elements[at])) is not elements[at] and len(json.dumps(blocks)) > size:
-            elements[at] = briefer
-            blocks = _render(elements, charts=charts)
+        if (briefer := abridged(elements[at])) is not elements[at] and len(json.dumps([*chain(*rendered)])) > size:
+            elements[at], rendered[at] = briefer, list(_blocks(briefer, charts=charts))
+    blocks = [*chain(*rendered)]
     while len(json.dumps(blocks)) > size or len(blocks) > _MAX_BLOCKS:
         if not charts and not _shrink(elements):
             break
