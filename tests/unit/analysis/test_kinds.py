@@ -223,3 +223,7 @@ def test_any_commit_gets_a_kind_and_a_reason(message: str, paths: list[str], lab
 )
 def test_prefixes_routine_work_and_other_languages(subject, paths, kind):
     assert classify(subject, paths).kind is kind
+
+
+def test_authorization_is_not_taken_for_a_list_of_authors():
+    assert classify("Add access control for authorized headers", ["src/app.py"]).kind is Kind.FEATURE
