@@ -7,8 +7,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from benchmarks.speed.history import PEOPLE, PROLIFIC
 from benchmarks.speed.running import store_in
-from bot.store.ingest import publish
-from bot.store.tables import aliases, causes, co_authors, commits, file_changes, files, repositories
+from bot.store.ingest import PendingEdits, publish
+from bot.store.tables import aliases, causes, changes, co_authors, commits, file_changes, files, repositories
 
 
 async def multiply(data_dir: Path, times: int) -> None:
@@ -26,10 +26,10 @@ async def multiply(data_dir: Path, times: int) -> None:
             sha = literal(f"{copy:02x}").concat(func.substr(commits.c.sha, 1, 38))
             renewed = {"id": commits.c.id + shift, "repository_id": home, "sha": sha, "author_id": author}
             await _copy(connection, commits, commits.c.id <= size, **renewed)
-            for table in (file_changes, co_authors, causes):
+            for table in (file_changes, co_authors, causes, changes):
                 shifted = {column.name: column + shift for column in table.c if column.name in ("commit_id", "file_id")}
                 await _copy(connection, table, table.c.commit_id <= size, **shifted)
-            await publish(connection, 1 + copy, [], {})
+            await publish(connection, 1 + copy, PendingEdits())
 
 
 async def _alias_ids(connection: AsyncConnection, addresses: list[str]) -> list[int]:
