@@ -29,9 +29,7 @@ _STOCK_SUBJECT = re.compile(r"Merge commit from fork|Merge pull request from GHS
 # How `git merge --squash` introduces each commit.
 _SQUASH_HEADER = re.compile(r"commit [0-9a-f]{40}|(?:Author|Date|Merge):")
 _PULL_REQUEST = re.compile(r"\s?[(（]#(\d{1,9})[)）]")
-_CO_AUTHOR = re.compile(
-    r"^[ \t>*-]*co-authored[- ]by:[ \t]*([^<>\n]*?)[ \t]*<([^<>\n]*)>", re.IGNORECASE | re.MULTILINE
-)
+_CO_AUTHOR = re.compile(r"^[ \t>*-]*co-authored[- ]by:([^<>\n]*)<([^<>\n]*)>", re.IGNORECASE | re.MULTILINE)
 _TRAILER = re.compile(
     r"[\w-]+-(?:by|id|with|to|on|url):|(?:cc|fixes|closes|resolves|refs?|see)\b:? *[#<h]", re.IGNORECASE
 )
@@ -83,7 +81,9 @@ def parse_subject(subject: str) -> Subject:
             brackets += _split_tags(match[1] or match[2] or "")
         elif match := _LOOSE_PREFIX.match(rest):
             prefixes.append(match[1])
-        elif len(prefixes) < 3 and (match := _PREFIX.match(rest)) and _is_tag(match[1]):
+        elif (
+            len(prefixes) < 3 and (":" in rest or "：" in rest) and (match := _PREFIX.match(rest)) and _is_tag(match[1])
+        ):
             prefixes += _split_tags(match[1])
             scopes += _split_tags(match[2] or "")
         else:
@@ -127,6 +127,7 @@ def co_authors(message: str, author: Signature) -> list[Signature]:
 
     Every line is scanned, since squashing leaves trailers where git's own parser does not look.
     """
-    lines = "\n".join(line for line in message.splitlines() if "<" in line)
-    named = (Signature(name.strip('"'), email.strip()) for name, email in _CO_AUTHOR.findall(lines))
+    if not (lines := "\n".join(line for line in message.splitlines() if "<" in line)):
+        return []
+    named = (Signature(name.strip().strip('"'), email.strip()) for name, email in _CO_AUTHOR.findall(lines))
     return list(dict.fromkeys(other for other in named if any(other) and fold(other.name) != fold(author.name)))

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import BigInteger, Column, ColumnElement, delete, func, select, true, type_coerce, update
+from sqlalchemy import BigInteger, Column, ColumnElement, Row, delete, func, select, true, type_coerce, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.analysis import messages
 from bot.analysis.changes.grouping import CommitOutcome
 from bot.analysis.changes.history import HistoryCommit, PullText
 from bot.analysis.files.renames import Renames
@@ -223,11 +224,14 @@ async def load_co_authored(
     query = query.select_from(commits.join(co_authors).join(aliases, aliases.c.id == co_authors.c.alias_id))
     rows = await connection.execute(query.where(commits.c.repository_id == repository_id, _SIGNER.in_(signer_ids)))
     found: dict[int, SignedCommit] = {}
-    for key, signer, author, _, name, email, alias in sorted(
-        rows, key=lambda row: (row.body.find(row.email), *row[4:])
-    ):
+    for key, signer, author, _, name, email, alias in sorted(rows, key=_place_in_message):
         found.setdefault(key, SignedCommit(key, signer, author, {})).co_authors[Signature(name, email)] = alias
     return list(found.values())
+
+
+def _place_in_message(row: Row[*tuple[Any, ...]]) -> tuple[int, Signature]:
+    named, who = messages.co_authors(row.body, Signature("", "")), Signature(row.name, row.email)
+    return named.index(who) if who in named else len(named), who
 
 
 async def save_authors(connection: AsyncConnection, authors: Sequence[tuple[SignedCommit, int]]) -> None:

@@ -26,7 +26,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.analysis.landing import Landing
 from bot.records import Classification, CommitRole, FetchMode, FileChange, FileLabel, Repository, Signature
 from bot.store.commits import BROUGHT_BY, load_file_changes
-from bot.store.database import among, bump_revision, in_chunks, insert_rows
+from bot.store.database import among, bump_revision, in_chunks, insert_rows, update_rows
 from bot.store.privacy import apply_corrections
 from bot.store.repositories import CHANGES_STALE, mark_changes_stale, mark_named, mark_tracked
 from bot.store.tables import (
@@ -241,6 +241,8 @@ class NewCommit(NamedTuple):
     classification: Classification
     changes: Sequence[FileChange]
     causes: Sequence[str]
+    credited: Signature | None = None
+    """The co-author whose work it is, where a coding agent signed it."""
 
 
 class Staging:
@@ -263,6 +265,12 @@ class Staging:
         ids = await self._add_commits(connection, batch)
         credit = [(ids[commit.sha], self._alias_ids[who]) for commit in batch for who in commit.co_authors]
         await insert_rows(connection, co_authors, credit)
+        by_agents = [
+            (ids[commit.sha], self._alias_ids[commit.credited], self._alias_ids[commit.author])
+            for commit in batch
+            if commit.credited
+        ]
+        await update_rows(connection, commits, ["author_id", "agent_id"], by_agents)
         named = [(ids[commit.sha], key) for commit in batch for key in commit.causes]
         await insert_rows(connection, causes, named)
         changed = [

@@ -147,6 +147,9 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     await forget_answers(connection, alias_ids=ids)
     theirs = select(commits.c.sha).where(commits.c.author_id.in_(ids))
     await connection.execute(delete(corrections).where(corrections.c.sha.in_(theirs)))
+    # The title and text of a merge that brought their work may be theirs too.
+    merges = select(commits.c.merged_by).where(commits.c.author_id.in_(ids))
+    await connection.execute(update(commits).where(commits.c.merged_by.in_(merges)).values(merge_message=None))
     # Others' reviews of their pull requests are the others' work, so an empty row stays to hold them.
     blank: dict[str, object] = {"author_id": None, "title": "", "body": "", "labels": []}
     await connection.execute(update(pull_requests).where(pull_requests.c.author_id.in_(ids)).values(blank))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from posixpath import commonpath
@@ -31,28 +31,38 @@ class _Folder:
     later_changes: int = 0
     lines: int = 0
     moved_in: bool = False
+    has_gap: bool = False
+    """Whether it holds a file that no stored commit added, as after an erasure. Its start is then unknown."""
     first_folders: set[str] = field(default_factory=set)
     """Where that change wrote code, at or under this folder."""
 
 
-def find_creations(changes: Sequence[Sequence[HistoryCommit]]) -> dict[int, list[str]]:
-    """Return the paths that each change created, by its index. Changes come oldest first, led by their main commit."""
+def find_creations(changes: Sequence[Sequence[HistoryCommit]], known: Container[str]) -> dict[int, list[str]]:
+    """Return the paths that each change created, by its index. Changes come oldest first, led by their main commit.
+
+    `known` holds the paths that some commit may have added.
+    """
     folders: dict[str, _Folder] = {}
     founder = None
+    first_gap = len(changes)
     for index, commits in enumerate(changes):
         for file in (file for commit in commits for file in commit.files):
             written = _written_lines(file)
             founder = index if founder is None and written else founder
             _record(folders, index, file, written)
+            if file.deleted and (file.moved_from or file.path) not in known:
+                first_gap = min(first_gap, index)
+                for path in _folders_above(file.path):
+                    folders[path].has_gap = True
     created = defaultdict(list)
     for path, folder in sorted(folders.items()):
         parent = folders.get(path.rpartition("/")[0])
         is_outermost = parent is None or parent.first != folder.first or not _is_original(parent)
         is_real = folder.lines >= _MIN_LINES and folder.later_changes >= _MIN_LATER_CHANGES
         is_written = folder.first != founder and not _BROUGHT_IN.match(changes[folder.first][0].parsed.statement)
-        if is_outermost and is_real and is_written and _is_original(folder):
+        if is_outermost and is_real and is_written and _is_original(folder) and not folder.has_gap:
             created[folder.first].append(commonpath(folder.first_folders))
-    return {**created, founder: [""]} if founder is not None else {}
+    return {**created, founder: [""]} if founder is not None and founder < first_gap else created
 
 
 def _record(folders: dict[str, _Folder], index: int, file: FileChange, written: int) -> None:

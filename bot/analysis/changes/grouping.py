@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from typing import NamedTuple
 
 from bot.analysis.changes.creations import find_creations
 from bot.analysis.changes.history import HistoryCommit
-from bot.analysis.changes.repeats import find_copies, find_reverts
+from bot.analysis.changes.reverts_and_copies import find_copies, find_reverts
 from bot.analysis.changes.titles import label_of, marks_of, request_title
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
@@ -17,11 +17,13 @@ from bot.records import Change, Classification, CommitRole, ExclusionReason, Kin
 
 _COUNTED_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE)
 _CORRECTION = re.compile(
-    r"^(?:fixup|squash|amend)!|\b(?:review(?:er)?s?|feedback|suggestions?|(?:address\w*|pr|per) comments?"
-    r"|oops|whoops|typos?|nits?|lint\w*|flake8|pep ?8"
-    r"|forg[eo]t\w*|again|(?:previous|last|my) commit|merge conflicts?|after merg\w+)\b"
-    r"|\b(?:fix\w*|correct\w*|make) (?:\w+ ){0,2}"
-    r"(?:tests?|ci|build|syntax|indent\w*|spacing|imports?|changelog|docs?)$",
+    r"^(?:fixup|squash|amend)!|^(?:oops|whoops|forgot)\b"
+    r"|\b(?:typos?|nits?|flake8|pep ?8|(?:previous|last|my) commit|merge conflicts?|after merg\w+)\b"
+    r"|(?:^|\b(?:address\w*|appl\w+|incorporat\w+|implement\w*|respon\w+ to|per|from|after|following|based on|pr) )"
+    r"(?:(?:the|some|more|code|pr|@?\w+'s) )*(?:review(?:er)?s?|feedback|suggestions?|comments?)"
+    r"(?: (?:comments?|feedback|suggestions?|fixes|changes|from|by)\b|\W*$)"
+    r"|\b(?:fix\w*|correct\w*|make|run|try) (?:\w+ ){0,2}"
+    r"(?:tests?|ci|build|syntax|indent\w*|spacing|imports?|changelog|docs?|lint\w*(?: \w+)?|again)$",
     re.IGNORECASE,
 )
 _CLOSES_AN_ISSUE = re.compile(r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (?:issue )?(?:#|gh-)\d+", re.IGNORECASE)
@@ -54,7 +56,7 @@ def find_changes(
     """
     reverts = find_reverts(commits)
     copies = find_copies(commits, reverts.relands)
-    originals = copies | {reland: restored[0] for reland, restored in reverts.relands.items()}
+    originals = _first_originals(copies | {reland: restored[0] for reland, restored in reverts.relands.items()})
     changes: dict[HistoryCommit, Change] = {}
     outcomes: dict[HistoryCommit, CommitOutcome] = {}
     written: list[list[HistoryCommit]] = []
@@ -68,13 +70,24 @@ def find_changes(
         if not (change.reverted or outcomes[main].left_out):
             written.append([main, *(commit for commit in group if commit is not main)])
     for commit, original in originals.items():
-        while original in originals:
-            original = originals[original]
         outcomes[commit] = _repeated(commit, outcomes[original], is_copy=commit in copies)
     written.sort(key=lambda group: group[0].landed_at)
-    for index, paths in find_creations(written if is_whole else ()).items():
+    added = {file.path for commit in commits for file in commit.files if file.moved_from or not file.deleted}
+    for index, paths in find_creations(written if is_whole else (), added).items():
         changes[written[index][0]] = replace(changes[written[index][0]], created=tuple(paths))
     return changes, outcomes
+
+
+def _first_originals(repeats: Mapping[HistoryCommit, HistoryCommit]) -> dict[HistoryCommit, HistoryCommit]:
+    """Follow each copy of a copy to the first commit. Where messages point in a circle, one of them stands as first."""
+    links = dict(repeats)
+    for commit in repeats:
+        chain = [commit]
+        while (original := links.get(chain[-1])) and original not in chain:
+            chain.append(original)
+        links.pop(chain[-1], None)
+        links |= dict.fromkeys(chain[:-1], chain[-1])
+    return links
 
 
 def _groups(commits: Sequence[HistoryCommit]) -> list[list[HistoryCommit]]:

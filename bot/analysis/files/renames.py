@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from bot.records import FileChange
 
@@ -18,30 +18,38 @@ class Renames(NamedTuple):
 @dataclass(eq=False, slots=True)
 class _File:
     path: str
+    moved_at: int = 0
 
 
-def follow_renames(commits: Iterable[Sequence[FileChange]]) -> Renames:
+class Edits(Protocol):
+    """A commit's files, and when it was written and landed."""
+
+    files: Sequence[FileChange]
+    authored_at: int
+    landed_at: int
+
+
+def follow_renames(commits: Iterable[Edits]) -> Renames:
     """Follow the files of commits that come with ancestors first. A new file at an old one's path is another file."""
     at: dict[str, _File] = {}
     left: dict[str, _File] = {}
     seen: list[list[tuple[str, _File]]] = []
-    for changes in commits:
-        moves = _moves(changes)
+    for commit in commits:
+        moves = _moves(commit.files)
         # All leave before any arrives, since two files can swap names.
         moving = {new: at.pop(old) if old in at else left.get(old, _File(old)) for new, old in moves.items()}
         left |= {moves[new]: file for new, file in moving.items()}
-        for new, file in moving.items():
-            at[new], file.path = file, new
+        for new, moved in moving.items():
+            at[new], moved.path, moved.moved_at = moved, new, commit.landed_at
         sources = set(moves.values()) - moves.keys()
         seen.append([])
-        for change in changes:
+        for change in commit.files:
+            file = at.get(change.path)
             # A branch that began before a move still edits the old path.
-            is_old_name = change.path in left and change.path not in at and (change.deleted or change.path in sources)
-            file = (
-                left[change.path]
-                if is_old_name
-                else at.get(change.path) or at.setdefault(change.path, _File(change.path))
-            )
+            if file is None and (former := left.get(change.path)):
+                is_old_name = change.deleted or change.path in sources or commit.authored_at < former.moved_at
+                file = former if is_old_name else None
+            file = file or at.setdefault(change.path, _File(change.path))
             seen[-1].append((change.path, file))
     return Renames(
         [{path: file.path for path, file in files if file.path != path} for files in seen],

@@ -19,7 +19,7 @@ from bot.store.ingest import PendingEdits
 from config.settings import Settings
 
 
-class Derived(NamedTuple):
+class DerivedHistory(NamedTuple):
     """All that is worked out from a repository's whole history, so that the order of its syncs cannot matter."""
 
     history: StoredHistory
@@ -33,12 +33,14 @@ class Derived(NamedTuple):
         await self.history.save_changes(connection, self.changes)
 
 
-async def derive(connection: AsyncConnection, repository_id: int, pending: PendingEdits | None = None) -> Derived:
-    """Work out a repository's changes. It takes seconds in a long history, so call it outside a write if possible."""
+async def derive(
+    connection: AsyncConnection, repository_id: int, pending: PendingEdits | None = None
+) -> DerivedHistory:
+    """Work out a repository's changes. This can take seconds, so call it outside a write if possible."""
     history = StoredHistory(repository_id)
     await history.load(connection, pending)
     found = await asyncio.to_thread(find_changes, history.commits, history.ignored_revs, is_whole=history.is_whole)
-    return Derived(history, *found, await asyncio.to_thread(follow_renames, (each.files for each in history.commits)))
+    return DerivedHistory(history, *found, await asyncio.to_thread(follow_renames, history.commits))
 
 
 async def publish_commits(
@@ -46,7 +48,7 @@ async def publish_commits(
     settings: Settings,
     repository_id: int,
     edits: PendingEdits,
-    derived: Derived | None = None,
+    derived: DerivedHistory | None = None,
 ) -> int:
     """Make a repository's staged commits count, and return the new number of commits."""
     still_holds = derived and await derived.history.is_unchanged(connection)

@@ -33,13 +33,14 @@ def prepare_commits(
     batch: Iterable[RawCommit], landed: Mapping[str, Landing], erased: Erased, settings: Settings
 ) -> list[NewCommit]:
     """Prepare the commits that are not an erased person's, by their own hand or through a coding agent."""
-
-    def is_erased(raw: RawCommit) -> bool:
-        person = person_behind_agent(raw.author, co_authors(raw.message, raw.author), settings.ai_tools, settings.bots)
-        return erased.matches(person or raw.author)
-
-    kept = (raw for raw in batch if not (erased.hashes and is_erased(raw)))
-    return [_prepare(raw._replace(message=erased.redact(raw.message)), landed[raw.sha]) for raw in kept]
+    prepared = []
+    for raw in batch:
+        others = co_authors(raw.message, raw.author)
+        person = person_behind_agent(raw.author, others, settings.ai_tools, settings.bots) if others else None
+        if not erased.matches(person or raw.author):
+            kept = [other for other in others if not erased.matches(other)]
+            prepared.append(_prepare(raw, erased.redact(raw.message), landed[raw.sha], kept, person))
+    return prepared
 
 
 async def reclassify(
@@ -58,14 +59,16 @@ async def reclassify(
             await apply_corrections(connection)
 
 
-def _prepare(raw: RawCommit, landing: Landing) -> NewCommit:
-    subject, body = split_message(raw.message)
+def _prepare(
+    raw: RawCommit, message: str, landing: Landing, others: Sequence[Signature], credited: Signature | None
+) -> NewCommit:
+    subject, body = split_message(message)
     subject, body = subject[:MAX_SUBJECT_LENGTH], body[:MAX_BODY_LENGTH]
     changes = _within_limits(raw.changes)
     return NewCommit(
         sha=raw.sha,
         author=_clipped(raw.author),
-        co_authors=[_clipped(other) for other in co_authors(raw.message, raw.author)],
+        co_authors=[_clipped(other) for other in others],
         authored_at=raw.authored_at,
         landing=landing,
         causes=[cause.key for cause in causes_named(subject, body)],
@@ -73,6 +76,7 @@ def _prepare(raw: RawCommit, landing: Landing) -> NewCommit:
         body=body,
         classification=classify(f"{subject}\n\n{body}", sorted(change.path for change in changes)),
         changes=changes,
+        credited=credited and _clipped(credited),
     )
 
 

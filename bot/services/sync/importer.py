@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -80,6 +80,15 @@ class _Shape(NamedTuple):
     busier: tuple[str, int] | None
 
 
+def _without_erased_merges(landed: Mapping[str, Landing], stored: Container[str]) -> dict[str, Landing]:
+    """Drop the message of each merge that brought an erased person's commit, since the words may be theirs."""
+    theirs = {landing.merged_by for sha, landing in landed.items() if sha not in stored}
+    return {
+        sha: landing._replace(merge_message=None) if landing.merged_by in theirs else landing
+        for sha, landing in landed.items()
+    }
+
+
 class CommitImporter:
     def __init__(
         self,
@@ -114,6 +123,10 @@ class CommitImporter:
                 await reclassify(self._database, [commit.id for commit in stored.values()])
             new = {sha: when for sha, when in landed.items() if sha not in stored and sha not in shape.already_read}
             touched = await self._stage(reader, new)
+            if self._erased.hashes:
+                async with self._database.reading() as connection:
+                    stored = await ingest.load_stored(connection, self._repository.id)
+                landed = _without_erased_merges(landed, stored)
             gone = [commit.id for sha, commit in stored.items() if sha not in landed]
             labels_hold = checkpoint.file_rules == labeller.fingerprint and not gone
             changed = await reader.paths_changed_since(last_head) if last_head and labels_hold else None

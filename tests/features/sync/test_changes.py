@@ -226,3 +226,102 @@ async def test_a_correction_made_while_changes_are_worked_out_is_kept(history, s
     await sync(repository)
     commit = (await stored())[work]
     assert (commit.kind, commit.change.kind, commit.reverted) == (Kind.DOCS, Kind.DOCS, True)
+
+
+@pytest.mark.parametrize(
+    ("subject", "role"),
+    [
+        ("Apply suggestions from code review", "follow-up"),
+        ("Changes based on Boris's feedback", "follow-up"),
+        ("fix lint errors", "follow-up"),
+        ("Fix the feedback form losing its text", "part"),
+        ("Fix search suggestions for empty queries", "part"),
+        ("Fix the dialog opening again after it is closed", "part"),
+    ],
+)
+async def test_a_follow_up_is_known_by_its_phrase_and_not_by_one_word(history, sync, stored, subject, role):
+    repository = history()
+    shas = merge_branch(repository, "Merge branch 'csv'", [EXPORTER[0], (subject, {"src/other.py": code(3)})])
+    await sync(repository)
+    assert (await stored())[shas[1]].role == role
+
+
+async def test_a_copy_that_landed_first_keeps_its_month_when_the_original_is_merged(history, sync, stored):
+    repository, work = history(), {"src/socket.py": code(10)}
+    base = repository.commit("Start", by=BORIS, at="2026-01-05T12:00Z")
+    fix = repository.commit("fix: close the socket", work, on="topic", after=base, at="2026-01-20T12:00Z")
+    copy = repository.commit(
+        f"fix: close the socket\n\n(cherry picked from commit {fix})", work, at="2026-02-03T12:00Z"
+    )
+    repository.commit("Merge branch 'topic'", {}, by=BORIS, merge=fix)
+    await sync(repository)
+    commits = await stored()
+    assert (commits[copy].kind, commits[fix].role) == (Kind.BUG, CommitRole.REPEAT)
+
+
+async def test_a_commit_that_is_both_a_copy_and_the_original_of_its_reland_is_one_change(history, sync, stored):
+    repository, work = history(), {"src/socket.py": code(10)}
+    base = repository.commit("Start", by=BORIS)
+    for number in range(4):
+        repository.commit(f"Write page {number}", by=BORIS, on="topic", after=None if number else base)
+    fix = repository.commit("fix: close the socket", work, on="topic")
+    copy = repository.commit(f"fix: close the socket\n\n(cherry picked from commit {fix})", work)
+    repository.commit(f"Revert the fix\n\nThis reverts commit {copy}.", dict.fromkeys(work))
+    repository.commit("Merge branch 'topic'", {}, by=BORIS, merge=fix)
+    await sync(repository)
+    commits = await stored()
+    assert commits[fix].change == commits[copy].change
+    assert not commits[fix].change.reverted
+
+
+async def test_nobody_inherits_what_an_erased_person_created(history, sync, stored, services):
+    repository = history()
+    repository.commit("Start", {"app/main.py": code(300, "main")}, by=BORIS)
+    repository.commit("Add billing", {"app/billing/core.py": code(300, "bill")})
+    for number in range(4):
+        repository.commit("Add a tariff", {"app/billing/core.py": code(300, f"tariff{number}")}, by=BORIS)
+    await sync(repository)
+    await services.privacy.erase(OPERATOR, "Ada Lindqvist")
+    assert {path for commit in (await stored()).values() for path in commit.change.created} == {""}
+
+
+async def test_an_erased_authors_pull_request_title_stays_gone(history, sync, stored, services):
+    repository = history()
+    base = repository.commit("Start", by=BORIS)
+    repository.commit("Add a mode", {"src/mode.py": code(50)}, on="topic", after=base)
+    part = repository.commit("Add a setting", by=BORIS, on="topic")
+    repository.commit("Merge pull request #7 from ada/topic\n\nAdd whisper mode", {}, by=BORIS, merge=part)
+    await sync(repository)
+    await services.privacy.erase(OPERATOR, "Ada Lindqvist")
+    assert (await stored())[part].change.title == "Add a setting"
+    repository.commit("Add sorting", by=BORIS)
+    await sync(repository)
+    assert (await stored())[part].change.title == "Add a setting"
+    await services.tracking.untrack(OPERATOR, "acme/core")
+    await sync(repository)
+    assert (await stored())[part].change.title == "Add a setting"
+
+
+async def test_credit_follows_the_trailers_and_not_an_address_in_the_text(history, sync, profile):
+    repository, address = history(), ADA.partition("<")[2].rstrip(">")
+    trailers = f"Co-authored-by: {BORIS}\nCo-authored-by: {ADA}"
+    repository.commit(f"feat: add paging\n\nAs {address} asked.\n\n{trailers}", by=COPILOT)
+    await sync(repository)
+    assert (await profile("Boris Okafor")).tally.features == 1
+
+
+async def test_an_agents_work_goes_with_someone_who_is_erased_during_the_sync(
+    history, sync, exported, services, monkeypatch
+):
+    repository = history()
+    repository.commit("Start", by=BORIS)
+    await sync(repository)
+    repository.commit(f"feat: add paging\n\nCo-authored-by: {BORIS}", by=COPILOT)
+
+    async def erase_then_derive(*arguments):
+        await services.privacy.erase(OPERATOR, "Boris Okafor")
+        return await derive(*arguments)
+
+    monkeypatch.setattr("bot.services.sync.commits.derive", erase_then_derive)
+    await sync(repository)
+    assert await exported() == []

@@ -66,6 +66,18 @@ def test_a_file_keeps_its_history_under_either_name(history, run):
     assert ask("who should I ask about src/core/jar.py?")["people"] == ["Ada Lindqvist"]
 
 
+def test_lines_added_on_a_branch_from_before_a_move_belong_to_the_moved_file(history, run):
+    repository = history()
+    base = repository.commit("Start", {"old.py": code(50)}, by=BORIS, at="2026-03-01T12:00Z")
+    repository.commit("Move it", {"old.py": None, "new.py": code(50)}, by=BORIS, at="2026-03-09T12:00Z")
+    for size in (51, 52, 53):
+        tip = repository.commit("Add a line", {"old.py": code(size)}, on="topic", after=base, at="2026-03-05T12:00Z")
+        base = None
+    repository.commit("Merge branch 'topic'", {"new.py": code(53)}, by=BORIS, merge=tip)
+    run("sync", repository.path, "--as", "acme/core")
+    assert json.loads(run("ask", "how many commits did Ada make in new.py?", "--json").stdout)["value"] == 3
+
+
 async def test_people_who_edited_one_file_under_two_names_are_collaborators(history, sync, profile):
     repository = history()
     for size in (50, 51, 52):

@@ -37,7 +37,7 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
     for commit in commits if wanted else ():
         targets = _targets(commit, causes[commit], earlier)
         restored = [each for target in targets for each in undid.get(target, ())]
-        if not targets and not undone_paths.isdisjoint(commit.paths):
+        if not targets and not undone_paths.isdisjoint(file.path for file in commit.files):
             restored = _landed_again(commit, undone, found.reverted)
         if restored:
             found.relands[commit] = restored
@@ -73,9 +73,9 @@ def _targets(
     for cause in causes:
         named = earlier.get(cause.key, [])
         named = named[-1:] if cause.reference.startswith('"') else named
-        added = sum(file.added - file.deleted for each in named for file in each.files if not file.left_out)
+        added = sum(file.added for each in named for file in each.files if not file.left_out)
         shares_files = not revert.files or any(revert.paths & each.paths for each in named)
-        if shares_files and (not revert.files or 2 * revert.lines >= abs(added)):
+        if shares_files and (not revert.files or 2 * revert.lines >= added):
             targets += named
     return list(dict.fromkeys(targets))
 
@@ -108,7 +108,9 @@ def find_copies(
     for commit in (each for each in commits if each not in relands):
         marked = _CHERRY_PICKED.search(commit.body)
         if marked and (original := by_sha.get(marked[1])) and commit.lines <= 2 * original.lines:
-            copies[commit] = original
+            # A fix can reach the followed branch as a copy before its own branch is merged.
+            first, later = sorted((original, commit), key=lambda each: each.landed_at)
+            copies[later] = first
         elif commit.files:
             alike[commit.signer, commit.authored_at, commit.parsed.statement].append(commit)
     for group in (group for group in alike.values() if len(group) > 1):
