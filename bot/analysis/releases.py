@@ -30,6 +30,8 @@ class Release(NamedTuple):
     """The releases that it directly builds on."""
     first_landed_at: datetime
     last_landed_at: datetime
+    released_at: datetime
+    """When the tagged commit was made. A tag's own date is not used, since tags are often made again years later."""
 
 
 def is_version_tag(name: str) -> bool:
@@ -58,7 +60,8 @@ def assign_releases(
         edge = {tags[name], *(parent for sha in new for parent in graph[sha].parents)} - new
         dates = [landed[sha].at for sha in new if sha in landed] or [graph[tags[name]].committed_at]
         parents = sorted({first[sha] for sha in edge})
-        releases.append(Release(name, tags[name], _version(name), parents, min(dates), max(dates)))
+        made = landed[tags[name]].at if tags[name] in landed else graph[tags[name]].committed_at
+        releases.append(Release(name, tags[name], _version(name), parents, min(dates), max(dates), made))
         first |= dict.fromkeys(new, name)
     return releases, first
 

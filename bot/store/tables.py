@@ -344,6 +344,7 @@ releases = Table(
     Column("parents", JSON, nullable=False),  # the releases that it directly builds on
     Column("first_landed_at", Timestamp, nullable=False),
     Column("last_landed_at", Timestamp, nullable=False),
+    Column("released_at", Timestamp, nullable=False),  # when the tagged commit was made
 )
 
 co_authors = Table(

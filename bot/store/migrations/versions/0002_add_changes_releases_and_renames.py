@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("parents", sa.JSON(), nullable=False),
         sa.Column("first_landed_at", sa.BigInteger(), nullable=False),
         sa.Column("last_landed_at", sa.BigInteger(), nullable=False),
+        sa.Column("released_at", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
             ["repository_id"], ["repositories.id"], name=op.f("fk_releases_repository_id"), ondelete="CASCADE"
         ),
