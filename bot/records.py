@@ -162,9 +162,15 @@ class Commit:
     """Also None where the change's main commit is a hidden person's."""
     reverted: bool = False
     release: str | None = None
+    pull_body: str = ""
+    """The start of its pull request's description, from GitHub or else from the merge."""
 
     def __hash__(self) -> int:
         return hash(self.sha)
+
+    @property
+    def repository_url(self) -> str | None:
+        return self.url and self.url.rpartition("/commit/")[0]
 
     @property
     def lines(self) -> int:

@@ -1,6 +1,8 @@
 """Draw a page as Markdown."""
 
 import re
+from itertools import groupby
+from operator import attrgetter
 
 from bot.writing.prose import Prose, Span
 from handlers.pages.elements import (
@@ -36,8 +38,8 @@ def _element(element: Element) -> str:
             return _prose(text)
         case Bullets(items):
             return "\n".join(f"- {_prose(item)}" for item in items)
-        case Figures(figures):
-            return " · ".join(f"**{value}** {label}" for value, label in figures)
+        case Figures():
+            return _prose(element.text)
         case Chart():
             return f"{element.title}: {element.categories[0]} `{element.sparkline}` {element.categories[-1]}"
         case Controls():
@@ -45,7 +47,9 @@ def _element(element: Element) -> str:
 
 
 def _prose(text: Prose) -> str:
-    return "".join(map(_span, text))
+    runs = ((is_strong, "".join(map(_span, run))) for is_strong, run in groupby(text, attrgetter("strong")))
+    # Markdown allows no space just inside the marks.
+    return "".join(re.sub(r"\S(?:.*\S)?", r"**\g<0>**", run) if is_strong else run for is_strong, run in runs)
 
 
 def _span(span: Span) -> str:
@@ -55,7 +59,7 @@ def _span(span: Span) -> str:
     text = _escaped(words).removeprefix("\\") if span.url and re.fullmatch(r"#\d+", words) else _escaped(words)
     if span.url:
         text = f"[{text}]({safe_url(span.url)})"
-    return (f"**{text}**" if span.strong else text) + span.text[len(words) :]
+    return text + span.text[len(words) :]
 
 
 def _escaped(text: str) -> str:

@@ -60,6 +60,10 @@ class Directory:
         """Tell whether an alias's commits count for their repository, and for no person."""
         return self._by_alias[alias_id].anonymous if alias_id in self._by_alias else None
 
+    def name_of(self, alias_id: int) -> str | None:
+        person = self.by_id(alias_id)
+        return person.name if person else None
+
     def by_account(self, account_id: int) -> Person | None:
         return next((p for p in self.people if any(alias.account_id == account_id for alias in p.aliases)), None)
 

@@ -1,8 +1,9 @@
 """Take a commit message apart: its tags, its statement, its body's points and its co-authors."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from bot.analysis.text import fold
@@ -33,6 +34,10 @@ _CO_AUTHOR = re.compile(r"^[ \t>*-]*co-authored[- ]by:([^<>\n]*)<([^<>\n]*)>", r
 _TRAILER = re.compile(
     r"[\w-]+-(?:by|id|with|to|on|url):|(?:cc|fixes|closes|resolves|refs?|see)\b:? *[#<h]", re.IGNORECASE
 )
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|。")
+_RUNS_ON = re.compile(r"(?:,| (?:an?|and|as|be|by|for|from|if|in|is|of|on|or|that|the|to|when|which|with))$")
+_WRAPPED_LENGTH = 60
+_NOT_THE_AUTHORS = re.compile(r"#(?!\d)|---|- \[|[|>]")
 _BULLET = re.compile(r"(?:[*•-]|\d+[.)])\s+")
 # A label and a version or link, with which templates end: `Base commit: 4f2a9c1`.
 _FOOTER = re.compile(r"[\w .-]{1,30}:(?: *(?:v?\d\S*|https?:\S*|[\da-f]{7,40}))?")
@@ -59,12 +64,30 @@ def split_message(message: str) -> tuple[str, str]:
     return subject.strip(), body.strip()
 
 
-def without_stock_subject(subject: str, body: str) -> str:
-    """Return the subject, or the body's first line where a tool wrote the subject."""
-    if not _STOCK_SUBJECT.match(subject):
-        return subject
-    lines = (_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in body_lines(body))
-    return next((line for line in lines if line and not _SQUASH_HEADER.match(line)), subject)
+def whole_subject(subject: str, body: str) -> str:
+    """Return the subject as its author meant it: finished where it runs on, and from the body where a tool wrote it."""
+    if subject.endswith("…") and body.startswith("…"):  # how GitHub cuts a long one
+        return subject[:-1] + body[1:].partition("\n")[0]
+    if _STOCK_SUBJECT.match(subject):
+        lines = body_lines(body)
+        start = next((at for at, line in enumerate(lines) if line and not _SQUASH_HEADER.match(line)), None)
+        return subject if start is None else _first_sentence(lines[start:])
+    return _first_sentence([subject, *body_lines(body)]) if body[:1].islower() and runs_on(subject) else subject
+
+
+def runs_on(line: str) -> bool:
+    """Whether a line ends where no sentence can."""
+    return bool(_RUNS_ON.search(line))
+
+
+def _first_sentence(lines: Sequence[str]) -> str:
+    """Join wrapped lines up to the end of the first sentence or list item."""
+    text = _BULLET.sub("", lines[0], count=1) if _BULLET.match(lines[0]) else lines[0]
+    for above, line in pairwise(takewhile(bool, lines)):
+        if _BULLET.match(line) or not (line[0].islower() or runs_on(above) or len(above) >= _WRAPPED_LENGTH):
+            break
+        text = f"{text} {line}"
+    return _SENTENCE_END.split(text)[0]
 
 
 @lru_cache(8192)
@@ -110,7 +133,7 @@ def body_points(body: str) -> list[str]:
     lines = body_lines(body)
     bullets = [line[match.end() :] for line in lines if (match := _BULLET.match(line))]
     opening = "\n".join(takewhile(lambda line: not _BULLET.match(line), lines)).strip().partition("\n\n")[0]
-    sentence = re.split(r"(?<=[.!?])\s+(?=[A-Z])|。", " ".join(opening.split()))[0]
+    sentence = _SENTENCE_END.split(" ".join(opening.split()))[0]
     only_introduces_them = bool(bullets) and sentence.endswith((":", "："))
     points = bullets if only_introduces_them else [sentence, *bullets]
     return [point for point in dict.fromkeys(points) if point and not _FOOTER.fullmatch(point)]
@@ -119,7 +142,7 @@ def body_points(body: str) -> list[str]:
 def body_lines(body: str) -> list[str]:
     """Return the author's own words, without code, tables, trailers or what a template put there."""
     lines = (line.strip() for line in _CHECKLIST.sub("", _COMMENT.sub("", body)).splitlines())
-    return [line for line in lines if not _TRAILER.match(line) and not line.startswith(("#", "---", "- [", "|", ">"))]
+    return [line for line in lines if not _TRAILER.match(line) and not _NOT_THE_AUTHORS.match(line)]
 
 
 def co_authors(message: str, author: Signature) -> list[Signature]:

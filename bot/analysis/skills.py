@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
@@ -26,6 +26,9 @@ _PROPER_NOUN = re.compile(r"(?<=\s)[A-Z][a-z]+\b")
 # A commit that brushes one Dockerfile among thirty sources is not Docker work.
 _MIN_SHARE = 0.2
 _BROAD_WEIGHT = 0.4
+# A skill in a tenth of the colleagues' commits counts a third.
+_COMMONNESS_WEIGHT = 20
+_MIN_SAMPLE = 20
 _COMMITS_THAT_NEED_A_SECOND = 20
 
 
@@ -157,15 +160,36 @@ def _extended(own: tuple[tuple[str, tuple[str, ...]], ...]) -> Vocabulary:
 class Skill:
     name: str
     strength: float
-    """In commits: one that is only partly about the skill counts in part, and a broad skill counts less."""
+    """In commits: one that is only partly about the skill counts in part, and a broad or common skill less."""
     commits: tuple[Commit, ...]
     """In the order given."""
 
 
+class SkillSample:
+    """The skills in a repository's latest commits, which tell what nearly everybody there does."""
+
+    def __init__(self, commits: Iterable[Commit], vocabulary: Vocabulary) -> None:
+        self._shown = [(commit.author, tuple(_shares(commit, vocabulary))) for commit in commits]
+
+    def commonness(self, without: Container[int]) -> dict[str, float]:
+        """Return the share of commits that show each skill, leaving out those of these aliases."""
+        others = [skills for author, skills in self._shown if author not in without]
+        counts = Counter(skill for skills in others for skill in skills) if len(others) >= _MIN_SAMPLE else {}
+        return {skill: count / len(others) for skill, count in counts.items()}
+
+
 def skills_of(
-    commits: Sequence[Commit], vocabulary: Vocabulary | None = None, *, fewest: int | None = None
+    commits: Sequence[Commit],
+    vocabulary: Vocabulary | None = None,
+    *,
+    fewest: int | None = None,
+    commonness: Mapping[str, float] | None = None,
 ) -> list[Skill]:
-    """Rank the skills that commits show. A skill needs `fewest` commits: by default one, or two in a long history."""
+    """Rank the skills that commits show. A skill needs `fewest` commits: by default one, or two in a long history.
+
+    One that is common among the person's colleagues says less of them, and ranks lower.
+    """
+    commonness = commonness or {}
     vocabulary = vocabulary or load_vocabulary()
     fewest = fewest or (2 if len(commits) >= _COMMITS_THAT_NEED_A_SECOND else 1)
     strength: dict[str, float] = defaultdict(float)
@@ -174,7 +198,11 @@ def skills_of(
         for name, share in _shares(commit, vocabulary).items():
             strength[name] += share * (_BROAD_WEIGHT if name in vocabulary.broad else 1)
             showing[name].append(commit)
-    skills = [Skill(name, strength[name], tuple(own)) for name, own in showing.items() if len(own) >= fewest]
+    skills = [
+        Skill(name, strength[name] / (1 + _COMMONNESS_WEIGHT * commonness.get(name, 0)), tuple(own))
+        for name, own in showing.items()
+        if len(own) >= fewest
+    ]
     return sorted(skills, key=lambda skill: (-skill.strength, skill.name))
 
 

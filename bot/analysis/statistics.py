@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Self, TypeVar
 
 from bot.analysis.files import is_code
 from bot.records import Commit, ExclusionReason, Kind, Person
 
 K = TypeVar("K")
+T = TypeVar("T")
 
 _MIN_LANGUAGE_SHARE = 0.01
 
@@ -46,16 +47,20 @@ def split_credit(person: Person, commits: Iterable[Commit]) -> tuple[list[Commit
     return authored, co_authored
 
 
-def grouped(commits: Iterable[Commit], key: Callable[[Commit], K]) -> dict[K, list[Commit]]:
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups = defaultdict(list)
-    for commit in commits:
-        groups[key(commit)].append(commit)
+    for item in items:
+        groups[key(item)].append(item)
     return dict(groups)
 
 
 def by_month(commits: Iterable[Commit], zone: tzinfo) -> dict[date, list[Commit]]:
     """Group commits by the first day of their month."""
-    return grouped(commits, lambda commit: commit.landed_at.astimezone(zone).date().replace(day=1))
+    return grouped(commits, lambda commit: month_of(commit.landed_at, zone))
+
+
+def month_of(moment: datetime, zone: tzinfo) -> date:
+    return moment.astimezone(zone).date().replace(day=1)
 
 
 def language_shares(commits: Iterable[Commit]) -> dict[str, float]:

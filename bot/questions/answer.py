@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.analysis.periods import Period
 from bot.questions.query import ConversationState, Intent
 from bot.records import Commit, Person
+from bot.reports.review import Review
 from bot.writing.prose import Prose
 
 _HASH_LENGTH = 12
@@ -40,7 +41,8 @@ class Answer:
     suggestions: Sequence[Suggestion] = ()
     retold: Sequence[Commit] = ()
     """The commits that `body` tells of, where a model may tell of them instead."""
-    is_document: bool = False
+    review: Review | None = None
+    """The document that was asked for."""
     month: Period | None = None
     """The month that the answer singles out, which "that month" then means."""
 

@@ -3,16 +3,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
 
 from bot.analysis.directory import Directory
+from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.periods import Period
-from bot.analysis.schedules import is_week
 from bot.analysis.statistics import Tally
 from bot.analysis.text import fold
 from bot.records import Commit, Kind, Person, Repository, ReviewGiven
-from bot.writing.digest import Section, summarize_share, write_headline, write_sections
-from bot.writing.prose import Prose, Span, pluralize, reference
-from bot.writing.pulls import pull_reference
+from bot.writing.digest import choose_sections, write_headline
+from bot.writing.highlights import Highlight, Section
+from bot.writing.prose import Prose, Span, pluralize, pull_reference, reference
+
+_LINES_A_PERSON = 4
+
+
+class ReleaseSummary(NamedTuple):
+    name: str
+    repository: str
+    day: date
+    url: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +39,9 @@ class Credit:
     name: str
     aliases: frozenset[int]
     tally: Tally
-    summary: tuple[Prose, ...]
+    work: Section
+    names_repositories: bool
+    """Whether the digest covers several, so that each line must name its own."""
     first_commit: Span | None
     """Set for a newcomer."""
     co_authored: tuple[Span, ...]
@@ -47,10 +60,18 @@ class Digest:
     before: Totals | None
     """None where there is nothing fair to compare with."""
     trend: dict[Period, Counter[Kind]]
+    releases: tuple[ReleaseSummary, ...]
+    """Newest first."""
     sections: tuple[Section, ...]
     credits: tuple[Credit, ...]
     """Contributors in alphabetical order, then likewise those who only co-authored or reviewed."""
     stale: tuple[Repository, ...] = ()
+    scope_ids: tuple[int, ...] = ()
+    """The repositories that a question about it is limited to. Empty if its scope names none."""
+
+    @property
+    def highlights(self) -> list[Highlight]:
+        return [highlight for section in self.sections for highlight in section.highlights]
 
     @property
     def is_empty(self) -> bool:
@@ -75,6 +96,7 @@ class Activity:
     earlier_authors: Collection[int]
     trend: Mapping[Period, Mapping[tuple[int, Kind], int]]
     """Oldest first: the number of commits by alias and kind."""
+    releases: Sequence[ReleaseSummary] = ()
 
 
 class DigestPeople:
@@ -82,7 +104,9 @@ class DigestPeople:
 
     def __init__(self, directory: Directory, team: Collection[int] | None) -> None:
         self.find = directory.by_id
+        self.name_of = directory.name_of
         self.anonymous = directory.anonymous
+        self.is_a_team = team is not None
         self._team = None if team is None else {person.id for person in map(self.find, team) if person}
 
     def includes(self, alias: int | None) -> bool:
@@ -128,8 +152,9 @@ def build_digest(
         totals=totals,
         before=_totals(activity.commits_before, people) if is_comparable else None,
         trend={each: _kinds(counts, people) for each, counts in activity.trend.items()},
-        sections=write_sections(commits),
-        credits=_credits(activity, people, period) if commits else (),
+        releases=tuple(each for each in activity.releases if each.repository in repositories or not people.is_a_team),
+        sections=choose_sections(rank_changes(commits), people.name_of),
+        credits=_credits(activity, people, names_repositories=len(repositories) > 1) if commits else (),
     )
 
 
@@ -146,7 +171,7 @@ def _kinds(counts: Mapping[tuple[int, Kind], int], people: DigestPeople) -> Coun
     return kinds
 
 
-def _credits(activity: Activity, people: DigestPeople, period: Period) -> tuple[Credit, ...]:
+def _credits(activity: Activity, people: DigestPeople, *, names_repositories: bool) -> tuple[Credit, ...]:
     authored: defaultdict[int, list[Commit]] = defaultdict(list)
     co_authored: defaultdict[int, list[Span]] = defaultdict(list)
     reviewed: defaultdict[int, list[Span]] = defaultdict(list)
@@ -159,7 +184,6 @@ def _credits(activity: Activity, people: DigestPeople, period: Period) -> tuple[
         if person := people.helper(review.reviewer, review.pull.author):
             reviewed[person.id].append(pull_reference(review.pull))
     known = people.owner_ids(activity.earlier_authors)
-    whole = "the month" if period.is_month else "the week" if is_week(period) else "the work"
 
     def credit(person: Person) -> Credit:
         own = authored[person.id]
@@ -167,7 +191,8 @@ def _credits(activity: Activity, people: DigestPeople, period: Period) -> tuple[
             name=person.name,
             aliases=person.alias_ids,
             tally=Tally.of(own),
-            summary=summarize_share(own, whole) if own else (),
+            work=_own_work(own, people),
+            names_repositories=names_repositories,
             first_commit=reference(own[0]) if own and person.id not in known else None,
             co_authored=tuple(co_authored[person.id]),
             reviewed=tuple(reviewed[person.id]),
@@ -175,3 +200,13 @@ def _credits(activity: Activity, people: DigestPeople, period: Period) -> tuple[
 
     named = filter(None, map(people.find, sorted({*authored, *co_authored, *reviewed})))
     return tuple(sorted(map(credit, named), key=lambda each: (not each.tally.commits, fold(each.name))))
+
+
+def _own_work(commits: Sequence[Commit], people: DigestPeople) -> Section:
+    """Choose one person's lines. Security fixes and breaking changes get room of their own."""
+    ranked = rank_changes(commits)
+    worthy = [each for each in ranked if each.tier < Tier.ROUTINE] or ranked
+    marked = [each for each in worthy[_LINES_A_PERSON:] if each.change.security or each.change.breaking]
+    named = [*worthy[:_LINES_A_PERSON], *marked[:_LINES_A_PERSON]]
+    highlights = tuple(Highlight.of([each], people.name_of, with_detail=False) for each in named)
+    return Section("", highlights, len(ranked) - len(named))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from bot.analysis.network import Collaboration, Overlap
 from bot.records import MergedPull
 from bot.writing.nouns import COMMITS
-from bot.writing.prose import Prose, Span, listed, pluralize, prose, reference
-from bot.writing.pulls import pull_reference
+from bot.writing.prose import Prose, Span, listed, pluralize, prose, pull_reference, reference
 
 _MAX_COLLABORATORS = 5
 _COMMON_NAMES = ("__init__", "index", "main", "mod", "utils")

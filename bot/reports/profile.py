@@ -4,10 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 from bot.analysis import statistics
+from bot.analysis.areas import Area, areas_of
+from bot.analysis.changes.titles import label_of
+from bot.analysis.directory import Directory
+from bot.analysis.importance import Tier, rank_changes
+from bot.analysis.kinds import stated_kind
 from bot.analysis.messages import parse_subject
 from bot.analysis.periods import Period
 from bot.analysis.quality import QualityContext, QualityMeasure, Score, measure_quality
@@ -27,16 +32,15 @@ from bot.records import (
     ReviewGiven,
 )
 from bot.reports.network import Network
-from bot.writing.clauses import retell
-from bot.writing.monthly import MonthlySummary, summarize_month
-from bot.writing.overview import write_overview
-from bot.writing.prose import Prose, Span, prose, reference, shortened, strong
-from bot.writing.pulls import pull_reference, pulls_overview, pulls_paragraph
+from bot.writing.highlights import Highlight, top_highlights
+from bot.writing.prose import Prose, Span, prose, pull_reference, reference, shortened
+from bot.writing.summary import Creation, write_headline
+from bot.writing.titles import commit_title, titled
 
 Skills = dict[str, tuple[str, ...]]
 """Each skill's commits by hash, newest first. The strongest skill leads."""
 
-_MAX_SKILLS_A_MONTH = 5
+MAX_HIGHLIGHTS = 10
 _MAX_TITLE_LENGTH = 80
 _MAX_CREATED = 3
 _RELATIONS = {
@@ -52,12 +56,13 @@ _RELATIONS = {
 class CommitSummary:
     sha: str
     repository: str
+    url: str | None
     reference: Span
     landed: date
     kind: Kind
     kind_reason: str
     lines: int
-    retold: Prose
+    title: Prose
     remarks: tuple[str, ...]
     """What history says of it: its change, its marks and its release."""
 
@@ -66,12 +71,13 @@ class CommitSummary:
         return cls(
             sha=commit.sha,
             repository=commit.repository,
+            url=commit.url,
             reference=reference(commit),
             landed=commit.landed_at.astimezone(zone).date(),
             kind=commit.kind,
             kind_reason=commit.kind_reason,
             lines=commit.lines,
-            retold=retell(commit).text,
+            title=commit_title(commit),
             remarks=tuple(_remarks(commit)),
         )
 
@@ -99,21 +105,23 @@ class PullSummary:
     repository: str
     reference: Span
     day: date
-    title: str
+    title: Prose
+    is_feature: bool
 
     @classmethod
     def of(cls, pull: MergedPull, moment: datetime, zone: tzinfo) -> Self:
-        title = shortened(parse_subject(pull.title).statement or pull.title, 130)
-        return cls(pull.repository, pull_reference(pull), moment.astimezone(zone).date(), title)
+        subject = parse_subject(pull.title)
+        title = titled(subject.statement or pull.title, label_of(subject))
+        day, is_feature = moment.astimezone(zone).date(), stated_kind(pull.title) is Kind.FEATURE
+        return cls(pull.repository, pull_reference(pull), day, title, is_feature)
+
+    def line(self, *, with_repository: bool) -> Prose:
+        return prose(self.title, " (", self.reference, ")", f" · {self.repository}" if with_repository else "")
 
 
-def list_skills(commits: Sequence[Commit], vocabulary: Vocabulary) -> Skills:
-    found = skills_of(commits, vocabulary)
+def list_skills(commits: Sequence[Commit], vocabulary: Vocabulary, commonness: Mapping[str, float]) -> Skills:
+    found = skills_of(commits, vocabulary, commonness=commonness)
     return {skill.name: tuple(commit.sha for commit in reversed(skill.commits)) for skill in found}
-
-
-def skills_line(skills: Skills, most: int) -> Prose:
-    return prose(strong("Skills."), " ", ", ".join(list(skills)[:most])) if skills else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +159,9 @@ class Work:
     reviews: Sequence[ReviewGiven] = ()
     network: Network = field(default_factory=Network)
     quality: Quality | None = None
+    created: Sequence[Creation] = ()
+    common_skills: Mapping[str, float] = field(default_factory=dict)
+    """The share of colleagues' commits that show each skill."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,18 +182,17 @@ class Contributor:
 class Month:
     period: Period
     tally: Tally
-    summary: MonthlySummary
+    changes: tuple[Highlight, ...]
+    """The most important first."""
     commits: tuple[CommitSummary, ...]
     """Newest first."""
     skills: Skills
-    pulls: Prose = ()
+    lead: Prose = ()
+    """A model's summary."""
 
     @property
-    def paragraphs(self) -> tuple[Prose, ...]:
-        """The summary, and the lines on pull requests and skills that close it."""
-        return tuple(
-            filter(None, (*self.summary.paragraphs, self.pulls, skills_line(self.skills, _MAX_SKILLS_A_MONTH)))
-        )
+    def highlights(self) -> Sequence[Highlight]:
+        return ([each for each in self.changes if each.tier < Tier.ROUTINE] or self.changes)[:MAX_HIGHLIGHTS]
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,7 +211,14 @@ class Profile:
     person: Contributor
     period: Period | None
     """None for all history."""
-    summary: Prose
+    headline: Prose
+    created: tuple[Creation, ...]
+    highlights: tuple[Highlight, ...]
+    changes: tuple[Highlight, ...]
+    """Every change by itself, the most important first."""
+    areas: tuple[Area, ...]
+    """That of each change."""
+    co_authored_changes: tuple[Highlight, ...]
     tally: Tally
     months: tuple[Month, ...]
     """The active ones, newest first."""
@@ -216,10 +233,18 @@ class Profile:
     merged: tuple[PullSummary, ...]
     reviewed: tuple[PullSummary, ...]
     ratings: tuple[CommitRating, ...] = ()
+    lead: Prose = ()
+    """A model's summary."""
 
     @property
     def commits(self) -> list[CommitSummary]:
         return [commit for month in self.months for commit in month.commits]
+
+    @property
+    def main_areas(self) -> list[Area]:
+        """The folders with the most changes that are worth naming."""
+        worthy = (area for area, each in zip(self.areas, self.changes, strict=True) if each.tier < Tier.ROUTINE)
+        return [area for area, _ in Counter(area for area in worthy if area.folder).most_common()]
 
     @property
     def span(self) -> Period | None:
@@ -238,7 +263,7 @@ class Profile:
 
 def build_profile(
     person: Person,
-    join_reasons: Mapping[int, JoinReason],
+    directory: Directory,
     work: Work,
     period: Period | None,
     zone: tzinfo,
@@ -247,22 +272,35 @@ def build_profile(
     authored, co_authored = statistics.split_credit(person, work.commits)
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
-    skills = list_skills(authored, vocabulary)
+    skills_in = partial(list_skills, vocabulary=vocabulary, commonness=work.common_skills)
+    skills = skills_in(authored)
     languages = statistics.language_shares(authored)
     # A lone repository's languages and skills are the whole profile's, and are costly to find twice.
     by_repository = [
-        _repository_work(name, own, zone, vocabulary, skills)
+        _repository_work(name, own, zone, skills_in(own), skills)
         if len(repositories) > 1
         else RepositoryWork(name, len(own), min(months), max(months), len(months), tuple(languages), tuple(skills))
         for name, own in repositories.items()
     ]
+    ranked = rank_changes(authored)
+    changes = [Highlight.of([each], directory.name_of) for each in ranked]
+    in_month = statistics.grouped(changes, lambda each: statistics.month_of(each.landed_at, zone))
+    pulls = [*work.merged, *(review.pull for review in work.reviews)]
     return Profile(
-        person=_contributor(person, join_reasons),
+        person=_contributor(person, directory.join_reasons),
         period=period,
-        summary=_overview(person, work, period, zone),
+        headline=write_headline(person.name, authored, co_authored, pulls, period, zone),
+        created=tuple(sorted(work.created, key=lambda each: (bool(each.path), -each.own_commits, each.path))),
+        highlights=top_highlights(ranked, directory.name_of, MAX_HIGHLIGHTS),
+        changes=tuple(changes),
+        areas=tuple(areas_of(ranked)),
+        co_authored_changes=tuple(
+            Highlight.of([each], directory.name_of, with_detail=False) for each in rank_changes(co_authored)
+        ),
         tally=Tally.of(authored),
         months=tuple(
-            _month(first_day, months[first_day], work, zone, vocabulary) for first_day in sorted(months, reverse=True)
+            _month(day, months[day], in_month.get(day, ()), skills_in(months[day]), zone)
+            for day in sorted(months, reverse=True)
         ),
         repositories=tuple(sorted(by_repository, key=lambda repository: (-repository.commits, repository.name))),
         languages=languages,
@@ -274,12 +312,6 @@ def build_profile(
         merged=tuple(PullSummary.of(pull, pull.merged_at, zone) for pull in reversed(work.merged)),
         reviewed=tuple(PullSummary.of(review.pull, review.submitted_at, zone) for review in reversed(work.reviews)),
     )
-
-
-def _overview(person: Person, work: Work, period: Period | None, zone: tzinfo) -> Prose:
-    if not work.commits and (work.merged or work.reviews):
-        return pulls_overview(person.name, work.merged, [review.pull for review in work.reviews])
-    return write_overview(person.name, *statistics.split_credit(person, work.commits), period, zone)
 
 
 def _contributor(person: Person, join_reasons: Mapping[int, JoinReason]) -> Contributor:
@@ -300,25 +332,20 @@ def _contributor(person: Person, join_reasons: Mapping[int, JoinReason]) -> Cont
     )
 
 
-def _month(first_day: date, commits: Sequence[Commit], work: Work, zone: tzinfo, vocabulary: Vocabulary) -> Month:
-    period = Period.month_of(first_day)
-    start, end = period.instants(zone)
-    pulls = pulls_paragraph(
-        [pull for pull in work.merged if start <= pull.merged_at < end],
-        [review.pull for review in work.reviews if start <= review.submitted_at < end],
-    )
+def _month(
+    first_day: date, commits: Sequence[Commit], changes: Sequence[Highlight], skills: Skills, zone: tzinfo
+) -> Month:
     evidence = tuple(CommitSummary.of(commit, zone) for commit in reversed(commits))
-    skills = list_skills(commits, vocabulary)
-    return Month(period, Tally.of(commits), summarize_month(commits), evidence, skills, pulls)
+    return Month(Period.month_of(first_day), Tally.of(commits), tuple(changes), evidence, skills)
 
 
 def _repository_work(
-    name: str, commits: Sequence[Commit], zone: tzinfo, vocabulary: Vocabulary, overall: Skills
+    name: str, commits: Sequence[Commit], zone: tzinfo, shown: Skills, overall: Skills
 ) -> RepositoryWork:
     months = statistics.by_month(commits, zone)
     languages = tuple(statistics.language_shares(commits))
     # Only a skill of the whole profile can be opened to its commits.
-    skills = tuple(skill for skill in list_skills(commits, vocabulary) if skill in overall)
+    skills = tuple(skill for skill in shown if skill in overall)
     return RepositoryWork(name, len(commits), min(months), max(months), len(months), languages, skills)
 
 

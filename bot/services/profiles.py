@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -20,20 +20,27 @@ from bot.analysis.periods import Period, TimeRange
 from bot.analysis.quality import QualityContext, ScatterBaseline
 from bot.analysis.releases import ReleaseIndex
 from bot.analysis.reverts import keys_of
-from bot.analysis.skills import load_vocabulary
+from bot.analysis.skills import SkillSample, Vocabulary, load_vocabulary
 from bot.clock import Clock
-from bot.records import Commit, Person, Repository, ReviewGiven
+from bot.records import Commit, CommitRole, Person, Repository, ReviewGiven
 from bot.reports.network import Network, describe_collaborators
 from bot.reports.profile import Card, Profile, Quality, Work, build_profile, build_quality
 from bot.services.people import People
 from bot.store.cache import Cache
-from bot.store.commits import load_commits, load_latest_file_changes, load_reverts_and_fixes
+from bot.store.commits import (
+    count_authors_in,
+    load_commits,
+    load_latest_commits,
+    load_latest_file_changes,
+    load_reverts_and_fixes,
+)
 from bot.store.database import Database, current_revision
 from bot.store.lookups import lookup_of
 from bot.store.network import load_active, load_authors, load_touches
 from bot.store.pull_requests import load_merged, load_reviews
 from bot.store.releases import load_release_index, load_time_range
 from bot.store.repositories import list_repositories
+from bot.writing.summary import Creation
 from config.settings import Settings
 
 if TYPE_CHECKING:
@@ -41,6 +48,7 @@ if TYPE_CHECKING:
 
 _BASELINE_COMMITS = 500
 _MAX_BASELINES = 5
+_SKILL_SAMPLE = 200
 
 _CACHED_CARDS = 256
 _REWARMED_CARDS = 50
@@ -73,6 +81,7 @@ class _ProfileLoader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._baselines = Cache(ScatterBaseline, capacity=256)
+        self._skill_samples = Cache(SkillSample, capacity=256)
         self._organizations = Cache(Organizations, capacity=4)
 
     async def load_network(self, request: ProfileRequest, given: Sequence[ReviewGiven]) -> Network:
@@ -111,6 +120,30 @@ class _ProfileLoader:
             ai_tools=self._settings.ai_tools,
         )
         return await asyncio.to_thread(build_quality, request.person, authored, context)
+
+    async def load_creations(self, request: ProfileRequest) -> list[Creation]:
+        """Load what the person started, with their share of its commits."""
+        created = []
+        for commit in request.authored:
+            for path in commit.change.created if commit.change and commit.role is CommitRole.MAIN else ():
+                counts = await count_authors_in(request.connection, request.audience, commit.repository, path)
+                own = sum(count for alias, count in counts.items() if alias in request.person.alias_ids)
+                everybody = sum(count for alias, count in counts.items() if request.directory.by_id(alias))
+                created.append(Creation(commit.repository, path, commit.sha, own, everybody))
+        return created
+
+    async def load_common_skills(self, request: ProfileRequest, vocabulary: Vocabulary) -> Mapping[str, float]:
+        """Load how common each skill is among the others in the person's main repository."""
+        if not (authored := request.authored):
+            return {}
+        [(repository, _)] = Counter(commit.repository for commit in authored).most_common(1)
+
+        async def build() -> SkillSample:
+            commits = await load_latest_commits(request.connection, request.audience, repository, _SKILL_SAMPLE)
+            return await asyncio.to_thread(SkillSample, commits, vocabulary)
+
+        sample = await self._skill_samples.get(f"{request.revision}:{request.audience}:{repository}", build)
+        return sample.commonness(without=request.person.alias_ids)
 
     async def _touches(self, request: ProfileRequest) -> list[FileTouch]:
         touches = []
@@ -251,7 +284,7 @@ class Profiles:
             reviews=reviews,
             network=await self._loader.load_network(request, reviews),
             quality=await self._loader.load_quality(request),
+            created=await self._loader.load_creations(request),
+            common_skills=await self._loader.load_common_skills(request, self._vocabulary),
         )
-        return await asyncio.to_thread(
-            build_profile, person, directory.join_reasons, work, period, self._zone, self._vocabulary
-        )
+        return await asyncio.to_thread(build_profile, person, directory, work, period, self._zone, self._vocabulary)

@@ -18,6 +18,7 @@ from bot.store.visibility import countable_commits, not_hidden, published, visib
 
 _PAGE = 2000
 _LINKED_SHA_LENGTH = 12
+_PULL_BODY_READ = 5000
 _LEFT_OUT = {reason.value: reason for reason in ExclusionReason}
 
 # Ids follow the order of reading, which differs between a cold sync and several small ones.
@@ -33,6 +34,7 @@ _COMMIT = (
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
     *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
     *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release),
+    *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), commits.c.merge_message),
 )
 _CHANGE = (
     *(_MAIN.c.sha, changes.c.title, changes.c.label, changes.c.kind, changes.c.pull_request),
@@ -127,7 +129,7 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
     _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, *change = rest
+    agent, role, reverted, release, pull_body, merge_message, *change = rest
     return Commit(
         sha=sha,
         repository=repository,
@@ -148,6 +150,7 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         change=_change(change),
         reverted=reverted,
         release=release,
+        pull_body=pull_body or (merge_message or "").partition("\n\n")[2],
     )
 
 
@@ -182,6 +185,22 @@ async def count_commits(
     return {(author, Kind(kind)): count for author, kind, count in await connection.execute(query)}
 
 
+async def count_authors_in(
+    connection: AsyncConnection, audience: Audience, repository: str, folder: str
+) -> dict[int, int]:
+    """Count by author's alias the commits to a folder, with the files that have since moved out of it."""
+    query = select(commits.c.author_id, func.count()).join_from(commits, repositories).group_by(commits.c.author_id)
+    query = query.where(countable_commits(audience), repositories.c.lower_name == repository.lower())
+    if folder:
+        here = select(repositories.c.id).filter_by(lower_name=repository.lower()).correlate(None).scalar_subquery()
+        inside = (files.c.repository_id == here, func.substr(files.c.path, 1, len(folder) + 1) == f"{folder}/")
+        file_ids = union(select(files.c.id).where(*inside), select(files.c.moved_to).where(*inside))
+        query = query.where(
+            commits.c.id.in_(select(file_changes.c.commit_id).where(file_changes.c.file_id.in_(file_ids)))
+        )
+    return dict((await connection.execute(query)).all())
+
+
 async def load_reverts_and_fixes(
     connection: AsyncConnection, audience: Audience, names: Collection[str], keys: Sequence[str]
 ) -> list[Commit]:
@@ -190,6 +209,19 @@ async def load_reverts_and_fixes(
     # Adding nothing keeps the planner on the index of keys, and out of each repository's whole history.
     naming = naming.where((repositories.c.name + "").in_(names))
     return await load_selected(connection, audience, naming.where(among(connection, causes.c.key, keys)))
+
+
+async def load_latest_commits(
+    connection: AsyncConnection, audience: Audience, repository: str, most: int
+) -> list[Commit]:
+    latest = (
+        select(commits.c.id)
+        .join_from(commits, repositories)
+        .where(repositories.c.lower_name == repository.lower(), countable_commits(audience))
+        .order_by(commits.c.landed_at.desc(), commits.c.sha)
+        .limit(most)
+    )
+    return await load_commits_by_id(connection, audience, (await connection.scalars(latest)).all())
 
 
 async def load_latest_file_changes(

@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.analysis.periods import Period, TimeRange
 from bot.analysis.releases import Release, ReleaseIndex, releases_in
+from bot.store.database import among
 from bot.store.repositories import list_repositories
 from bot.store.tables import commits, pull_requests, releases, repositories
 from bot.store.visibility import visible
@@ -36,6 +37,26 @@ async def load_time_range(connection: AsyncConnection, period: Period, zone: tzi
     known = (await _load(connection, repositories.c.id == wanted.repository_id))[wanted.repository_id]
     names = frozenset(release.name for release in releases_in(wanted, known))
     return TimeRange(*period.instants(zone), wanted.repository_id, names)
+
+
+async def load_released(
+    connection: AsyncConnection, repository_ids: Sequence[int], between: TimeRange
+) -> Sequence[tuple[int, str, datetime]]:
+    """List the releases of a range, newest first. Of tags on one commit only the first has work, and is listed."""
+    made = releases.c.released_at
+    query = select(releases.c.repository_id, releases.c.name, made, releases.c.sha, releases.c.parents)
+    query = query.where(among(connection, releases.c.repository_id, repository_ids))
+    if between.repository_id is None:
+        query = query.where(made >= between.start, made < between.end)
+    else:
+        query = query.where(releases.c.name.in_(between.releases))
+    rows = (await connection.execute(query.order_by(made.desc(), releases.c.name))).all()
+    shas = {(row.repository_id, row.name): row.sha for row in rows}
+    return [
+        (key, name, at)
+        for key, name, at, sha, parents in rows
+        if all(shas.get((key, parent)) != sha for parent in parents)
+    ]
 
 
 async def _load(connection: AsyncConnection, condition: ColumnElement[bool]) -> defaultdict[int, dict[str, Release]]:

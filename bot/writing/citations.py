@@ -12,11 +12,11 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from bot.analysis.text import stem
+from bot.analysis.verbs import verb_of
 from bot.records import Commit
 from bot.writing.excerpts import LINK, Excerpt, looks_like_injection
-from bot.writing.grammar import verb_of
 from config.vocabulary.claims import ABOUT_A_PERSON, CLAIMS, NUMBER_WORDS, PRONOUNS
-from config.vocabulary.english import NOT_A_THEME
+from config.vocabulary.english import GENERAL_WORDS
 
 _MAX_SENTENCE_LENGTH = 400
 _MAX_STRAY_LETTERS = 5
@@ -148,4 +148,4 @@ def _said(text: str) -> set[str]:
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"[a-z]{2,}", f"{text} {re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', text)}".lower())
-    return {stem(verb_of(word) or word) for word in words} - set(map(stem, (*NOT_A_THEME, "add", "this")))
+    return {stem(verb_of(word) or word) for word in words} - set(map(stem, (*GENERAL_WORDS, "add", "this")))

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from bot.analysis.quality import Score
 from bot.records import Kind
-from bot.writing.prose import pluralize
+from bot.writing.prose import listed, plain, pluralize
 
 
 class Noun(NamedTuple):
@@ -46,3 +47,12 @@ CO_AUTHORED = Noun("co-authored commit", "co-authored commits")
 PULL_REQUESTS = Noun("pull request merged", "pull requests merged")
 REVIEWS = Noun("review", "reviews")
 CONTRIBUTORS = Noun("contributor", "contributors")
+
+
+def describe_score(score: Score) -> str:
+    """Give a quality score. A small sample gets its counts alone, since its percentage would read as a grade."""
+    passed, *other_tests = score.passes
+    commits = COMMITS.amount(score.basis)
+    if score.is_small_sample:
+        return f"{plain(listed([str(count) for count in score.passes]))} of {commits}"
+    return f"{score.percent}% ({f'across {commits}' if other_tests else f'{passed:,} of {commits}'})"

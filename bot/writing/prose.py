@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.analysis.messages import parse_subject
-from bot.records import Commit
+from bot.records import Commit, CommitRole, MergedPull
 
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -24,7 +24,7 @@ Part = str | Span | Prose
 
 
 def prose(*parts: Part) -> Prose:
-    """Runs the parts together, merging neighbours that are plain."""
+    """Run the parts together, merging neighbours that are plain."""
     spans: list[Span] = []
     for part in parts:
         for span in (Span(part),) if isinstance(part, str) else (part,) if isinstance(part, Span) else part:
@@ -41,6 +41,10 @@ def plain(text: Prose) -> str:
 
 def strong(text: str) -> Span:
     return Span(text, strong=True)
+
+
+def bold(text: Prose) -> Prose:
+    return tuple(span._replace(strong=True) for span in text)
 
 
 def mention(chat_id: str) -> Span:
@@ -88,9 +92,20 @@ def shortened(text: str, most: int) -> str:
 
 
 def reference(commit: Commit, repository: str = "") -> Span:
-    """Reads as the pull request's number where there is one, and always leads to the commit."""
-    number = commit.pull_request or parse_subject(commit.subject).pull_request
-    return Span(f"{repository}#{number}" if number else commit.sha[:7], commit.url)
+    """Link to the pull request that a commit stands for, or else to the commit. `repository` goes before a number."""
+    stands_for_it = commit.role in (None, CommitRole.MAIN)
+    number = parse_subject(commit.subject).pull_request or (commit.pull_request if stands_for_it else None)
+    return change_reference(commit, number, repository)
+
+
+def change_reference(commit: Commit, number: int | None, repository: str = "") -> Span:
+    if number is None:
+        return Span(commit.sha[:7], commit.url)
+    return Span(f"{repository}#{number}", commit.repository_url and f"{commit.repository_url}/pull/{number}")
+
+
+def pull_reference(pull: MergedPull) -> Span:
+    return Span(f"#{pull.number}", pull.url)
 
 
 def repository_labels(commits: Iterable[Commit]) -> dict[str, str]:

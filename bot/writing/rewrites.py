@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from bot.analysis.importance import most_important_first
+from bot.analysis.importance import rank_changes
 from bot.analysis.messages import parse_subject
-from bot.records import Commit, Kind
-from bot.writing.actions import as_action
+from bot.analysis.verbs import verb_of
+from bot.records import Commit
 from bot.writing.citations import CitedSentence, Fault, SummaryRejected, check_sentence
 from bot.writing.excerpts import Excerpt, excerpts
-from bot.writing.grammar import past, verb_of
+from config.vocabulary.english import IRREGULAR_FORMS
 
 _MAX_COMMITS = 24
-_LEADING_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE)
 
 # It holds no example sentence, because a small model gives the example back as its answer.
 _INSTRUCTIONS = """\
@@ -33,9 +32,8 @@ class Summary(BaseModel):
 
 
 def evidence_for(commits: Sequence[Commit]) -> dict[str, Excerpt]:
-    """The commits that the built-in writer would name first."""
-    ranked = sorted(most_important_first(commits), key=lambda commit: commit.kind not in _LEADING_KINDS)
-    return excerpts(ranked[:_MAX_COMMITS])
+    """Return the main commits of the most important changes."""
+    return excerpts(each.main for each in rank_changes(commits)[:_MAX_COMMITS])
 
 
 def instructions(most_sentences: int) -> str:
@@ -47,20 +45,21 @@ def accept_summary(summary: Summary, given: Mapping[str, Excerpt], most_sentence
     if not summary.sentences:
         raise SummaryRejected(Fault.FORM)
     checked = [check_sentence(sentence, given) for sentence in summary.sentences]
-    told = [(_in_past_tense(text), cited) for text, cited in checked]
+    told = [(_opening_with_a_verb(text, cited), cited) for text, cited in checked]
     distinct = {text.lower(): CitedSentence(text=text, commits=[each.sha for each in cited]) for text, cited in told}
     return Summary(sentences=list(distinct.values())[:most_sentences])
 
 
-def _in_past_tense(text: str) -> str:
-    """With no subject of its own, a sentence can neither address the reader nor describe anybody.
+def _opening_with_a_verb(text: str, cited: Sequence[Commit]) -> str:
+    """Return a sentence without its tags. One with a subject could address the reader or describe somebody.
 
-    Small models keep the imperative of the commit's subject, which the built-in writer knows how to mend.
+    It must open in the past tense, or as its commit does, since small models keep that imperative.
     """
+    text = parse_subject(text).statement or text
     first = text.split()[0].lower().rstrip(",")
     verb = verb_of(first)
-    if first.endswith("ed") or (verb is not None and past(verb) == first):
-        return text
-    if not (told := as_action(parse_subject(text).statement)):
+    is_past = first.endswith("ed") or (first in IRREGULAR_FORMS and verb != first)
+    openings = {verb_of(parse_subject(commit.subject).statement.partition(" ")[0]) for commit in cited}
+    if not (is_past or (verb and verb in openings)):
         raise SummaryRejected(Fault.FORM)
-    return f"{told.verb.capitalize()} {told.rest}"
+    return text[0].upper() + text[1:]

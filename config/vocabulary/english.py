@@ -2,7 +2,7 @@
 
 from config.vocabulary import words_in
 
-# Almost never nouns, so they are read as verbs wherever a clause could begin.
+# Almost never nouns, so every form of them is read as a verb.
 PLAIN_VERBS = words_in("""
     accelerate accept achieve activate adapt add adjust adopt align allocate allow alter amend annotate append apply
     assign attach augment automate avoid backport bring broaden bump calculate capitalize centralize choose clarify
@@ -49,125 +49,35 @@ NOUNLIKE_VERBS = words_in("""
     write yield zoom
 """)
 
-IRREGULAR_PAST = dict(
+# Each with its plain form: irregular past tenses, then shorthand.
+IRREGULAR_FORMS = dict(
     pair.split(":")
     for pair in words_in("""
-    begin:began bind:bound break:broke bring:brought build:built cast:cast catch:caught choose:chose cut:cut draw:drew
-    drive:drove fall:fell feed:fed find:found fit:fitted forbid:forbade freeze:froze get:got give:gave go:went hide:hid
-    hold:held init:initialized keep:kept leave:left let:let make:made output:output overcome:overcame override:overrode
-    overwrite:overwrote put:put read:read rebuild:rebuilt redo:redid rerun:reran reset:reset rewrite:rewrote run:ran
-    send:sent set:set show:showed shrink:shrank shut:shut speed:sped split:split subset:subset sweep:swept take:took
-    teach:taught tear:tore tell:told throw:threw undo:undid unset:unset write:wrote
+    began:begin bound:bind broke:break brought:bring built:build caught:catch chose:choose drew:draw drove:drive
+    fell:fall fed:feed found:find forbade:forbid froze:freeze got:get gave:give went:go hid:hide held:hold kept:keep
+    left:leave made:make overcame:overcome overrode:override overwrote:overwrite rebuilt:rebuild redid:redo
+    reran:rerun rewrote:rewrite ran:run sent:send shrank:shrink sped:speed swept:sweep took:take taught:teach
+    tore:tear told:tell threw:throw undid:undo wrote:write cleanup:clean clean-up:clean fallback:fall fixup:fix
+    rollback:roll setup:set speedup:speed workaround:work bugfix:fix hotfix:fix impl:implement refact:refactor
+    del:delete rm:remove
     """)
 )
 
-# Verbs of several syllables that double their last letter; those of one syllable follow a rule.
-DOUBLING_VERBS = words_in("""
-    begin commit control debug defer embed emit forbid format infer omit overlap permit prefer refer reformat rerun
-    reset submit transfer transmit unpin unset unskip unwrap
+# Too general to say what a change is about.
+GENERAL_WORDS = words_in("""
+    a about across adaptation adjustments after again against all also an and another any app are aren't arg argument
+    as at automated back bad base basic be because before better between both branch breaking broken bug but by can
+    can't cannot case caused change changes cherry-pick cleanup cleanups code coding common config core correctly
+    could crash data deadlock default deps-dev dev did didn't do does doesn't don't down draft due during each
+    enhancement enhancements error every exception extra failure false feature few file final first fix fixes fixme
+    flag flake for from func function general hang has have helper i if implementation improvement improvements in
+    incorrect index info init initial inside instead integration internal into invalid is isn't issue it its js just
+    latest leak lib logic main maint maintenance many master may method migration minor misc miscellaneous mismatch
+    missing mistake mnt mode module more multiple must my name needs new next nfc nightly nit no none not now null of
+    off old on one only onto op optimisation optimization optimizations option or other our out over overflow package
+    panic param parameter part path pkg pr problem properly py race redundant refactor refactoring regression related
+    rfc same segfault several should shouldn't since small so some source src still support test testing than that the
+    their then these this those three through to todo trivial true ts tweaks two type typo under unnecessary until
+    unused up update updates upgrade usage useless using util v value various version via warning was way we weekly
+    were when where which while will wip with within without won't work would wrong
 """)
-
-# Typed as one word, conjugated as two.
-PHRASAL_VERBS = {
-    "cleanup": "clean up",
-    "clean-up": "clean up",
-    "fallback": "fall back",
-    "fixup": "fix up",
-    "rollback": "roll back",
-    "setup": "set up",
-    "speedup": "speed up",
-    "workaround": "work around",
-    "bugfix": "fix",
-    "hotfix": "fix",
-    "impl": "implement",
-    "refact": "refactor",
-    "del": "delete",
-    "rm": "remove",
-}
-
-CHINESE_VERBS = {
-    **dict.fromkeys(("修复", "修正", "解决"), "fixed"),
-    **dict.fromkeys(("新增", "增加", "添加"), "added"),
-    **dict.fromkeys(("删除", "移除"), "removed"),
-    "支持": "added support for",
-    "优化": "improved",
-    "升级": "upgraded",
-    "更新": "updated",
-    "重构": "refactored",
-}
-
-# Chinese subjects as often end in their verb: 日志清理逻辑优化.
-CHINESE_CLOSING_VERBS = {verb: CHINESE_VERBS[verb] for verb in ("修复", "优化", "升级", "更新", "重构")}
-
-PARTICLES = words_in("away back down off out up")
-
-FIRST_PERSON = words_in("i i'd i'll i'm i've let's me my")
-
-DETERMINERS = words_in("""
-    a all an another any both each every few its many more multiple my no one our several some that the their these
-    this those three two various
-""")
-
-PREPOSITIONS = words_in("""
-    about across after against as at because before between by caused due during for from if in inside instead into of
-    on onto over since so than that through to under until using via when where which while with within without
-""")
-
-AUXILIARIES = words_in("""
-    are aren't can can't cannot could did didn't do does doesn't don't has have is isn't it may must needs not now
-    should shouldn't was we were will won't would
-""")
-
-PROBLEMS = words_in("""
-    bug crash deadlock error exception failure flake hang issue leak mismatch mistake overflow panic problem race
-    regression segfault typo warning
-""")
-
-# A fix whose subject opens with one of these describes what was wrong.
-SYMPTOMS = words_in("""
-    bad broken duplicate duplicated excessive flaky inaccurate inconsistent incorrect infinite invalid missing
-    possible potential redundant slow spurious stale unexpected wrong
-""")
-
-# A project has one in mind when it names one of these, so they take "the".
-PARTS = words_in("""
-    allocator button changelog class connector dialog directory dockerfile editor endpoint example file folder
-    function guide handler image interface kernel library makefile manager menu module page panel parser pipeline
-    plugin podspec protocol readme registry scheduler script section sidebar suite template toolbar tutorial workflow
-""")
-
-# Subjects drop the article before these, and sentences need it back.
-COUNT_NOUNS = (
-    PROBLEMS
-    | PARTS
-    | words_in("""
-    api arg argument assertion backend benchmark case check command comment condition dataset dependency enum feature
-    field flag framework helper hook job link method mode note op operator option param parameter property recipe
-    setting test timeout tool variable
-    """)
-)
-
-# A subject that ends in one of these names the work instead of saying it: "Parser cleanup".
-ACTS = words_in("""
-    adaptation adjustments changes cleanup cleanups enhancement enhancements fix fixes implementation improvement
-    improvements integration migration optimisation optimization optimizations refactor refactoring support tweaks
-    update updates upgrade
-""")
-
-# Too general to be what a month was about.
-NOT_A_THEME = (
-    DETERMINERS
-    | PREPOSITIONS
-    | AUXILIARIES
-    | PROBLEMS
-    | ACTS
-    | words_in("""
-    again also and app arg argument automated back bad base basic be better branch breaking broken but case change
-    cherry-pick code coding common config core correctly data default deps-dev dev down draft extra false feature file
-    final first fixme flag for func function general helper i incorrect index info init initial internal invalid js
-    just latest lib logic main maint maintenance master method minor misc miscellaneous missing mnt mode module name
-    new next nfc nit none null off old only op option or other out package param parameter part path pkg pr properly py
-    redundant related rfc same small source src still test testing then todo nightly weekly trivial true ts type
-    unnecessary unused up usage useless util v value version way wip work wrong
-    """)
-)

@@ -14,7 +14,7 @@ from handlers.cli.run import page_or_exit, reply
 from handlers.commands.context import Context, Thread
 from handlers.commands.dispatch import dispatch
 from handlers.commands.parser import parse_command
-from handlers.commands.types import AskAbout, Command, Share, ShowProfile, Sync
+from handlers.commands.types import SHARING, AskAbout, Command, ShowProfile, Sync
 from handlers.pages.elements import Button, Controls, Option, Page
 from handlers.sanitize import printable
 
@@ -90,7 +90,7 @@ def _show(page: Page) -> list[Button]:
     """Print a page with its buttons numbered, and return them."""
     console = make_console()
     render(page, console)
-    if buttons := _buttons_on(page.without(Share)):
+    if buttons := _buttons_on(page.without(*SHARING)):
         labels = [
             Text.assemble((f"[{number}]", "cyan"), printable(f" {button.label}").replace(" ", "\xa0"))
             for number, button in enumerate(buttons, 1)

@@ -8,9 +8,11 @@ from bot.reports.digest import Digest, Totals
 from bot.reports.network import Network
 from bot.reports.profile import Card, Month, Quality, RepositoryWork, mean_scores
 from bot.services.questions.service import Exchange
+from bot.writing.highlights import Highlight
 from bot.writing.prose import plain
 from handlers.markdown import to_markdown
-from handlers.pages.answer import answer_document
+from handlers.pages.review import review_document
+from handlers.pages.work import as_text, month_work, told
 
 
 def to_json(report: Card | Digest | Exchange) -> dict[str, Any]:
@@ -22,8 +24,9 @@ def to_json(report: Card | Digest | Exchange) -> dict[str, Any]:
 def profile_json(card: Card) -> dict[str, Any]:
     profile = card.profile
     person, tally, span = profile.person, profile.tally, profile.span
-    months = [_month(month, knows_lines=card.knows_lines) for month in profile.months]
-    is_month = profile.period and profile.period.is_month and months
+    several = len(profile.repository_names) > 1
+    months = [_month(month, knows_lines=card.knows_lines, several=several) for month in profile.months]
+    opening = [plain(profile.headline)] if profile.repository_names else []
     return {
         "person": {
             "id": person.id,
@@ -33,7 +36,9 @@ def profile_json(card: Card) -> dict[str, Any]:
             "avatar_url": person.avatar_url,
         },
         "period": {"start": span and span.start.isoformat(), "end": span and span.end.isoformat()},
-        "summary": months[0]["summary"] if is_month else plain(profile.summary),
+        "summary": "\n".join([*opening, as_text(told(profile))]),
+        "highlights": list(map(_highlight, profile.highlights)),
+        "created": [{"repository": each.repository, "path": each.path, "sha": each.sha} for each in profile.created],
         "totals": {
             "commits": tally.commits,
             "co_authored": card.co_authored,
@@ -55,16 +60,31 @@ def profile_json(card: Card) -> dict[str, Any]:
     }
 
 
-def _month(month: Month, *, knows_lines: bool) -> dict[str, Any]:
+def _month(month: Month, *, knows_lines: bool, several: bool) -> dict[str, Any]:
     return {
         "month": month.period.code,
         "commits": month.tally.commits,
         "features": month.tally.features,
         "bugs": month.tally.bugs,
         "lines": month.tally.lines if knows_lines else None,
-        "summary": "\n".join(map(plain, month.paragraphs)),
+        "summary": as_text(month_work(month, several=several)),
+        "highlights": list(map(_highlight, month.highlights)),
         "skills": list(month.skills),
         "shas": [commit.sha for commit in month.commits],
+    }
+
+
+def _highlight(highlight: Highlight) -> dict[str, Any]:
+    return {
+        "title": highlight.title,
+        "label": highlight.label,
+        "detail": highlight.detail.text if highlight.detail else None,
+        "kind": highlight.kind,
+        "repository": highlight.repository,
+        "pull_request": highlight.pull_request,
+        "url": highlight.references[0].url,
+        "shas": highlight.shas,
+        "people": highlight.people,
     }
 
 
@@ -101,6 +121,11 @@ def digest_json(digest: Digest) -> dict[str, Any]:
     return {
         "period": {"start": digest.period.start.isoformat(), "end": digest.period.end.isoformat()},
         "summary": plain(digest.headline),
+        "highlights": list(map(_highlight, digest.highlights)),
+        "releases": [
+            {"name": name, "repository": repository, "date": day.isoformat(), "url": url}
+            for name, repository, day, url in digest.releases
+        ],
         "totals": _totals(digest.totals),
         "previous_totals": digest.before and _totals(digest.before),
         "newcomers": [credit.name for credit in digest.newcomers],
@@ -124,7 +149,7 @@ def _totals(totals: Totals) -> dict[str, int]:
 def answer_json(answer: Answer) -> dict[str, Any]:
     return {
         "answered": answer.answered,
-        "text": to_markdown(answer_document(answer)) if answer.is_document else _text(answer),
+        "text": to_markdown(review_document(answer.review)) if answer.review else _text(answer),
         "value": answer.value,
         "people": [person.name for person in answer.people],
         "shas": list(answer.shas),

@@ -28,16 +28,18 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
 AsBlocks = Annotated[bool, typer.Option("--blocks", help="Print the Block Kit array that Slack would get.")]
 
+WhoAndPeriod = Annotated[
+    list[str], typer.Argument(metavar="WHO [PERIOD]", help="A login, name or address; then a period.")
+]
 WhoArgument = Annotated[list[str], typer.Argument(metavar="WHO", help="A login, a name, an address or person:ID.")]
 
 
 @app.command()
 def profile(
-    words: Annotated[
-        list[str], typer.Argument(metavar="WHO [PERIOD]", help="A login, name or address; then a period.")
-    ],
+    words: WhoAndPeriod,
     history: Annotated[bool, typer.Option("--history", help="Show every active month.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Show the commits behind each figure.")] = False,
+    quality: Annotated[bool, typer.Option("--quality", help="Show the quality measures and AI usage.")] = False,
     rewrite: Annotated[bool, typer.Option("--rewrite", help="First have the language model write its parts.")] = False,
     as_json: AsJson = False,
     as_markdown: AsMarkdown = False,
@@ -48,8 +50,18 @@ def profile(
     from handlers.commands.types import View
 
     output_format = _output_format(json=as_json, markdown=as_markdown, blocks=as_blocks)
-    view = View(_one_of(history=history, why=why) or View.CARD)
+    view = View(_one_of(history=history, why=why, quality=quality) or View.CARD)
     run(lambda context: print_profile(context, " ".join(words), view, output_format, rewrite=rewrite), output_format)
+
+
+@app.command()
+def review(words: WhoAndPeriod, as_markdown: AsMarkdown = False, as_blocks: AsBlocks = False) -> None:
+    """Show someone's whole record as a document: commitcard review octocat 2026 --markdown"""
+    from handlers.cli.run import print_profile, run
+    from handlers.commands.types import View
+
+    output_format = _output_format(markdown=as_markdown, blocks=as_blocks)
+    run(lambda context: print_profile(context, " ".join(words), View.REVIEW, output_format), output_format)
 
 
 @app.command()

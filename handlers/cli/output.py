@@ -41,6 +41,7 @@ from handlers.slack.blocks import fit_message
 
 _WIDEST = 100
 _MAX_BAR_LENGTH = 40
+_MAX_BAR_ROWS = 6
 # Each series differs in shape as well as colour, for terminals without any.
 _BARS = {Kind.FEATURE: ("█", "green"), Kind.BUG: ("▓", "yellow"), None: ("░", "blue")}
 
@@ -89,10 +90,10 @@ def render(page: Page, console: Console) -> None:
 
 
 def _belongs_to(element: Element, previous: Element) -> bool:
-    follows_its_heading = isinstance(previous, Subheading) or (
-        isinstance(previous, Heading) and isinstance(element, Note)
-    )
-    return follows_its_heading or (isinstance(element, Option | Note) and type(element) is type(previous))
+    match previous, element:
+        case (Subheading(), _) | (Heading(), Note()) | (Paragraph(), Bullets()):
+            return not isinstance(element, Subheading)
+    return isinstance(element, Option | Note) and type(element) is type(previous)
 
 
 def _parts(element: Element) -> Iterator[RenderableType]:
@@ -109,9 +110,12 @@ def _parts(element: Element) -> Iterator[RenderableType]:
             yield _grid(*((Text("•", "dim"), _text(item)) for item in items))
         case Option(text, _, typed):
             yield Text.assemble("  ", (typed, "cyan"), "  ", _text(text))
-        case Figures(figures):
-            cells = [Text.assemble((value, "bold"), " ", label) for value, label in figures]
-            yield _grid(*(tuple(cells[start : start + 3]) for start in range(0, len(cells), 3)), gap=4)
+        case Figures():
+            yield _text(element.text)
+        case Chart(title, categories, compact=compact) if compact or len(categories) > _MAX_BAR_ROWS:
+            yield Text.assemble(
+                f"{title}: ", (categories[0], "dim"), (f" {element.sparkline} ", "green"), (categories[-1], "dim")
+            )
         case Chart():
             yield _chart(element)
         case Controls():
@@ -128,8 +132,8 @@ def _text(text: Prose, style: str = "") -> Text:
     return drawn
 
 
-def _grid(*rows: tuple[Text, ...], gap: int = 1) -> Table:
-    grid = Table.grid(padding=(0, gap, 0, 0))
+def _grid(*rows: tuple[Text, ...]) -> Table:
+    grid = Table.grid(padding=(0, 1, 0, 0))
     for _ in range(max(map(len, rows), default=0)):
         grid.add_column(overflow="fold")
     for row in rows:

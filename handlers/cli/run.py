@@ -38,8 +38,8 @@ from handlers.commands.types import (
     ShowProfile,
     View,
 )
-from handlers.pages.answer import answer_document
 from handlers.pages.elements import INCOMPLETE, NO_REPLY, Page, Purpose, paragraph
+from handlers.pages.review import review_document
 
 
 class _StandardError:
@@ -114,7 +114,7 @@ async def reply(command: Command, context: Context, output_format: OutputFormat 
 
 
 async def print_profile(
-    context: Context, words: str, view: View, output_format: OutputFormat, *, rewrite: bool
+    context: Context, words: str, view: View, output_format: OutputFormat, *, rewrite: bool = False
 ) -> None:
     found = await page_or_exit(FindProfile(check_length(words)), replace(context, interactive=False))
     assert isinstance(found.report, Card)
@@ -135,7 +135,8 @@ async def print_digest(
     context: Context, words: str, when: str | None, output_format: OutputFormat, *, thread: bool, channel: str | None
 ) -> None:
     if channel is None:
-        return await reply(PrintDigest(words, when, thread), context, output_format)
+        as_document = output_format is OutputFormat.MARKDOWN
+        return await reply(PrintDigest(words, when, thread, as_document), context, output_format)
     from handlers.slack.workspace import open_workspace
 
     async with open_workspace(context.services) as workspace:
@@ -157,8 +158,8 @@ async def print_answers(
         if len(questions) > 1 and is_for_reading:
             print(end="\n" * bool(number))
             print_page(Page(question, [paragraph(strong(f"{question} "))]), output_format)
-        if answer.is_document and is_for_reading:
-            print_page(answer_document(answer), OutputFormat.MARKDOWN)
+        if answer.review and is_for_reading:
+            print_page(review_document(answer.review), OutputFormat.MARKDOWN)
         else:
             print_page(page, output_format)
 

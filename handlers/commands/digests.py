@@ -11,18 +11,30 @@ from bot.services.digests.delivery import LEASE, DigestPost, Poster, PostState
 from bot.services.digests.subscriptions import Subscription
 from bot.writing.prose import pluralize
 from handlers.commands.context import Context, Routes
+from handlers.commands.sharing import NothingShared, channel_audience, post_in_channel, send_document
 from handlers.commands.tracking import NothingTracked
-from handlers.commands.types import ListSubscriptions, PostDigest, PreviewDigest, PrintDigest, Subscribe, Unsubscribe
+from handlers.commands.types import (
+    ExportDigest,
+    ListSubscriptions,
+    PostDigest,
+    PreviewDigest,
+    PrintDigest,
+    ShareDigest,
+    Subscribe,
+    Unsubscribe,
+)
 from handlers.pages.digest import (
-    IN_THE_THREAD,
+    ask_button,
+    conversation_under,
     credit_elements,
     describe_subscription,
+    digest_document,
     digest_page,
     digest_title,
     schedule_page,
     subscribed_page,
 )
-from handlers.pages.elements import Button, Controls, Heading, Page, paged
+from handlers.pages.elements import Button, Heading, Page, paged
 
 _THREAD = "Who did what"
 # Long enough to take over from a run that was killed.
@@ -40,8 +52,9 @@ async def preview(command: PreviewDigest, context: Context) -> Page:
     if digest.is_empty:
         return digest_page(digest)
     if command.page < 1:
-        page = digest_page(digest, f"under {_THREAD}")
-        return replace(page, elements=[*page.elements, Controls([Button(_THREAD, turn_to(1))])])
+        share, export = ShareDigest(scope.code, period), ExportDigest(scope.code, period)
+        buttons = [Button(_THREAD, turn_to(1)), *ask_button(digest), Button("Share to channel", share)]
+        return digest_page(digest, f"under {_THREAD}", [*buttons, Button("Export", export)])
     title = f"{digest_title(digest)} · {_THREAD}"
     back = Button("Back to the digest", turn_to(0))
     return Page(title, [Heading(title), *paged(credit_elements(digest.credits), command.page, turn_to, [back])])
@@ -49,10 +62,28 @@ async def preview(command: PreviewDigest, context: Context) -> Page:
 
 async def print_digest(command: PrintDigest, context: Context) -> Page:
     digest = await context.services.digests.compose(*await _scope_and_period(command, context), context.audience)
-    if not command.with_thread:
-        return digest_page(digest, IN_THE_THREAD if context.interactive else "under --thread")
-    page = digest_page(digest, "below")
-    return replace(page, elements=[*page.elements, *credit_elements(digest.credits)])
+    if command.as_document:
+        page = digest_document(digest)
+    elif context.interactive:
+        page = digest_page(digest, buttons=() if digest.is_empty else ask_button(digest))
+    else:
+        page = digest_page(digest, "below" if command.with_thread else "under --thread")
+    return replace(page, elements=[*page.elements, *credit_elements(digest.credits)]) if command.with_thread else page
+
+
+async def export(command: ExportDigest, context: Context) -> Page:
+    digest = await context.services.digests.compose(*await _scope_and_period(command, context), context.audience)
+    return await send_document(digest_document(digest), context)
+
+
+async def share(command: ShareDigest, context: Context) -> Page:
+    """Post a digest's main message as the channel's readers may see it."""
+    scope, period = await _scope_and_period(command, context)
+    digest = await context.services.digests.compose(scope, period, await channel_audience(context))
+    if digest.is_empty:
+        raise NothingShared("digest")
+    page = digest_page(digest, f"under {context.command_name} digest", ask_button(digest))
+    return await post_in_channel(page, conversation_under(digest), context)
 
 
 async def post_digest(command: PostDigest, context: Context) -> Page:
@@ -94,13 +125,13 @@ def _post_outcome(post: DigestPost, channel: str) -> str:
 
 
 async def _scope_and_period(
-    command: PreviewDigest | PrintDigest | PostDigest, context: Context
+    command: PreviewDigest | ShareDigest | ExportDigest | PrintDigest | PostDigest, context: Context
 ) -> tuple[Scope, Period]:
     digests = context.services.digests
     parser, words = await digests.scope_parser(context.audience), split_words(command.words)
     if not parser.repositories:
         raise NothingTracked(context)
-    if isinstance(command, PreviewDigest):
+    if isinstance(command, PreviewDigest | ShareDigest | ExportDigest):
         if command.period:
             return parser.scope(words), command.period
     elif command.when is not None:
@@ -153,6 +184,8 @@ def _channel(context: Context) -> tuple[str, Poster]:
 ROUTES: Routes = {
     PreviewDigest: preview,
     PrintDigest: print_digest,
+    ShareDigest: share,
+    ExportDigest: export,
     PostDigest: post_digest,
     Subscribe: subscribe,
     ListSubscriptions: list_subscriptions,

@@ -31,6 +31,7 @@ from handlers.commands.types import (
     Unlink,
     Unsubscribe,
     Untrack,
+    View,
 )
 
 MAX_COMMAND_LENGTH = 500
@@ -40,6 +41,7 @@ EXAMPLES = (
     ("octocat", "a card over all history; a login, a name or an address will do"),
     ("octocat june 2026", "one month's summary"),
     ("octocat Q2 2026", "the card for a period, such as last 30 days, since march or 2025-07..2025-12"),
+    ("review octocat 2026", "the whole record as a document, for a self-review or a manager"),
     ("github:octocat", "that GitHub account, fetched if no tracked repository has it"),
     ("digest preview", "last month's digest; add repositories, a team or a period"),
     ("digest subscribe", "post it in this channel every month, or add weekly; also list and unsubscribe"),
@@ -160,6 +162,7 @@ def _reads_as_a_question(text: str) -> bool:
 _SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
     "help": lambda _: Help(),
     "--help": lambda _: Help(),
+    "review": lambda rest: FindProfile(" ".join(rest) or "me", View.REVIEW),
     "digest": _parse_digest,
     "team": _parse_team,
     "link": _parse_link,

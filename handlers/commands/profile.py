@@ -1,7 +1,6 @@
 """Commands that find a person and show, share or export their card."""
 
 import asyncio
-import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -17,15 +16,17 @@ from bot.reports.llm import LlmTask, TaskType
 from bot.reports.profile import Card
 from bot.services.llm import LlmError, Outcome
 from bot.services.lookups import NothingPublic
-from bot.services.questions.conversations import thread_key
 from bot.services.tracking import RateLimited
 from handlers.commands.context import Context, Routes
 from handlers.commands.links import referenced_person
+from handlers.commands.sharing import NothingShared, channel_audience, post_in_channel, send_document
 from handlers.commands.tracking import NothingTracked
 from handlers.commands.types import AwaitLookup, Export, FindProfile, LookUpLogin, Rewrite, Share, ShowProfile, View
-from handlers.pages.card import card_page
-from handlers.pages.elements import INCOMPLETE, NO_REPLY, Page, some_of
+from handlers.pages.card import card_caveats, card_page
+from handlers.pages.elements import INCOMPLETE, NO_REPLY, Caveat, Page, some_of
 from handlers.pages.history import document_page, history_page
+from handlers.pages.quality import quality_page
+from handlers.pages.review import review_page
 from handlers.pages.why import why_page
 
 
@@ -42,13 +43,13 @@ async def find(command: FindProfile, context: Context) -> Page:
             text = f"Working on it: I am still reading {some_of(syncing)}. The card will follow here."
             return Page.message(text, command, version=f"syncing:{len(syncing)}")
         if problem.needs_lookup and services.lookups.can_look_up(problem.login):
-            return await start_lookup(LookUpLogin(problem.login, problem.period), context)
+            return await start_lookup(LookUpLogin(problem.login, problem.period, command.view), context)
         if not repositories and not problem.candidates:
             raise NothingTracked(context) from None
         raise
     if lookup := await services.lookups.renew(person, command.words):
-        return await _follow(lookup, period, context)
-    page = await show(ShowProfile(person.id, period), context)
+        return await _follow(lookup, period, command.view, context)
+    page = await show(ShowProfile(person.id, period, command.view), context)
     return replace(page.as_partial(), follow_up=command) if syncing else page
 
 
@@ -65,6 +66,10 @@ async def show(command: ShowProfile, context: Context) -> Page:
     number = context.page_number(command.page)
     if command.view is View.HISTORY:
         return await asyncio.to_thread(history_page, card.profile, number)
+    if command.view is View.REVIEW:
+        return await asyncio.to_thread(review_page, card.profile, number, _caveats(card, context))
+    if command.view is View.QUALITY:
+        return quality_page(card.profile)
     if command.view is View.WHY:
         may_correct = (await context.services.links.identity(context.viewer)).may_change(card.profile.person.id)
         zone = str(context.services.settings.timezone)
@@ -74,32 +79,27 @@ async def show(command: ShowProfile, context: Context) -> Page:
 
 async def export(command: Export, context: Context) -> Page:
     card = await load_card(command.person, command.period, context)
-    document = await asyncio.to_thread(document_page, card, context.github, context.services.clock())
-    if context.chat is None:
-        return document
-    name = re.sub(r"[\W_]+", "-", document.title).strip("-").lower() or "profile"
-    await context.chat.send_file(f"{name}.md", document)
-    return Page.message("I sent you the Markdown file in a direct message.")
+    if command.view is View.REVIEW:
+        document = await asyncio.to_thread(review_page, card.profile, None, _caveats(card, context))
+    else:
+        document = await asyncio.to_thread(document_page, card, context.github, context.services.clock())
+    return await send_document(document, context)
+
+
+def _caveats(card: Card, context: Context) -> list[Caveat]:
+    return card_caveats(card, lacks_token=context.github.lacks_token)
 
 
 async def share(command: Share, context: Context) -> Page:
-    """Post the card as the channel's readers may see it, and never with more than the sharer may see."""
-    if context.chat is None:
-        raise CommitcardError("That works only in Slack.")
+    """Post the card as the channel's readers may see it."""
     await load_card(command.person, command.period, context)
-    audience = await context.chat.readers() if context.viewer.member else context.audience
+    audience = await channel_audience(context)
     with suppress(PersonGone):
         card = await load_card(command.person, command.period, context, audience)
         if card.profile.repository_names:
-            ts = await context.chat.share(await _card_page(card, context, audience, shared=True))
-            if ts and context.channel:
-                state = ConversationState.under(command.person, command.period)
-                await context.services.conversations.remember(state, thread_key(context.channel, ts))
-            return NO_REPLY
-    raise CommitcardError(
-        "Nothing was shared: this card rests on private repositories, and I cannot tell that only full members "
-        "read this conversation; share it in a members-only channel that I am in."
-    )
+            page = await _card_page(card, context, audience, shared=True)
+            return await post_in_channel(page, ConversationState.under(command.person, command.period), context)
+    raise NothingShared("card")
 
 
 async def load_card(person_id: int, period: Period | None, context: Context, audience: Audience | None = None) -> Card:
@@ -124,12 +124,13 @@ async def _card_page(card: Card, context: Context, audience: Audience, *, shared
 
 
 async def start_lookup(command: LookUpLogin, context: Context) -> Page:
-    return await _follow(await context.services.lookups.start(context.viewer, command.login), command.period, context)
+    lookup = await context.services.lookups.start(context.viewer, command.login)
+    return await _follow(lookup, command.period, command.view, context)
 
 
-async def _follow(lookup: Lookup, period: Period | None, context: Context) -> Page:
+async def _follow(lookup: Lookup, period: Period | None, view: View, context: Context) -> Page:
     await context.run_if_no_worker(lookup.login, partial(context.services.lookup_runner.fetch, lookup.id))
-    return await report_lookup(AwaitLookup(lookup.login, period), context)
+    return await report_lookup(AwaitLookup(lookup.login, period, view), context)
 
 
 async def report_lookup(command: AwaitLookup, context: Context) -> Page:
@@ -142,7 +143,7 @@ async def report_lookup(command: AwaitLookup, context: Context) -> Page:
         raise RateLimited(lookup.not_before)
     is_under_way = lookup.pending and not context.terminal
     if person := await context.services.lookups.person_found(lookup, context.audience):
-        page = await show(ShowProfile(person.id, command.period), context)
+        page = await show(ShowProfile(person.id, command.period, command.view), context)
         if not is_under_way:
             return page
         if lookup.finished_at or (await load_card(person.id, command.period, context)).profile.repository_names:

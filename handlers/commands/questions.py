@@ -14,8 +14,9 @@ from handlers.commands.links import linked_person
 from handlers.commands.parser import MENTION
 from handlers.commands.tracking import NothingTracked
 from handlers.commands.types import Ask, AskAbout
-from handlers.pages.answer import answer_document, answer_page
+from handlers.pages.answer import answer_page
 from handlers.pages.elements import Page
+from handlers.pages.review import review_document
 
 _MAX_LINKS = 4
 
@@ -33,10 +34,10 @@ async def ask(command: Ask, context: Context) -> Page:
         return Page.message(
             "Guests may read this conversation and I know no public repository; ask me in a direct message."
         )
-    if exchange.answer.is_document and context.chat:
-        # Slack draws Markdown rather than showing it, so a self-review also comes as a file.
+    if (review := exchange.answer.review) and context.chat:
+        # A whole review fits no message, so it comes as a file.
         with suppress(CommitcardError):
-            await context.chat.send_file("self-review.md", answer_document(exchange.answer))
+            await context.chat.send_file("self-review.md", review_document(review))
     return answer_page(exchange, repositories, threaded=bool(context.thread))
 
 

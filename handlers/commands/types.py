@@ -84,6 +84,8 @@ class View(StrEnum):
     CARD = "card"
     HISTORY = "history"
     WHY = "why"
+    REVIEW = "review"
+    QUALITY = "quality"
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ class FindProfile(Command, wire_name="find"):
     """`WHO [PERIOD]`, as typed."""
 
     words: str
+    view: View = View.CARD
 
 
 @dataclass(frozen=True)
@@ -113,18 +116,21 @@ class Share(Command, wire_name="share"):
 class Export(Command, wire_name="export"):
     person: int
     period: OptionalPeriod = None
+    view: View = View.CARD
 
 
 @dataclass(frozen=True)
 class LookUpLogin(Command, wire_name="lookuplogin"):
     login: str
     period: OptionalPeriod = None
+    view: View = View.CARD
 
 
 @dataclass(frozen=True)
 class AwaitLookup(Command, wire_name="awaitlookup"):
     login: str
     period: OptionalPeriod = None
+    view: View = View.CARD
 
 
 @dataclass(frozen=True)
@@ -167,11 +173,28 @@ class PreviewDigest(Command, wire_name="previewdigest"):
 
 @dataclass(frozen=True)
 class PrintDigest(Command):
-    """Give a digest as it would be posted."""
+    """Give a digest as it would be posted, or as a document."""
 
     words: str
     when: str | None
     with_thread: bool
+    as_document: bool = False
+
+
+@dataclass(frozen=True)
+class ShareDigest(Command, wire_name="sharedigest"):
+    words: str
+    period: OptionalPeriod
+
+
+@dataclass(frozen=True)
+class ExportDigest(Command, wire_name="exportdigest"):
+    words: str
+    period: OptionalPeriod
+
+
+SHARING = (Share, ShareDigest)
+"""The commands that need a channel to post in."""
 
 
 @dataclass(frozen=True)

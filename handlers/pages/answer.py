@@ -13,13 +13,13 @@ from handlers.pages.elements import (
     Button,
     Controls,
     Element,
-    Heading,
     Note,
     Option,
     Page,
     Paragraph,
     Subheading,
 )
+from handlers.pages.review import main_work
 
 
 def answer_page(exchange: Exchange, repositories: Sequence[Repository] = (), *, threaded: bool = True) -> Page:
@@ -34,15 +34,10 @@ def answer_page(exchange: Exchange, repositories: Sequence[Repository] = (), *, 
     )
 
 
-def answer_document(answer: Answer) -> Page:
-    """Lay out the answer alone, to be kept as a file."""
-    return Page("Self-review", list(_content(answer)))
-
-
 def _content(answer: Answer) -> Iterator[Element]:
-    if answer.is_document:
-        yield Heading("Self-review")
     yield Paragraph(answer.lead)
+    if answer.review:
+        yield from main_work(answer.review)
     for part in answer.body:
         if not isinstance(part, AnswerList):
             yield Paragraph(part)

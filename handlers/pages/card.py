@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.analysis.periods import Period, month_label, months_label
+from bot.analysis.statistics import grouped
 from bot.questions.query import ConversationState
 from bot.records import Kind, Lookup, Repository
-from bot.reports.profile import Card, Month, Profile, RepositoryWork, skills_line
+from bot.reports.profile import Card, Month, Profile, RepositoryWork
 from bot.writing.nouns import (
     ACTIVE_MONTHS,
     CO_AUTHORED,
@@ -21,10 +22,9 @@ from bot.writing.nouns import (
     REVIEWS,
     Noun,
 )
-from bot.writing.prose import Prose, Span, joined, prose, strong
+from bot.writing.prose import Part, Prose, Span, code, joined, prose, strong
 from handlers.commands.types import AskAbout, Export, Share, ShowProfile, View
 from handlers.pages.elements import (
-    Bullets,
     Button,
     Caveat,
     Chart,
@@ -38,17 +38,17 @@ from handlers.pages.elements import (
     Page,
     Paragraph,
     age,
-    paragraph,
     series_by_kind,
     some_of,
 )
-from handlers.pages.network import network_section
-from handlers.pages.quality import quality_section, ratings_section
+from handlers.pages.network import network_note
+from handlers.pages.work import told
 
 _MAX_REPOSITORIES = 4
-_MIN_REPOSITORIES = 2
-_MAX_LANGUAGES = 5
-_MAX_SKILLS = 7
+_MAX_AREAS = 3
+_MAX_LANGUAGES = 4
+_MAX_SKILLS = 5
+_MIN_SKILL_SHARE = 0.03
 _MAX_MONTHS_LISTED = 18
 _MIN_MONTHS_LISTED = 4
 _MAX_YEARS_LISTED = 20
@@ -72,17 +72,14 @@ def _laid_out(card: Card, whole: Card, github: GitHubAccess, fetched: str, *, sh
     profile = card.profile
     is_month = profile.period is not None and profile.period.is_month
     chart = None if is_month else activity_chart(profile.months)
-    summary = profile.months[0].paragraphs if is_month and profile.months else (profile.summary,)
     elements: list[Element | None] = [
         Heading(title_of(profile)),
         _byline(profile, github.url, fetched),
-        *map(Paragraph, summary),
+        *told(profile),
         _figures(card, is_month=is_month),
         chart,
-        *_where_and_with_what(profile, is_month=is_month),
-        *([] if is_month else network_section(profile.network, len(profile.repository_names))),
-        *quality_section(None if shared else profile.quality),
-        *ratings_section(() if shared else profile.ratings),
+        *_where_and_with_what(profile),
+        None if is_month else network_note(profile.network, len(profile.repository_names)),
         *card_caveats(card, lacks_token=github.lacks_token),
         _controls(profile, whole.profile, shared=shared),
     ]
@@ -123,12 +120,8 @@ def _figures(card: Card, *, is_month: bool) -> Figures | None:
     profile, tally = card.profile, card.profile.tally
     figures = []
     if tally.commits:
-        figures += [
-            _figure(tally.commits, COMMITS),
-            _figure(tally.features, FEATURES),
-            _figure(tally.bugs, FIXES),
-        ]
-        figures += [] if tally.feature_share is None else [Figure(f"{tally.feature_share}%", "feature share")]
+        counts = ((tally.commits, COMMITS), (tally.features, FEATURES), (tally.bugs, FIXES))
+        figures += [_figure(count, noun) for count, noun in counts if count]
         figures += [_figure(tally.lines, LINES_CHANGED)] if card.knows_lines else []
         figures += [] if is_month else [_figure(len(profile.months), ACTIVE_MONTHS)]
     others = (
@@ -144,23 +137,29 @@ def _figure(count: int, noun: Noun) -> Figure:
     return Figure(f"{count:,}", noun.form(count))
 
 
-def _where_and_with_what(profile: Profile, *, is_month: bool) -> Iterator[Element]:
-    if profile.languages:
-        shares = list(profile.languages.items())[:_MAX_LANGUAGES]
-        named = [f"{name} {share:.0%}" if len(shares) > 1 else name for name, share in shares]
-        yield paragraph(strong("Languages. "), ", ".join(named))
-    # A month's summary ends with its skills.
-    if profile.skills and not is_month:
-        yield Paragraph(skills_line(profile.skills, _MAX_SKILLS))
+def _where_and_with_what(profile: Profile) -> Iterator[Element]:
+    shares = list(profile.languages.items())[:_MAX_LANGUAGES]
+    skills = [name for name, shas in profile.skills.items() if len(shas) >= _MIN_SKILL_SHARE * profile.tally.commits]
+    facts: dict[str, Sequence[Part]] = {
+        "Areas": _areas(profile),
+        "Languages": [f"{name} {share:.0%}" if len(shares) > 1 else name for name, share in shares],
+        "Skills": skills[:_MAX_SKILLS],
+    }
+    if parts := [prose(strong(f"{label}. "), joined(items, ", ")) for label, items in facts.items() if items]:
+        yield Paragraph(joined(parts, " · "))
     # The byline and the figures already say all that there is to say of a single repository.
-    if not is_month and len(profile.repositories) > 1:
-        yield Bullets(_repositories(profile, _MAX_REPOSITORIES), brief=_repositories(profile, _MIN_REPOSITORIES))
+    if len(profile.repositories) > 1:
+        named = [f"{work.name} {work.commits:,}" for work in profile.repositories]
+        yield Note(prose("Commits by repository: ", some_of(named, _MAX_REPOSITORIES)))
 
 
-def _repositories(profile: Profile, most: int) -> list[Prose]:
-    items = [describe_repository(work) for work in profile.repositories[:most]]
-    more = len(profile.repositories) - len(items)
-    return [*items, prose(f"{more} more under Full history")] if more else items
+def _areas(profile: Profile) -> list[Prose]:
+    several = len(profile.repository_names) > 1
+    by_repository = grouped(profile.main_areas[:_MAX_AREAS], lambda area: area.repository)
+    return [
+        prose(joined((code(area.folder) for area in areas), ", "), f" in {repository}" if several else "")
+        for repository, areas in by_repository.items()
+    ]
 
 
 def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
@@ -170,7 +169,10 @@ def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
     if profile.months and not is_month:
         buttons.append(Button("Full history", ShowProfile(person, period, View.HISTORY)))
     if profile.repository_names:
+        buttons.append(Button("Review", ShowProfile(person, period, View.REVIEW)))
         buttons.append(Button("Why these numbers", ShowProfile(person, period, View.WHY)))
+        if not shared and ((profile.quality and profile.quality.scores) or profile.ratings):
+            buttons.append(Button("Quality", ShowProfile(person, period, View.QUALITY)))
         buttons.append(Button("Ask", AskAbout(ConversationState.under(person, period))))
         buttons += [] if shared else [Button("Share to channel", Share(person, period))]
         buttons.append(Button("Export", Export(person, period)))

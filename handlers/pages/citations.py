@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.analysis.periods import day_label
 from bot.reports.profile import CommitSummary, Profile
-from bot.writing.prose import Part, Prose, capitalized, joined, prose
+from bot.writing.prose import Part, Prose, Span, in_brackets, joined, prose
 from handlers.pages.elements import Bullets
 
 
@@ -19,7 +19,8 @@ class Citations:
     def line(self, sha: str, *remarks: Part) -> Prose:
         commit = self[sha]
         where = commit.repository if self._with_repository else ""
-        told = prose(commit.reference, " ", capitalized(commit.retold))
+        link = Span(sha[:7], commit.url)
+        told = prose(link, " ", commit.title, "" if commit.reference == link else in_brackets([commit.reference], of=1))
         return joined([told, where, day_label(commit.landed), *remarks], " · ")
 
     def bullets(self, shas: Iterable[str]) -> Bullets:

@@ -1,19 +1,19 @@
 """Lay out a digest, its thread, and a channel's subscriptions."""
 
-import json
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import dropwhile
 
 from bot.analysis.periods import MONTH_NAMES, Period, day_label, month_label
 from bot.analysis.schedules import Cadence, preceding
 from bot.analysis.scopes import Scope
+from bot.questions.query import ConversationState
 from bot.reports.digest import Credit, Digest, Totals
 from bot.services.digests.subscriptions import Subscribed, Subscription
-from bot.writing.digest import Section
-from bot.writing.nouns import COMMITS, CONTRIBUTORS, FEATURES, FIXES, LINES_CHANGED
+from bot.writing.highlights import LineStyle, Section
+from bot.writing.nouns import COMMITS, CONTRIBUTORS, FEATURES, FIXES, LINES_CHANGED, Noun
 from bot.writing.prose import Prose, Span, in_brackets, joined, listed, plain, prose, sentence, spelt, strong
-from handlers.commands.types import PreviewDigest, Unsubscribe
+from handlers.commands.types import AskAbout, PreviewDigest, Unsubscribe
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -35,16 +35,20 @@ from handlers.pages.elements import (
     series_by_kind,
     some_of,
 )
+from handlers.pages.work import as_text, section_elements
 
 IN_THE_THREAD = "in the thread"
 
-# In characters of JSON. A longer list is a wall of text, and crowds the news out of one message.
-_ROOM_FOR_NAMES = 1200
+# Names get a character for each five of news, which with the chart keeps them under a quarter of the message.
+_NEWS_PER_NAME = 5
+_MIN_ROOM_FOR_NAMES = 240
+_MIN_LINES_FOR_A_PICTURE = 16
+_MAX_DETAILED = 6
+_MAX_RELEASES = 5
+_MAX_BUTTON_VALUE = 2000  # Slack's limit
 _MAX_LINKED_NEWCOMERS = 5
-_MAX_NAMED_IN_A_SENTENCE = 15
 _MIN_BARS = 2
 _MAX_STALE_NAMED = 8
-_TOTALS = (COMMITS, CONTRIBUTORS, FEATURES, FIXES, LINES_CHANGED)
 
 _MAX_CITED = 2
 
@@ -52,20 +56,76 @@ _MAX_LISTED = 20
 _PUBLIC_ONLY = "Not everyone here is a full member, so while that lasts the digest covers public repositories only."
 
 
-def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD) -> Page:
-    """Lay out a digest. `elsewhere` says where each person's summary is."""
+def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD, buttons: Sequence[Button] = ()) -> Page:
+    """Lay out a digest as a message. `elsewhere` says where each person's summary is."""
     title = digest_title(digest)
-    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline)]
-    if not digest.is_empty:
+    elements: list[Element | None] = [Heading(title), _releases(digest)]
+    if digest.is_empty:
+        elements.append(Paragraph(digest.headline))
+    else:
+        news = [
+            element for section in digest.sections for element in section_elements(section, _style(digest, section))
+        ]
+        room = max(len(as_text(news)) // _NEWS_PER_NAME, _MIN_ROOM_FOR_NAMES)
+        welcome = list(_welcome(digest, elsewhere, room))
         elements += [
+            *news,
             _figures(digest),
-            *(element for section in digest.sections for element in _section(section)),
             _chart(digest),
-            *_welcome(digest, elsewhere),
-            *_thanks(digest, elsewhere),
+            *welcome,
+            *_thanks(digest, elsewhere, room - len(as_text(welcome))),
             _small_print(digest, elsewhere),
         ]
-    return Page(f"{title}: {plain(digest.headline)}", list(filter(None, [*elements, staleness(digest)])), report=digest)
+    elements += [staleness(digest), Controls(buttons) if buttons else None]
+    return Page(f"{title}: {plain(digest.headline)}", list(filter(None, elements)), report=digest)
+
+
+def digest_document(digest: Digest) -> Page:
+    """Lay out a digest for a newsletter: with headings and every name, and nothing that points to Slack."""
+    title = digest_title(digest)
+    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline), _releases(digest)]
+    for section in digest.sections:
+        more = [prose(f"And {section.more:,} more")] if section.more else []
+        style = _style(digest, section)._replace(detail=True, links=LineStyle().links)
+        elements += [Subheading(prose(section.label)), Bullets([*style.lines(section.highlights), *more])]
+    if digest.credits:
+        elements += [Subheading(prose("Contributors")), *_welcome(digest, "", None), *_thanks(digest, "", None)]
+    return Page(title, list(filter(None, [*elements, staleness(digest)])), report=digest)
+
+
+def conversation_under(digest: Digest) -> ConversationState:
+    return ConversationState.under(None, digest.period, digest.scope_ids, digest.team or "")
+
+
+def ask_button(digest: Digest) -> list[Button]:
+    """Offer a question about the digest, unless its scope is too long for a button to hold."""
+    button = Button("Ask", AskAbout(conversation_under(digest)))
+    return [button] if len(button.value) <= _MAX_BUTTON_VALUE else []
+
+
+def _style(digest: Digest, section: Section) -> LineStyle:
+    """Quote bodies only in a short digest. A line has one link, however many changes it stands for."""
+    return LineStyle(
+        repository=len(digest.repositories) > 1,
+        people=True,
+        detail=len(digest.highlights) <= _MAX_DETAILED,
+        links=1,
+        unsaid_mark=section.label.lower(),
+    )
+
+
+def _releases(digest: Digest) -> Paragraph | None:
+    several = len({*digest.repositories, *(each.repository for each in digest.releases)}) > 1
+    named = [
+        prose(f"{each.repository} " if several else "", Span(each.name, each.url), f" on {_short_day(each.day)}")
+        for each in digest.releases[:_MAX_RELEASES]
+    ]
+    more = [prose(f"{len(digest.releases) - len(named):,} earlier")] if len(digest.releases) > len(named) else []
+    return paragraph(strong("Released"), " ", listed([*named, *more]), ".") if named else None
+
+
+def _short_day(day: date) -> str:
+    return f"{day.day} {MONTH_NAMES[day.month - 1][:3]}"
 
 
 def digest_title(digest: Digest) -> str:
@@ -85,34 +145,20 @@ def staleness(digest: Digest) -> Caveat | None:
 
 
 def _figures(digest: Digest) -> Figures:
-    earlier: Sequence[int | None] = _counts(digest.before) if digest.before else [None] * len(_TOTALS)
-    return Figures(
-        [
-            Figure(f"{now:,}", noun.form(now) + _change(now, before))
-            for noun, now, before in zip(_TOTALS, _counts(digest.totals), earlier, strict=True)
-            if now or before
-        ]
-    )
+    """Give the totals, with the last period's beside them. Lines are not compared: fewer is no worse."""
+    earlier = _counts(digest.before) if digest.before else {}
+    figures = [
+        Figure(f"{count:,}", noun.form(count) + (f" (was {earlier[noun]:,})" if earlier else ""))
+        for noun, count in _counts(digest.totals).items()
+        if count or earlier.get(noun)
+    ]
+    lines = digest.totals.tally.lines
+    return Figures([*figures, Figure(f"{lines:,}", LINES_CHANGED.form(lines))] if lines else figures)
 
 
-def _counts(totals: Totals) -> tuple[int, ...]:
+def _counts(totals: Totals) -> dict[Noun, int]:
     tally = totals.tally
-    return tally.commits, totals.contributors, tally.features, tally.bugs, tally.lines
-
-
-def _change(now: int, before: int | None) -> str:
-    if before is None:
-        return ""
-    return ", as before" if now == before else f", {'up' if now > before else 'down'} from {before:,}"
-
-
-def _section(section: Section) -> Iterator[Element]:
-    is_whole = section.told == section.commits
-    if len(section.lines) == 1 and is_whole:
-        yield paragraph(strong(f"{section.label}."), " ", section.lines[0])
-    else:
-        yield paragraph(strong(section.label), "" if is_whole else f" · {section.told} of {section.commits:,} changes")
-        yield Bullets(section.lines)
+    return {COMMITS: tally.commits, CONTRIBUTORS: totals.contributors, FEATURES: tally.features, FIXES: tally.bugs}
 
 
 def _chart(digest: Digest) -> Chart | None:
@@ -125,7 +171,8 @@ def _chart(digest: Digest) -> Chart | None:
     days = (period.end - period.start).days + 1
     unit = "a month" if period.is_month else {1: "a day", 7: "a week"}.get(days, "in periods of this length")
     bars = [_bar(each) for each, _ in trend]
-    return Chart(f"Commits {unit}", bars, series_by_kind([kinds for _, kinds in trend]))
+    series = series_by_kind([kinds for _, kinds in trend])
+    return Chart(f"Commits {unit}", bars, series, compact=len(digest.highlights) < _MIN_LINES_FOR_A_PICTURE)
 
 
 def _bar(period: Period) -> str:
@@ -134,39 +181,39 @@ def _bar(period: Period) -> str:
     if period.whole_months:
         return period.label
     is_short = (period.end - period.start).days < 31
-    return f"{period.start.day} {MONTH_NAMES[period.start.month - 1][:3]}" if is_short else day_label(period.start)
+    return _short_day(period.start) if is_short else day_label(period.start)
 
 
-def _welcome(digest: Digest, elsewhere: str) -> Iterator[Element]:
-    names = [credit.name for credit in digest.newcomers]
-    if len(names) > _MAX_LINKED_NEWCOMERS:
-        where = ":" if _fit(names) else f", each marked {elsewhere}."
-        yield paragraph(strong("Welcome"), f" to {spelt(len(names), 'first-time contributor')}{where}")
-        yield from _roll(names)
-    elif names:
-        linked = [prose(credit.name, " (", credit.first_commit or "", ")") for credit in digest.newcomers]
-        who = "our first-time contributors" if len(names) > 1 else "a first-time contributor"
-        yield paragraph(strong("Welcome"), f" to {who}, ", listed(linked), ".")
+def _welcome(digest: Digest, elsewhere: str, room: int | None) -> Iterator[Paragraph]:
+    """Welcome newcomers by name, if their names fit in `room` characters."""
+    newcomers = digest.newcomers
+    if not _fit([credit.name for credit in newcomers], room):
+        yield paragraph(
+            strong("Welcome"), f" to {spelt(len(newcomers), 'first-time contributor')}, each marked {elsewhere}."
+        )
+    elif newcomers:
+        is_linked = room is None or len(newcomers) <= _MAX_LINKED_NEWCOMERS
+        named = [
+            prose(each.name, in_brackets([each.first_commit], of=1) if is_linked and each.first_commit else "")
+            for each in newcomers
+        ]
+        who = "our first-time contributors" if len(newcomers) > 1 else "a first-time contributor"
+        yield paragraph(strong("Welcome"), f" to {who}, ", listed(named), ".")
 
 
-def _thanks(digest: Digest, elsewhere: str) -> Iterator[Element]:
+def _thanks(digest: Digest, elsewhere: str, room: int | None) -> Iterator[Element]:
     names, contributors = digest.thanked, digest.totals.contributors
-    if not names:
-        return
-    if len(names) <= _MAX_NAMED_IN_A_SENTENCE and _fit(names):
+    if not _fit(names, room):
+        helpers = len(names) - contributors
+        others = f", and to {spelt(helpers, 'more', 'more')} who {_helped_by(digest)}" if helpers else ""
+        everyone = f". Everyone is named {elsewhere}, from A to Z."
+        yield paragraph(strong("Thank you"), f" to {spelt(contributors, 'contributor')}{others}{everyone}")
+    elif names:
         yield paragraph(strong("Thank you"), " to ", listed(names), ".")
-        return
-    helpers = len(names) - contributors
-    others = f", and to {spelt(helpers, 'more', 'more')} who {_helped_by(digest)}" if helpers else ""
-    where = ":" if _fit(names) else f". Everyone is named {elsewhere}, from A to Z."
-    yield paragraph(strong("Thank you"), f" to {spelt(contributors, 'contributor')}{others}{where}")
-    yield from _roll(names)
 
 
-def _roll(names: Sequence[str]) -> Iterator[Note]:
-    """List names in small print. Each is a span of its own, since a long span is cut short."""
-    if _fit(names):
-        yield Note((*(Span(f"{name}, ") for name in names[:-1]), Span(names[-1])))
+def _fit(names: Sequence[str], room: int | None) -> bool:
+    return room is None or not names or len(", ".join(names)) <= room
 
 
 def _helped_by(digest: Digest) -> str:
@@ -178,12 +225,9 @@ def _helped_by(digest: Digest) -> str:
     return " or ".join(way for way, happened in ways.items() if happened)
 
 
-def _fit(names: Sequence[str]) -> bool:
-    return len(json.dumps(", ".join(names))) <= _ROOM_FOR_NAMES
-
-
 def _small_print(digest: Digest, elsewhere: str) -> Note:
     parts = [
+        plain(digest.headline).rstrip("."),
         f"Compared with {preceding(digest.period).label}" if digest.before else "",
         some_of(digest.repositories, 5) if len(digest.repositories) > 2 else "",
         f"Each person's summary is {elsewhere}" if digest.credits else "Nobody is named as an author",
@@ -200,7 +244,9 @@ def credit_elements(people: Sequence[Credit]) -> Iterator[Listed]:
     for credit in people:
         if credit.tally.commits:
             yield Subheading(_credit_heading(credit))
-            yield Bullets(list(filter(None, [*credit.summary, _help(credit)])))
+            lines = LineStyle(credit.names_repositories, strong=False).lines(credit.work.highlights)
+            more = prose(f"And {spelt(credit.work.more, 'more change')}") if credit.work.more else ()
+            yield Bullets(list(filter(None, [*lines, more, _help(credit)])))
     if helpers := [credit for credit in people if not credit.tally.commits]:
         yield Subheading(prose("Thank you also to"))
         yield Bullets([joined([strong(credit.name), _help(credit)], " · ") for credit in helpers])

@@ -15,7 +15,7 @@ from bot.reports.digest import Digest
 from bot.reports.profile import Card
 from bot.services.questions.service import Exchange
 from bot.writing.nouns import FEATURES, FIXES, KINDS
-from bot.writing.prose import Part, Prose, code, listed, plain, pluralize, prose, spelt
+from bot.writing.prose import Part, Prose, code, joined, listed, plain, pluralize, prose, spelt, strong
 from handlers.commands.types import Command
 
 # In characters of Block Kit, leaving room for a heading and buttons.
@@ -70,6 +70,10 @@ class Figure(NamedTuple):
 class Figures:
     figures: Sequence[Figure]
 
+    @property
+    def text(self) -> Prose:
+        return joined([prose(strong(value), f" {label}") for value, label in self.figures], " · ")
+
 
 class Series(NamedTuple):
     kind: Kind | None
@@ -88,6 +92,8 @@ class Chart:
     series: Sequence[Series]
     ticks: Sequence[str] = ()
     """The categories in short, where they would not fit under bars."""
+    compact: bool = False
+    """Whether to draw it on one line, even where there could be a picture."""
 
     @property
     def totals(self) -> list[int]:
@@ -168,8 +174,8 @@ class Page:
     def as_partial(self, progress: str = "so far", step: int = 0) -> Self:
         return replace(self, title=f"{self.title} {progress}", version=f"{self.version}:{step}")
 
-    def without(self, unwanted: type[Command]) -> Self:
-        """Drop the buttons that run a type of command."""
+    def without(self, *unwanted: type[Command]) -> Self:
+        """Drop the buttons that run these types of command."""
 
         def kept(controls: Controls) -> Controls:
             return replace(

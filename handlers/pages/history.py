@@ -1,12 +1,14 @@
 """Lay out a person's full history, and the document that Export gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from bot.records import Kind
-from bot.reports.profile import Card, CommitSummary, Month, Profile
+from bot.reports.profile import Card, Month, Profile
+from bot.writing.highlights import LineStyle
 from bot.writing.nouns import COMMITS, KINDS
-from bot.writing.prose import Prose, joined, prose, sentence, strong
+from bot.writing.prose import Prose, joined, prose, strong
+from bot.writing.summary import sections_by_kind
 from handlers.commands.types import ShowProfile, View
 from handlers.pages.card import GitHubAccess, card_page, describe_repository, title_of
 from handlers.pages.elements import (
@@ -15,13 +17,14 @@ from handlers.pages.elements import (
     Heading,
     Listed,
     Page,
-    Paragraph,
     Subheading,
     features_and_fixes,
     paged,
     paragraph,
     some_of,
 )
+from handlers.pages.quality import quality_elements
+from handlers.pages.work import ON_THE_CARD, month_work
 
 
 def history_page(profile: Profile, number: int | None) -> Page:
@@ -33,30 +36,26 @@ def history_page(profile: Profile, number: int | None) -> Page:
 
 
 def work_history(profile: Profile) -> Iterator[Listed]:
+    several = len(profile.repository_names) > 1
     for month in profile.months:
         yield Subheading(_month_heading(month))
-        yield from map(Paragraph, month.paragraphs)
-        yield from unnamed_work(month)
+        yield from month_work(month, several=several)
+        yield from _unnamed_work(month, several=several)
     if profile.repositories:
         yield Subheading(prose("Repositories"))
         yield Bullets([describe_repository(work) for work in profile.repositories])
     if profile.co_authored:
         yield Subheading(prose("Co-authored"))
-        yield Bullets([cited(commit) for commit in profile.co_authored])
+        yield Bullets(LineStyle(several, people=True, strong=False).lines(profile.co_authored_changes))
 
 
-def unnamed_work(month: Month) -> Iterator[Listed]:
-    """Return the features and fixes for which the month's summary had no room."""
+def _unnamed_work(month: Month, *, several: bool) -> Iterator[Listed]:
+    """List the features and fixes for which a month's summary had no room."""
+    named = {each.shas for section in sections_by_kind(month.changes) for each in section.highlights}
     for kind in (Kind.FEATURE, Kind.BUG):
-        if unnamed := [
-            commit for commit in month.commits if commit.kind is kind and commit.sha not in month.summary.named
-        ]:
-            yield paragraph(strong(f"{KINDS[kind].heading} not named above."))
-            yield Bullets([cited(commit) for commit in unnamed])
-
-
-def cited(commit: CommitSummary) -> Prose:
-    return sentence(commit.retold, " (", commit.reference, ")")
+        if rest := [each for each in month.changes if each.kind is kind and each.shas not in named]:
+            yield paragraph(strong(f"More {KINDS[kind].noun.plural}"))
+            yield Bullets(LineStyle(several, detail=False, strong=False).lines(rest))
 
 
 def _month_heading(month: Month) -> Prose:
@@ -69,5 +68,9 @@ def document_page(card: Card, github: GitHubAccess, now: datetime) -> Page:
     profile = card.profile
     page = card_page(card, card, github, now).without_controls()
     is_month = profile.period and profile.period.is_month and profile.months
-    rest = unnamed_work(profile.months[0]) if is_month else work_history(profile)
-    return Page(title_of(profile), [*page.elements, *rest])
+    rest: Iterable[Listed] = work_history(profile)
+    if is_month:
+        rest = _unnamed_work(profile.months[0], several=len(profile.repository_names) > 1)
+    elif len(profile.months) == 1 and len(profile.changes) <= ON_THE_CARD and not profile.co_authored:
+        rest = ()  # it would repeat the card
+    return Page(title_of(profile), [*page.elements, *rest, *quality_elements(profile)])

@@ -42,6 +42,7 @@ from handlers.pages.elements import (
     paragraph,
 )
 from handlers.pages.tracking import describe_tracked
+from handlers.pages.work import told
 
 _MAX_LISTED = 8
 _MAX_CLAIMS = 3
@@ -104,7 +105,8 @@ def _first_steps(overview: Overview, command_name: str) -> Iterator[Element]:
 def _your_card(identity: UserIdentity, profile: Profile | None) -> Iterator[Element]:
     yield Heading("Your card")
     if profile:
-        yield Paragraph(profile.summary)
+        yield Paragraph(profile.headline)
+        yield from told(profile)
         yield from filter(None, [activity_chart(profile.months)])
         yield Controls([Button("Open your card", ShowProfile(profile.person.id)), *_link_buttons(identity)])
     elif identity.hidden:

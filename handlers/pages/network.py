@@ -4,20 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from bot.analysis.network import NEAR
 from bot.reports.network import Collaborator, Network, ReviewedPull
-from bot.writing.prose import Prose, code, joined, listed, plain, pluralize, prose, sentence, strong
+from bot.writing.prose import Prose, code, joined, listed, pluralize, prose, sentence, strong
 from handlers.pages.citations import Citations
-from handlers.pages.elements import Bullets, Element, Listed, Subheading, paragraph
+from handlers.pages.elements import Bullets, Listed, Note, Paragraph, Subheading
 
 _MAX_ON_THE_CARD = 3
 
 
-def network_section(network: Network, repositories: int) -> Iterator[Element]:
-    if network.collaborators or network.shared_repositories or network.same_organization:
-        closest = "Closest collaborators:" if network.collaborators else ""
-        yield paragraph(joined([strong("Network."), _reach(network, repositories), closest]))
-    if network.collaborators:
-        items = [prose(each.name, " ", each.reason) for each in network.collaborators[:_MAX_ON_THE_CARD]]
-        yield Bullets(items, brief=[prose(plain(item)) for item in items])
+def network_note(network: Network, repositories: int) -> Note | None:
+    closest = [each.name for each in network.collaborators[:_MAX_ON_THE_CARD]]
+    text = joined(
+        [sentence("Works most closely with ", listed(closest)) if closest else "", _reach(network, repositories)]
+    )
+    return Note(text) if text else None
 
 
 def _reach(network: Network, repositories: int) -> Prose:
@@ -52,6 +51,7 @@ def collaborator_evidence(collaborator: Collaborator, name: str, citations: Cita
         f"Reviewed for {other}": _reviews(collaborator.reviews_for_them),
         f"Files that {other} changed within {NEAR.days} days": files,
     }
+    yield Paragraph(prose(other, " ", collaborator.reason, "."))
     for heading, lines in groups.items():
         if lines:
             yield Subheading(prose(f"{heading} · {len(lines):,}"))

@@ -177,7 +177,7 @@ def _commits(profile: Profile, number: int) -> Iterator[Element]:
     start = (max(number, 1) - 1) * _COMMITS_A_PAGE
     options = [
         Button(
-            shortened(f"{commit.reference.text} {commit.kind}: {plain(commit.retold)}", 60),
+            shortened(f"{commit.reference.text} {commit.kind}: {plain(commit.title)}", 60),
             CorrectCommit(commit.sha[:_SHA_LENGTH]),
         )
         for commit in commits[start : start + _COMMITS_A_PAGE]

@@ -4,12 +4,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.analysis.quality import REVIEWABLE_LINES, SMALL_SAMPLE, Finding, QualityMeasure, Score
-from bot.reports.profile import CommitRating, Quality, mean_scores
-from bot.writing.nouns import COMMITS
-from bot.writing.prose import Prose, joined, prose, strong
-from bot.writing.spelling import marked_up
+from bot.reports.profile import CommitRating, Profile, Quality, mean_scores
+from bot.writing.nouns import COMMITS, describe_score
+from bot.writing.prose import Prose, bold, joined, prose, strong
+from bot.writing.titles import marked_up
+from handlers.commands.types import ShowProfile, View
+from handlers.pages.card import title_of
 from handlers.pages.citations import Citations
-from handlers.pages.elements import Bullets, Element, Listed, Note, Subheading, paragraph
+from handlers.pages.elements import (
+    Bullets,
+    Button,
+    Controls,
+    Element,
+    Heading,
+    Listed,
+    Note,
+    Page,
+    Subheading,
+    paragraph,
+)
 
 
 class _Wording(NamedTuple):
@@ -29,8 +42,8 @@ WORDING = {
     ),
     QualityMeasure.MAINTAINABILITY: _Wording(
         "Maintainability",
-        f"The mean of three shares of code commits: at most {REVIEWABLE_LINES} lines ({{}}), explained by a body or a "
-        "pull request ({}), and accompanied by tests or docs ({}).",
+        f"Three shares of code commits, and their mean: at most {REVIEWABLE_LINES} lines ({{}}), explained by a body "
+        "or a pull request ({}), and accompanied by tests or docs ({}).",
         "All three",
         "Lacking one or more",
     ),
@@ -56,26 +69,39 @@ WORDING = {
 }
 
 
-def quality_section(quality: Quality | None) -> list[Element]:
-    if not (quality and quality.scores):
-        return []
-    # Said once, where it would otherwise end every line.
-    all_small = all(score.is_small_sample for score in quality.scores.values())
-    lines = [_line(measure, score, marked=not all_small) for measure, score in quality.scores.items()]
-    caveat = ", from history alone and a small sample: " if all_small else ", from history alone: "
-    return [Note(prose(strong("Quality"), caveat, joined(lines, " · ")))]
+def quality_page(profile: Profile) -> Page:
+    person, period, title = profile.person.id, profile.period, f"{title_of(profile)} · Quality"
+    topics = {measure.value: WORDING[measure].title for measure in (profile.quality.scores if profile.quality else ())}
+    options = [Button(label, ShowProfile(person, period, View.WHY, topic=key)) for key, label in topics.items()]
+    controls = Controls([*options, Button("Back to the card", ShowProfile(person, period))])
+    body = list(quality_elements(profile))[1:] or [paragraph("There are no quality measures to show here.")]
+    return Page(title, [Heading(title), *body, controls])
 
 
-def headline(measure: QualityMeasure, score: Score) -> str:
-    return f"{WORDING[measure].title} {score.percent}%{' declared' if measure is QualityMeasure.AI_USAGE else ''}"
+def quality_elements(profile: Profile) -> Iterator[Element]:
+    scores, ratings = profile.quality.scores if profile.quality else {}, profile.ratings
+    if scores or ratings:
+        yield Subheading(prose("Quality"))
+    if scores:
+        yield Bullets(
+            [prose(bold(_line(measure, score)), ". ", _rule(measure, score)) for measure, score in scores.items()]
+        )
+        yield Note(
+            prose(
+                f"From history alone. They describe commits, not the person. A percentage takes {SMALL_SAMPLE} commits."
+            )
+        )
+    if ratings:
+        basis = COMMITS.amount(len(ratings)) + (" (small sample)" if len(ratings) < SMALL_SAMPLE else "")
+        yield paragraph(strong("Model-rated."), f" Out of 5, over {basis}: {_scores(mean_scores(ratings))}.")
 
 
-def _line(measure: QualityMeasure, score: Score, *, marked: bool) -> Prose:
-    passed, *other_tests = score.passes
-    commits = COMMITS.amount(score.basis)
-    basis = f"across {commits}" if other_tests else f"{passed:,} of {commits}"
-    mark = ", a small sample" if marked and score.is_small_sample else ""
-    return prose(f"{headline(measure, score)} ({basis}{mark})")
+def _line(measure: QualityMeasure, score: Score) -> Prose:
+    return prose(f"{WORDING[measure].title}: {describe_score(score)}")
+
+
+def _rule(measure: QualityMeasure, score: Score) -> str:
+    return WORDING[measure].rule.format(*(f"{count:,}" for count in score.passes))
 
 
 def measure_evidence(measure: QualityMeasure, quality: Quality, citations: Citations) -> Iterator[Listed]:
@@ -85,8 +111,8 @@ def measure_evidence(measure: QualityMeasure, quality: Quality, citations: Citat
         later = quality.references[finding.see] if finding.see else ""
         return citations.line(finding.sha, joined([finding.remark, later]))
 
-    yield Subheading(_line(measure, score, marked=True))
-    yield paragraph(wording.rule.format(*(f"{count:,}" for count in score.passes)))
+    yield Subheading(_line(measure, score))
+    yield paragraph(_rule(measure, score))
     groups = [
         (wording.passed, [finding for finding in score.findings if all(finding.passed)]),
         (wording.failed, [finding for finding in score.findings if not all(finding.passed)]),
@@ -96,13 +122,6 @@ def measure_evidence(measure: QualityMeasure, quality: Quality, citations: Citat
         if findings:
             yield Subheading(prose(f"{heading} · {len(findings):,}"))
             yield Bullets([line(finding) for finding in reversed(findings)])
-
-
-def ratings_section(ratings: Sequence[CommitRating]) -> list[Element]:
-    if not ratings:
-        return []
-    basis = COMMITS.amount(len(ratings)) + (" (small sample)" if len(ratings) < SMALL_SAMPLE else "")
-    return [paragraph(strong("Model-rated."), f" Out of 5, over {basis}: {_scores(mean_scores(ratings))}.")]
 
 
 def ratings_evidence(ratings: Sequence[CommitRating], citations: Citations) -> Iterator[Listed]:

@@ -15,7 +15,7 @@ from handlers.pages.card import title_of
 from handlers.pages.citations import Citations
 from handlers.pages.elements import Bullets, Button, Controls, Heading, Listed, Menu, Page, Subheading, paged, some_of
 from handlers.pages.network import collaborator_evidence, network_rule
-from handlers.pages.quality import headline, measure_evidence, ratings_evidence
+from handlers.pages.quality import WORDING, measure_evidence, ratings_evidence
 
 _MAX_TOPICS = 25
 _OPTION_SIZE = 160
@@ -47,9 +47,9 @@ def _sections_of(profile: Profile) -> dict[str, EvidenceSection]:
     citations = Citations(profile)
     topics = {}
     if quality := profile.quality:
-        for measure, score in quality.scores.items():
+        for measure in quality.scores:
             topics[measure.value] = EvidenceSection(
-                headline(measure, score), partial(measure_evidence, measure, quality, citations)
+                WORDING[measure].title, partial(measure_evidence, measure, quality, citations)
             )
     if profile.ratings:
         topics["model-rated"] = EvidenceSection(
@@ -157,7 +157,7 @@ def _pull_requests(profile: Profile) -> Iterator[Listed]:
         if pulls:
             yield Subheading(prose(f"{heading} · {len(pulls):,}"))
             yield Bullets(
-                [joined([prose(p.reference, f" {p.title}"), p.repository, day_label(p.day)], " · ") for p in pulls]
+                [joined([prose(p.reference, " ", p.title), p.repository, day_label(p.day)], " · ") for p in pulls]
             )
 
 

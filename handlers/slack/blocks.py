@@ -31,7 +31,6 @@ from handlers.sanitize import printable, safe_url, without_addresses
 Block = dict[str, Any]
 
 ACTION_PREFIX = "run-"
-_MAX_FIELDS = 10
 # Slack has no escape for its styling marks, so look-alikes stand in.
 _MRKDWN = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "*": "∗", "~": "∼", "`": "ˋ"})
 
@@ -71,10 +70,9 @@ def _blocks(element: Element, *, charts: bool) -> Iterator[Block]:
         case Note(text, image_url) if text:
             image = [{"type": "image", "image_url": image_url, "alt_text": "avatar"}] if image_url and charts else []
             yield {"type": "context", "elements": [*image, _mrkdwn(text)]}
-        case Figures(figures):
-            fields = [_mrkdwn(prose(Span(value, strong=True), f" {label}")) for value, label in figures]
-            yield {"type": "section", "fields": fields[:_MAX_FIELDS]}
-        case Chart() if charts:
+        case Figures():
+            yield {"type": "section", "text": _mrkdwn(element.text)}
+        case Chart(compact=False) if charts:
             yield _chart(element)
         case Chart(title, categories):
             yield _rich_text(

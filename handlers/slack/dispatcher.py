@@ -13,7 +13,7 @@ from bot.services.container import Services
 from bot.writing.prose import prose
 from handlers.commands.context import Context
 from handlers.commands.dispatch import dispatch
-from handlers.commands.types import Ask, Command, Export
+from handlers.commands.types import Ask, Command, Export, ExportDigest
 from handlers.markdown import to_markdown
 from handlers.pages.elements import NO_REPLY, Note, Page, Purpose
 from handlers.slack.api import SlackFailure
@@ -51,7 +51,7 @@ class SlackDispatcher:
             return
         if not context.viewer.identified:
             page = replace(page, elements=[*page.elements, _UNIDENTIFIED])
-        if page.purpose is Purpose.ERROR or isinstance(command, Ask | Export):
+        if page.purpose is Purpose.ERROR or isinstance(command, Ask | Export | ExportDigest):
             target = replace(target, replaceable=False)  # the reader still wants the message that they clicked
         await self._workspace.sender.reply(target, page)
         if page.follow_up:

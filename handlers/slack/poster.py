@@ -14,7 +14,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.access import Audience
 from bot.reports.digest import Credit, Digest
 from bot.services.digests.delivery import MessageTarget, PermanentError, ThreadGone, TransientError
-from handlers.pages.digest import credits_page, digest_page
+from handlers.pages.digest import ask_button, credits_page, digest_page
 from handlers.pages.elements import Page
 from handlers.slack.api import Installation, SlackFailure, call, paginate
 from handlers.slack.blocks import MESSAGE_SIZE, fit_message
@@ -90,7 +90,7 @@ class SlackPoster:
         return people[: max(takewhile(fits, range(1, min(len(people), _MAX_IN_A_REPLY) + 1)), default=1)]
 
     async def post_digest(self, target: MessageTarget, digest: Digest) -> str:
-        return await self._post(target, digest_page(digest))
+        return await self._post(target, digest_page(digest, buttons=ask_button(digest)))
 
     async def post_credits(self, target: MessageTarget, people: Sequence[Credit]) -> str:
         return await self._post(target, credits_page(people))

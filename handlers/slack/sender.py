@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from handlers.commands.types import Home, Share
+from handlers.commands.types import SHARING, Home
 from handlers.pages.elements import Button, Controls, Page, Purpose
 from handlers.slack.api import SlackFailure, call
 from handlers.slack.blocks import HOME_SIZE, MESSAGE_SIZE, fallback_text, fit_message
@@ -111,7 +111,7 @@ class Sender:
 
     async def _show_at_home(self, user: str, page: Page) -> None:
         """Publish a page as the Home tab. Home has no channel to share to, and no way back but a button."""
-        page = page.without(Share)
+        page = page.without(*SHARING)
         if page.purpose is not Purpose.HOME:
             page = replace(page, elements=[Controls([Button("Home", Home())]), *page.elements])
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.analysis.messages import Subject, parse_subject, without_stock_subject
+from bot.analysis.messages import Subject, parse_subject, whole_subject
 from bot.records import Classification, FileChange
 
 
@@ -41,7 +41,7 @@ class HistoryCommit:
     pull_request: int | None = field(init=False)
 
     def __post_init__(self) -> None:
-        self.parsed = parse_subject(without_stock_subject(self.subject, self.body))
+        self.parsed = parse_subject(whole_subject(self.subject, self.body))
         self.lines = sum([file.lines for file in self.files])
         merged = self.merge_message and parse_subject(self.merge_message.partition("\n")[0]).pull_request
         self.pull_request = self.pull.number if self.pull else merged or self.parsed.pull_request

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.kinds import tagged_kind
-from bot.analysis.messages import Subject, parse_subject, split_message, without_stock_subject
+from bot.analysis.messages import Subject, parse_subject, split_message, whole_subject
 
 _ADVISORY_ID = re.compile(r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b")
 _ADVISORY_MERGE = "Merge commit from fork"
@@ -30,7 +30,7 @@ class Marks(NamedTuple):
 
 def request_title(commit: HistoryCommit) -> str | None:
     """Return the title of the pull request that brought a commit: GitHub's, or else its merge commit's."""
-    merged = without_stock_subject(*split_message(commit.merge_message or ""))
+    merged = whole_subject(*split_message(commit.merge_message or ""))
     titles = (commit.pull.title if commit.pull else "", merged)
     return next((title for title in titles if title and parse_subject(title).statement), None)
 

@@ -12,7 +12,7 @@ from bot.analysis.files import Role, role_of
 from bot.analysis.files.languages import is_code, language_of
 from bot.analysis.kinds.features import SAYS_NOTHING, Features, Position, Quote, extract_features, opening_kind
 from bot.analysis.kinds.tags import declared_in_labels, declared_in_subject
-from bot.analysis.messages import parse_subject, split_message, without_stock_subject
+from bot.analysis.messages import parse_subject, split_message, whole_subject
 from bot.records import Classification, Kind
 from config.vocabulary.verbs import ADDED, FIXED
 
@@ -88,7 +88,7 @@ def classify(message: str, paths: Sequence[str], labels: Sequence[str] = ()) -> 
 def apply_rules(message: str, paths: Sequence[str], labels: Sequence[str] = ()) -> Classification | Features:
     """Return the classification where a declaration or a rule gives one, and otherwise the features to weigh."""
     line, body = split_message(message[:_MAX_MESSAGE_LENGTH])
-    line = without_stock_subject(line, body)
+    line = whole_subject(line, body)
     subject = parse_subject(line[:_MAX_SUBJECT_LENGTH])
     declared = declared_in_subject(line, subject) or _revert_rule(subject.statement)
     # Projects with only `feat` and `fix` to choose from tag their routine work as a feature.

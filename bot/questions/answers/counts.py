@@ -13,8 +13,7 @@ from bot.questions.answers.inquiry import MAX_LISTED, AnswerContext, during, res
 from bot.questions.query import Intent, Measure
 from bot.records import Kind
 from bot.writing.nouns import KINDS
-from bot.writing.prose import Prose, cite, joined, pluralize, prose, strong
-from bot.writing.pulls import pull_reference
+from bot.writing.prose import Prose, cite, joined, pluralize, prose, pull_reference, strong
 
 _MAX_MONTHS = 24
 _FROM_GITHUB = {Measure.REVIEWS: "reviews", Measure.PULL_REQUESTS: "pull requests"}

@@ -50,6 +50,8 @@ _MEASURES = {
 
 
 async def answer_query(inquiry: AnswerContext) -> Answer:
+    if inquiry.query.want is Intent.SELF_REVIEW:  # the whole record, whatever narrower thing was named
+        inquiry = replace(inquiry, query=replace(inquiry.query, repositories=(), kinds=(), topic=""))
     query = inquiry.query
     is_reviews = query.measure is Measure.REVIEWS and query.want in (Intent.SUMMARY, Intent.LIST)
     answer = await (counts.count if is_reviews else _ANSWERS[query.want][1])(inquiry)

@@ -14,9 +14,9 @@ from bot.questions.query import Measure, Query
 from bot.questions.topic import is_path, is_reference
 from bot.questions.world import ParseContext
 from bot.records import Commit, Kind, Person
-from bot.writing.clauses import retell
 from bot.writing.nouns import KINDS
-from bot.writing.prose import Part, Prose, capitalized, code, joined, listed, plain, pluralize, prose, reference
+from bot.writing.prose import Part, Prose, code, joined, listed, plain, pluralize, prose, reference
+from bot.writing.titles import commit_title
 
 MAX_LISTED = 10
 
@@ -41,6 +41,10 @@ class AnswerContext:
     @property
     def repository_names(self) -> list[str]:
         return [each.name for each in self.world.repositories if each.id in self.query.repositories]
+
+    @property
+    def spans_repositories(self) -> bool:
+        return len(self.repository_names or self.world.repositories) > 1
 
     async def entries(self) -> list[CommitRow]:
         return await self.facts.entries(self.query)
@@ -93,9 +97,9 @@ class AnswerContext:
         return prose(f"{self.subject} {verb} {self.amount(count)}", self.scope())
 
     def line(self, commit: Commit, *remarks: Part) -> Prose:
-        told = prose(reference(commit), " ", capitalized(retell(commit).text))
+        told = prose(reference(commit), " ", commit_title(commit))
         by = "" if self.person else self.author_of(commit).name
-        where = "" if len(self.repository_names or self.world.repositories) == 1 else commit.repository
+        where = commit.repository if self.spans_repositories else ""
         return joined([told, by, where, day_label(self.day_of(commit)), *remarks], " · ")
 
     async def listing(self, entries: Sequence[CommitRow], most: int = MAX_LISTED) -> AnswerList:

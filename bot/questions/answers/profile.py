@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.analysis.quality import QualityMeasure
 from bot.questions.answer import Answer, AnswerList
 from bot.questions.answers.inquiry import MAX_LISTED, AnswerContext, rest_of
+from bot.writing.nouns import describe_score
 from bot.writing.prose import cite, joined, pluralize, prose, strong
 
 
@@ -54,10 +55,8 @@ async def quality(inquiry: AnswerContext) -> Answer:
         )
     lines = [
         prose(
-            strong(
-                f"{'Declared AI usage' if measure is QualityMeasure.AI_USAGE else measure.title()} {score.percent}%"
-            ),
-            f" · of {pluralize(score.basis, 'commit')}{' (a small sample)' * score.is_small_sample}",
+            strong("Declared AI usage" if measure is QualityMeasure.AI_USAGE else measure.title()),
+            f" · {describe_score(score)}",
         )
         for measure, score in measured.scores.items()
     ]

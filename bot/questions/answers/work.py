@@ -5,48 +5,44 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.analysis.expertise import CommitRow
-from bot.analysis.importance import most_important_first
+from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.periods import day_label
 from bot.questions.answer import Answer, AnswerList
 from bot.questions.answers.inquiry import AnswerContext
 from bot.questions.query import Intent
-from bot.records import Commit, Kind
-from bot.writing.clauses import retell
+from bot.records import Kind
+from bot.reports.review import build_review
+from bot.writing.highlights import Highlight, LineStyle
 from bot.writing.nouns import KINDS
 from bot.writing.people import with_anonymous
-from bot.writing.prose import Prose, cite, joined, listed, pluralize, prose, sentence, strong
-from bot.writing.sentences import focus, narrate
-from bot.writing.themes import find_themes
+from bot.writing.prose import Prose, bold, cite, listed, pluralize, prose
+from bot.writing.titles import commit_title
 
-# Themes are found among so many of the largest commits, which keeps a year of a busy repository quick.
+# Only so many of the largest commits are ranked, which keeps a year of a busy repository quick.
 _MAX_READ = 120
-_MAX_TOLD = 4
-_MIN_FOR_THEMES = 5
-_MAX_THEMES = 6
-_MAX_IN_A_THEME = 6
-_SECTIONS = {"Features.": {Kind.FEATURE}, "Fixes.": {Kind.BUG}, "Also.": set(Kind) - {Kind.FEATURE, Kind.BUG}}
+_MAX_TOLD = 10
+_MAX_DETAILED = 5
+_NEWS = (Kind.FEATURE, Kind.PERFORMANCE, Kind.BUG)
 
 
 async def summary(inquiry: AnswerContext) -> Answer:
     if not (entries := await inquiry.entries()):
         return inquiry.nothing()
-    ranked = await _most_substantial(inquiry, entries)
-    paragraphs = [_themes(ranked, len(entries))] if len(ranked) >= _MIN_FOR_THEMES else []
-    told: list[Commit] = []
-    for label, kinds in _SECTIONS.items():
-        if named := [commit for commit in ranked if commit.kind in kinds][:_MAX_TOLD]:
-            more = sum(entry.kind in kinds for entry in entries) - len(named)
-            label = "Changes." if label == "Also." and not told else label
-            paragraphs.append(joined([strong(label), narrate(named), f"And {more:,} more." if more else ""]))
-            told += named
+    largest = sorted(entries, key=lambda entry: (entry.kind not in _NEWS, -entry.lines))[:_MAX_READ]
+    ranked = rank_changes(await inquiry.facts.commits(largest))
+    worthy = ([each for each in ranked if each.tier < Tier.ROUTINE] or ranked)[:_MAX_TOLD]
+    style = LineStyle(inquiry.spans_repositories, people=not inquiry.person, detail=len(worthy) <= _MAX_DETAILED)
+    lines = style.lines(Highlight.of([each], inquiry.world.directory.name_of) for each in worthy)
+    untold = len(entries) - sum(len(each.commits) for each in worthy)
     people = inquiry.by_person(entries)
     lead = inquiry.landed(len(entries))
     if not inquiry.person and not inquiry.query.team:
         who = people[0][0].name if len(people) == 1 else pluralize(len(people), "person", "people")
         who = with_anonymous(who if people else "", (inquiry.author_of(entry).anonymous for entry in entries))
         lead = prose(f"{who} landed {inquiry.amount(len(entries))}", inquiry.scope())
-    answer = inquiry.answer(prose(lead, _mix(inquiry, entries), "."), entries, *paragraphs, value=len(entries))
-    return replace(answer, retold=told)
+    body = AnswerList([*lines, *([prose(f"and {pluralize(untold, 'more commit')}")] if untold else [])])
+    answer = inquiry.answer(prose(lead, _mix(inquiry, entries), "."), entries, body, value=len(entries))
+    return replace(answer, retold=[each.main for each in worthy])
 
 
 async def listing(inquiry: AnswerContext) -> Answer:
@@ -74,8 +70,8 @@ async def extreme(inquiry: AnswerContext) -> Answer:
         [commit] = commits
         by = "" if inquiry.person else f", by {inquiry.author_of(commit).name},"
         where = "" if inquiry.query.repositories else f" in {commit.repository}"
-        when = f"{by} landed on {day_label(inquiry.day_of(commit))}{where}, with {sizes[0]}. "
-        answer = Answer(prose(what, inquiry.scope(), when, sentence("It ", retell(commit).text, cite([commit]))))
+        when = f"{by} landed on {day_label(inquiry.day_of(commit))}{where}, with {sizes[0]}: "
+        answer = Answer(prose(what, inquiry.scope(), when, bold(commit_title(commit)), cite([commit])))
     else:
         answer = Answer(prose(what, inquiry.scope(), ":"), [AnswerList(list(map(inquiry.line, commits, sizes)))])
     authors = {author.id: author for author in map(inquiry.author_of, chosen)}
@@ -88,30 +84,11 @@ async def extreme(inquiry: AnswerContext) -> Answer:
 
 
 async def self_review(inquiry: AnswerContext) -> Answer:
-    if not (entries := await inquiry.entries()):
+    profile = await inquiry.facts.profile(inquiry.query)
+    if not profile.repository_names:
         return inquiry.nothing()
-    ranked = await _most_substantial(inquiry, entries)
-    themes = find_themes(ranked, _MAX_THEMES)
-    in_a_theme = {commit.sha for theme in themes for commit in theme.commits}
-    groups = [(theme.name, theme.commits) for theme in themes]
-    groups.append((prose("Other work" if themes else "What I did"), [c for c in ranked if c.sha not in in_a_theme]))
-    sections = [
-        AnswerList([sentence("I ", retell(commit).text, cite([commit])) for commit in commits[:_MAX_IN_A_THEME]], name)
-        for name, commits in groups
-        if commits
-    ]
-    where = "" if inquiry.query.repositories else prose(" in ", listed(sorted({entry.repository for entry in entries})))
-    lead = prose(f"I landed {inquiry.amount(len(entries))}", where, inquiry.scope(), _mix(inquiry, entries), ".")
-    return replace(inquiry.answer(lead, entries, *sections), is_document=True)
-
-
-async def _most_substantial(inquiry: AnswerContext, entries: Sequence[CommitRow]) -> list[Commit]:
-    largest = sorted(entries, key=lambda entry: -entry.lines)[:_MAX_READ]
-    return most_important_first(await inquiry.facts.commits(largest))
-
-
-def _themes(ranked: Sequence[Commit], total: int) -> Prose:
-    return focus(find_themes(ranked, 3), len(ranked), "the work" if total == len(ranked) else "the larger work")
+    review = build_review(profile)
+    return replace(inquiry.answer(review.opening, await inquiry.entries()), review=review)
 
 
 def _mix(inquiry: AnswerContext, entries: Sequence[CommitRow]) -> Prose:

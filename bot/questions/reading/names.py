@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.analysis.directory import explicit_login
+from bot.analysis.verbs import verb_of
 from bot.questions.reading.cues import MONTH_WORDS, cues_of, is_common, is_everyday
 from bot.questions.reading.tokens import Sentence, TokenRole, claim, text_of, words_of
 from bot.questions.world import ParseContext
 from bot.records import Person
-from bot.writing.grammar import verb_of
 from config.vocabulary.names import GIVEN_NAMES
 from config.vocabulary.questions import BEFORE_A_NAME, BEFORE_A_TOPIC, FILLER, NUMBERS
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from bot.analysis.periods import Period
+from bot.analysis.verbs import verb_of
 from bot.questions.reading import names, places, preamble, topics
 from bot.questions.reading.cues import cues_of, is_common, is_everyday, mark_cues, mend_spelling
 from bot.questions.reading.names import Mention
@@ -12,7 +13,6 @@ from bot.questions.reading.times import Times, find_releases, find_times
 from bot.questions.reading.tokens import Sentence, Token, TokenRole
 from bot.questions.world import ParseContext
 from bot.records import Kind
-from bot.writing.grammar import verb_of
 from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION, ORDINALS, SHAPES
 
 _MAX_LISTED = 25

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from bot.analysis.files import language_named
+from bot.analysis.verbs import verb_of
 from bot.questions.reading.cues import cues_of, is_common, is_everyday
 from bot.questions.reading.tokens import Sentence, Token, TokenRole, claim, text_of
 from bot.questions.topic import is_path, is_reference
 from bot.questions.world import ParseContext
-from bot.writing.grammar import verb_of
 from config.vocabulary import words_in
 from config.vocabulary.questions import BEFORE_A_TOPIC, FILLER, OPENS_A_QUESTION
 

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from datetime import date, tzinfo
+from urllib.parse import quote
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -12,7 +13,7 @@ from bot.analysis.schedules import preceding
 from bot.analysis.scopes import Scope, ScopeParser
 from bot.clock import Clock
 from bot.records import Repository
-from bot.reports.digest import Activity, Digest, DigestPeople, build_digest
+from bot.reports.digest import Activity, Digest, DigestPeople, ReleaseSummary, build_digest
 from bot.services.people import People
 from bot.services.teams import UnknownTeam
 from bot.store.cache import Cache
@@ -20,7 +21,7 @@ from bot.store.commits import authors_before, count_commits, load_commits
 from bot.store.database import Database, current_revision
 from bot.store.digests import load_teams
 from bot.store.pull_requests import load_reviews
-from bot.store.releases import load_release_index, load_time_range
+from bot.store.releases import load_release_index, load_released, load_time_range
 from bot.store.repositories import list_repositories
 
 _CACHED_DIGESTS = 8
@@ -74,7 +75,8 @@ class Digests:
 
             key = (await current_revision(connection), audience, scope.code, members, period.code, is_over)
             digest = await self._cache.get(repr(key), build)
-        return replace(digest, stale=tuple(each for each in repositories if self._is_stale(each, digest)))
+        stale = tuple(each for each in repositories if self._is_stale(each, digest))
+        return replace(digest, stale=stale, scope_ids=tuple(each.id for each in repositories) if scope.patterns else ())
 
     def _is_stale(self, repository: Repository, digest: Digest) -> bool:
         if repository.error or repository.fetched_at is None:
@@ -100,7 +102,19 @@ class Digests:
                 each: await count_commits(connection, audience, ids, TimeRange(*each.instants(self._zone)))
                 for each in _leading_up_to(period)
             },
+            releases=await self._releases(connection, repositories, between),
         )
+
+    async def _releases(
+        self, connection: AsyncConnection, repositories: list[Repository], between: TimeRange
+    ) -> list[ReleaseSummary]:
+        by_id = {each.id: each for each in repositories}
+        found = []
+        for repository_id, name, made in await load_released(connection, list(by_id), between):
+            repository = by_id[repository_id]
+            url = repository.web_url and f"{repository.web_url}/releases/tag/{quote(name)}"
+            found.append(ReleaseSummary(name, repository.name, made.astimezone(self._zone).date(), url))
+        return found
 
 
 async def _covered(connection: AsyncConnection, scope: Scope, audience: Audience) -> list[Repository]:

@@ -37,7 +37,7 @@ from bot.writing.citations import SummaryRejected
 from bot.writing.excerpts import as_data, excerpts
 from bot.writing.prose import cite, joined, sentence
 from bot.writing.rewrites import Summary, accept_summary, instructions
-from bot.writing.spelling import marked_up
+from bot.writing.titles import marked_up
 from config.settings import Settings
 
 logger = logging.getLogger(__name__)

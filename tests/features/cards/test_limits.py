@@ -80,6 +80,7 @@ async def test_a_hostile_history_fits_stays_text_and_loses_no_commit(name, commi
             ):
                 in_slack(await dispatch(command, context))
             await every_page(context, 1, View.HISTORY)
+            await every_page(context, 1, View.REVIEW)
             assert cited(await every_page(context, 1, View.WHY)) == {sha[:12] for sha in shas}
             markdown = to_markdown(await dispatch(Export(1), context))
     outside_code = re.sub(r"\\.|`[^`\n]*`", "", markdown)
@@ -98,7 +99,7 @@ async def test_a_huge_history_fits_and_is_never_cut_short(history, sync, service
                     + f"\n\nCo-authored-by: {BORIS}",
                     "at": f"{2025 - n % years}-{n % 12 + 1:02}-10T12:00Z",
                 }
-                for n in range(index * 70, index * 70 + 70)
+                for n in range(index * 70 + 1, index * 70 + 71)
             ]
         )
         await sync(repository, f"an-organisation-with-a-long-name/a-repository-with-a-long-name-{index}")
@@ -109,9 +110,10 @@ async def test_a_huge_history_fits_and_is_never_cut_short(history, sync, service
             in_slack(await dispatch(ShowProfile(person.id, period), context))
             for period in (None, Period.months(2025, 1, 12), Period.months(2025, 1))
         ]
-        for view in (View.HISTORY, View.WHY):
+        for view in (View.HISTORY, View.REVIEW, View.WHY):
             pages = await every_page(context, person.id, view)
-            assert cited(pages) == {sha[:12] for sha in shas}
+            assert len({link for page in pages for link in page.links if "/pull/" in link}) == len(shas)
+            assert view is not View.WHY or cited(pages) == {sha[:12] for sha in shas}
             assert not any("cut short" in page.plain for page in (*cards, *pages))
 
 

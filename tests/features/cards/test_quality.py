@@ -56,15 +56,16 @@ async def test_every_skill_collaborator_and_measure_opens_to_its_commits(core, s
     user = slack.add_user("mira")
     async with serving():
         card = await (await user.command("/profile ada lindqvist")).reply()
-        assert "Correctness 67% (2 of 3 commits)" in card.plain
-        assert "small sample" in card.plain
-        assert "Performance" not in card.plain
-        page = await (await user.click(card, "Why these numbers")).reply()
+        assert "Correctness" not in card.plain
+        quality = await (await user.click(card, "Quality")).reply()
+        assert "Correctness: 2 of 3 commits" in quality.plain
+        assert "%" not in quality.plain and "Performance" not in quality.plain
+        page = await (await user.click(quality, "Architecture")).reply()
         for label, expected in {
-            "React · 1 commit": "#7 Added paging",
-            "Work with Boris Okafor": "#10 Cached the image",
-            "Correctness 67%": "reverted by #11",
-            "AI usage 25% declared": "declares Claude",
+            "React · 1 commit": "Add paging (#7)",
+            "Work with Boris Okafor": "Cache the image (#10)",
+            "Correctness": "reverted by #11",
+            "AI usage": "declares Claude",
         }.items():
             page = await (await user.choose(page, label)).reply()
             assert expected in page.plain
@@ -86,7 +87,7 @@ async def test_json_has_skills_network_and_all_five_measures(core, commitcard, m
     monkeypatch.setenv("COMMITCARD_SKILLS", '{"Search": ["search"]}')
     card = json.loads(commitcard("profile", "Ada Lindqvist", "--json").stdout)
     assert card["skills"] == card["repositories"][0]["skills"] == ["CI/CD", "Docker", "React", "Search"]
-    assert card["months"][1]["summary"].endswith("\nSkills. React")
+    assert card["months"][1]["skills"] == ["React"]
     assert [each["name"] for each in card["network"]["collaborators"]] == ["Boris Okafor"]
     assert {name: (each["score"], each["basis"]) for name, each in card["quality"].items()} == {
         "correctness": (100, 3),

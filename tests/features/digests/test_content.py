@@ -1,6 +1,7 @@
 """What a digest counts and says."""
 
 import json
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -8,11 +9,11 @@ import pytest
 from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
-from bot.writing.prose import plain
 from handlers.pages.digest import digest_page
 from handlers.slack.blocks import fit_message
 from tests.fakes.github import FakeGitHub
-from tests.fakes.history import ADA, BORIS
+from tests.fakes.history import ADA, BORIS, code, git
+from tests.steps import ask, click
 
 EMILE = "Émile Roux <emile@acme.test>"
 DEPENDABOT = "dependabot[bot] <49699333+dependabot[bot]@users.noreply.github.com>"
@@ -32,7 +33,7 @@ async def test_totals_newcomers_and_thanks(core, sync, compose, say):
     assert digest.thanked == ["Ada Lindqvist", "Boris Okafor", "Émile Roux", "zed zimmer"]
     assert [credit.name for credit in digest.newcomers] == ["Boris Okafor", "zed zimmer"]
     text = await say("digest preview")
-    assert "**4** commits, up from 1 · **3** contributors, up from 1 · **1** feature, as before" in text
+    assert "**4** commits (was 1) · **3** contributors (was 1) · **1** feature (was 1)" in text
     assert "Compared with February 2026" in text and "yaml" not in text
 
 
@@ -71,14 +72,7 @@ async def test_a_newcomer_is_new_to_the_scope(history, sync, compose):
 async def test_only_a_finished_period_is_compared(say, clock):
     clock.set("2026-03-20T12:00Z")
     text = await say("digest preview this month")
-    assert "March 2026 so far" in text and "from" not in text
-
-
-async def test_a_week_is_not_called_a_month(core, sync, compose):
-    core.commits([{"message": f"feat: add RDMA {part}"} for part in ("queues", "retries", "batching", "pinning")])
-    await sync(core)
-    summary = (await compose("2026-03-09..2026-03-15")).credits[0].summary
-    assert "month" not in " ".join(map(plain, summary))
+    assert "March 2026 so far" in text and "(was" not in text
 
 
 @pytest.mark.parametrize("period", ["2020", "2026-03-10", "Q1 2026", "1970..2999", "2025-03-11..2026-03-10"])
@@ -108,16 +102,74 @@ async def test_a_crowded_month_fits_and_drops_nobody(core, sync, say, jobs, slac
     assert "to 152 contributors, and to 150 more who co-authored. Everyone is named in the thread" in digest.plain
     thread = "\n".join(reply.plain for reply in replies)
     assert [name for name in (*names, *helpers) if thread.count(name) != 1] == []
-    assert "cut short" not in digest.plain + thread
+    assert "cut short" not in digest.plain + thread and digest.buttons == ["Ask"]
     assert "data_visualization" in json.dumps(fit_message(digest_page(await compose("march"))))
 
 
-async def test_a_long_roll_of_names_is_whole(core, sync, bot, mira):
+async def test_names_that_would_crowd_out_the_news_are_counted_and_stay_whole_in_the_newsletter(
+    core, sync, bot, mira, slack
+):
     names = [f"Dev{number:02} Person{number:02}" for number in range(60)]
-    core.commits([{"message": "fix: mend it", "by": f"{name} <{name[:5]}@acme.test>"} for name in names])
+    core.commits([{"message": "fix: close the pool", "by": f"{name} <{name[:5]}@acme.test>"} for name in names])
     await sync(core)
-    preview = await (await mira.command("/profile digest preview")).reply()
-    assert preview.plain.count(", ".join(names)) == 2
+    preview = await ask(mira, "digest preview")
+    assert "Welcome to 61 first-time contributors, each marked under Who did what" in preview.plain
+    await click(mira, preview, "Export")
+    newsletter = slack.files[-1].bytes.decode()
+    assert ", ".join(names) in newsletter
+    assert "## Fixes" in newsletter and not re.search("thread|Who did what|Commits a month", newsletter)
+
+
+async def test_a_digest_leads_with_releases_and_marks_and_never_announces_what_was_reverted(core, sync, say, compose):
+    work = {"src/zeppelin.py": code(900)}
+    reverted = core.commit("feat: add zeppelins (#20)", work)
+    core.commit(f'Revert "feat: add zeppelins (#20)"\n\nThis reverts commit {reverted}.', dict.fromkeys(work))
+    core.commit("feat(api)!: drop the old endpoint (#21)", by=BORIS)
+    core.commit("Merge commit from fork\n\nCheck the host of\nevery redirect. It was trusted.")
+    core.commit("feat(export): add CSV (#22)", {"src/csv.py": code(300)}, by=BORIS)
+    for tag in ("v2.0.0", "v2"):
+        git(core.path, "tag", tag, "main")
+    await sync(core)
+    digest = await compose("march")
+    assert [(each.name, each.url) for each in digest.releases] == [
+        ("v2.0.0", "https://github.com/acme/core/releases/tag/v2.0.0")
+    ]
+    assert [(each.label, each.highlights[0].title) for each in digest.sections[:3]] == [
+        ("Security", "Check the host of every redirect"),
+        ("Breaking", "drop the old endpoint"),
+        ("Shipped", "add CSV"),
+    ]
+    text = await say("digest preview")
+    assert "**export: Add CSV** ([#22](https://github.com/acme/core/pull/22)) · Boris Okafor" in text
+    assert text.index("Released") < text.index("Security") < text.index("commits")
+    assert "zeppelin" not in text and re.search(r"lines changed\n", text)
+
+
+async def test_with_several_repositories_each_line_names_its_own(history, sync, say):
+    web = history("web")
+    web.commit("feat: add a home page (#7)")
+    await sync(web, "acme/web")
+    lines = [line for line in (await say("digest preview")).splitlines() if line.startswith("- ")]
+    assert len(lines) == 3
+    assert all(re.search(r"github.com/(acme/\w+)/.* · \1 · ", line) for line in lines)
+
+
+async def test_a_preview_can_be_shared_and_the_post_asked_about(bot, mira, channel, slack):
+    preview = await ask(mira, "digest preview core", channel)
+    assert preview.buttons == ["Who did what", "Ask", "Share to channel", "Export"]
+    await mira.click(preview, "Share to channel")
+    shared = await slack.wait_for(lambda each: each in slack.messages(channel) and not each.visible_to)
+    assert "Add paging" in shared.plain and shared.buttons == ["Ask"]
+    answer = await (await mira.mention(channel, "how many commits?", thread=shared.ts)).reply()
+    assert "2 commits in acme/core in March 2026" in answer.plain
+
+
+async def test_a_private_digest_is_not_shared_with_guests(core, sync, bot, mira, slack):
+    await sync(core, public=False)
+    channel = slack.add_channel("partners", [mira, slack.add_user("gus", guest=True)])
+    refusal = await click(mira, await ask(mira, "digest preview", channel), "Share to channel")
+    assert "Nothing was shared" in refusal.plain
+    assert all(message.visible_to for message in slack.messages(channel))
 
 
 async def test_a_team_digest_counts_its_members_through_a_regrouping(core, sync, say, compose):

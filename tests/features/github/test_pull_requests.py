@@ -2,6 +2,10 @@
 
 from bot.access import OPERATOR
 from bot.records import Kind
+from handlers.commands.context import Context
+from handlers.commands.dispatch import dispatch
+from handlers.commands.parser import parse_command
+from handlers.markdown import to_markdown
 from tests.fakes.history import BORIS, code, git
 from tests.features.github.driving import card_of, json_of, track, work_off
 
@@ -28,7 +32,7 @@ async def test_pull_requests_and_reviews_are_counted_and_told(github, hosted, se
     await track(services)
     march = await json_of(services, "adal 2026-03")
     assert (march["totals"]["pull_requests"], march["totals"]["reviews"]) == (1, 1)
-    assert "Had one pull request merged (#1) and reviewed one pull request by someone else (#3)." in march["summary"]
+    assert march["summary"].endswith("- Add paging (#1)\nReviewed one pull request: Add sorting (#3).")
     assert (await json_of(services, "adal 2026-04"))["totals"]["reviews"] == 0
 
 
@@ -38,7 +42,13 @@ async def test_someone_who_only_reviews_has_a_card(github, hosted, services):
     await track(services)
     card = await json_of(services, "Boris Okafor")
     assert (card["totals"]["commits"], card["totals"]["reviews"]) == (0, 1)
-    assert card["summary"] == "In acme/core, Boris Okafor reviewed one pull request by someone else (#1)."
+    assert card["summary"].splitlines() == [
+        "Boris Okafor took part in one pull request in acme/core.",
+        "Reviewed one pull request:",
+        "- Add paging (#1)",
+    ]
+    review = to_markdown(await dispatch(parse_command("review Boris Okafor"), Context(services, OPERATOR)))
+    assert "## Reviews given · 1\n\n- Add paging" in review and "## Impact" in review and "Main work" not in review
 
 
 async def test_labels_decide_the_kind_of_all_that_a_merge_brought_unless_the_author_tagged_it(github, hosted, services):

@@ -14,7 +14,9 @@ from bot.store.privacy import erase_aliases
 from bot.store.tables import llm_answers
 from bot.writing.prose import plain
 from bot.writing.ratings import MAX_DIFF_BYTES
+from handlers.pages.work import as_text, month_work
 from tests.fakes.history import code
+from tests.steps import ask, click
 from tests.templates import built_once
 
 MARCH = "ada lindqvist 2026-03"
@@ -76,7 +78,7 @@ def desk(model, install, repository):
 
 
 def month(profile, index=0):
-    return " ".join(map(plain, profile.months[index].summary.paragraphs))
+    return as_text(month_work(profile.months[index], several=False))
 
 
 @pytest.mark.parametrize("protocol", ["openai", "anthropic"])
@@ -85,8 +87,8 @@ async def test_a_card_is_served_at_once_and_rewritten_later(desk, model, profile
     assert await desk.look("ada lindqvist") == await profile("ada lindqvist")
     assert model.asked == []
     rewritten = await desk.worked("ada lindqvist")
-    assert plain(rewritten.summary) == "Delivered paging (#7). Model-written from the commits cited."
-    assert month(rewritten) == "Features. Delivered paging (#7). Model-written from the commits cited."
+    assert plain(rewritten.lead) == "Delivered paging (#7). Model-written from the commits cited."
+    assert month(rewritten) == "Delivered paging (#7). Model-written from the commits cited.\n- Add paging (#7)"
     assert await desk.services.llm_worker.due() is None
     assert not any(private in asked.data for asked in model.asked for private in ("page_size", "hunter2", "Ada"))
 
@@ -173,7 +175,7 @@ async def test_a_rewrite_outlives_a_sync_that_leaves_its_month_alone(desk, repos
     repository.commit("fix: close the pool", at="2026-04-02T12:00Z")
     await sync(repository)
     later = await desk.look("ada lindqvist")
-    assert ["Model-written" in text for text in (plain(later.summary), month(later), month(later, 1))] == [0, 0, 1]
+    assert ["Model-written" in text for text in (plain(later.lead), month(later), month(later, 1))] == [0, 0, 1]
 
 
 async def test_private_work_reaches_no_guest_and_goes_with_its_repository(desk, history, sync, services):
@@ -248,16 +250,17 @@ async def test_slack_never_waits_and_never_shares_ratings(desk, model, slack, se
             done.set()
 
         services.llm_worker.work = watched
-        assert "Added paging" in (await (await user.command(f"/profile {MARCH}", channel)).reply()).plain
+        assert "Add paging" in (await (await user.command(f"/profile {MARCH}", channel)).reply()).plain
         services.work_is_due.set()
         model.awake.set()
         await asyncio.wait_for(done.wait(), 30)
         card = await (await user.command(f"/profile {MARCH}", channel)).reply()
-        assert "Out of 5, over 1 commit (small sample): correctness 4, maintainability 5" in card.plain
+        quality = await click(user, await ask(user, MARCH, channel), "Quality")
+        assert "Out of 5, over 1 commit (small sample): correctness 4, maintainability 5" in quality.plain
         await user.click(card, "Share to channel")
         await slack.until(lambda: [each for each in slack.posted if not each.visible_to], "the shared card")
     [shared] = [each for each in slack.posted if not each.visible_to]
-    assert "Delivered paging" in shared.plain and "Model-rated" not in shared.plain
+    assert "Delivered paging" in shared.plain and "Quality" not in shared.plain
 
 
 async def test_the_terminal_does_the_work_when_told_to(desk, model, run, monkeypatch):
@@ -269,7 +272,7 @@ async def test_the_terminal_does_the_work_when_told_to(desk, model, run, monkeyp
         monkeypatch.setenv(f"COMMITCARD_{name.upper()}", value)
     model.status = 401
     refused = await profile("--rewrite", status=1)
-    assert "COMMITCARD_MODEL_API_KEY" in refused.stderr and "Added paging" in refused.stdout
+    assert "COMMITCARD_MODEL_API_KEY" in refused.stderr and "Add paging" in refused.stdout
     model.status = 200
     printed = json.loads((await profile("--rewrite", "--json")).stdout)
     assert "Delivered paging" in printed["summary"]

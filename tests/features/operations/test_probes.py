@@ -118,12 +118,7 @@ def test_no_secret_reaches_the_log(leak, as_json):
     assert "It failed" in line and "ValueError" in line
 
 
-@pytest.fixture
-def stray_config():
-    Path("config.py").write_text("raise SystemExit(3)")
-
-
-async def test_the_images_health_check(stray_config, launch, monkeypatch):
+async def test_the_images_health_check(launch, monkeypatch):
     dockerfile = (Path(__file__).parents[3] / "Dockerfile").read_text()
     _, *arguments = json.loads(re.search(r"^HEALTHCHECK .* CMD (.*)", dockerfile, re.MULTILINE)[1])
 
@@ -131,6 +126,8 @@ async def test_the_images_health_check(stray_config, launch, monkeypatch):
         return await (await asyncio.create_subprocess_exec(*COMMITCARD, *arguments)).wait()
 
     worker = await launch("worker")
+    # Only now, since the test's own fork server may start with the worker, and would import it.
+    Path("config.py").write_text("raise SystemExit(3)")
     monkeypatch.setenv("COMMITCARD_PORT", (await worker.logged("Listening at")).rpartition(":")[2])
     assert await check() == 0
     await worker.kill()

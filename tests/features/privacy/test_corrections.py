@@ -15,7 +15,7 @@ async def corrections_of(user, who="me"):
 async def test_a_kind_and_an_ai_mark_are_corrected_from_why_and_outlast_a_refetch(
     core, bot, ada, services, sync, profile
 ):
-    commit = await choose(ada, await corrections_of(ada), "added paging")
+    commit = await choose(ada, await corrections_of(ada), "Add paging")
     commit = await choose(ada, commit, "refactor")
     assert "Its kind is refactor (corrected by hand)" in commit.plain
     assert "It carries an AI mark" in (await click(ada, commit, "Add an AI mark")).plain

@@ -38,6 +38,7 @@ COMMANDS = (
     *("ada lindqvist", "ada lindqvist 2026-06", "boris okafor", "status", "help", "me", "team list", "log"),
     *("hildegart vantongerem", "quentim zabriskey", "digest preview", "digest preview acme/*", "digest list"),
     *("ask who knows src/pages.py?", "ask who does ada lindqvist work with?", "ask what happened in june 2026?"),
+    *("review ada lindqvist", "review boris okafor 2026", "review quentim zabriskey"),
     *("ada lindqvist v1.0", "digest preview v1.0", "ask what happened in v1.0?", "digest preview v2.0"),
     *("ask how many people contributed?", "ask how many commits did ada lindqvist make?", "ask who is new in 2026?"),
 )
@@ -79,11 +80,13 @@ def said(message):
 async def everything_private(slack, user, channel):
     """Every reply to a user who types each command and clicks through a card."""
     replies = [await ask(user, words, channel) for words in COMMANDS]
-    for label in ("Full history", "Why these numbers"):
+    for label in ("Full history", "Why these numbers", "Quality"):
         replies.append(await click(user, await ask(user, "ada lindqvist", channel), label))
-    await click(user, await ask(user, "ada lindqvist", channel), "Export")
+    exportable = ("ada lindqvist", "review ada lindqvist", "digest preview 2026-06")
+    for words in exportable:
+        await click(user, await ask(user, words, channel), "Export")
     answer = await (await user.dm("what did ada lindqvist do?")).reply()
-    return [*map(said, replies), said(answer), slack.files[-1].bytes.decode()]
+    return [*map(said, replies), said(answer), *(file.bytes.decode() for file in slack.files[-len(exportable) :])]
 
 
 async def everything_posted(slack, member, outsider, channel):
@@ -91,7 +94,10 @@ async def everything_posted(slack, member, outsider, channel):
     before = len(slack.messages(channel))
     await member.click(await ask(member, "ada lindqvist", channel), "Share to channel")
     card = await slack.wait_for(lambda each: each in slack.messages(channel)[before:] and not each.visible_to)
-    replies = [await click(outsider, card, label) for label in ("Full history", "Why these numbers")]
+    replies = [await click(outsider, card, label) for label in ("Full history", "Review", "Why these numbers")]
+    before = len(slack.messages(channel))
+    await member.click(await ask(member, "digest preview 2026-06", channel), "Share to channel")
+    replies.append(await slack.wait_for(lambda each: each in slack.messages(channel)[before:] and not each.visible_to))
     for user, question in ((member, "who knows src/pages.py?"), (outsider, "how many commits did they make?")):
         replies.append(await (await user.mention(channel, question, thread=card.ts)).reply())
     return [said(each) for each in (card, *replies)]
@@ -157,6 +163,7 @@ async def test_a_forged_button_gives_no_more_than_its_sender_may_see_or_do(plant
             ShowLog(),
             ShowTeam("any"),
             PreviewDigest("", 1),
+            Export(insider, view=View.REVIEW),
             Ask(f"what did person:{insider} do?"),
         ),
         *(Track("acme/new"), Untrack("acme/core"), AddToTeam("any", "Ada Lindqvist"), Link(f"person:{insider}")),

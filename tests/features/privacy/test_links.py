@@ -1,6 +1,7 @@
 """Links, and the power that they give or do not."""
 
-from tests.steps import ask, click
+from handlers.commands.types import ShowProfile, View
+from tests.steps import ask, click, click_forged
 
 
 async def test_a_matching_address_links_by_itself(core, bot, ada, mallory):
@@ -36,7 +37,7 @@ async def test_a_verified_person_has_no_power_over_another(core, bot, ada):
 async def test_hiding_oneself_leaves_an_alias_that_only_a_name_joined(core, bot, ada, profile):
     assert (await profile("Ada Lindqvist")).tally.commits == 2
     assert "one other signature" in (await ask(ada, "hide")).plain
-    assert [commit.retold[0].text for commit in (await profile("Ada Lindqvist")).commits] == ["added sorting"]
+    assert [commit.title[0].text for commit in (await profile("Ada Lindqvist")).commits] == ["Add sorting"]
     assert "Your record is hidden" in (await ask(ada, "me")).plain
     await ask(ada, "unhide")
     assert (await profile("Ada Lindqvist")).tally.commits == 2
@@ -45,9 +46,9 @@ async def test_hiding_oneself_leaves_an_alias_that_only_a_name_joined(core, bot,
 async def test_quality_can_be_for_the_person_alone(core, serving, ada, mallory, admin):
     async with serving(quality="person"):
         await ask(mallory, "link Ada Lindqvist")
-        seen = {
-            user.name: "Maintainability" in (await ask(user, "Ada Lindqvist")).plain for user in (ada, mallory, admin)
-        }
+        seen = {user.name: "Quality" in (await ask(user, "Ada Lindqvist")).buttons for user in (ada, mallory, admin)}
+        forged = await click_forged(mallory, await ask(mallory, "help"), ShowProfile(1, view=View.QUALITY).encode())
+    assert "Ada Lindqvist · Quality" in forged.plain and "Maintainability" not in forged.plain
     assert seen == {"ada": True, "mallory": False, "mira": False}
 
 

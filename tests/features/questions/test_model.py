@@ -69,7 +69,8 @@ async def test_its_wording_stands_only_under_the_citation_check(ask, model):
     assert worded.read_as.endswith("worded by a model")
     assert [commit["repository"] for commit in model.asked[0].commits] == ["acme/web-app"]
     model.answer = saying("Added a login form that raised sign-ups by 40%.")
-    assert "40%" not in plain((await ask("what did Ada do?", audience=PUBLIC)).body[0])
+    [built_in] = (await ask("what did Ada do?", audience=PUBLIC)).body
+    assert "40%" not in str(built_in) and "#22" in plain(built_in.items[0])
 
 
 async def test_when_it_is_down_the_built_in_answer_stands(ask, model):

@@ -7,6 +7,7 @@ import pytest
 from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
+from tests.steps import ask, click
 
 
 @pytest.fixture
@@ -156,8 +157,9 @@ async def test_a_self_review_asks_who_and_comes_as_markdown(acme, slack, bot, mi
     assert "which contributor you are" in (await (await mira.dm("write my self-review for 2025")).reply()).plain
     await mira.dm("I am Ada")
     text = (await slack.wait_for_file()).bytes.decode()
-    assert text.startswith("# Self-review\n\nI landed 4 commits in acme/core in 2025")
-    assert "\n## " in text and "\n- I " in text
+    assert text.startswith("# Ada Lindqvist · 2025 · Review\n\nAda Lindqvist landed four commits in acme/core")
+    await click(mira, await ask(mira, "review Ada Lindqvist 2025"), "Export")
+    assert [file.bytes.decode() for file in slack.files] == [text, text]
 
 
 async def test_a_question_stays_text(acme, bot, mira, channel):

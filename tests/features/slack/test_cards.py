@@ -13,14 +13,12 @@ def has_chart(message):
 
 
 async def test_a_command_gets_a_private_card_that_leads_to_its_commits(core, either_way, mira):
-    sha = core.commit("Not synced yet")
+    core.commit("Not synced yet")
     card = await ask(mira, "ada lindqvist")
     assert card.visible_to == mira.id
-    assert all(words in card.plain for words in ("Ada Lindqvist", "2 commits", "50% feature share", "paging", "#7"))
+    assert all(words in card.plain for words in ("Ada Lindqvist", "2 commits", "1 feature", "Add paging", "#7"))
     assert has_chart(card)
-    commits = {link for link in card.links if link.startswith("https://github.com/acme/core/commit/")}
-    assert len(commits) == 2
-    assert not any(sha[:7] in link for link in commits)
+    assert set(card.links) == {f"https://github.com/acme/core/pull/{number}" for number in (7, 9)}
 
 
 async def test_the_month_picker_changes_the_card_in_place(core, either_way, mira, slack):

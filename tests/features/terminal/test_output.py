@@ -44,7 +44,7 @@ def test_every_view_prints_in_every_form(core, run, view):
         run("profile", "Ada Lindqvist", *view, *form).stdout for form in ((), ("--markdown",), ("--blocks",))
     )
     assert text.startswith("Ada Lindqvist") and "#7" in text
-    assert "[#7](https://github.com/acme/core/commit/" in markdown
+    assert "[#7](https://github.com/acme/core/pull/7)" in markdown
     assert "#7" in blocks and check_blocks(json.loads(blocks)) == []
 
 

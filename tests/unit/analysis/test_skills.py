@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from bot.analysis.skills import load_vocabulary, skills_of
+from bot.analysis.skills import SkillSample, load_vocabulary, skills_of
 from bot.records import Kind
 from tests.unit.analysis.builders import commit
 
@@ -74,3 +76,11 @@ def test_users_add_extend_and_drop_skills():
 def test_a_skill_is_found_by_what_people_call_it():
     named = load_vocabulary().named
     assert [named(text) for text in ("k8s", "ci/cd", "react", "knitting")] == [["Kubernetes"], ["CI/CD"], ["React"], []]
+
+
+def test_a_skill_that_all_the_colleagues_show_ranks_lower():
+    own = [commit("Tune the CUDA launch")] * 3 + [commit("Add RDMA retries")] * 2
+    colleagues = [replace(commit(f"Tune CUDA launch {number}"), author=2) for number in range(30)]
+    commonness = SkillSample([*own, *colleagues], load_vocabulary()).commonness(without={1})
+    assert [skill.name for skill in skills_of(own)] == ["CUDA", "RDMA"]
+    assert [skill.name for skill in skills_of(own, commonness=commonness)] == ["RDMA", "CUDA"]

@@ -94,8 +94,8 @@ def summary_of(text, *ids):
     return accept_summary(Summary(sentences=[CitedSentence(text=text, commits=ids)]), GIVEN, 4).sentences[0].text
 
 
-def test_a_faithful_sentence_in_the_imperative_is_put_in_the_past():
-    assert summary_of("perf: reuse Redis connections in get_pool.", POOL) == "Reused Redis connections in get_pool"
+def test_a_faithful_sentence_in_the_imperative_loses_only_its_tag():
+    assert summary_of("perf: reuse Redis connections in get_pool.", POOL) == "Reuse Redis connections in get_pool"
 
 
 def test_a_sentence_with_a_subject_of_its_own_is_rejected():

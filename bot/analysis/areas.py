@@ -1,0 +1,53 @@
+"""Sort changes into areas: folders that are deep enough to tell one part of someone's work from another."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from posixpath import commonpath
+from typing import NamedTuple
+
+from bot.analysis.importance import RankedChange, weighted_lines
+from bot.analysis.statistics import grouped
+
+# A folder with a larger share of the changes is divided among its subfolders, if they have a few each.
+_MAX_SHARE = 0.25
+_MIN_CHANGES = 2
+
+
+class Area(NamedTuple):
+    repository: str
+    folder: str
+    """Empty for the top of the repository."""
+
+
+def main_folder(change: RankedChange, *, today: bool = False) -> str:
+    """Return the deepest folder that holds most of a change, by its paths then or by those of `today`."""
+    weights: defaultdict[str, float] = defaultdict(float)
+    for file in (file for commit in change.commits for file in commit.changes):
+        folder, weight = file.current_path if today else file.path, weighted_lines(file)
+        while folder:
+            folder = folder.rpartition("/")[0]
+            weights[folder] += weight
+    return max((folder for folder, weight in weights.items() if 2 * weight > weights[""]), key=len, default="")
+
+
+def areas_of(changes: Sequence[RankedChange]) -> list[Area]:
+    """Return each change's area, in the order given."""
+    folders = {index: main_folder(change, today=True) for index, change in enumerate(changes)}
+    areas: dict[int, Area] = {}
+    for repository, indexes in grouped(folders, lambda index: changes[index].main.repository).items():
+        for group in _divide(indexes, folders, 1, _MAX_SHARE * len(indexes)):
+            areas |= dict.fromkeys(group, Area(repository, commonpath([folders[index] for index in group])))
+    return [areas[index] for index in folders]
+
+
+def _divide(indexes: Sequence[int], folders: dict[int, str], depth: int, most: float) -> Iterator[list[int]]:
+    rest = []
+    for parts, group in grouped(indexes, lambda index: tuple(folders[index].split("/")[:depth])).items():
+        if depth > 1 and (len(parts) < depth or len(group) < _MIN_CHANGES):
+            rest += group
+        elif len(group) > most and any(parts):
+            yield from _divide(group, folders, depth + 1, most)
+        else:
+            yield group
+    if rest:
+        yield rest

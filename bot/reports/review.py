@@ -1,0 +1,69 @@
+"""The review: someone's whole record as a document, for a self-review or a manager."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.analysis.areas import Area
+from bot.analysis.importance import Tier
+from bot.analysis.periods import month_label
+from bot.analysis.statistics import grouped
+from bot.reports.profile import Profile, PullSummary
+from bot.writing.highlights import Highlight, LineStyle
+from bot.writing.prose import Prose, code, joined, pluralize, prose
+from bot.writing.summary import write_creations
+
+_MAIN_WORK = 10
+LEFT_TO_THE_WRITER = ("Impact", "Work outside the code", "What went well, and what did not", "Goals")
+
+
+class ReviewSection(NamedTuple):
+    heading: Prose
+    lines: Sequence[Prose]
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    title: str
+    opening: Prose
+    sections: Sequence[ReviewSection]
+
+
+def build_review(profile: Profile) -> Review:
+    several = len(profile.repository_names) > 1
+    period = f" · {profile.period.label}" if profile.period else ""
+    opening = joined([profile.headline, write_creations(profile.created, with_repository=several)])
+    sections = [section for section in _sections(profile, several=several) if section.lines]
+    return Review(f"{profile.person.name}{period} · Review", opening, sections)
+
+
+def _sections(profile: Profile, *, several: bool) -> Iterator[ReviewSection]:
+    month_of = {commit.sha: commit.landed for commit in (*profile.commits, *profile.co_authored)}
+
+    def dated(changes: Sequence[Highlight], style: LineStyle) -> list[Prose]:
+        return [style.line(each, month_label(month_of[each.shas[0]], short=True)) for each in changes]
+
+    main = [each for each in profile.changes[:_MAIN_WORK] if each.tier is Tier.NOTABLE]
+    yield ReviewSection(prose("Main work"), dated(main, LineStyle(several)))
+    plain_style = LineStyle(several, detail=False, strong=False)
+    others = grouped(range(len(main), len(profile.changes)), profile.areas.__getitem__)
+    for area, indexes in others.items():
+        heading = prose(_area_name(area, several=several), f" · {pluralize(len(indexes), 'change')}")
+        yield ReviewSection(heading, dated([profile.changes[index] for index in indexes], plain_style))
+    told = {(each.repository, link.text) for each in profile.changes for link in each.references}
+    untold = [pull for pull in profile.merged if (pull.repository, pull.reference.text) not in told]
+    yield _pulls("Other pull requests merged", untold, several=several)
+    yield _pulls("Reviews given", profile.reviewed, several=several)
+    co_authored = dated(profile.co_authored_changes, plain_style._replace(people=True))
+    yield ReviewSection(prose(f"Co-authored · {len(co_authored):,}"), co_authored)
+
+
+def _area_name(area: Area, *, several: bool) -> Prose:
+    if area.folder:
+        return prose("In ", code(area.folder), f" of {area.repository}" if several else "")
+    return prose(f"Across {area.repository}")
+
+
+def _pulls(heading: str, pulls: Sequence[PullSummary], *, several: bool) -> ReviewSection:
+    lines = [joined([pull.line(with_repository=several), month_label(pull.day, short=True)], " · ") for pull in pulls]
+    return ReviewSection(prose(f"{heading} · {len(pulls):,}"), lines)

@@ -1,0 +1,139 @@
+"""A change as it is told: one line, in its author's words."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Self
+
+from bot.analysis.areas import main_folder
+from bot.analysis.efforts import group_efforts
+from bot.analysis.importance import RankedChange, Tier
+from bot.analysis.messages import parse_subject
+from bot.records import CommitRole, Kind
+from bot.writing.details import Detail, detail_of
+from bot.writing.prose import Prose, Span, bold, change_reference, code, joined, listed, prose, spelt
+from bot.writing.titles import marked_up, titled
+
+_MAX_NAMED_AUTHORS = 2
+# Only so many of the most important changes can be grouped into efforts, which bounds the work on a long history.
+_CANDIDATES = 200
+
+Names = Callable[[int], str | None]
+"""Gives the name behind an alias, or None for someone who is not to be named."""
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """A change, or an effort of several under the title of its main one."""
+
+    title: str
+    label: str | None
+    detail: Detail | None
+    kind: Kind
+    tier: Tier
+    marks: tuple[str, ...]
+    repository: str
+    folder: str
+    """Where it is, if its title says nothing."""
+    landed_at: datetime
+    pull_request: int | None
+    references: tuple[Span, ...]
+    """The main change's first."""
+    shas: tuple[str, ...]
+    people: tuple[str, ...]
+
+    @classmethod
+    def of(cls, effort: Sequence[RankedChange], names: Names, *, with_detail: bool = True) -> Self:
+        first = effort[0]
+        change, main = first.change, first.main
+        commits = [commit for each in effort for commit in each.commits]
+        # Helping with a typo or a conflict does not make someone an author of the change.
+        authors = (commit.author for commit in commits if commit is main or commit.role is not CommitRole.FOLLOW_UP)
+        marks = {"security": change.security, "breaking": change.breaking, "later reverted": change.reverted}
+        return cls(
+            title=change.title,
+            label=change.label,
+            detail=_detail(first) if with_detail and first.tier < Tier.ROUTINE else None,
+            kind=change.kind,
+            tier=first.tier,
+            marks=tuple(mark for mark, is_set in marks.items() if is_set),
+            repository=main.repository,
+            folder=main_folder(first) if first.tier is Tier.VAGUE else "",
+            landed_at=main.landed_at,
+            pull_request=change.pull_request,
+            references=tuple(dict.fromkeys(link for each in effort for link in _references(each))),
+            shas=tuple(commit.sha for commit in commits),
+            people=tuple(dict.fromkeys(filter(None, map(names, authors)))),
+        )
+
+    @property
+    def heading(self) -> Prose:
+        return titled(self.title, self.label)
+
+
+def _detail(ranked: RankedChange) -> Detail | None:
+    """Quote the pull request or the main commit. A pull request's text is not for someone who wrote only a part."""
+    main, title = ranked.main, ranked.change.title
+    pull_body = main.pull_body if ranked.change is main.change or main.role is None else ""
+    found = filter(None, (detail_of(title, body) for body in (pull_body, main.body)))
+    return max(found, key=lambda detail: detail.is_measurement, default=None)
+
+
+def _references(ranked: RankedChange) -> list[Span]:
+    """Link to the change, and to the pull requests in which it was copied or landed again."""
+    again = (each for each in ranked.commits if each.role in (CommitRole.RELAND, CommitRole.REPEAT))
+    numbers = [ranked.change.pull_request, *filter(None, (parse_subject(each.subject).pull_request for each in again))]
+    return [change_reference(ranked.main, number) for number in numbers]
+
+
+def top_highlights(ranked: Sequence[RankedChange], names: Names, most: int) -> tuple[Highlight, ...]:
+    """Return the most important efforts. Routine and reverted work is there only if there is nothing else."""
+    worthy = [each for each in ranked[:_CANDIDATES] if each.tier < Tier.ROUTINE] or ranked[:most]
+    return tuple(Highlight.of(effort, names) for effort in group_efforts(worthy)[:most])
+
+
+class LineStyle(NamedTuple):
+    """What a list says beside each title."""
+
+    repository: bool = False
+    people: bool = False
+    detail: bool = True
+    strong: bool = True
+    links: int = 5
+    unsaid_mark: str = ""
+    """A mark that the list's heading already gives."""
+
+    def line(self, highlight: Highlight, *remarks: str) -> Prose:
+        links = highlight.references[: self.links]
+        related = (
+            f" and {len(highlight.references) - len(links)} related" if len(highlight.references) > len(links) else ""
+        )
+        marks = [mark for mark in highlight.marks if mark != self.unsaid_mark]
+        title = prose(
+            bold(highlight.heading) if self.strong else highlight.heading,
+            prose(" in ", code(highlight.folder))
+            if highlight.folder and not (self.detail and highlight.detail)
+            else "",
+            prose(" (", joined([prose(joined(links, ", "), related), *marks], ", "), ")"),
+        )
+        people = _some(highlight.people) if self.people else ""
+        line = joined([title, highlight.repository if self.repository else "", people, *remarks], " · ")
+        return prose(line, ": “", marked_up(highlight.detail.text), "”") if self.detail and highlight.detail else line
+
+    def lines(self, highlights: Iterable[Highlight]) -> list[Prose]:
+        return [self.line(highlight) for highlight in highlights]
+
+
+def _some(names: Sequence[str]) -> Prose:
+    if len(names) <= _MAX_NAMED_AUTHORS:
+        return listed(names)
+    return listed([names[0], spelt(len(names) - 1, "other")])
+
+
+class Section(NamedTuple):
+    """The first few of a group of changes."""
+
+    label: str
+    highlights: tuple[Highlight, ...]
+    more: int = 0
+    """How many of the group's changes it leaves out."""

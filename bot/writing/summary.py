@@ -1,0 +1,107 @@
+"""The few sentences of our own on a card, and the lists of a month's changes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import tzinfo
+from typing import NamedTuple
+
+from bot.analysis.importance import Tier
+from bot.analysis.periods import Period, month_label
+from bot.records import Commit, Kind, MergedPull
+from bot.writing.highlights import Highlight, Section
+from bot.writing.nouns import KINDS
+from bot.writing.prose import Prose, code, joined, listed, prose, sentence, spelt
+
+_MAX_NAMED = 3
+# A smaller share of a folder's commits says nothing that "created" does not.
+_NOTABLE_SHARE = 0.2
+_MIN_SIZE = 0.05
+_MIN_FOR_SECTIONS = 4
+_SECTION_SIZES = {Kind.FEATURE: 6, Kind.PERFORMANCE: 3, Kind.BUG: 6}
+_MIN_LINES = 6
+_MIN_OTHER_LINES = 2
+
+
+class Creation(NamedTuple):
+    """A repository or a folder that someone started."""
+
+    repository: str
+    path: str
+    """Empty for the repository itself."""
+    sha: str
+    own_commits: int
+    commits: int
+    """Everybody's, in all history."""
+
+
+def write_headline(
+    name: str,
+    authored: Sequence[Commit],
+    co_authored: Sequence[Commit],
+    pulls: Sequence[MergedPull],
+    period: Period | None,
+    zone: tzinfo,
+) -> Prose:
+    """Say how much someone did, where and when. Commits come oldest first."""
+    if commits := authored or co_authored:
+        amount = f"{'landed' if authored else 'co-authored'} {spelt(len(commits), 'commit')}"
+        return prose(f"{name} {amount} in ", _where(commits), f" {_when(commits, zone)}.")
+    if pulls:
+        return prose(f"{name} took part in {spelt(len(pulls), 'pull request')} in ", _where(pulls), ".")
+    return prose(f"{name} has no commits in the tracked repositories{f' for {period.label}' if period else ''}.")
+
+
+def _where(work: Sequence[Commit | MergedPull]) -> Prose:
+    names = [name for name, _ in Counter(each.repository for each in work).most_common()]
+    others = spelt(len(names) - 2, "other repository", "other repositories") if len(names) > _MAX_NAMED else None
+    return listed([*names[:2], others] if others else names)
+
+
+def _when(commits: Sequence[Commit], zone: tzinfo) -> str:
+    first, last = (month_label(commit.landed_at.astimezone(zone)) for commit in (commits[0], commits[-1]))
+    return f"in {first}" if first == last else f"between {first.removesuffix(last[-5:])} and {last}"
+
+
+def write_creations(created: Sequence[Creation], *, with_repository: bool, beside: int = 0) -> Prose:
+    """Say what someone started, the most important first. A folder that is small `beside` their commits is left out."""
+    if not (created := [each for each in created if not each.path or each.commits >= _MIN_SIZE * beside]):
+        return ()
+
+    def name(creation: Creation) -> Prose:
+        where = f" in {creation.repository}" if with_repository else ""
+        return prose(code(creation.path), where) if creation.path else prose(creation.repository)
+
+    first, *others = [each for each in created if not any(_is_inside(each, outer) for outer in created)]
+    if first.own_commits < _NOTABLE_SHARE * first.commits:
+        return sentence("Created ", _some([name(each) for each in (first, *others)]))
+    share = "all" if first.own_commits == first.commits else f"{first.own_commits:,}"
+    wrote = f" and wrote {share} of its {first.commits:,} commits" if first.commits > 1 else ""
+    opening = sentence("Created ", name(first), wrote)
+    return joined([opening, sentence("Also created ", _some([name(each) for each in others])) if others else ""])
+
+
+def _is_inside(inner: Creation, outer: Creation) -> bool:
+    return inner.repository == outer.repository and inner.path.startswith(f"{outer.path}/")
+
+
+def _some(names: Sequence[Prose]) -> Prose:
+    return listed(names if len(names) <= _MAX_NAMED + 1 else [*names[:_MAX_NAMED], f"{len(names) - _MAX_NAMED} more"])
+
+
+def sections_by_kind(ranked: Sequence[Highlight]) -> list[Section]:
+    """List features and fixes, and other changes in the room that those leave. A few changes need no headings."""
+    if len(ranked) < _MIN_FOR_SECTIONS:
+        return [Section("", tuple(ranked))] if ranked else []
+    return [section for section in _sections(ranked) if section.highlights or section.more]
+
+
+def _sections(ranked: Sequence[Highlight]) -> Iterator[Section]:
+    worthy, shown = [each for each in ranked if each.tier < Tier.ROUTINE], 0
+    for kind, size in _SECTION_SIZES.items():
+        of_kind = [each for each in worthy if each.kind is kind]
+        shown += len(of_kind[:size])
+        yield Section(KINDS[kind].heading, tuple(of_kind[:size]), len(of_kind[size:]))
+    others = [each for each in ranked if each.tier >= Tier.ROUTINE or each.kind not in _SECTION_SIZES]
+    named = [each for each in others if each.tier < Tier.ROUTINE or not worthy]
+    named = named[: max(_MIN_LINES - shown, _MIN_OTHER_LINES)]
+    yield Section("Other changes" if shown else "Changes", tuple(named), len(others) - len(named))

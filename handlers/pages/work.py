@@ -1,0 +1,95 @@
+"""Lay out what someone did: what they created, their changes, their reviews and their co-authored work."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from bot.analysis.importance import Tier
+from bot.reports.profile import Month, Profile, PullSummary
+from bot.writing.highlights import Highlight, LineStyle, Section
+from bot.writing.prose import Prose, listed, plain, prose, spelt, strong
+from bot.writing.summary import sections_by_kind, write_creations
+from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
+
+ON_THE_CARD = 5
+_ALL_ON_THE_CARD = 7
+_EXAMPLES = 2
+
+
+def told(profile: Profile) -> Iterator[Listed]:
+    """Lay out the top of a card."""
+    several = len(profile.repository_names) > 1
+    month = profile.months[0] if profile.period and profile.period.is_month and profile.months else None
+    created = write_creations(profile.created, with_repository=several, beside=profile.tally.commits)
+    opening = created if profile.repository_names else profile.headline
+    yield from map(Paragraph, filter(None, (profile.lead, opening)))
+    if month:
+        yield from month_work(month, several=several)
+    elif profile.highlights:
+        yield _highlights(profile, LineStyle(several, links=3))
+    yield from _help(profile, several=several)
+
+
+def _highlights(profile: Profile, style: LineStyle) -> Bullets:
+    """List the main changes. A long record quotes only measurements, so that it can be read at a glance."""
+    is_short = len(profile.changes) <= _ALL_ON_THE_CARD
+    shown = profile.highlights[: _ALL_ON_THE_CARD if is_short else ON_THE_CARD]
+    lines = [
+        style._replace(detail=is_short or bool(each.detail and each.detail.is_measurement)).line(each) for each in shown
+    ]
+    return Bullets(lines, brief=style._replace(detail=False).lines(shown))
+
+
+def month_work(month: Month, *, several: bool) -> Iterator[Listed]:
+    if month.lead:
+        yield Paragraph(month.lead)
+    for section in sections_by_kind(month.changes):
+        yield from section_elements(section, LineStyle(several))
+
+
+def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
+    shown, total = len(section.highlights), len(section.highlights) + section.more
+    if section.label:
+        count = f" · {shown} of {total:,}" if shown else f" · {total:,}"
+        yield paragraph(strong(section.label), count if section.more else "")
+    if shown:
+        brief = style._replace(detail=False).lines(section.highlights) if style.detail else ()
+        yield Bullets(style.lines(section.highlights), brief)
+
+
+def _help(profile: Profile, *, several: bool) -> Iterator[Listed]:
+    """Tell of reviews and co-authored work: as lists where they are all that there is, and otherwise by example."""
+    most = _EXAMPLES if profile.months else ON_THE_CARD
+    ways = (
+        (
+            "Co-authored",
+            "change",
+            profile.co_authored_changes,
+            _co_authored(profile.co_authored_changes, most, several),
+        ),
+        ("Reviewed", "pull request", profile.reviewed, _pulls(profile.reviewed, most, several)),
+        ("Merged", "pull request", () if profile.months else profile.merged, _pulls(profile.merged, most, several)),
+    )
+    for verb, noun, work, examples in ways:
+        amount = prose(strong(verb), f" {spelt(len(work), noun)}", ", including" if len(work) > len(examples) else ":")
+        if work and profile.months:
+            yield paragraph(amount, " ", listed(examples), ".")
+        elif work:
+            yield from (Paragraph(amount), Bullets(examples))
+
+
+def _co_authored(changes: Sequence[Highlight], most: int, several: bool) -> list[Prose]:
+    worthy = [each for each in changes if each.tier is Tier.NOTABLE] or changes
+    return LineStyle(several, strong=False, links=1).lines(worthy[:most])
+
+
+def _pulls(pulls: Sequence[PullSummary], most: int, several: bool) -> list[Prose]:
+    """Choose the latest, features first."""
+    return [each.line(with_repository=several) for each in sorted(pulls, key=lambda pull: not pull.is_feature)[:most]]
+
+
+def as_text(elements: Iterable[Listed]) -> str:
+    lines = (
+        [f"- {plain(item)}" for item in each.items] if isinstance(each, Bullets) else [plain(each.text)]
+        for each in elements
+    )
+    return "\n".join(chain.from_iterable(lines))

@@ -1,0 +1,136 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from bot.analysis.areas import areas_of
+from bot.analysis.importance import rank_changes
+from bot.records import Change, CommitRole, Kind
+from bot.writing.highlights import Highlight, LineStyle, top_highlights
+from bot.writing.prose import cite, plain
+from bot.writing.summary import Creation, sections_by_kind, write_creations
+from tests.unit.analysis.builders import commit
+
+
+def lines(*commits, most=10):
+    return [plain(line) for line in LineStyle().lines(top_highlights(rank_changes(commits), lambda _: "Ada", most))]
+
+
+@pytest.mark.parametrize(
+    ("subject", "line"),
+    [
+        ("feat: Zoom indicator (#1)", "Zoom indicator (#1)"),
+        ("fix(export): page break out of bounds (#1)", "export: page break out of bounds (#1)"),
+        ("[Bugfix] SHOP-12 handle empty carts. (#1)", "Handle empty carts (#1)"),
+        ("npm scripts for iOS (#1)", "npm scripts for iOS (#1)"),
+        ("日志清理逻辑优化，降低延迟 (#1)", "日志清理逻辑优化，降低延迟 (#1)"),
+        ("Keep the cursor when the… (#1)", "Keep the cursor when the… (#1)"),
+        ("wip (#1)", "wip in src (#1)"),
+    ],
+)
+def test_a_line_is_the_authors_title(subject, line):
+    assert lines(commit(subject)) == [line]
+
+
+@pytest.mark.parametrize(
+    "message", ["Keep the cursor in the\nsearch box. It jumped.", "Keep the cursor in the se…\n\n…arch box"]
+)
+def test_a_subject_that_runs_on_is_finished(message):
+    assert rank_changes([commit(message)])[0].change.title == "Keep the cursor in the search box"
+
+
+def test_hand_written_source_outranks_bulk_and_chores_are_not_named():
+    work = [
+        commit("Bump the version to 2.0 (#1)", {"src/version.py": 5000}),
+        commit("Add Swedish pages (#2)", {"docs/sv/all.md": 90_000}),
+        commit("Add a client (#3)", {"api/client.pb.go": 9000}),
+        commit("Fix rounding (#4)", {"src/money.py": 300}, Kind.BUG),
+        commit("Add billing (#5)", {"src/billing.py": 900}),
+        commit("Apply black (#6)", {"src/app.py": 9000}, Kind.STYLE),
+        commit("update (#7)", {"src/app.py": 9000}),
+        replace(commit("Add zeppelins (#8)", {"src/air.py": 9000}), reverted=True),
+    ]
+    assert lines(*work) == ["Add billing (#5)", "Add Swedish pages (#2)", "Fix rounding (#4)", "update in src (#7)"]
+    assert lines(work[0], work[7]) == ["Bump the version to 2.0 (#1)", "Add zeppelins (#8, later reverted)"]
+
+
+def test_a_shared_phrase_makes_one_effort_and_a_shared_word_does_not():
+    titles = [
+        "feat(menu): Support detached triggers",
+        "feat(dialog): Add detached triggers",
+        "Add triggers for webhooks",
+    ]
+    work = [commit(f"{title} (#{n})", {"src/a.py": 100 - n}) for n, title in enumerate(titles, 1)]
+    work.append(replace(commit("Support detached triggers (#4)"), author=2))
+    assert lines(*work) == [
+        "menu: Support detached triggers (#1, #2)",
+        "Add triggers for webhooks (#3)",
+        "Support detached triggers (#4)",
+    ]
+
+
+def test_whoever_wrote_a_part_is_not_credited_with_the_whole():
+    change = Change("0" * 40, "Add billing", None, Kind.FEATURE, 7, created=("src/billing",))
+    part = replace(
+        commit("Add the tax table"),
+        change=change,
+        role=CommitRole.PART,
+        pull_body="It bills each month, so that we are paid.",
+    )
+    assert lines(part) == ["Add the tax table (#7)"]
+
+
+def test_a_month_lists_features_and_fixes_and_counts_the_rest():
+    work = [commit(f"Add {name} export") for name in "abcdefgh"]
+    work += [commit("Fix rounding", kind=Kind.BUG), commit("Fix a typo", kind=Kind.BUG)]
+    sections = sections_by_kind([Highlight.of([each], lambda _: None) for each in rank_changes(work)])
+    assert [(label, len(shown), more) for label, shown, more in sections] == [
+        ("Features", 6, 2),
+        ("Fixes", 1, 0),
+        ("Other changes", 0, 1),
+    ]
+
+
+def test_areas_go_as_deep_as_it_takes_to_tell_work_apart():
+    folders = ["pkg/ui/src/menu"] * 3 + ["pkg/ui/src/toast"] * 3 + ["pkg/ui/src/tabs", "docs/guide"]
+    ranked = rank_changes([commit(files=[f"{folder}/a.ts"], day=day) for day, folder in enumerate(folders)])
+    assert [area.folder for area in areas_of(ranked)] == folders
+
+
+@pytest.mark.parametrize(
+    ("created", "text"),
+    [
+        (
+            [("", 76, 220), ("src/jit", 9, 12)],
+            "Created acme/core and wrote 76 of its 220 commits. Also created src/jit.",
+        ),
+        ([("src/jit", 3, 900), ("src/jit/x86", 3, 50)], "Created src/jit."),
+        ([("src/hooks", 2, 3)], ""),
+    ],
+)
+def test_what_someone_created_is_told_in_proportion(created, text):
+    creations = [Creation("acme/core", path, "", own, total) for path, own, total in created]
+    assert plain(write_creations(creations, with_repository=False, beside=100)) == text
+
+
+def test_three_commits_are_all_cited_and_repositories_told_apart():
+    commits = [commit("a (#1)"), commit("b (#1)", repository="acme/web"), commit("c (#2)")]
+    assert plain(cite(commits, 2)) == " (core#1, web#1, core#2)"
+
+
+WORDS = "add fix support Revert don't because to in for and the it parser a_b not 修复 优化 3x faster (#1)"
+PIECES = [
+    *WORDS.split(),
+    *'`"“”[](),;:.…-*#>\n\t\x1b，🐛',
+    *["", "\n\n* ", "\n- ", "fix:", "[ci]", "x" * 500, " " * 500],
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_message_gives_a_line_with_no_word_of_ours(seed):
+    chance = random.Random(seed)
+    for _ in range(500):
+        message = chance.choice([" ", " ", ""]).join(chance.choices(PIECES, k=chance.randrange(20)))
+        [highlight] = top_highlights(rank_changes([commit(message, kind=chance.choice(list(Kind)))]), lambda _: None, 1)
+        assert plain(highlight.heading)
+        assert set(highlight.title) <= {*message, " "}
