@@ -162,6 +162,8 @@ class Commit:
     """Also None where the change's main commit is a hidden person's."""
     reverted: bool = False
     release: str | None = None
+    corrected: bool = False
+    """Whether a user chose its kind."""
     pull_body: str = ""
     """The start of its pull request's description, from GitHub or else from the merge."""
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from itertools import pairwise
 
 from bot.analysis.importance import RankedChange, Tier
@@ -11,6 +12,7 @@ from config.vocabulary.english import GENERAL_WORDS
 
 _WORD = re.compile(r"[^\W\d][\w.-]*\w")
 _MAX_PARTS = 5
+_MAX_APART = timedelta(days=90)
 # How much the lesser parts add to the rank of the main one.
 _PART_WEIGHT = 0.5
 
@@ -18,7 +20,7 @@ _PART_WEIGHT = 0.5
 def group_efforts(ranked: Sequence[RankedChange]) -> list[list[RankedChange]]:
     """Return the efforts, the most important first, each led by its most important change.
 
-    A change joins one with the same author and kind if their titles share a phrase, and most of their words.
+    A change joins one with the same author and kind, near it in time, if their titles share a phrase and most words.
     """
     efforts: list[list[RankedChange]] = []
     by_phrase: dict[tuple[object, ...], list[RankedChange]] = {}
@@ -27,7 +29,7 @@ def group_efforts(ranked: Sequence[RankedChange]) -> list[list[RankedChange]]:
         owner = (each.main.repository, each.main.author, each.change.kind)
         keys = [(*owner, *pair) for pair in pairwise(terms) if all(pair)]
         candidates = (by_phrase[key] for key in keys if key in by_phrase)
-        if effort := next((one for one in candidates if len(one) < _MAX_PARTS and _is_alike(terms, one[0])), None):
+        if effort := next((one for one in candidates if _belongs(each, one)), None):
             effort.append(each)
         else:
             efforts.append([each])
@@ -42,9 +44,10 @@ def _terms(title: str) -> list[str]:
     return ["" if word in GENERAL_WORDS or word in ("the", "add") else stem(word) for word in words]
 
 
-def _is_alike(terms: Sequence[str], leader: RankedChange) -> bool:
-    own, theirs = set(filter(None, terms)), set(filter(None, _terms(leader.change.title)))
-    return 2 * len(own & theirs) > len(own | theirs)
+def _belongs(change: RankedChange, effort: Sequence[RankedChange]) -> bool:
+    own, theirs = (set(filter(None, _terms(each.change.title))) for each in (change, effort[0]))
+    is_near = abs(change.main.landed_at - effort[0].main.landed_at) <= _MAX_APART
+    return is_near and len(effort) < _MAX_PARTS and 2 * len(own & theirs) > len(own | theirs)
 
 
 def _score(effort: Sequence[RankedChange]) -> float:

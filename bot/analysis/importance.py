@@ -1,10 +1,13 @@
 """Gather commits into their changes, and rank those by importance."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from math import log2, prod
 
+from bot.analysis.changes.creations import is_bundled
 from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
@@ -14,6 +17,7 @@ from bot.records import Change, Commit, CommitRole, FileChange, Kind
 
 # What a line is worth, beside one of hand-written source.
 _ROLE_WEIGHTS = {Role.CODE: 1, Role.TEST: 0.25, Role.EXAMPLE: 0.25, Role.DOCS: 0.25, Role.CI: 0.25, Role.BUILD: 0.25}
+_MARKUP, _MARKUP_WEIGHT = ("HTML", "CSS", "SCSS", "Less"), 0.25
 _DATA_WEIGHT = 0.05
 _DELETED_WEIGHT = 0.05
 # Translations and fixtures come by the ten thousand lines, so what is not source cannot outweigh it by much.
@@ -23,8 +27,16 @@ _UPKEEP_WEIGHT = 0.15
 # Added to every size, so that among small changes the kind decides.
 _BASE_SIZE = 20
 _CREATION_FACTOR = 1.5
-_UNSTATED_FACTOR = 0.7
-_CONTRADICTED_FACTOR = 0.25
+_UNCLEAR_FACTOR = 0.5
+_BROUGHT_IN_FACTOR = 0.2
+# What each doubling of the changes to a file adds to the change that started it.
+_BUILT_ON_WEIGHT = 0.15
+_STARTS_A_FILE = 50
+
+# A feature adds code: this many lines for each that it deletes, where its title says "add" and where it does not.
+_STATED_GROWTH = 1.5
+_UNSTATED_GROWTH = 4
+_MIN_UNSTATED_FEATURE = 60
 
 _ROUTINE = re.compile(
     r"""
@@ -40,6 +52,9 @@ _ROUTINE = re.compile(
     | 版本号 | 发布\ ?v?\d | 解决冲突 | 格式化代码 | 代码格式
     """,
     re.IGNORECASE | re.VERBOSE,
+)
+_BROUGHT_IN = re.compile(
+    r"(?:vendor|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from )", re.IGNORECASE
 )
 _STARTS_A_PROJECT = re.compile(
     r"(?:the )?(?:init\w*|first)(?: (?:commit|import|check-?in|version))?|初始化.{0,2}", re.IGNORECASE
@@ -64,6 +79,8 @@ class RankedChange:
     """Those of its commits that were given, the main one first."""
     tier: Tier
     score: float
+    clear_kind: Kind | None
+    """Its kind, if that is sure enough to list it under a heading."""
 
     @property
     def main(self) -> Commit:
@@ -73,8 +90,13 @@ class RankedChange:
 def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     """Return the changes that these commits belong to, the most important first."""
     groups = grouped(commits, lambda commit: (commit.repository, commit.change.sha if commit.change else commit.sha))
-    ranked = [_ranked(group) for group in groups.values()]
+    edits = Counter(key for (repository, _), group in groups.items() for key in _files_of(repository, group))
+    ranked = [_ranked(group, edits) for group in groups.values()]
     return sorted(ranked, key=lambda each: (each.tier, -each.score, each.main.landed_at, each.main.sha))
+
+
+def _files_of(repository: str, commits: Sequence[Commit]) -> set[tuple[str, str]]:
+    return {(repository, file.current_path) for commit in commits for file in commit.changes}
 
 
 def own_change(commit: Commit) -> Change:
@@ -93,26 +115,54 @@ def weighted_lines(file: FileChange) -> float:
 def _weight(file: FileChange) -> float:
     role = role_of(file.path)
     is_data = role in (Role.CODE, Role.TEST, Role.EXAMPLE) and not (file.detectable or is_code(file.language))
-    return _DATA_WEIGHT if is_data else _ROLE_WEIGHTS.get(role, _DATA_WEIGHT)
+    if is_data or is_bundled(file):
+        return _DATA_WEIGHT
+    return min(_ROLE_WEIGHTS.get(role, _DATA_WEIGHT), _MARKUP_WEIGHT if file.language in _MARKUP else 1)
 
 
-def _ranked(commits: Sequence[Commit]) -> RankedChange:
+def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> RankedChange:
+    """Rank one change. `edits` counts, by repository and path, the changes that touch each file."""
     commits = sorted(commits, key=_precedence)
     main = commits[0]
     # Whoever wrote only a part of a change is credited with that part, in their own words.
     change = main.change if main.change and main.role in (CommitRole.MAIN, CommitRole.RELAND) else own_change(main)
-    counted = [each for each in commits if each is main or each.role is not CommitRole.RELAND]
-    size = _size([file for commit in counted for file in commit.changes])
-    score = (_BASE_SIZE + size) * _KIND_WEIGHTS.get(change.kind, _UPKEEP_WEIGHT) * _certainty(change, main)
-    return RankedChange(change, commits, _tier(change, main, size), score * (_CREATION_FACTOR if change.created else 1))
+    counted = (each for each in commits if each is main or each.role is not CommitRole.RELAND)
+    files = [file for commit in counted for file in commit.changes if not file.left_out]
+    size, clear_kind = _size(files), _clear_kind(change, main, files)
+    started = (file for file in files if not file.deleted and file.added >= _STARTS_A_FILE and _weight(file) == 1)
+    built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
+    score = prod(
+        (
+            _BASE_SIZE + size,
+            _KIND_WEIGHTS.get(change.kind, _UPKEEP_WEIGHT),
+            1 if clear_kind else _UNCLEAR_FACTOR,
+            _CREATION_FACTOR if change.created else 1,
+            _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) else 1,
+            1 + _BUILT_ON_WEIGHT * log2(built_on),
+        )
+    )
+    return RankedChange(change, commits, _tier(change, main, size), score, clear_kind)
 
 
-def _certainty(change: Change, main: Commit) -> float:
-    """Favour a change whose kind its author states, since a guess that leads a list is the likeliest to be wrong."""
-    worded, tagged = stated_kind(change.title), tagged_subject_kind(main.subject)
-    if worded and worded is not change.kind and (change.kind is Kind.BUG or tagged is not change.kind):
-        return _CONTRADICTED_FACTOR
-    return 1 if change.kind in (worded, tagged) else _UNSTATED_FACTOR
+def _clear_kind(change: Change, main: Commit, files: Sequence[FileChange]) -> Kind | None:
+    """Return a change's kind if its author's words and its files bear it out. The classifier's guess is not enough."""
+    kind, worded = change.kind, stated_kind(change.title)
+    tagged = tagged_subject_kind(main.pull_title or "") or tagged_subject_kind(main.subject)
+    if main.corrected or kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
+        return kind
+    if files and all(role_of(file.path) is Role.DOCS for file in files):
+        return None
+    added = sum(file.added for file in files if _weight(file) == 1)
+    deleted = sum(file.deleted for file in files if _weight(file) == 1)
+    if kind is not Kind.FEATURE:
+        is_clear = worded is kind or (tagged is kind and worded is not Kind.FEATURE)
+    elif tagged is kind:
+        is_clear = True
+    elif worded:
+        is_clear = worded is kind and added >= _STATED_GROWTH * deleted
+    else:
+        is_clear = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
+    return kind if is_clear else None
 
 
 def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:
@@ -122,8 +172,8 @@ def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:
 
 def _size(files: Sequence[FileChange]) -> float:
     """Sum the weighted lines. Lines that replace others, as moved or reworked code does, count half."""
-    added = sum(file.added for file in files if not file.left_out)
-    deleted = sum(file.deleted for file in files if not file.left_out)
+    added = sum(file.added for file in files)
+    deleted = sum(file.deleted for file in files)
     source = sum(weighted_lines(file) for file in files if _weight(file) == 1)
     rest = min(sum(map(weighted_lines, files)) - source, source + _MAX_SIZE_WITHOUT_SOURCE)
     return (source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)

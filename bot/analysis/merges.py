@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bot.analysis.messages import body_lines, split_message
 
-_MAX_BODY_LENGTH = 500
+_MAX_TITLE_LENGTH = 500
+_MAX_BODY_LENGTH = 1000
 _NUMBER = r"(?P<number>\d{1,9})"
 # The first that matches wins. Where one has no title, the body begins with it.
 _REQUESTS = tuple(
@@ -53,6 +54,8 @@ def parse_merge(message: str) -> MergeMessage:
 
 
 def _squashed(title: str, body: str) -> str:
-    """Join a title to the start of a body. Trailers are dropped, since they name people."""
+    """Join a title to the first paragraphs of a body. Trailers are dropped, since they name people."""
     words = "\n".join(body_lines(body)).strip() if body else ""
-    return f"{title.strip()[:_MAX_BODY_LENGTH]}\n\n{words[:_MAX_BODY_LENGTH]}".strip()
+    if len(words) > _MAX_BODY_LENGTH:
+        words = words[:_MAX_BODY_LENGTH].rpartition("\n\n")[0]
+    return f"{title.strip()[:_MAX_TITLE_LENGTH]}\n\n{words}".strip()

@@ -21,7 +21,7 @@ _LOOSE_PREFIX = re.compile(
 )
 _DECORATION = re.compile(r"(?::[a-z_]+:|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]|[\s*•-])+")
 _TICKET = re.compile(
-    r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|#\d+|Merged PR \d+(?=:))"
+    r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|[#!]\d+|Merged PR \d+(?=:))"
     r"(?:\s*[:：|/–—-]\s*|[.,]?\s+)"
     r"|\d{1,2}(?:、|[.)] )"
 )
@@ -42,7 +42,9 @@ _BULLET = re.compile(r"(?:[*•-]|\d+[.)])\s+")
 # A label and a version or link, with which templates end: `Base commit: 4f2a9c1`.
 _FOOTER = re.compile(r"[\w .-]{1,30}:(?: *(?:v?\d\S*|https?:\S*|[\da-f]{7,40}))?")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)", re.DOTALL)
-_CHECKLIST = re.compile(r"^#+ .*check ?list.*(?:\n(?!#).*)*", re.IGNORECASE | re.MULTILINE)
+_CHECKLIST = re.compile(
+    r"^#+ .*check ?list.*(?:\n(?!#).*)*|^[ \t]*[*-] \[[ x]\].*(?:\n(?![*#-]).+)*", re.IGNORECASE | re.MULTILINE
+)
 
 
 class Subject(NamedTuple):

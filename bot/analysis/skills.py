@@ -26,6 +26,7 @@ _PROPER_NOUN = re.compile(r"(?<=\s)[A-Z][a-z]+\b")
 # A commit that brushes one Dockerfile among thirty sources is not Docker work.
 _MIN_SHARE = 0.2
 _BROAD_WEIGHT = 0.4
+_MIN_BROAD_SHARE = 0.2
 # A skill in a tenth of the colleagues' commits counts a third.
 _COMMONNESS_WEIGHT = 20
 _MIN_SAMPLE = 20
@@ -163,6 +164,8 @@ class Skill:
     """In commits: one that is only partly about the skill counts in part, and a broad or common skill less."""
     commits: tuple[Commit, ...]
     """In the order given."""
+    is_incidental: bool = False
+    """A broad skill that is a small part of the work, as the tests that come with code are."""
 
 
 class SkillSample:
@@ -198,8 +201,14 @@ def skills_of(
         for name, share in _shares(commit, vocabulary).items():
             strength[name] += share * (_BROAD_WEIGHT if name in vocabulary.broad else 1)
             showing[name].append(commit)
+
+    def is_incidental(name: str) -> bool:
+        return name in vocabulary.broad and strength[name] / _BROAD_WEIGHT < _MIN_BROAD_SHARE * len(commits)
+
     skills = [
-        Skill(name, strength[name] / (1 + _COMMONNESS_WEIGHT * commonness.get(name, 0)), tuple(own))
+        Skill(
+            name, strength[name] / (1 + _COMMONNESS_WEIGHT * commonness.get(name, 0)), tuple(own), is_incidental(name)
+        )
         for name, own in showing.items()
         if len(own) >= fewest
     ]

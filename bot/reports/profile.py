@@ -121,7 +121,11 @@ class PullSummary:
 
 def list_skills(commits: Sequence[Commit], vocabulary: Vocabulary, commonness: Mapping[str, float]) -> Skills:
     found = skills_of(commits, vocabulary, commonness=commonness)
-    return {skill.name: tuple(commit.sha for commit in reversed(skill.commits)) for skill in found}
+    return {
+        skill.name: tuple(commit.sha for commit in reversed(skill.commits))
+        for skill in found
+        if not skill.is_incidental
+    }
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,9 @@ from bot.analysis.periods import month_label
 from bot.analysis.statistics import grouped
 from bot.reports.profile import Profile, PullSummary
 from bot.writing.highlights import Highlight, LineStyle
-from bot.writing.prose import Prose, code, joined, pluralize, prose
+from bot.writing.prose import Prose, joined, pluralize, prose
 from bot.writing.summary import write_creations
+from bot.writing.titles import folder_name
 
 _MAIN_WORK = 10
 LEFT_TO_THE_WRITER = ("Impact", "Work outside the code", "What went well, and what did not", "Goals")
@@ -32,7 +33,9 @@ class Review:
 def build_review(profile: Profile) -> Review:
     several = len(profile.repository_names) > 1
     period = f" · {profile.period.label}" if profile.period else ""
-    opening = joined([profile.headline, write_creations(profile.created, with_repository=several)])
+    opening = joined(
+        [profile.headline, write_creations(profile.created, with_repository=several, with_share=not period)]
+    )
     sections = [section for section in _sections(profile, several=several) if section.lines]
     return Review(f"{profile.person.name}{period} · Review", opening, sections)
 
@@ -60,7 +63,7 @@ def _sections(profile: Profile, *, several: bool) -> Iterator[ReviewSection]:
 
 def _area_name(area: Area, *, several: bool) -> Prose:
     if area.folder:
-        return prose("In ", code(area.folder), f" of {area.repository}" if several else "")
+        return prose("In ", folder_name(area.folder), f" of {area.repository}" if several else "")
     return prose(f"Across {area.repository}")
 
 

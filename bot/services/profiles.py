@@ -14,6 +14,7 @@ from cachetools import FIFOCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
+from bot.analysis.changes.creations import started_by
 from bot.analysis.directory import Directory, PersonGone, find_person, has_worked_in
 from bot.analysis.network import FileTouch, Organizations, active_spans, affiliations, closest_collaborators, overlaps
 from bot.analysis.periods import Period, TimeRange
@@ -22,7 +23,7 @@ from bot.analysis.releases import ReleaseIndex
 from bot.analysis.reverts import keys_of
 from bot.analysis.skills import SkillSample, Vocabulary, load_vocabulary
 from bot.clock import Clock
-from bot.records import Commit, CommitRole, Person, Repository, ReviewGiven
+from bot.records import Commit, Person, Repository, ReviewGiven
 from bot.reports.network import Network, describe_collaborators
 from bot.reports.profile import Card, Profile, Quality, Work, build_profile, build_quality
 from bot.services.people import People
@@ -124,12 +125,11 @@ class _ProfileLoader:
     async def load_creations(self, request: ProfileRequest) -> list[Creation]:
         """Load what the person started, with their share of its commits."""
         created = []
-        for commit in request.authored:
-            for path in commit.change.created if commit.change and commit.role is CommitRole.MAIN else ():
-                counts = await count_authors_in(request.connection, request.audience, commit.repository, path)
-                own = sum(count for alias, count in counts.items() if alias in request.person.alias_ids)
-                everybody = sum(count for alias, count in counts.items() if request.directory.by_id(alias))
-                created.append(Creation(commit.repository, path, commit.sha, own, everybody))
+        for (repository, path), sha in started_by(request.authored).items():
+            counts = await count_authors_in(request.connection, request.audience, repository, path)
+            own = sum(count for alias, count in counts.items() if alias in request.person.alias_ids)
+            everybody = sum(count for alias, count in counts.items() if request.directory.by_id(alias))
+            created.append(Creation(repository, path, sha, own, everybody))
         return created
 
     async def load_common_skills(self, request: ProfileRequest, vocabulary: Vocabulary) -> Mapping[str, float]:

@@ -12,6 +12,7 @@ from bot.access import Audience
 from bot.analysis.periods import TimeRange
 from bot.records import Change, Commit, CommitRole, ExclusionReason, FileChange, Kind
 from bot.store.database import among, in_chunks
+from bot.store.privacy import CORRECTED
 from bot.store.releases import within
 from bot.store.tables import causes, changes, co_authors, commits, file_changes, files, pull_requests, repositories
 from bot.store.visibility import countable_commits, not_hidden, published, visible
@@ -150,6 +151,7 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         change=_change(change),
         reverted=reverted,
         release=release,
+        corrected=reason == CORRECTED,
         pull_body=pull_body or (merge_message or "").partition("\n\n")[2],
     )
 

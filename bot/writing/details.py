@@ -21,7 +21,7 @@ _MIN_POINT_WORDS = 3
 _MIN_NEW_WORDS = 3
 _MIN_NEW_SHARE = 0.45
 
-_HEADING = re.compile(r"^(?:#{1,6} +(.+)|\*\*([^*\n]{3,80})\*\*:?|([A-Z][\w /-]{2,24}):)[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"^(?:#{1,6} +(.+)|(?:- )?\*\*([^*\n]{3,80})\*\*:?|([A-Z][\w /-]{2,24}):)[ \t]*$", re.MULTILINE)
 _SQUASHED = re.compile(r"^\* ", re.MULTILINE)
 _FENCE = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)|<details>.*?(?:</details>|\Z)", re.DOTALL)
 # Where a quotation was wrapped, only its first line has the mark.

@@ -15,8 +15,9 @@ _MARKED_LINES = 3
 _SHIPPED_LINES = range(10, 13)
 _NEWS_LINES = 14
 _FIX_LINES = 4
-# Upkeep is named only in the room that the rest leaves of this.
-_MIN_LINES = 8
+_MIN_OTHER_LINES = 2
+# Fixes and other changes fill whatever room the rest leaves of this.
+_MIN_LINES = 12
 
 
 def write_headline(
@@ -40,8 +41,8 @@ def choose_sections(ranked: Sequence[RankedChange], names: Names) -> tuple[Secti
             highlights = tuple(Highlight.of(effort, names) for effort in efforts)
             sections.append(Section(label, highlights, len(candidates) - len(told)))
 
-    def worthy(*kinds: Kind) -> list[RankedChange]:
-        return [each for each in untold if each.change.kind in kinds and each.tier < Tier.ROUTINE]
+    def worthy(*kinds: Kind | None) -> list[RankedChange]:
+        return [each for each in untold if each.clear_kind in kinds and each.tier < Tier.ROUTINE]
 
     def lines() -> int:
         return sum(len(section.highlights) for section in sections)
@@ -50,7 +51,7 @@ def choose_sections(ranked: Sequence[RankedChange], names: Names) -> tuple[Secti
     add(BREAKING, [each for each in untold if each.change.breaking], _MARKED_LINES)
     room = min(max(_NEWS_LINES - lines(), _SHIPPED_LINES[0]), _SHIPPED_LINES[-1])
     add("Shipped", worthy(Kind.FEATURE, Kind.PERFORMANCE), room, as_efforts=True)
-    add("Fixes", worthy(Kind.BUG), max(_FIX_LINES, _MIN_LINES - lines()))
-    upkeep = worthy(*(set(Kind) - {Kind.FEATURE, Kind.PERFORMANCE, Kind.BUG})) or ([] if sections else list(untold))
-    add("Also" if sections else "Changes", upkeep, max(_MIN_LINES - lines(), 0))
+    add("Fixes", worthy(Kind.BUG), max(_FIX_LINES, (_MIN_LINES - lines()) // 2))
+    others = worthy(None, *(set(Kind) - {Kind.FEATURE, Kind.PERFORMANCE, Kind.BUG})) or ([] if sections else [*untold])
+    add("Other changes" if sections else "Changes", others, max(_MIN_LINES - lines(), _MIN_OTHER_LINES))
     return tuple(sections)

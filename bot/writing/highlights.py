@@ -11,8 +11,8 @@ from bot.analysis.importance import RankedChange, Tier
 from bot.analysis.messages import parse_subject
 from bot.records import CommitRole, Kind
 from bot.writing.details import Detail, detail_of
-from bot.writing.prose import Prose, Span, bold, change_reference, code, joined, listed, prose, spelt
-from bot.writing.titles import marked_up, titled
+from bot.writing.prose import Prose, Span, bold, change_reference, joined, listed, prose, spelt
+from bot.writing.titles import folder_name, marked_up, titled
 
 _MAX_NAMED_AUTHORS = 2
 # Only so many of the most important changes can be grouped into efforts, which bounds the work on a long history.
@@ -30,6 +30,7 @@ class Highlight:
     label: str | None
     detail: Detail | None
     kind: Kind
+    clear_kind: Kind | None
     tier: Tier
     marks: tuple[str, ...]
     repository: str
@@ -55,6 +56,7 @@ class Highlight:
             label=change.label,
             detail=_detail(first) if with_detail and first.tier < Tier.ROUTINE else None,
             kind=change.kind,
+            clear_kind=first.clear_kind,
             tier=first.tier,
             marks=tuple(mark for mark, is_set in marks.items() if is_set),
             repository=main.repository,
@@ -111,7 +113,7 @@ class LineStyle(NamedTuple):
         marks = [mark for mark in highlight.marks if mark != self.unsaid_mark]
         title = prose(
             bold(highlight.heading) if self.strong else highlight.heading,
-            prose(" in ", code(highlight.folder))
+            prose(" in ", folder_name(highlight.folder))
             if highlight.folder and not (self.detail and highlight.detail)
             else "",
             prose(" (", joined([prose(joined(links, ", "), related), *marks], ", "), ")"),

@@ -10,7 +10,8 @@ from bot.analysis.periods import Period, month_label
 from bot.records import Commit, Kind, MergedPull
 from bot.writing.highlights import Highlight, Section
 from bot.writing.nouns import KINDS
-from bot.writing.prose import Prose, code, joined, listed, prose, sentence, spelt
+from bot.writing.prose import Prose, joined, listed, prose, sentence, spelt
+from bot.writing.titles import folder_name
 
 _MAX_NAMED = 3
 # A smaller share of a folder's commits says nothing that "created" does not.
@@ -18,8 +19,8 @@ _NOTABLE_SHARE = 0.2
 _MIN_SIZE = 0.05
 _MIN_FOR_SECTIONS = 4
 _SECTION_SIZES = {Kind.FEATURE: 6, Kind.PERFORMANCE: 3, Kind.BUG: 6}
-_MIN_LINES = 6
-_MIN_OTHER_LINES = 2
+_MIN_LINES = 8
+_MIN_OTHER_LINES = 3
 
 
 class Creation(NamedTuple):
@@ -62,17 +63,17 @@ def _when(commits: Sequence[Commit], zone: tzinfo) -> str:
     return f"in {first}" if first == last else f"between {first.removesuffix(last[-5:])} and {last}"
 
 
-def write_creations(created: Sequence[Creation], *, with_repository: bool, beside: int = 0) -> Prose:
+def write_creations(created: Sequence[Creation], *, with_repository: bool, with_share: bool, beside: int = 0) -> Prose:
     """Say what someone started, the most important first. A folder that is small `beside` their commits is left out."""
     if not (created := [each for each in created if not each.path or each.commits >= _MIN_SIZE * beside]):
         return ()
 
     def name(creation: Creation) -> Prose:
         where = f" in {creation.repository}" if with_repository else ""
-        return prose(code(creation.path), where) if creation.path else prose(creation.repository)
+        return prose(folder_name(creation.path), where) if creation.path else prose(creation.repository)
 
     first, *others = [each for each in created if not any(_is_inside(each, outer) for outer in created)]
-    if first.own_commits < _NOTABLE_SHARE * first.commits:
+    if not with_share or first.own_commits < _NOTABLE_SHARE * first.commits:
         return sentence("Created ", _some([name(each) for each in (first, *others)]))
     share = "all" if first.own_commits == first.commits else f"{first.own_commits:,}"
     wrote = f" and wrote {share} of its {first.commits:,} commits" if first.commits > 1 else ""
@@ -98,10 +99,10 @@ def sections_by_kind(ranked: Sequence[Highlight]) -> list[Section]:
 def _sections(ranked: Sequence[Highlight]) -> Iterator[Section]:
     worthy, shown = [each for each in ranked if each.tier < Tier.ROUTINE], 0
     for kind, size in _SECTION_SIZES.items():
-        of_kind = [each for each in worthy if each.kind is kind]
+        of_kind = [each for each in worthy if each.clear_kind is kind]
         shown += len(of_kind[:size])
         yield Section(KINDS[kind].heading, tuple(of_kind[:size]), len(of_kind[size:]))
-    others = [each for each in ranked if each.tier >= Tier.ROUTINE or each.kind not in _SECTION_SIZES]
+    others = [each for each in ranked if each.tier >= Tier.ROUTINE or each.clear_kind not in _SECTION_SIZES]
     named = [each for each in others if each.tier < Tier.ROUTINE or not worthy]
     named = named[: max(_MIN_LINES - shown, _MIN_OTHER_LINES)]
     yield Section("Other changes" if shown else "Changes", tuple(named), len(others) - len(named))

@@ -56,7 +56,8 @@ ASIDE = _pattern(r"""
          | lgtm | cherry.?pick\w* | backport\w* | rebas\w+ | reverts? | generated\ (?:with|by) | signed.off
          | co.?authored | (?:reported|suggested|reviewed|written|authored)\ by | ci\ pass\w* | tested
          | as\ (?:the\ )?title | above | below | following | as\ follows | n/a | follow.?up | supersedes?
-         | depends\ on\ \#\d+ | issue\ number | github\ issues | if\ (?:any|applicable) | for\ now ) \b
+         | depends\ on\ \#\d+ | issue\ number | github\ issues | if\ (?:any|applicable) | for\ now
+         | however | since\ then | merge\ (?:pull\ request|branch) ) \b
     | ^ (?:this\ \w+\ )? (?:also\ )? (?:add|update)\w*\ (?:\w+\ ){0,2} (?:tests?|coverage|docs?|documentation) \b
     | ^ (?: (?:this\ )?(?:pr\ )?(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|address(?:es)?|refs?|part\ of|relate[sd]\ to) )
         :?\ (?:issue\ )?(?:[\w/-]*\#\d+)
@@ -71,7 +72,7 @@ HOUSEKEEPING = _pattern(r"""
       | (?:unit\ ?)?tests? | testing | ut | ci | lint\w* | format\w* | fmt | style | whitespaces? | clean\ ?up | tidy
       | review\w* | feedback | suggestions? | unused | redundant | commit | merge | conflicts? | bump | renam\w+
       | imports? | build | install | dependenc\w+ | compil\w+ | debug | oops | forgot | minor | small | more | again
-      | some | pre-commit )
+      | some | back | pre-commit )
     (?![\w-])
     | ^ (?: update | fix )\w* \ \S+ (?:\ \S+)? $
 """)

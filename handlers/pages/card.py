@@ -22,7 +22,8 @@ from bot.writing.nouns import (
     REVIEWS,
     Noun,
 )
-from bot.writing.prose import Part, Prose, Span, code, joined, prose, strong
+from bot.writing.prose import Part, Prose, Span, joined, prose, strong
+from bot.writing.titles import folder_name
 from handlers.commands.types import AskAbout, Export, Share, ShowProfile, View
 from handlers.pages.elements import (
     Button,
@@ -157,7 +158,7 @@ def _areas(profile: Profile) -> list[Prose]:
     several = len(profile.repository_names) > 1
     by_repository = grouped(profile.main_areas[:_MAX_AREAS], lambda area: area.repository)
     return [
-        prose(joined((code(area.folder) for area in areas), ", "), f" in {repository}" if several else "")
+        prose(joined((folder_name(area.folder) for area in areas), ", "), f" in {repository}" if several else "")
         for repository, areas in by_repository.items()
     ]
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.records import Kind
 from bot.reports.profile import Card, Month, Profile
 from bot.writing.highlights import LineStyle
-from bot.writing.nouns import COMMITS, KINDS
+from bot.writing.nouns import COMMITS
 from bot.writing.prose import Prose, joined, prose, strong
 from bot.writing.summary import sections_by_kind
 from handlers.commands.types import ShowProfile, View
@@ -23,7 +23,6 @@ from handlers.pages.elements import (
     paragraph,
     some_of,
 )
-from handlers.pages.quality import quality_elements
 from handlers.pages.work import ON_THE_CARD, month_work
 
 
@@ -52,10 +51,9 @@ def work_history(profile: Profile) -> Iterator[Listed]:
 def _unnamed_work(month: Month, *, several: bool) -> Iterator[Listed]:
     """List the features and fixes for which a month's summary had no room."""
     named = {each.shas for section in sections_by_kind(month.changes) for each in section.highlights}
-    for kind in (Kind.FEATURE, Kind.BUG):
-        if rest := [each for each in month.changes if each.kind is kind and each.shas not in named]:
-            yield paragraph(strong(f"More {KINDS[kind].noun.plural}"))
-            yield Bullets(LineStyle(several, detail=False, strong=False).lines(rest))
+    if rest := [each for each in month.changes if each.kind in (Kind.FEATURE, Kind.BUG) and each.shas not in named]:
+        yield paragraph(strong("More changes"))
+        yield Bullets(LineStyle(several, detail=False, strong=False).lines(rest))
 
 
 def _month_heading(month: Month) -> Prose:
@@ -73,4 +71,4 @@ def document_page(card: Card, github: GitHubAccess, now: datetime) -> Page:
         rest = _unnamed_work(profile.months[0], several=len(profile.repository_names) > 1)
     elif len(profile.months) == 1 and len(profile.changes) <= ON_THE_CARD and not profile.co_authored:
         rest = ()  # it would repeat the card
-    return Page(title_of(profile), [*page.elements, *rest, *quality_elements(profile)])
+    return Page(title_of(profile), [*page.elements, *rest])

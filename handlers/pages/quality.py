@@ -74,14 +74,12 @@ def quality_page(profile: Profile) -> Page:
     topics = {measure.value: WORDING[measure].title for measure in (profile.quality.scores if profile.quality else ())}
     options = [Button(label, ShowProfile(person, period, View.WHY, topic=key)) for key, label in topics.items()]
     controls = Controls([*options, Button("Back to the card", ShowProfile(person, period))])
-    body = list(quality_elements(profile))[1:] or [paragraph("There are no quality measures to show here.")]
+    body = list(_summary(profile)) or [paragraph("There are no quality measures to show here.")]
     return Page(title, [Heading(title), *body, controls])
 
 
-def quality_elements(profile: Profile) -> Iterator[Element]:
+def _summary(profile: Profile) -> Iterator[Element]:
     scores, ratings = profile.quality.scores if profile.quality else {}, profile.ratings
-    if scores or ratings:
-        yield Subheading(prose("Quality"))
     if scores:
         yield Bullets(
             [prose(bold(_line(measure, score)), ". ", _rule(measure, score)) for measure, score in scores.items()]

@@ -19,7 +19,9 @@ def told(profile: Profile) -> Iterator[Listed]:
     """Lay out the top of a card."""
     several = len(profile.repository_names) > 1
     month = profile.months[0] if profile.period and profile.period.is_month and profile.months else None
-    created = write_creations(profile.created, with_repository=several, beside=profile.tally.commits)
+    created = write_creations(
+        profile.created, with_repository=several, with_share=not profile.period, beside=profile.tally.commits
+    )
     opening = created if profile.repository_names else profile.headline
     yield from map(Paragraph, filter(None, (profile.lead, opening)))
     if month:
@@ -36,7 +38,7 @@ def _highlights(profile: Profile, style: LineStyle) -> Bullets:
     lines = [
         style._replace(detail=is_short or bool(each.detail and each.detail.is_measurement)).line(each) for each in shown
     ]
-    return Bullets(lines, brief=style._replace(detail=False).lines(shown))
+    return Bullets(lines, brief=style._replace(detail=False, links=1).lines(shown))
 
 
 def month_work(month: Month, *, several: bool) -> Iterator[Listed]:
@@ -49,7 +51,7 @@ def month_work(month: Month, *, several: bool) -> Iterator[Listed]:
 def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
     shown, total = len(section.highlights), len(section.highlights) + section.more
     if section.label:
-        count = f" · {shown} of {total:,}" if shown else f" · {total:,}"
+        count = f" · {shown} of {total:,} changes" if shown else f" · {total:,}"
         yield paragraph(strong(section.label), count if section.more else "")
     if shown:
         brief = style._replace(detail=False).lines(section.highlights) if style.detail else ()

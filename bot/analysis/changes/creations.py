@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from posixpath import commonpath
 
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.files import Role, is_code, role_of
-from bot.records import FileChange
+from bot.records import Commit, CommitRole, FileChange
 
 # What a folder needs to be a real part of the project: this much code, and this many later changes.
 _MIN_LINES = 200
@@ -19,7 +19,8 @@ _BROUGHT_IN = re.compile(
     r"(?:e|e?d|e?s|ing)?\b",
     re.IGNORECASE,
 )
-# Inside a package, these usually hold other projects' code. Its lines count, but nobody is said to have created it.
+# A change that deletes this much for each line that it writes is moving code, even where git sees no rename.
+_MAX_DELETED_SHARE = 0.45
 _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
 
 
@@ -59,10 +60,22 @@ def find_creations(changes: Sequence[Sequence[HistoryCommit]], known: Container[
         parent = folders.get(path.rpartition("/")[0])
         is_outermost = parent is None or parent.first != folder.first or not _is_original(parent)
         is_real = folder.lines >= _MIN_LINES and folder.later_changes >= _MIN_LATER_CHANGES
-        is_written = folder.first != founder and not _BROUGHT_IN.match(changes[folder.first][0].parsed.statement)
-        if is_outermost and is_real and is_written and _is_original(folder) and not folder.has_gap:
+        is_known = folder.first != founder and not folder.has_gap
+        if is_outermost and is_real and is_known and _is_original(folder) and _is_new_work(changes[folder.first]):
             created[folder.first].append(commonpath(folder.first_folders))
     return {**created, founder: [""]} if founder is not None and founder < first_gap else created
+
+
+def started_by(commits: Iterable[Commit]) -> dict[tuple[str, str], str]:
+    """Find what one person's commits started, by repository and path. In a shared change they must have added it."""
+    started: dict[tuple[str, str], str] = {}
+    for commit in commits:
+        for path in commit.change.created if commit.change and commit.role is not CommitRole.REPEAT else ():
+            inside = [file for file in commit.changes if not path or file.path.startswith(f"{path}/")]
+            adds_to_it = any(_written_lines(file) and not file.deleted for file in inside)
+            if adds_to_it and (commit.role is CommitRole.MAIN or sum(map(_written_lines, inside)) >= _MIN_LINES / 2):
+                started.setdefault((commit.repository, path), commit.sha)
+    return started
 
 
 def _record(folders: dict[str, _Folder], index: int, file: FileChange, written: int) -> None:
@@ -84,7 +97,19 @@ def _is_original(folder: _Folder) -> bool:
 
 def _written_lines(file: FileChange) -> int:
     is_source = not file.left_out and is_code(file.language) and role_of(file.path) is Role.CODE
-    return file.added if is_source and not _BUNDLED.match(file.path) else 0
+    return file.added if is_source and not is_bundled(file) else 0
+
+
+def is_bundled(file: FileChange) -> bool:
+    """Whether a file is probably another project's code. Its lines count, but nobody is said to have built it."""
+    # In JavaScript, `packages` is where a monorepo keeps its own.
+    return bool(_BUNDLED.match(file.path)) and file.language not in ("JavaScript", "TypeScript", "TSX")
+
+
+def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:
+    source = [file for commit in commits for file in commit.files if not file.left_out and is_code(file.language)]
+    rewrites = sum(file.deleted for file in source) > _MAX_DELETED_SHARE * sum(file.added for file in source)
+    return not (rewrites or _BROUGHT_IN.match(commits[0].parsed.statement))
 
 
 @lru_cache(2**14)

@@ -122,6 +122,8 @@ def _describe(
     ranked = sorted(standing, key=lambda each: (each.classification.kind is not kind, -each.lines))
     main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
     subject = parse_subject(title) if title else main.parsed
+    # Whoever merges can replace the title with anything, such as thanks.
+    subject = main.parsed if is_vague(subject.statement) and not is_vague(main.parsed.statement) else subject
     return main, Change(
         sha=main.sha,
         title=subject.statement or main.subject,

@@ -114,7 +114,7 @@ async def test_a_huge_history_fits_and_is_never_cut_short(history, sync, service
             pages = await every_page(context, person.id, view)
             assert len({link for page in pages for link in page.links if "/pull/" in link}) == len(shas)
             assert view is not View.WHY or cited(pages) == {sha[:12] for sha in shas}
-            assert not any("cut short" in page.plain for page in (*cards, *pages))
+            assert [page.text for page in (*cards, *pages) if "cut short" in page.plain] == []
 
 
 @pytest.mark.parametrize("zone", ["UTC", "America/Denver"])

@@ -9,10 +9,12 @@ import pytest
 from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
+from bot.services.questions.conversations import thread_key
 from handlers.pages.digest import digest_page
 from handlers.slack.blocks import fit_message
 from tests.fakes.github import FakeGitHub
 from tests.fakes.history import ADA, BORIS, code, git
+from tests.fakes.waiting import eventually
 from tests.steps import ask, click
 
 EMILE = "Émile Roux <emile@acme.test>"
@@ -116,7 +118,7 @@ async def test_names_that_would_crowd_out_the_news_are_counted_and_stay_whole_in
     assert "Welcome to 61 first-time contributors, each marked under Who did what" in preview.plain
     await click(mira, preview, "Export")
     newsletter = slack.files[-1].bytes.decode()
-    assert ", ".join(names) in newsletter
+    assert f"{', '.join(names[:-1])} and {names[-1]}." in newsletter
     assert "## Fixes" in newsletter and not re.search("thread|Who did what|Commits a month", newsletter)
 
 
@@ -160,6 +162,7 @@ async def test_a_preview_can_be_shared_and_the_post_asked_about(bot, mira, chann
     await mira.click(preview, "Share to channel")
     shared = await slack.wait_for(lambda each: each in slack.messages(channel) and not each.visible_to)
     assert "Add paging" in shared.plain and shared.buttons == ["Ask"]
+    await eventually(lambda: bot.conversations.recall(thread_key(channel.id, shared.ts)))
     answer = await (await mira.mention(channel, "how many commits?", thread=shared.ts)).reply()
     assert "2 commits in acme/core in March 2026" in answer.plain
 

@@ -185,7 +185,7 @@ async def test_private_work_reaches_no_guest_and_goes_with_its_repository(desk, 
     desk = await desk()
     assert "Delivered takeovers" in month(await desk.worked())
     assert "takeovers" not in month(await desk.look(audience=PUBLIC))
-    assert month(await desk.worked(audience=PUBLIC)).startswith("Features. Delivered paging (#7). Model-written")
+    assert month(await desk.worked(audience=PUBLIC)).startswith("Delivered paging (#7). Model-written")
     await services.tracking.untrack(OPERATOR, "acme/secret")
     async with services._database.reading() as connection:
         [kept] = await connection.scalars(select(llm_answers.c.answer))

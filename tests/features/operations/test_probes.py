@@ -127,7 +127,7 @@ async def test_the_images_health_check(launch, monkeypatch):
 
     worker = await launch("worker")
     # Only now, since the test's own fork server may start with the worker, and would import it.
-    Path("config.py").write_text("raise SystemExit(3)")
+    await asyncio.to_thread(Path("config.py").write_text, "raise SystemExit(3)")
     monkeypatch.setenv("COMMITCARD_PORT", (await worker.logged("Listening at")).rpartition(":")[2])
     assert await check() == 0
     await worker.kill()

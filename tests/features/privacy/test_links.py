@@ -1,5 +1,6 @@
 """Links, and the power that they give or do not."""
 
+from bot.access import OPERATOR
 from handlers.commands.types import ShowProfile, View
 from tests.steps import ask, click, click_forged
 
@@ -43,11 +44,13 @@ async def test_hiding_oneself_leaves_an_alias_that_only_a_name_joined(core, bot,
     assert (await profile("Ada Lindqvist")).tally.commits == 2
 
 
-async def test_quality_can_be_for_the_person_alone(core, serving, ada, mallory, admin):
+async def test_quality_can_be_for_the_person_alone(core, serving, services, ada, mallory, admin):
     async with serving(quality="person"):
         await ask(mallory, "link Ada Lindqvist")
         seen = {user.name: "Quality" in (await ask(user, "Ada Lindqvist")).buttons for user in (ada, mallory, admin)}
-        forged = await click_forged(mallory, await ask(mallory, "help"), ShowProfile(1, view=View.QUALITY).encode())
+        person = await services.privacy.permission(OPERATOR, "Ada Lindqvist", "see")
+        button = ShowProfile(person.person.id, view=View.QUALITY).encode()
+        forged = await click_forged(mallory, await ask(mallory, "help"), button)
     assert "Ada Lindqvist · Quality" in forged.plain and "Maintainability" not in forged.plain
     assert seen == {"ada": True, "mallory": False, "mira": False}
 

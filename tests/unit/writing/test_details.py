@@ -32,6 +32,8 @@ REASON = "Idle sockets were never released, which made the server run out of des
         ("Idle sockets were never released,\nwhich made the server run out\nof descriptors.", REASON),
         ("由于连接没有释放，导致句柄耗尽。另外改了日志。", "由于连接没有释放，导致句柄耗尽。"),
         ("Close the pool.", None),
+        ("Merge pull request !31 from ada/idle-socket-limit", None),
+        ("* [x] Cheatsheets are up to date, so that nobody\nhas to regenerate them because of it", None),
         ("Fixes #12 because the reporter asked for it twice.", None),
         ("It could be seen in the log:\n\n    Error: too many open files because of leaks", None),
         ("```\nretry failed because the upstream socket was reset\n```", None),

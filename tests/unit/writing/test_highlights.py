@@ -5,7 +5,7 @@ import pytest
 
 from bot.analysis.areas import areas_of
 from bot.analysis.importance import rank_changes
-from bot.records import Change, CommitRole, Kind
+from bot.records import Change, CommitRole, FileChange, Kind
 from bot.writing.highlights import Highlight, LineStyle, top_highlights
 from bot.writing.prose import cite, plain
 from bot.writing.summary import Creation, sections_by_kind, write_creations
@@ -50,7 +50,7 @@ def test_hand_written_source_outranks_bulk_and_chores_are_not_named():
         commit("update (#7)", {"src/app.py": 9000}),
         replace(commit("Add zeppelins (#8)", {"src/air.py": 9000}), reverted=True),
     ]
-    assert lines(*work) == ["Add billing (#5)", "Add Swedish pages (#2)", "Fix rounding (#4)", "update in src (#7)"]
+    assert lines(*work) == ["Add billing (#5)", "Add Swedish pages (#2)", "Fix rounding (#4)", "Update in src (#7)"]
     assert lines(work[0], work[7]) == ["Bump the version to 2.0 (#1)", "Add zeppelins (#8, later reverted)"]
 
 
@@ -110,7 +110,7 @@ def test_areas_go_as_deep_as_it_takes_to_tell_work_apart():
 )
 def test_what_someone_created_is_told_in_proportion(created, text):
     creations = [Creation("acme/core", path, "", own, total) for path, own, total in created]
-    assert plain(write_creations(creations, with_repository=False, beside=100)) == text
+    assert plain(write_creations(creations, with_repository=False, with_share=True, beside=100)) == text
 
 
 def test_three_commits_are_all_cited_and_repositories_told_apart():
@@ -134,3 +134,31 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         [highlight] = top_highlights(rank_changes([commit(message, kind=chance.choice(list(Kind)))]), lambda _: None, 1)
         assert plain(highlight.heading)
         assert set(highlight.title) <= {*message, " "}
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind", "file", "is_clear"),
+    [
+        ("Add paging", Kind.FEATURE, FileChange("src/a.py", 20, 2), True),
+        ("Add specs to the layout", Kind.FEATURE, FileChange("src/a.py", 18, 18), False),
+        ("Bucket fill", Kind.FEATURE, FileChange("src/a.py", 300, 10), True),
+        ("Break up the module", Kind.FEATURE, FileChange("src/a.py", 900, 860), False),
+        ("feat: link to a demo", Kind.FEATURE, FileChange("README.md", 1, 0), False),
+        ("fix: page break", Kind.BUG, FileChange("src/a.py", 3, 3), True),
+        ("fix: add a new operator", Kind.BUG, FileChange("src/a.py", 900, 3), False),
+        ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
+    ],
+)
+def test_a_heading_takes_the_authors_word_or_the_files_and_not_a_guess(subject, kind, file, is_clear):
+    guessed = replace(commit(subject, kind=kind), changes=(file._replace(language="Python"),))
+    assert rank_changes([guessed])[0].clear_kind is (kind if is_clear else None)
+    assert rank_changes([replace(guessed, corrected=True)])[0].clear_kind is kind
+
+
+def test_bundled_code_and_efforts_far_apart_do_not_lead():
+    work = [
+        commit("Embed chardet (#1)", {"app/packages/chardet/tables.py": 5000}),
+        commit("Add proxy authorization (#2)", {"app/proxy.py": 200}),
+        commit("Rework proxy authorization (#3)", {"app/auth.py": 150}, day=400),
+    ]
+    assert lines(*work)[:2] == ["Add proxy authorization (#2)", "Rework proxy authorization (#3)"]
