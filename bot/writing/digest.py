@@ -32,14 +32,16 @@ def choose_sections(ranked: Sequence[RankedChange], names: Names) -> tuple[Secti
     untold = [each for each in ranked if each.tier is not Tier.REVERTED]
     sections: list[Section] = []
 
-    def add(label: str, candidates: Sequence[RankedChange], room: int, *, as_efforts: bool = False) -> None:
+    def add(
+        label: str, candidates: Sequence[RankedChange], room: int, *, is_news: bool = True, as_efforts: bool = False
+    ) -> None:
         named = [each for each in candidates if each.tier is Tier.NOTABLE or len(candidates) <= room] or candidates
         efforts = (group_efforts(named) if as_efforts else [[each] for each in named])[:room]
         told = {id(each) for effort in efforts for each in effort}
         untold[:] = [each for each in untold if id(each) not in told]
         if efforts:
             highlights = tuple(Highlight.of(effort, names) for effort in efforts)
-            sections.append(Section(label, highlights, len(candidates) - len(told)))
+            sections.append(Section(label, highlights, len(candidates) - len(told), is_news))
 
     def worthy(*kinds: Kind | None) -> list[RankedChange]:
         return [each for each in untold if each.clear_kind in kinds and each.tier < Tier.ROUTINE]
@@ -51,7 +53,7 @@ def choose_sections(ranked: Sequence[RankedChange], names: Names) -> tuple[Secti
     add(BREAKING, [each for each in untold if each.change.breaking], _MARKED_LINES)
     room = min(max(_NEWS_LINES - lines(), _SHIPPED_LINES[0]), _SHIPPED_LINES[-1])
     add("Shipped", worthy(Kind.FEATURE, Kind.PERFORMANCE), room, as_efforts=True)
-    add("Fixes", worthy(Kind.BUG), max(_FIX_LINES, (_MIN_LINES - lines()) // 2))
+    add("Fixes", worthy(Kind.BUG), max(_FIX_LINES, (_MIN_LINES - lines()) // 2), is_news=False)
     others = worthy(None, *(set(Kind) - {Kind.FEATURE, Kind.PERFORMANCE, Kind.BUG})) or ([] if sections else [*untold])
-    add("Other changes" if sections else "Changes", others, max(_MIN_LINES - lines(), _MIN_OTHER_LINES))
+    add("Also" if sections else "Landed", others, max(_MIN_LINES - lines(), _MIN_OTHER_LINES), is_news=False)
     return tuple(sections)

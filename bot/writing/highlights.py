@@ -139,3 +139,4 @@ class Section(NamedTuple):
     highlights: tuple[Highlight, ...]
     more: int = 0
     """How many of the group's changes it leaves out."""
+    is_news: bool = True

@@ -105,4 +105,4 @@ def _sections(ranked: Sequence[Highlight]) -> Iterator[Section]:
     others = [each for each in ranked if each.tier >= Tier.ROUTINE or each.clear_kind not in _SECTION_SIZES]
     named = [each for each in others if each.tier < Tier.ROUTINE or not worthy]
     named = named[: max(_MIN_LINES - shown, _MIN_OTHER_LINES)]
-    yield Section("Other changes" if shown else "Changes", tuple(named), len(others) - len(named))
+    yield Section("Also" if shown else "Landed", tuple(named), len(others) - len(named))

@@ -39,10 +39,9 @@ from handlers.pages.work import as_text, section_elements
 
 IN_THE_THREAD = "in the thread"
 
-# Names get a character for each five of news, which with the chart keeps them under a quarter of the message.
-_NEWS_PER_NAME = 5
+# Names get a character for each four of news, which keeps them and the chart under a quarter of the message.
+_NEWS_PER_NAME = 4
 _MIN_ROOM_FOR_NAMES = 240
-_MIN_LINES_FOR_A_PICTURE = 16
 _MAX_DETAILED = 6
 _MAX_RELEASES = 5
 _MAX_BUTTON_VALUE = 2000  # Slack's limit
@@ -109,6 +108,7 @@ def _style(digest: Digest, section: Section) -> LineStyle:
         repository=len(digest.repositories) > 1,
         people=True,
         detail=len(digest.highlights) <= _MAX_DETAILED,
+        strong=section.is_news,
         links=1,
         unsaid_mark=section.label.lower(),
     )
@@ -162,7 +162,7 @@ def _counts(totals: Totals) -> dict[Noun, int]:
 
 
 def _chart(digest: Digest) -> Chart | None:
-    """Chart the trend from the first period with any work."""
+    """Chart the trend from the first period with any work. A picture would take a third of the message."""
     trend = list(digest.trend.items())
     trend = list(dropwhile(lambda bar: not bar[1], trend))
     if len(trend) < _MIN_BARS:
@@ -172,7 +172,7 @@ def _chart(digest: Digest) -> Chart | None:
     unit = "a month" if period.is_month else {1: "a day", 7: "a week"}.get(days, "in periods of this length")
     bars = [_bar(each) for each, _ in trend]
     series = series_by_kind([kinds for _, kinds in trend])
-    return Chart(f"Commits {unit}", bars, series, compact=len(digest.highlights) < _MIN_LINES_FOR_A_PICTURE)
+    return Chart(f"Commits {unit}", bars, series, compact=True)
 
 
 def _bar(period: Period) -> str:

@@ -1,6 +1,5 @@
 """What a digest counts and says."""
 
-import json
 import re
 from datetime import UTC, datetime
 
@@ -10,8 +9,6 @@ from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.services.questions.conversations import thread_key
-from handlers.pages.digest import digest_page
-from handlers.slack.blocks import fit_message
 from tests.fakes.github import FakeGitHub
 from tests.fakes.history import ADA, BORIS, code, git
 from tests.fakes.waiting import eventually
@@ -82,7 +79,7 @@ async def test_any_period_can_be_drawn(bot, mira, period):
     assert "digest" in (await (await mira.command(f"/profile digest preview {period}")).reply()).plain.lower()
 
 
-async def test_a_crowded_month_fits_and_drops_nobody(core, sync, say, jobs, slack, channel, compose):
+async def test_a_crowded_month_fits_and_drops_nobody(core, sync, say, jobs, slack, channel):
     names = [f"贡献者{number:03} Contributor{number:03}" for number in range(150)]
     helpers = [f"Helper{number:03} Assistant{number:03}" for number in range(150)]
     core.commits(
@@ -105,7 +102,7 @@ async def test_a_crowded_month_fits_and_drops_nobody(core, sync, say, jobs, slac
     thread = "\n".join(reply.plain for reply in replies)
     assert [name for name in (*names, *helpers) if thread.count(name) != 1] == []
     assert "cut short" not in digest.plain + thread and digest.buttons == ["Ask"]
-    assert "data_visualization" in json.dumps(fit_message(digest_page(await compose("march"))))
+    assert "Commits a month" in digest.plain
 
 
 async def test_names_that_would_crowd_out_the_news_are_counted_and_stay_whole_in_the_newsletter(

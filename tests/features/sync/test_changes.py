@@ -96,7 +96,7 @@ async def test_reverted_work_is_marked_until_it_lands_again(history, sync, store
     )
     await sync(repository)
     digest = await services.digests.compose(Scope(), MARCH, MEMBERS)
-    assert [section.label for section in digest.sections] == ["Changes"]
+    assert [section.label for section in digest.sections] == ["Landed"]
     assert "zeppelins" in digest.highlights[0].title and digest.highlights[0].kind is Kind.REVERT
     assert (await profile("Ada Lindqvist")).highlights[0].marks == ("later reverted",)
 

@@ -84,10 +84,10 @@ def test_a_month_lists_features_and_fixes_and_counts_the_rest():
     work = [commit(f"Add {name} export") for name in "abcdefgh"]
     work += [commit("Fix rounding", kind=Kind.BUG), commit("Fix a typo", kind=Kind.BUG)]
     sections = sections_by_kind([Highlight.of([each], lambda _: None) for each in rank_changes(work)])
-    assert [(label, len(shown), more) for label, shown, more in sections] == [
+    assert [(each.label, len(each.highlights), each.more) for each in sections] == [
         ("Features", 6, 2),
         ("Fixes", 1, 0),
-        ("Other changes", 0, 1),
+        ("Also", 0, 1),
     ]
 
 
