@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from math import log2, prod
 
@@ -32,6 +32,7 @@ _BROUGHT_IN_FACTOR = 0.2
 # What each doubling of the changes to a file adds to the change that started it.
 _BUILT_ON_WEIGHT = 0.15
 _STARTS_A_FILE = 50
+_MIN_DISTINCT_WORDS = 4
 
 # A feature adds code: this many lines for each that it deletes, where its title says "add" and where it does not.
 _STATED_GROWTH = 1.5
@@ -91,8 +92,22 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     """Return the changes that these commits belong to, the most important first."""
     groups = grouped(commits, lambda commit: (commit.repository, commit.change.sha if commit.change else commit.sha))
     edits = Counter(key for (repository, _), group in groups.items() for key in _files_of(repository, group))
-    ranked = [_ranked(group, edits) for group in groups.values()]
-    return sorted(ranked, key=lambda each: (each.tier, -each.score, each.main.landed_at, each.main.sha))
+    ranked = sorted(
+        (_ranked(group, edits) for group in groups.values()), key=lambda each: (each.main.landed_at, each.main.sha)
+    )
+    distinct = [
+        replace(first, commits=[commit for each in (first, *copies) for commit in each.commits]) if copies else first
+        for first, *copies in grouped(ranked, _identity).values()
+    ]
+    return sorted(distinct, key=lambda each: (each.tier, -each.score))
+
+
+def _identity(ranked: RankedChange) -> object:
+    """Return what a backport shares with its original, where git shows no copy: the title, in the same month."""
+    change, main = ranked.change, ranked.main
+    if ranked.tier is not Tier.NOTABLE or change.title.count(" ") < _MIN_DISTINCT_WORDS - 1:
+        return main.repository, main.sha
+    return main.repository, change.label, change.title, main.landed_at.year, main.landed_at.month
 
 
 def _files_of(repository: str, commits: Sequence[Commit]) -> set[tuple[str, str]]:
@@ -150,7 +165,8 @@ def _clear_kind(change: Change, main: Commit, files: Sequence[FileChange]) -> Ki
     tagged = tagged_subject_kind(main.pull_title or "") or tagged_subject_kind(main.subject)
     if main.corrected or kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
         return kind
-    if files and all(role_of(file.path) is Role.DOCS for file in files):
+    roles = {role_of(file.path) for file in files}
+    if roles == {Role.DOCS} or (roles and Role.CODE not in roles and tagged is not kind):
         return None
     added = sum(file.added for file in files if _weight(file) == 1)
     deleted = sum(file.deleted for file in files if _weight(file) == 1)

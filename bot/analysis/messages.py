@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.analysis.text import fold
 from bot.records import Signature
 
-_BRACKETED = re.compile(r"(?:[\[【]([^\[\]【】]{0,48})[\]】]|\(([A-Za-z]{2,12})\)(?=[\s:]))[\s:：,/-]*")
+_BRACKETED = re.compile(r"(?:[\[【]([^\[\]【】]{0,48})[\]】]|\(([A-Za-z]\w{1,11})\)(?=[\s:]))[\s:：,/-]*")
 _PREFIX = re.compile(
     r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)\s?(?:[(（\[]([^)）\]]*)[)）\]])?!?\s?(?:：|:(?![:/\d]))\s*"
 )

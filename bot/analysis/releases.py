@@ -60,7 +60,7 @@ def assign_releases(
         edge = {tags[name], *(parent for sha in new for parent in graph[sha].parents)} - new
         dates = [landed[sha].at for sha in new if sha in landed] or [graph[tags[name]].committed_at]
         parents = sorted({first[sha] for sha in edge})
-        made = landed[tags[name]].at if tags[name] in landed else graph[tags[name]].committed_at
+        made = graph[tags[name]].committed_at
         releases.append(Release(name, tags[name], _version(name), parents, min(dates), max(dates), made))
         first |= dict.fromkeys(new, name)
     return releases, first

@@ -47,8 +47,8 @@ def _sections(profile: Profile, *, several: bool) -> Iterator[ReviewSection]:
         return [style.line(each, month_label(month_of[each.shas[0]], short=True)) for each in changes]
 
     main = [each for each in profile.changes[:_MAIN_WORK] if each.tier is Tier.NOTABLE]
-    yield ReviewSection(prose("Main work"), dated(main, LineStyle(several)))
-    plain_style = LineStyle(several, detail=False, strong=False)
+    yield ReviewSection(prose("Main work"), dated(main, LineStyle(several, links=None)))
+    plain_style = LineStyle(several, detail=False, strong=False, links=None)
     others = grouped(range(len(main), len(profile.changes)), profile.areas.__getitem__)
     for area, indexes in others.items():
         heading = prose(_area_name(area, several=several), f" · {pluralize(len(indexes), 'change')}")

@@ -26,6 +26,7 @@ _SQUASHED = re.compile(r"^\* ", re.MULTILINE)
 _FENCE = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)|<details>.*?(?:</details>|\Z)", re.DOTALL)
 # Where a quotation was wrapped, only its first line has the mark.
 _QUOTATION = re.compile(r"^>.*(?:\n.+)*", re.MULTILINE)
+_LEADS_INTO_CODE = re.compile(r"(?<=\w)(?=\n+(?:```|(?: {4}|\t)(?![ \t]*[*•-] )))")
 _INDENTED_CODE = re.compile(r"^(?: {4,}|\t)(?![ \t]*[*•-] ).*", re.MULTILINE)
 _BULLET = re.compile(r"(?:[*•+-]|\d{1,2}[.)])(?: +|$)|\d{1,2}、")
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\([^()\s]+\)")
@@ -77,6 +78,7 @@ def _adds_to(known: set[str], text: str) -> bool:
 
 def _passages(body: str) -> Iterator[_Passage]:
     """Yield the paragraphs and list items that say what was done or why, each on one line."""
+    body = _LEADS_INTO_CODE.sub(":", body)
     body = _INDENTED_CODE.sub("", _QUOTATION.sub("", _FENCE.sub("\n\n", body)))
     if body.startswith("* "):
         # A squash lists each commit with its body. Only the first of those bodies can speak for the whole.

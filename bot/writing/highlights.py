@@ -82,9 +82,11 @@ def _detail(ranked: RankedChange) -> Detail | None:
 
 
 def _references(ranked: RankedChange) -> list[Span]:
-    """Link to the change, and to the pull requests in which it was copied or landed again."""
-    again = (each for each in ranked.commits if each.role in (CommitRole.RELAND, CommitRole.REPEAT))
-    numbers = [ranked.change.pull_request, *filter(None, (parse_subject(each.subject).pull_request for each in again))]
+    """Link to the change, and to the other pull requests that its commits name, as backports and re-lands do."""
+    numbers = [
+        ranked.change.pull_request,
+        *filter(None, (parse_subject(each.subject).pull_request for each in ranked.commits)),
+    ]
     return [change_reference(ranked.main, number) for number in numbers]
 
 
@@ -101,7 +103,7 @@ class LineStyle(NamedTuple):
     people: bool = False
     detail: bool = True
     strong: bool = True
-    links: int = 5
+    links: int | None = 5
     unsaid_mark: str = ""
     """A mark that the list's heading already gives."""
 

@@ -123,7 +123,7 @@ def _figures(card: Card, *, is_month: bool) -> Figures | None:
     if tally.commits:
         counts = ((tally.commits, COMMITS), (tally.features, FEATURES), (tally.bugs, FIXES))
         figures += [_figure(count, noun) for count, noun in counts if count]
-        figures += [_figure(tally.lines, LINES_CHANGED)] if card.knows_lines else []
+        figures += [_figure(tally.lines, LINES_CHANGED)] if card.knows_lines and tally.lines else []
         figures += [] if is_month else [_figure(len(profile.months), ACTIVE_MONTHS)]
     others = (
         (profile.co_authored, CO_AUTHORED),

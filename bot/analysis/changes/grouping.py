@@ -13,6 +13,7 @@ from bot.analysis.changes.reverts_and_copies import find_copies, find_reverts
 from bot.analysis.changes.titles import label_of, marks_of, request_title
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
+from bot.analysis.statistics import grouped
 from bot.records import Change, Classification, CommitRole, ExclusionReason, Kind
 
 _COUNTED_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE)
@@ -34,6 +35,7 @@ _BULK = {
 }
 # GitHub commits all of a rebased pull request at once, when it is merged.
 _REBASE_SECONDS = 10
+_MIN_ROLL_UP_AUTHORS = 3
 
 
 class CommitOutcome(NamedTuple):
@@ -102,7 +104,20 @@ def _groups(commits: Sequence[HistoryCommit]) -> list[list[HistoryCommit]]:
         if not (rebased and _was_rebased_with(commit, rebased)):
             rebased = commit
         groups[rebased.sha].append(commit)
-    return [group[::-1] for group in reversed(groups.values())]
+    return [part for group in reversed(groups.values()) for part in _split_roll_up(group[::-1])]
+
+
+def _split_roll_up(group: list[HistoryCommit]) -> list[list[HistoryCommit]]:
+    """Split by author a branch that gathers several people's work under a title such as "Bugfix"."""
+    by_author = grouped(group, lambda commit: commit.signer) if len(group) >= _MIN_ROLL_UP_AUTHORS else {}
+    is_roll_up = len(by_author) >= _MIN_ROLL_UP_AUTHORS and _says_nothing(request_title(group[-1]) or "")
+    return list(by_author.values()) if is_roll_up else [group]
+
+
+def _says_nothing(title: str) -> bool:
+    """Whether a pull request's title is vague. "Add app.web" is not, though it reads like a file's name."""
+    statement = parse_subject(title).statement
+    return is_vague(statement) and not re.search(r"\.[a-z]", statement)
 
 
 def _was_rebased_with(commit: HistoryCommit, last: HistoryCommit) -> bool:
@@ -121,9 +136,9 @@ def _describe(
     standing = [each for each in group if each not in reverted and each.sha not in ignored_revs] or group
     ranked = sorted(standing, key=lambda each: (each.classification.kind is not kind, -each.lines))
     main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
-    subject = parse_subject(title) if title else main.parsed
     # Whoever merges can replace the title with anything, such as thanks.
-    subject = main.parsed if is_vague(subject.statement) and not is_vague(main.parsed.statement) else subject
+    is_titled = title and (not _says_nothing(title) or is_vague(main.parsed.statement))
+    subject = parse_subject(title) if title and is_titled else main.parsed
     return main, Change(
         sha=main.sha,
         title=subject.statement or main.subject,

@@ -9,7 +9,8 @@ _FILLER = words_in(
     """a again all an and another bit bunch commit couple few final further in just last latest little lot lots many
     minor misc miscellaneous more my of other quick random several simple slight small some the this tiny to various
     code file files it stuff thing things work progress wip tmp temp todo done ok oops save sync test try
-    asdf foo xxx no message up upd good nice somewhere hours later yay thanks lgtm"""
+    asdf foo xxx no message up upd good nice somewhere hours later yay thanks lgtm
+    dev develop developing development"""
 )
 # These stay vague even when a place follows: "Tweaks to the parser".
 _EMPTY_NOUNS = words_in(
@@ -22,7 +23,7 @@ _EMPTY_ACTS = words_in(
 )
 _SAYS_NOTHING = _FILLER | _EMPTY_NOUNS | _EMPTY_ACTS
 _WORD = re.compile(r"[\w./#-]*\w")
-_FILE_OR_NUMBER = re.compile(r"[\w./-]*\.[a-z]\w{0,9}|[#v]?[\d.]+|[a-z]")
+_FILE_OR_NUMBER = re.compile(r"[\w./-]*\.[a-z]\w{0,9}|[#v]?[\d.]+|(?:alpha|beta|rc)\d*|[a-z]")
 _CHINESE_FILLER = re.compile(
     "更新|修改|提交|优化|调整|完善|修复|一些|一下|部分|代码|文件|问题|细节|若干|小|了|[谢感]谢.{0,2}"
 )

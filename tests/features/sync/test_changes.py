@@ -327,3 +327,17 @@ async def test_an_agents_work_goes_with_someone_who_is_erased_during_the_sync(
     monkeypatch.setattr("bot.services.sync.commits.derive", erase_then_derive)
     await sync(repository)
     assert await exported() == []
+
+
+async def test_a_roll_up_of_several_peoples_work_is_not_one_change(history, sync, stored):
+    repository = history()
+    base = repository.commit("Start", by=BORIS)
+    subjects = {"Decode UTF-8 names": ADA, "Add CSV export": BORIS, "Close the pool": "Chen Wei <chen@acme.test>"}
+    shas = [
+        repository.commit(subject, by=who, on="fixes", after=None if at else base)
+        for at, (subject, who) in enumerate(subjects.items())
+    ]
+    repository.commit("Merge pull request #7 from acme/fixes\n\nBugfix", {}, by=BORIS, merge=shas[-1])
+    await sync(repository)
+    commits = await stored()
+    assert [commits[sha].change.title for sha in shas] == list(subjects)

@@ -32,6 +32,7 @@ REASON = "Idle sockets were never released, which made the server run out of des
         ("Idle sockets were never released,\nwhich made the server run out\nof descriptors.", REASON),
         ("由于连接没有释放，导致句柄耗尽。另外改了日志。", "由于连接没有释放，导致句柄耗尽。"),
         ("Close the pool.", None),
+        ("Right now every caller succeeds even if we simply return\n\n    Ok(())", None),
         ("Merge pull request !31 from ada/idle-socket-limit", None),
         ("* [x] Cheatsheets are up to date, so that nobody\nhas to regenerate them because of it", None),
         ("Fixes #12 because the reporter asked for it twice.", None),

@@ -162,3 +162,8 @@ def test_bundled_code_and_efforts_far_apart_do_not_lead():
         commit("Rework proxy authorization (#3)", {"app/auth.py": 150}, day=400),
     ]
     assert lines(*work)[:2] == ["Add proxy authorization (#2)", "Rework proxy authorization (#3)"]
+
+
+def test_a_backport_is_told_with_its_original():
+    title = "Close the pool on exit"
+    assert lines(commit(f"{title} (#1)"), commit(f"[PR #1 backport][3.9] {title} (#2)", day=1)) == [f"{title} (#1, #2)"]
