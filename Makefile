@@ -25,7 +25,8 @@ bench: .venv/installed  ## Each speed target beside its baseline; CLONE is a ful
 	@$(BIN)/python -m benchmarks.speed "$${CLONE:?Give a clone: make bench CLONE=path}"
 
 lock:  ## After a change to the dependencies in pyproject.toml; needs uv
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.lock
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra search \
+		-o requirements.lock
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --all-extras \
 		--constraints requirements.lock -o requirements-dev.lock
 

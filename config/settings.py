@@ -172,6 +172,9 @@ class Settings(BaseSettings):
     model_timeout_seconds: float = Field(default=120, gt=0)
     review_diffs: bool = False
 
+    search_by_meaning: bool = True
+    search_model: str = "Xenova/all-MiniLM-L6-v2"
+
     timezone: ZoneInfo = ZoneInfo("UTC")
     bots: Names = ()
     ai_tools: Names = ()

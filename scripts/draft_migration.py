@@ -36,10 +36,15 @@ def render_type(category: str, item: object, _: object) -> str | bool:
     return category == "type" and ("sa.BigInteger()" if isinstance(item, Timestamp) else item is Id and "ID")
 
 
+def is_described(name: str | None, *_: object) -> bool:
+    """Leave out SQLite's full-text index, which the tables give as SQL."""
+    return not (name or "").startswith("search_index")
+
+
 def main(title: str) -> None:
     with create_engine("sqlite://").begin() as connection:
         command.upgrade(schema.alembic_config(connection), "head")
-        context = MigrationContext.configure(connection)
+        context = MigrationContext.configure(connection, opts={"include_name": is_described})
         previous = context.get_current_revision()
         operations = render_python_code(produce_migrations(context, metadata).upgrade_ops, render_item=render_type)
     revision = f"{int(previous or 0) + 1:04}"

@@ -71,6 +71,7 @@ def isolated(monkeypatch, tmp_path):
     """Each test is offline, in a folder of its own."""
     monkeypatch.setenv("COMMITCARD_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("COMMITCARD_OFFLINE", "1")
+    monkeypatch.setenv("COMMITCARD_SEARCH_BY_MEANING", "0")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
     monkeypatch.chdir(tmp_path)
 

@@ -60,6 +60,11 @@ class Directory:
         """Tell whether an alias's commits count for their repository, and for no person."""
         return self._by_alias[alias_id].anonymous if alias_id in self._by_alias else None
 
+    @cached_property
+    def automation(self) -> list[int]:
+        """The aliases of bots whose commits are in no answer."""
+        return [key for key, person in self._by_alias.items() if person.bot and not person.anonymous]
+
     def name_of(self, alias_id: int) -> str | None:
         person = self.by_id(alias_id)
         return person.name if person else None

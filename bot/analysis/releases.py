@@ -124,6 +124,22 @@ class ReleaseIndex:
         moments = [moment for each in covered for moment in (each.first_landed_at, each.last_landed_at)]
         return Period(min(moments).astimezone(self.zone).date(), max(moments).astimezone(self.zone).date(), wanted)
 
+    def latest(self, prefer: Callable[[Repository], bool]) -> str:
+        """Return `REPOSITORY@TAG` for the newest release of the one repository that is meant, or nothing."""
+        candidates = list(filter(prefer, self.by_repository)) or list(self.by_repository)
+        if len(candidates) != 1 or not (releases := self.by_repository[candidates[0]].values()):
+            return ""
+        final = [each for each in releases if each.name == each.version] or releases
+        return f"{candidates[0].name}@{max(final, key=lambda each: (each.released_at, len(each.name))).name}"
+
+    def has_any(self, repository_name: str) -> bool:
+        return any(found for each, found in self.by_repository.items() if each.name == repository_name)
+
+    def release(self, repository_name: str, tag: str) -> Release | None:
+        return next(
+            (found.get(tag) for each, found in self.by_repository.items() if each.name == repository_name), None
+        )
+
     def _range_in(self, repository: Repository, text: str) -> ReleaseRange | None:
         where, _, rest = text.partition("@")
         is_named = rest and where.lower() in (repository.name.lower(), repository.name.lower().rpartition("/")[2])

@@ -34,6 +34,7 @@ class Job(StrEnum):
     DELIVER = "deliver"
     POST_DIGESTS = "post_digests"
     REWRITE = "rewrite"
+    INDEX = "index"
 
 
 class JobOutcome(StrEnum):

@@ -26,6 +26,7 @@ class _Queues(NamedTuple):
     lookups: Queue
     digests: Queue
     llm: Queue
+    search: Queue
 
 
 class Scheduler:
@@ -48,8 +49,9 @@ class Scheduler:
             open_queue("look-ups", url, {Job.LOOKUP: self.lookup}, 3, self._woken.set) as lookups,
             open_queue("digests", url, {Job.POST_DIGESTS: self.post_digests}, 4) as digests,
             open_queue("model", url, {Job.REWRITE: self.rewrite}, 1, self._woken.set) as llm,
+            open_queue("search", url, {Job.INDEX: self._services.search.build_in_background}, 1) as search,
         ):
-            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, lookups, digests, llm)))
+            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, lookups, digests, llm, search)))
             try:
                 yield
             finally:
@@ -105,6 +107,8 @@ class Scheduler:
             await queues.digests.add(Job.POST_DIGESTS, channel)
         if self._services.llm_worker and await self._services.llm_worker.due():
             await queues.llm.add(Job.REWRITE)
+        if await self._services.search.is_due():
+            await queues.search.add(Job.INDEX)
         # Not a job: each process warms the cards that it was asked for.
         await self._services.profiles.rewarm()
         await self._services.mirrors.sweep()

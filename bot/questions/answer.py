@@ -11,6 +11,7 @@ from bot.reports.review import Review
 from bot.writing.prose import Prose
 
 _HASH_LENGTH = 12
+_MAX_REMEMBERED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +47,38 @@ class Answer:
     month: Period | None = None
     """The month that the answer singles out, which "that month" then means."""
 
+    shown: Sequence[str] = ()
+    """The commits that it lists, in its order."""
+    focus: str = ""
+    """The commit that it is about, where it cites others too."""
+    missed: bool = False
+    """Whether its words matched nothing."""
+
+    def followed_by(self, other: "Answer") -> "Answer":
+        return replace(
+            self,
+            body=[*self.body, other.lead, *other.body],
+            value=other.value if self.value is None else self.value,
+            people=list({person.id: person for person in (*other.people, *self.people)}.values()),
+            shas=list(dict.fromkeys([*self.shas, *other.shas])),
+            read_as="; then ".join(filter(None, (self.read_as, other.read_as))),
+            suggestions=other.suggestions,
+            retold=(),
+        )
+
     def next_state(self, memory: ConversationState) -> ConversationState:
-        """After "who knows paging?", "they" are the first person named."""
-        singles_out = len(self.people) == 1 or (memory.last is not None and memory.last.want is Intent.EXPERTS)
+        """Return what the conversation is about after this. After "who knows paging?", "they" are the first named."""
+        if self.missed:
+            return ConversationState(None, memory.person, memory.period, memory.repositories, memory.team, missed=True)
+        last = memory.last and replace(memory.last, hints="", near="", description="")
+        singles_out = len(self.people) == 1 or (last is not None and last.want in (Intent.EXPERTS, Intent.CHANGE))
         found = self.people[0].id if self.people and singles_out else None
-        commit = self.shas[0][:_HASH_LENGTH] if len(self.shas) == 1 else ""
-        return replace(memory, person=memory.person or found, period=self.month or memory.period, commit=commit)
+        commit = self.focus or (self.shas[0] if len(self.shas) == 1 else "")
+        return replace(
+            memory,
+            last=last,
+            person=memory.person or found,
+            period=self.month or memory.period,
+            commit=commit[:_HASH_LENGTH],
+            shown=tuple(sha[:_HASH_LENGTH] for sha in self.shown[:_MAX_REMEMBERED]),
+        )

@@ -34,6 +34,34 @@ class Intent(StrEnum):
     NEWCOMERS = "newcomers"
     WHY = "why"
     SELF_REVIEW = "self_review"
+    CHANGE = "change"
+
+
+class Facet(StrEnum):
+    """What is asked of one change. The answer tells all of these, and leads with this one."""
+
+    ALL = "all"
+    WHO = "who"
+    WHEN = "when"
+    WHY = "why"
+    RELEASE = "release"
+    CAUSE = "cause"
+    LATER = "later"
+
+
+class Action(StrEnum):
+    """What the change that is sought did to its subject."""
+
+    ADDED = "added"
+    REMOVED = "removed"
+    FIXED = "fixed"
+    REVERTED = "reverted"
+
+
+class Mark(StrEnum):
+    SECURITY = "security"
+    BREAKING = "breaking"
+    UNRELEASED = "unreleased"
 
 
 class Measure(StrEnum):
@@ -70,6 +98,23 @@ class Query:
     topic: str = ""
     """Words, a path, a pull request's `#number` or a hash."""
     limit: int = 1
+    skip: int = 0
+    """How many of the latest or the first to pass over."""
+    hints: str = ""
+    """The question's everyday words. They help to choose among matches, and none has to match."""
+    facet: Facet = Facet.ALL
+    action: Action | None = None
+    mark: Mark | None = None
+    also: tuple[int, ...] = ()
+    """Further people whose work is asked about."""
+    without: tuple[int, ...] = ()
+    """People to leave out."""
+    among: tuple[str, ...] = ()
+    """The hashes of the commits to choose from."""
+    near: str = ""
+    """The hash of the commit under discussion, which is meant if the topic fits it."""
+    description: str = ""
+    """The topic with its hints, in the asker's order, for a search by meaning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +132,10 @@ class ConversationState:
     """The last question named someone whom we could not place, so "they" is nobody."""
     opening: bool = False
     """Nothing has been asked yet: this is the card or digest that heads the thread."""
+    shown: tuple[str, ...] = ()
+    """The hashes of the commits that the last answer listed, in its order."""
+    missed: bool = False
+    """The last question matched nothing, so "it" and "those" are nothing."""
 
     @classmethod
     def under(
@@ -110,6 +159,8 @@ class Reason(StrEnum):
     NEEDS_TOPIC = "needs_topic"
     BAD_PERIOD = "bad_period"
     WHICH_RELEASE = "which_release"
+    UNKNOWN_RELEASE = "unknown_release"
+    NOTHING_SHOWN = "nothing_shown"
     UNKNOWN_REPOSITORY = "unknown_repository"
     EXCLUSION = "exclusion"
     THRESHOLD = "threshold"

@@ -20,6 +20,7 @@ from bot.services.privacy import Privacy
 from bot.services.profiles import Profiles
 from bot.services.questions.conversations import Conversations
 from bot.services.questions.service import Questions
+from bot.services.search import SearchIndex
 from bot.services.sync.commits import CommitSync
 from bot.services.sync.github import GitHubClientFactory
 from bot.services.sync.mirrors import Mirrors
@@ -76,7 +77,8 @@ class Services:
             prompts = LlmPrompts(self.llm, database, self.mirrors)
             self.llm_worker = LlmWorker(settings, database, people, self.profiles, prompts, clock)
 
-        self.questions = Questions(settings, database, people, self.profiles, self.llm)
+        self.search = SearchIndex(settings, database, clock)
+        self.questions = Questions(settings, database, people, self.profiles, self.search, self.llm)
         self.conversations = Conversations(database, clock)
         self.pending_replies = PendingReplyQueue(database, clock, self.mirrors.lock)
         self.health = Health(database, redis, github)

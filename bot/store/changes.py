@@ -18,7 +18,7 @@ from bot.records import Change, Classification, ExclusionReason, FileChange, Kin
 from bot.store.database import among, insert_rows, update_rows
 from bot.store.ingest import PendingEdits
 from bot.store.privacy import CORRECTED
-from bot.store.repositories import CHANGES_STALE
+from bot.store.repositories import CHANGES_STALE, forget_search_texts
 from bot.store.tables import aliases, changes, co_authors, commits, file_changes, files, pull_requests, repositories
 
 _OF_A_COMMIT = (ExclusionReason.IGNORED_BY_BLAME, ExclusionReason.SUBTREE, ExclusionReason.REPEATED)
@@ -147,6 +147,8 @@ class StoredHistory:
         wanted = ((commit.id, _outcome_values(commit, outcome)) for commit, outcome in outcomes.items())
         rows = sorted((key, *values) for key, values in wanted if values != self._outcomes[key])
         await update_rows(connection, commits, _OUTCOME, rows)
+        # A pull request's text is searched with whichever commit is its main one.
+        await forget_search_texts(connection, among(connection, commits.c.id, (key for key, *_ in rows)))
         for commit, outcome in outcomes.items():
             if outcome.left_out != (was := self._left_out.get(commit.id)):
                 edits = update(file_changes).filter_by(commit_id=commit.id, left_out=was)

@@ -28,7 +28,7 @@ from bot.records import Classification, CommitRole, FetchMode, FileChange, FileL
 from bot.store.commits import BROUGHT_BY, load_file_changes
 from bot.store.database import among, bump_revision, in_chunks, insert_rows, update_rows
 from bot.store.privacy import apply_corrections
-from bot.store.repositories import CHANGES_STALE, mark_changes_stale, mark_named, mark_tracked
+from bot.store.repositories import CHANGES_STALE, forget_search_texts, mark_changes_stale, mark_named, mark_tracked
 from bot.store.tables import (
     accounts,
     aliases,
@@ -82,6 +82,8 @@ class PendingEdits:
 
     gone: Collection[int] = ()
     relanded: Mapping[int, Landing] = field(default_factory=dict)
+    retitled: Collection[int] = ()
+    """Those of the relanded whose merge message differs."""
     relabelled: Mapping[str, FileLabel] = field(default_factory=dict)
     notebooks: Sequence[NotebookEdit] = ()
     ignored_revs: str = ""
@@ -202,6 +204,7 @@ async def publish(connection: AsyncConnection, repository_id: int, edits: Pendin
         # A commit that another merge brought has to be linked to its pull request again.
         linked = case((commits.c.merged_by.is_not_distinct_from(bindparam("merge")), commits.c.pull_request))
         await connection.execute(update(commits).filter_by(id=bindparam("commit")).values(pull_request=linked), rows)
+        await forget_search_texts(connection, among(connection, commits.c.id, edits.retitled))
     totals = select(func.count(), func.max(commits.c.id)).where(commits.c.repository_id == repository_id)
     count, last_id = (await connection.execute(totals)).one()
     watermark = {"commits": count, "published_through": last_id or 0, "ignored_revs": edits.ignored_revs}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Column, ColumnElement, bindparam, delete, false, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.erasure import Erased, account_hash
@@ -12,7 +12,7 @@ from bot.analysis.identity.grouping import Decisions
 from bot.records import Alias, Signature
 from bot.store.database import upsert
 from bot.store.llm import forget_answers
-from bot.store.repositories import mark_changes_stale
+from bot.store.repositories import forget_search_texts, mark_changes_stale
 from bot.store.tables import (
     accounts,
     addresses,
@@ -149,6 +149,7 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     await connection.execute(delete(corrections).where(corrections.c.sha.in_(theirs)))
     # The title and text of a merge that brought their work may be theirs too.
     merges = select(commits.c.merged_by).where(commits.c.author_id.in_(ids))
+    await forget_search_texts(connection, or_(commits.c.merged_by.in_(merges), _quoting(ids, emails)))
     await connection.execute(update(commits).where(commits.c.merged_by.in_(merges)).values(merge_message=None))
     # Others' reviews of their pull requests are the others' work, so an empty row stays to hold them.
     blank: dict[str, object] = {"author_id": None, "title": "", "body": "", "labels": []}
@@ -164,6 +165,20 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     await _delete_unused_aliases(connection, everyone_erased)
     for column in (commits.c.body, commits.c.merge_message, pull_requests.c.body, repositories.c.mailmap):
         await _redact_signatures(connection, column, emails, everyone_erased)
+
+
+def _quoting(alias_ids: Collection[int], emails: Collection[str]) -> ColumnElement[bool]:
+    """Filter the commits whose searched text holds these addresses, or came with these aliases' pull requests."""
+    brought = select(pull_requests.c.id).filter_by(repository_id=commits.c.repository_id, number=commits.c.pull_request)
+    return or_(
+        _holds_any(commits.c.body, emails),
+        _holds_any(commits.c.merge_message, emails),
+        brought.where(pull_requests.c.author_id.in_(alias_ids) | _holds_any(pull_requests.c.body, emails)).exists(),
+    )
+
+
+def _holds_any(column: Column[str], emails: Collection[str]) -> ColumnElement[bool]:
+    return or_(false(), *(func.lower(column).contains(email, autoescape=True) for email in emails))
 
 
 async def erase_again(connection: AsyncConnection, hashes: Collection[str] = ()) -> None:
@@ -204,9 +219,7 @@ async def _redact_signatures(
 ) -> None:
     if emails:
         table = column.table
-        holding = select(table.c.id, column).where(
-            or_(*(func.lower(column).contains(email, autoescape=True) for email in emails))
-        )
+        holding = select(table.c.id, column).where(_holds_any(column, emails))
         rows = [{"row": key, column.name: erased.redact(text)} for key, text in await connection.execute(holding)]
         if rows:
             await connection.execute(update(table).where(table.c.id == bindparam("row")), rows)

@@ -13,6 +13,7 @@ from bot.analysis.periods import TimeRange
 from bot.records import MergedPull, ReviewGiven
 from bot.store.database import in_chunks, upsert
 from bot.store.releases import within
+from bot.store.repositories import forget_search_texts
 from bot.store.tables import commits, pull_requests, repositories, reviews
 from bot.store.visibility import not_hidden, visible
 
@@ -146,3 +147,4 @@ async def unlinked_commits(connection: AsyncConnection, repository_id: int) -> d
 async def link_commits(connection: AsyncConnection, numbers: Mapping[int, int]) -> None:
     if rows := [{"commit": commit_id, "pull_request": number} for commit_id, number in numbers.items()]:
         await connection.execute(update(commits).where(commits.c.id == bindparam("commit")), rows)
+        await forget_search_texts(connection, commits.c.id.in_(numbers))

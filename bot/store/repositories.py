@@ -11,7 +11,7 @@ from bot.access import Audience
 from bot.records import Repository, TrackedPattern
 from bot.store.database import bump_revision, insert_new, upsert
 from bot.store.llm import forget_answers
-from bot.store.tables import exclusions, repositories, tracked_patterns
+from bot.store.tables import commits, exclusions, repositories, search_texts, tracked_patterns
 from bot.store.visibility import visible
 
 GONE_FROM_GITHUB = "GitHub no longer shows this repository; restore the token's access, or untrack it."
@@ -94,6 +94,12 @@ async def move_repository(connection: AsyncConnection, repository_id: int, sourc
 
 async def follow_branch(connection: AsyncConnection, repository_id: int, branch: str | None) -> None:
     await connection.execute(_update(repository_id).values(followed_branch=branch))
+
+
+async def forget_search_texts(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> None:
+    """Take the commits that meet the conditions out of the search index, because their text has changed."""
+    changed = select(commits.c.id).where(*conditions)
+    await connection.execute(delete(search_texts).where(search_texts.c.commit_id.in_(changed)))
 
 
 async def mark_changes_stale(connection: AsyncConnection, repository_ids: Select[int] | Sequence[int]) -> None:

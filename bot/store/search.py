@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from sqlalchemy import ColumnElement, and_, func, or_, select, true
+from sqlalchemy import ColumnElement, and_, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
@@ -12,11 +13,8 @@ from bot.analysis.periods import TimeRange
 from bot.records import Kind
 from bot.store.database import among
 from bot.store.releases import within
-from bot.store.tables import co_authors, commits, file_changes, files, repositories
+from bot.store.tables import changes, co_authors, commits, file_changes, files, repositories
 from bot.store.visibility import countable_commits, visible
-
-Spellings = Sequence[Sequence[str]]
-"""Text must hold one string of each group."""
 
 _KINDS = {kind.value: kind for kind in Kind}
 _COUNTS = and_(file_changes.c.left_out.is_(None), files.c.left_out.is_(None))
@@ -32,6 +30,11 @@ class Selection:
     repositories: Collection[int] = ()
     between: TimeRange | None = None
     kinds: Collection[Kind] = ()
+    without: Collection[int] = ()
+    """Aliases whose commits are left out."""
+    among: Collection[str] = ()
+    """Hashes, or their starts."""
+    unreleased: bool = False
 
     def conditions(self) -> list[ColumnElement[bool]]:
         conditions = [countable_commits(self.audience), *within(commits.c.landed_at, self.between)]
@@ -44,7 +47,11 @@ class Selection:
             conditions.append(commits.c.repository_id.in_(self.repositories))
         if self.kinds:
             conditions.append(commits.c.kind.in_(self.kinds))
-        return conditions
+        if self.without:
+            conditions.append(commits.c.author_id.not_in(self.without))
+        if self.among:
+            conditions.append(or_(*(commits.c.sha.between(sha, sha.ljust(64, "f")) for sha in self.among)))
+        return [*conditions, commits.c.release.is_(None)] if self.unreleased else conditions
 
 
 async def load_commit_rows(
@@ -72,29 +79,43 @@ async def load_commit_rows(
     ]
 
 
-async def search_messages(
-    connection: AsyncConnection, selection: Selection, spellings: Spellings, *, bodies: bool = False
-) -> dict[int, str]:
-    column = commits.c.body if bodies else commits.c.subject
-    query = select(commits.c.id, column).join_from(commits, repositories)
-    return dict((await connection.execute(query.where(_holds(column, spellings), *selection.conditions()))).all())
+async def ids_of_kind(connection: AsyncConnection, selection: Selection, kind: Kind) -> list[int]:
+    return await _ids(connection, selection, commits.c.kind == kind)
 
 
-async def search_commit_ids(
-    connection: AsyncConnection, selection: Selection, *, sha: str = "", kind: Kind | None = None
+async def ids_marked(
+    connection: AsyncConnection, selection: Selection, mark: Literal["security", "breaking"]
 ) -> list[int]:
-    wanted = commits.c.kind == kind if kind else commits.c.sha.startswith(sha, autoescape=True)
+    return await _ids(connection, selection, commits.c.id.in_(select(changes.c.commit_id).where(changes.c[mark])))
+
+
+async def ids_in_pull_request(connection: AsyncConnection, selection: Selection, number: int) -> list[int]:
+    mains = select(changes.c.commit_id).where(changes.c.pull_request == number)
+    in_change = func.coalesce(commits.c.change_id, commits.c.id).in_(mains)
+    return await _ids(
+        connection,
+        selection,
+        in_change | (commits.c.pull_request == number) | commits.c.subject.endswith(f"(#{number})"),
+    )
+
+
+async def _ids(connection: AsyncConnection, selection: Selection, wanted: ColumnElement[bool]) -> list[int]:
     query = select(commits.c.id).join_from(commits, repositories).where(wanted, *selection.conditions())
     return list(await connection.scalars(query))
 
 
+async def load_subjects(connection: AsyncConnection, ids: Collection[int]) -> dict[int, str]:
+    query = select(commits.c.id, commits.c.subject).where(among(connection, commits.c.id, ids))
+    return dict((await connection.execute(query)).all())
+
+
 async def search_files(
-    connection: AsyncConnection, selection: Selection, spellings: Spellings = (), language: str | None = None
+    connection: AsyncConnection, selection: Selection, fragment: str = "", language: str | None = None
 ) -> dict[int, str]:
     query = select(files.c.id, files.c.path).join_from(files, repositories).where(visible(selection.audience))
     if selection.repositories:
         query = query.where(files.c.repository_id.in_(selection.repositories))
-    wanted = files.c.language == language if language else _holds(files.c.path, spellings)
+    wanted = files.c.language == language if language else files.c.path.icontains(fragment, autoescape=True)
     return dict((await connection.execute(query.where(wanted))).all())
 
 
@@ -132,7 +153,3 @@ async def load_subjects_and_paths(connection: AsyncConnection, audience: Audienc
     subjects = select(commits.c.subject).join_from(commits, repositories).where(visible(audience))
     paths = select(files.c.path).join_from(files, repositories).where(visible(audience))
     return [*(await connection.scalars(subjects)).all(), *(await connection.scalars(paths)).all()]
-
-
-def _holds(column: ColumnElement[str], spellings: Spellings) -> ColumnElement[bool]:
-    return and_(true(), *(or_(*(column.icontains(text, autoescape=True) for text in group)) for group in spellings))

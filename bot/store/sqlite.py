@@ -67,6 +67,8 @@ class Sqlite:
         async with self._engine.connect() as connection:
             driver = (await connection.get_raw_connection()).driver_connection
             assert driver
+            # The full-text index keeps deleted words until its segments are merged.
+            await driver.executescript("INSERT INTO search_index (search_index) VALUES ('optimize');")
             await driver.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
     async def close(self) -> None:

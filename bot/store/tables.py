@@ -11,16 +11,19 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Connection,
     Date,
     Dialect,
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     TypeDecorator,
     UniqueConstraint,
+    event,
     false,
 )
 
@@ -96,7 +99,7 @@ llm_spending = Table(
 # Untracked by name, so that no pattern brings them back.
 exclusions = Table("exclusions", metadata, Column("github_id", Id, primary_key=True, autoincrement=False))
 
-SCHEMA_VERSION = "0002"
+SCHEMA_VERSION = "0003"
 
 
 class Timestamp(TypeDecorator[datetime]):
@@ -345,6 +348,51 @@ releases = Table(
     Column("first_landed_at", Timestamp, nullable=False),
     Column("last_landed_at", Timestamp, nullable=False),
     Column("released_at", Timestamp, nullable=False),  # when the tagged commit was made
+)
+
+# A commit's words as search terms. A row is deleted when its text changes, and made again before the next search.
+search_texts = Table(
+    "search_texts",
+    metadata,
+    belongs_to("commit_id", "commits", primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("paths", Text, nullable=False),
+)
+
+# SQLAlchemy cannot describe a full-text index, so each database's is given as SQL.
+_FULL_TEXT_INDEX = {
+    "sqlite": (
+        "CREATE VIRTUAL TABLE search_index "
+        "USING fts5(title, body, paths, content=search_texts, content_rowid=commit_id)",
+        "CREATE TRIGGER search_text_added AFTER INSERT ON search_texts BEGIN "
+        "INSERT INTO search_index (rowid, title, body, paths) "
+        "VALUES (new.commit_id, new.title, new.body, new.paths); END",
+        "CREATE TRIGGER search_text_deleted AFTER DELETE ON search_texts BEGIN "
+        "INSERT INTO search_index (search_index, rowid, title, body, paths) "
+        "VALUES ('delete', old.commit_id, old.title, old.body, old.paths); END",
+    ),
+    "postgresql": (
+        "ALTER TABLE search_texts ADD COLUMN terms tsvector GENERATED ALWAYS AS ("
+        "setweight(to_tsvector('simple', title), 'A') || setweight(to_tsvector('simple', body), 'B') || "
+        "setweight(to_tsvector('simple', paths), 'C')) STORED",
+        "CREATE INDEX search_index ON search_texts USING gin (terms)",
+    ),
+}
+
+
+@event.listens_for(search_texts, "after_create")
+def _create_full_text_index(_: Table, connection: Connection, **__: Any) -> None:
+    for statement in _FULL_TEXT_INDEX[connection.dialect.name]:
+        connection.exec_driver_sql(statement)
+
+
+embeddings = Table(
+    "embeddings",
+    metadata,
+    Column("commit_id", Id, ForeignKey("search_texts.commit_id", ondelete="CASCADE"), primary_key=True),
+    Column("model", Text, nullable=False),
+    Column("vector", LargeBinary, nullable=False),  # a signed byte for each dimension
 )
 
 co_authors = Table(

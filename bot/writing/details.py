@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from bot.analysis.kinds import is_vague
 from bot.analysis.messages import body_lines, parse_subject, runs_on
+from bot.analysis.search_terms import Concept, terms_of
 from bot.analysis.text import stem
+from bot.writing.prose import shortened
 from config.vocabulary import details as words
 
 _CHARACTERS_READ = 4000
@@ -71,16 +73,43 @@ def detail_of(title: str, body: str) -> Detail | None:
     return Detail(text) if text else None
 
 
+def quotation(title: str, body: str, focus: Sequence[Concept], room: int) -> str:
+    """Quote as much of a body as fits, in its own order. Passages with the words in focus or a reason come first."""
+    known = _stems(title)
+    passages = dict.fromkeys(each.text for each in _passages(body.replace("\r\n", "\n"), whole_squash=True))
+    worthy = [
+        text for text in passages if len(_stems(text) - known) >= _MIN_NEW_WORDS - 1 and not _is_boilerplate(text)
+    ]
+
+    def priority(text: str) -> tuple[int, bool]:
+        terms = " ".join(terms_of(text))
+        return -sum(concept.is_in(terms) for concept in focus), not words.REASON.search(text)
+
+    chosen: dict[str, str] = {}
+    for text in sorted(worthy, key=priority):
+        if (left := room - sum(map(len, chosen.values()))) >= len(text) or not chosen:
+            chosen[text] = shortened(text, left)
+    return " … ".join(chosen[text] for text in worthy if text in chosen)
+
+
+def _is_boilerplate(text: str) -> bool:
+    return (
+        len(text) < _MAX_POINT_LENGTH
+        and bool(words.ASIDE.search(text) or words.HOUSEKEEPING.search(text))
+        and not words.REASON.search(text)
+    )
+
+
 def _adds_to(known: set[str], text: str) -> bool:
     stems = _stems(text)
     return len(stems - known) >= max(_MIN_NEW_WORDS, _MIN_NEW_SHARE * len(stems))
 
 
-def _passages(body: str) -> Iterator[_Passage]:
+def _passages(body: str, *, whole_squash: bool = False) -> Iterator[_Passage]:
     """Yield the paragraphs and list items that say what was done or why, each on one line."""
     body = _LEADS_INTO_CODE.sub(":", body)
     body = _INDENTED_CODE.sub("", _QUOTATION.sub("", _FENCE.sub("\n\n", body)))
-    if body.startswith("* "):
+    if body.startswith("* ") and not whole_squash:
         # A squash lists each commit with its body. Only the first of those bodies can speak for the whole.
         messages = _SQUASHED.split(body)[1:]
         yield from (_Passage(message.partition("\n")[0], _Form.SQUASHED) for message in messages)

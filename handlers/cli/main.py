@@ -129,6 +129,14 @@ def sync(
 
 
 @app.command()
+def index() -> None:
+    """Build the search index now, as serve does in the background. The first run downloads a small model."""
+    from handlers.commands.types import BuildIndex
+
+    _reply(BuildIndex())
+
+
+@app.command()
 def untrack(source: Annotated[str, typer.Argument(help="A tracked repository's name.")]) -> None:
     """Stop tracking a repository, and forget its commits."""
     from handlers.commands.types import Untrack

@@ -13,7 +13,7 @@ from handlers.commands.context import Context, Routes
 from handlers.commands.links import linked_person
 from handlers.commands.parser import MENTION
 from handlers.commands.tracking import NothingTracked
-from handlers.commands.types import Ask, AskAbout
+from handlers.commands.types import Ask, AskAbout, BuildIndex
 from handlers.pages.answer import answer_page
 from handlers.pages.elements import Page
 from handlers.pages.review import review_document
@@ -78,4 +78,17 @@ async def state_under_digest(services: Services, channel: str, ts: str) -> Conve
     return ConversationState.under(None, post.period, tuple(each.id for each in covered), scope.team or "")
 
 
-ROUTES: Routes = {Ask: ask, AskAbout: ask_about}
+async def build_index(_: BuildIndex, context: Context) -> Page:
+    search, terminal = context.services.search, context.terminal
+    assert terminal
+    with terminal.progress("commits") as progress:
+        await search.build(progress)
+    if search.by_meaning:
+        return Page.message("Every commit is indexed, by its words and by its meaning.")
+    return Page.message(
+        "Every commit is indexed by its words. Search by meaning takes the `search` extra, "
+        "with COMMITCARD_SEARCH_BY_MEANING on."
+    )
+
+
+ROUTES: Routes = {Ask: ask, AskAbout: ask_about, BuildIndex: build_index}

@@ -10,8 +10,8 @@ from urllib.parse import parse_qsl, urlencode
 from pydantic import BeforeValidator, Field, TypeAdapter
 
 from bot.analysis.periods import Period
-from bot.questions.memory import decode_state, encode_state
 from bot.questions.query import ConversationState
+from bot.questions.state import decode_state, encode_state
 from bot.records import Kind
 
 # How the fields that pydantic cannot read by itself come back from a button.
@@ -156,6 +156,11 @@ class AskAbout(Command, wire_name="askabout"):
     """Invite a question that continues a conversation."""
 
     memory: State
+
+
+@dataclass(frozen=True)
+class BuildIndex(Command):
+    """Build the search index now."""
 
 
 # Digests and teams

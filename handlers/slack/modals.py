@@ -3,8 +3,8 @@
 import json
 from dataclasses import asdict, replace
 
-from bot.questions.memory import decode_state, encode_state
 from bot.questions.query import ConversationState
+from bot.questions.state import decode_state, encode_state
 from bot.services.questions.service import MAX_QUESTION_LENGTH
 from handlers.commands.parser import MAX_COMMAND_LENGTH, parse_command
 from handlers.commands.types import Ask, Command, HomeForm, Subscribe

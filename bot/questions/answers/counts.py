@@ -9,7 +9,7 @@ from bot.analysis.expertise import CommitRow
 from bot.analysis.periods import Period, month_label
 from bot.analysis.statistics import percentage
 from bot.questions.answer import Answer, AnswerList, Suggestion
-from bot.questions.answers.inquiry import MAX_LISTED, AnswerContext, during, rest_of
+from bot.questions.answers.context import MAX_LISTED, AnswerContext, during, rest_of
 from bot.questions.query import Intent, Measure
 from bot.records import Kind
 from bot.writing.nouns import KINDS
@@ -44,173 +44,185 @@ class _Figure(NamedTuple):
     links: Prose = ()
 
 
-async def count(inquiry: AnswerContext) -> Answer:
-    figure = await _figure(inquiry)
-    if figure.value is None and inquiry.query.measure in _FROM_GITHUB:
-        return _never_read(inquiry)
-    cited = cite(await inquiry.facts.commits(figure.entries[::-1][:3])) if figure.entries else figure.links
+async def count(context: AnswerContext) -> Answer:
+    figure = await _figure(context)
+    if figure.value is None and context.query.measure in _FROM_GITHUB:
+        return _never_read(context)
+    cited = cite(await context.data.commits(figure.entries[::-1][:3])) if figure.entries else figure.links
     if len(figure.entries) > 3:
         cited = prose(cited[:-1], f" and {len(figure.entries) - 3:,} more)")
-    answer = inquiry.answer(prose(figure.statement, cited, "."), figure.entries, value=figure.value)
-    if inquiry.query.measure is Measure.PEOPLE:
-        return replace(answer, people=[person for person, _ in inquiry.by_person(figure.entries)])
+    answer = context.answer(prose(figure.statement, cited, "."), figure.entries, value=figure.value)
+    if context.query.measure is Measure.PEOPLE:
+        return replace(answer, people=[person for person, _ in context.by_person(figure.entries)])
     return answer
 
 
-async def comparison(inquiry: AnswerContext) -> Answer:
-    query = inquiry.query
-    assert query.period and query.against
-    other = replace(inquiry, query=replace(query, period=query.against))
-    this, that = await _figure(inquiry), await _figure(other)
+async def comparison(context: AnswerContext) -> Answer:
+    query = context.query
+    if not (query.period and query.against):
+        return await _between_repositories(context)
+    other = replace(context, query=replace(query, period=query.against))
+    this, that = await _figure(context), await _figure(other)
     if this.value is None or that.value is None:
         lead = prose(this.statement, ". ", that.statement, ".")
-        return _never_read(inquiry) if query.measure in _FROM_GITHUB else inquiry.answer(lead, [])
+        return _never_read(context) if query.measure in _FROM_GITHUB else context.answer(lead, [])
     gap = this.value - that.value
     change = f"{abs(gap):,} {'more' if gap > 0 else 'fewer'}" if gap else "no change"
     lead = prose(this.statement, f", against {that.value:,}{during(query.against)}: {change}.")
-    lines = [await _outline(inquiry, query.period, this.entries), await _outline(inquiry, query.against, that.entries)]
+    lines = [await _outline(context, query.period, this.entries), await _outline(context, query.against, that.entries)]
     both = sorted({*this.entries, *that.entries}, key=lambda entry: (entry.landed_at, entry.sha))
-    return inquiry.answer(
+    return context.answer(
         lead, both, AnswerList(lines), value=abs(gap) if query.want is Intent.DIFFERENCE else this.value
     )
 
 
-async def months(inquiry: AnswerContext) -> Answer:
-    if not (entries := await inquiry.entries()):
-        return inquiry.nothing()
-    active = inquiry.by_month(entries)
+async def _between_repositories(context: AnswerContext) -> Answer:
+    query = context.query
+    figures = [await _figure(replace(context, query=replace(query, repositories=(key,)))) for key in query.repositories]
+    if query.measure in _FROM_GITHUB and any(figure.value is None for figure in figures):
+        return _never_read(context)
+    entries = sorted(
+        (entry for figure in figures for entry in figure.entries), key=lambda entry: (entry.landed_at, entry.sha)
+    )
+    return context.answer(joined([prose(figure.statement, ".") for figure in figures]), entries)
+
+
+async def months(context: AnswerContext) -> Answer:
+    if not (entries := await context.entries()):
+        return context.nothing()
+    active = context.by_month(entries)
     shown = sorted(active, reverse=True)[:_MAX_MONTHS]
-    lines = [await _outline(inquiry, Period.month_of(month), active[month]) for month in shown]
-    lead = prose(inquiry.landed(len(entries)), f", over {pluralize(len(active), 'active month')}:")
-    return inquiry.answer(lead, entries, AnswerList([*lines, *rest_of(len(active), len(shown))]), value=len(active))
+    lines = [await _outline(context, Period.month_of(month), active[month]) for month in shown]
+    lead = prose(context.landed(len(entries)), f", over {pluralize(len(active), 'active month')}:")
+    return context.answer(lead, entries, AnswerList([*lines, *rest_of(len(active), len(shown))]), value=len(active))
 
 
-async def busiest(inquiry: AnswerContext) -> Answer:
+async def busiest(context: AnswerContext) -> Answer:
     """Or the quietest active month. Of two that are level, the later wins."""
-    if not (entries := await inquiry.entries()):
-        return inquiry.nothing()
-    active = inquiry.by_month(entries)
-    by_lines = inquiry.query.measure in _LINE_VERBS
+    if not (entries := await context.entries()):
+        return context.nothing()
+    active = context.by_month(entries)
+    by_lines = context.query.measure in _LINE_VERBS
 
     def size(month: date) -> int:
         return sum(entry.lines for entry in active[month]) if by_lines else len(active[month])
 
-    month = (max if inquiry.query.want is Intent.BUSIEST else min)(sorted(active, reverse=True), key=size)
-    amount = pluralize(size(month), "line") if by_lines else inquiry.amount(size(month))
-    owner = f"{inquiry.subject}’s" if inquiry.person else "The"
+    month = (max if context.query.want is Intent.BUSIEST else min)(sorted(active, reverse=True), key=size)
+    amount = pluralize(size(month), "line") if by_lines else context.amount(size(month))
+    owner = f"{context.subject}’s" if context.person else "The"
     lead = prose(
-        f"{owner} {inquiry.query.want} active month", inquiry.scope(), f" was {month_label(month)}, with {amount}."
+        f"{owner} {context.query.want} active month", context.scope(), f" was {month_label(month)}, with {amount}."
     )
-    answer = inquiry.answer(lead, active[month], await inquiry.listing(active[month][::-1], 5), value=size(month))
+    answer = context.answer(lead, active[month], await context.listing(active[month][::-1], 5), value=size(month))
     return replace(answer, month=Period.month_of(month))
 
 
-async def average(inquiry: AnswerContext) -> Answer:
-    figure = await _figure(inquiry)
+async def average(context: AnswerContext) -> Answer:
+    figure = await _figure(context)
     if not figure.entries or figure.value is None:
-        return await count(inquiry)
-    active = len(inquiry.by_month(figure.entries))
+        return await count(context)
+    active = len(context.by_month(figure.entries))
     mean = round(figure.value / active, 1)
     lead = prose(figure.statement, f": {mean:g} a month, over {pluralize(active, 'active month')}.")
-    return inquiry.answer(lead, figure.entries, value=mean)
+    return context.answer(lead, figure.entries, value=mean)
 
 
-async def kinds(inquiry: AnswerContext) -> Answer:
-    if not (entries := await inquiry.entries()):
-        return inquiry.nothing()
+async def kinds(context: AnswerContext) -> Answer:
+    if not (entries := await context.entries()):
+        return context.nothing()
     lines = []
     for kind, number in Counter(entry.kind for entry in entries).most_common():
-        latest = await inquiry.facts.commits([entry for entry in entries if entry.kind is kind][-1:])
+        latest = await context.data.commits([entry for entry in entries if entry.kind is kind][-1:])
         lines.append(prose(KINDS[kind].noun.amount(number), ", the latest" * (number > 1), cite(latest)))
-    return inquiry.answer(prose(inquiry.landed(len(entries)), ":"), entries, AnswerList(lines), value=len(entries))
+    return context.answer(prose(context.landed(len(entries)), ":"), entries, AnswerList(lines), value=len(entries))
 
 
-async def why(inquiry: AnswerContext) -> Answer:
-    query = inquiry.query
+async def why(context: AnswerContext) -> Answer:
+    query = context.query
     if query.topic.startswith("#"):
-        inquiry = replace(inquiry, query=replace(query, kinds=()))
-    figure = await _figure(inquiry)
+        context = replace(context, query=replace(query, kinds=()))
+    figure = await _figure(context)
     if figure.value is None and query.measure in _FROM_GITHUB:
-        return _never_read(inquiry)
+        return _never_read(context)
     by_lines = query.measure in _LINE_VERBS
     ordered = sorted(figure.entries, key=lambda entry: -entry.lines) if by_lines else figure.entries[::-1]
     lines = [
-        inquiry.line(commit, pluralize(entry.lines, "line") if by_lines else f"{commit.kind}: {commit.kind_reason}")
-        for entry, commit in zip(ordered, await inquiry.facts.commits(ordered[:MAX_LISTED]), strict=False)
+        context.line(commit, pluralize(entry.lines, "line") if by_lines else f"{commit.kind}: {commit.kind_reason}")
+        for entry, commit in zip(ordered, await context.data.commits(ordered[:MAX_LISTED]), strict=False)
     ]
     rules = joined([_RULES[query.measure], _KIND_RULE if query.kinds or query.measure is Measure.SHARE else ""])
     evidence = AnswerList([*lines, *rest_of(len(ordered), MAX_LISTED)])
-    return inquiry.answer(
+    return context.answer(
         prose(figure.statement, figure.links, "."), figure.entries, rules, evidence, value=figure.value
     )
 
 
-async def _figure(inquiry: AnswerContext) -> _Figure:
-    measure, who, scope = inquiry.query.measure, inquiry.subject, inquiry.scope()
+async def _figure(context: AnswerContext) -> _Figure:
+    measure, who, scope = context.query.measure, context.subject, context.scope()
     if measure in _FROM_GITHUB:
-        return await _pulls(inquiry)
+        return await _pulls(context)
     if measure is Measure.SHARE:
-        return await _share(inquiry)
-    entries = await inquiry.entries()
-    across = prose(f", in {inquiry.amount(len(entries))}") if entries else ()
+        return await _share(context)
+    entries = await context.entries()
+    across = prose(f", in {context.amount(len(entries))}") if entries else ()
     if measure in _LINE_VERBS:
         value = sum(getattr(entry, measure) for entry in entries)
         return _Figure(value, prose(f"{who} {_LINE_VERBS[measure]} {pluralize(value, 'line')}", scope, across), entries)
     if measure is Measure.FILES:
         where = {entry.id: entry.repository for entry in entries}
         value = len(
-            {(where[edit.entry], edit.current_path) for edit in await inquiry.facts.edits(inquiry.query, entries)}
+            {(where[edit.entry], edit.current_path) for edit in await context.data.edits(context.query, entries)}
         )
         return _Figure(value, prose(f"{who} changed {pluralize(value, 'file')}", scope, across), entries)
     if measure is Measure.MONTHS:
-        active = inquiry.by_month(entries)
+        active = context.by_month(entries)
         span = f", from {month_label(min(active))} to {month_label(max(active))}" if len(active) > 1 else ""
-        statement = prose(f"{who} landed {inquiry.noun()}", scope, f" in {pluralize(len(active), 'month')}{span}")
+        statement = prose(f"{who} landed {context.noun()}", scope, f" in {pluralize(len(active), 'month')}{span}")
         return _Figure(len(active), statement, entries)
     if measure is Measure.PEOPLE:
-        value = len(inquiry.by_person(entries))
-        statement = prose(f"{pluralize(value, 'person', 'people')} landed {inquiry.amount(len(entries))}", scope)
+        value = len(context.by_person(entries))
+        statement = prose(f"{pluralize(value, 'person', 'people')} landed {context.amount(len(entries))}", scope)
         return _Figure(value, statement, entries)
-    return _Figure(len(entries), inquiry.landed(len(entries)), entries)
+    return _Figure(len(entries), context.landed(len(entries)), entries)
 
 
-async def _share(inquiry: AnswerContext) -> _Figure:
+async def _share(context: AnswerContext) -> _Figure:
     """Feature share; or, asked of another kind, that kind's share of all commits."""
-    wanted = inquiry.query.kinds
-    entries = await inquiry.facts.entries(replace(inquiry.query, kinds=()))
+    wanted = context.query.kinds
+    entries = await context.data.entries(replace(context.query, kinds=()))
     if wanted and Kind.FEATURE not in wanted:
         part = [entry for entry in entries if entry.kind in wanted]
         share = percentage(len(part), len(entries))
-        return _Figure(share, prose(inquiry.landed(len(part)), f", {share or 0}% of {len(entries):,} commits"), part)
+        return _Figure(share, prose(context.landed(len(part)), f", {share or 0}% of {len(entries):,} commits"), part)
     entries = [entry for entry in entries if entry.kind in (Kind.FEATURE, Kind.BUG)]
     features = sum(entry.kind is Kind.FEATURE for entry in entries)
     share = percentage(features, len(entries))
     both = f"{pluralize(features, 'feature')} and {pluralize(len(entries) - features, 'fix', 'fixes')}"
     result = ", so there is no feature share" if share is None else f", a feature share of {share}%"
-    return _Figure(share, prose(f"{inquiry.subject} landed {both}", inquiry.scope(), result), entries)
+    return _Figure(share, prose(f"{context.subject} landed {both}", context.scope(), result), entries)
 
 
-async def _pulls(inquiry: AnswerContext) -> _Figure:
-    if (pulls := await inquiry.facts.pulls(inquiry.query)) is None:
+async def _pulls(context: AnswerContext) -> _Figure:
+    if (pulls := await context.data.pulls(context.query)) is None:
         return _Figure(None, (), [])
-    verb = "reviewed" if inquiry.query.measure is Measure.REVIEWS else "merged"
+    verb = "reviewed" if context.query.measure is Measure.REVIEWS else "merged"
     links = joined([pull_reference(pull) for pull in pulls[::-1][:MAX_LISTED]], ", ")
-    statement = prose(f"{inquiry.subject} {verb} {pluralize(len(pulls), 'pull request')}", inquiry.scope())
+    statement = prose(f"{context.subject} {verb} {pluralize(len(pulls), 'pull request')}", context.scope())
     return _Figure(
         len(pulls), statement, [], prose(" (", links, ", …" * (len(pulls) > MAX_LISTED), ")") if pulls else ()
     )
 
 
-def _never_read(inquiry: AnswerContext) -> Answer:
-    what = _FROM_GITHUB[inquiry.query.measure]
+def _never_read(context: AnswerContext) -> Answer:
+    what = _FROM_GITHUB[context.query.measure]
     lead = prose(f"I cannot tell: {what} come from GitHub, which I have not read for these repositories.")
     instead = Suggestion("Count commits instead", "and how many commits?")
     return Answer(lead, answered=False, suggestions=[instead])
 
 
-async def _outline(inquiry: AnswerContext, period: Period, entries: list[CommitRow]) -> Prose:
+async def _outline(context: AnswerContext, period: Period, entries: list[CommitRow]) -> Prose:
     tally = Counter(entry.kind for entry in entries)
-    mix = [KINDS[kind].noun.amount(tally[kind]) for kind in (Kind.FEATURE, Kind.BUG) if not inquiry.query.kinds]
-    largest = await inquiry.facts.commits(sorted(entries, key=lambda entry: -entry.lines)[:1])
+    mix = [KINDS[kind].noun.amount(tally[kind]) for kind in (Kind.FEATURE, Kind.BUG) if not context.query.kinds]
+    largest = await context.data.commits(sorted(entries, key=lambda entry: -entry.lines)[:1])
     lines = prose(pluralize(sum(entry.lines for entry in entries), "line"), cite(largest)) if entries else ()
-    return joined([strong(period.label), inquiry.amount(len(entries)), *(mix if entries else ()), lines], " · ")
+    return joined([strong(period.label), context.amount(len(entries)), *(mix if entries else ()), lines], " · ")

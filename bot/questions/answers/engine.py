@@ -4,11 +4,13 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 
 from bot.questions.answer import Answer, Suggestion
-from bot.questions.answers import counts, people, profile, traits, work
-from bot.questions.answers.inquiry import AnswerContext, during
+from bot.questions.answers import change, counts, people, profile, traits, work
+from bot.questions.answers.context import AnswerContext, during
+from bot.questions.matching import Confidence
 from bot.questions.query import COMPARING, Intent, Measure, Query
-from bot.questions.topic import is_path
-from bot.writing.prose import code, plain, prose
+from bot.questions.topic import is_path, is_reference
+from bot.records import Kind
+from bot.writing.prose import plain, prose
 
 _ANSWERS: dict[Intent, tuple[str, Callable[[AnswerContext], Awaitable[Answer]]]] = {
     Intent.SUMMARY: ("what was done", work.summary),
@@ -17,6 +19,7 @@ _ANSWERS: dict[Intent, tuple[str, Callable[[AnswerContext], Awaitable[Answer]]]]
     Intent.LATEST: ("the latest", work.extreme),
     Intent.BIGGEST: ("the biggest, by lines", work.extreme),
     Intent.SMALLEST: ("the smallest, by lines", work.extreme),
+    Intent.CHANGE: ("one change", change.change),
     Intent.SELF_REVIEW: ("a self-review", work.self_review),
     Intent.COUNT: ("how many", counts.count),
     Intent.COMPARISON: ("comparing", counts.comparison),
@@ -38,6 +41,8 @@ _ANSWERS: dict[Intent, tuple[str, Callable[[AnswerContext], Awaitable[Answer]]]]
     Intent.NEWCOMERS: ("who is new", people.newcomers),
     Intent.SOLE_AUTHORS: ("what only one person touches", people.sole_authors),
 }
+_MAY_MEAN_ONE_CHANGE = {Intent.SUMMARY, Intent.LIST, Intent.FIRST, Intent.LATEST}
+_WORDS_IN_A_DESCRIPTION = 3
 _TAKE_A_MEASURE = {Intent.LIST, Intent.COUNT, Intent.WHY, Intent.AVERAGE, *COMPARING}
 _MEASURES = {
     Measure.ADDED: "lines added",
@@ -49,36 +54,42 @@ _MEASURES = {
 }
 
 
-async def answer_query(inquiry: AnswerContext) -> Answer:
-    if inquiry.query.want is Intent.SELF_REVIEW:  # the whole record, whatever narrower thing was named
-        inquiry = replace(inquiry, query=replace(inquiry.query, repositories=(), kinds=(), topic=""))
-    query = inquiry.query
+async def answer_query(context: AnswerContext) -> Answer:
+    if context.query.want is Intent.SELF_REVIEW:  # the whole record, whatever narrower thing was named
+        context = replace(context, query=replace(context.query, repositories=(), kinds=(), topic=""))
+    query = context.query
     is_reviews = query.measure is Measure.REVIEWS and query.want in (Intent.SUMMARY, Intent.LIST)
-    answer = await (counts.count if is_reviews else _ANSWERS[query.want][1])(inquiry)
-    if (
-        query.topic
-        and answer.answered
-        and not answer.shas
-        and not await inquiry.facts.entries(Query(topic=query.topic))
+    answer = await (counts.count if is_reviews else _ANSWERS[query.want][1])(context)
+    if query.topic and answer.answered and not answer.shas and query.want is not Intent.CHANGE:
+        answer = await _without_a_match(context, answer)
+    return replace(answer, read_as=_read_as(context), suggestions=answer.suggestions or list(_next(query, answer)))
+
+
+async def _without_a_match(context: AnswerContext, empty: Answer) -> Answer:
+    """Look for one change that fits where no commit has all the words. What is found so is never counted."""
+    query = context.query
+    is_known = bool(await context.data.entries(Query(topic=query.topic, repositories=query.repositories)))
+    is_narrowed = is_known and not {Kind.FEATURE, Kind.BUG}.isdisjoint(query.kinds)
+    if query.want in _MAY_MEAN_ONE_CHANGE and not (
+        is_narrowed or is_path(query.topic) or is_reference(query.topic) or query.mark
     ):
-        topic = code(query.topic) if is_path(query.topic) else f"“{query.topic}”"
-        answer = Answer(
-            prose("No commit or path that I can see matches ", topic, "; try another word."), answered=False
-        )
-    return replace(answer, read_as=_read_as(inquiry), suggestions=answer.suggestions or list(_next(query, answer)))
+        found = await context.data.find(query)
+        if found.confidence is not Confidence.NONE or not is_known:
+            return await change.best_match(context, found)
+    return empty if is_known and len(query.topic.split()) < _WORDS_IN_A_DESCRIPTION else context.no_match()
 
 
-def _read_as(inquiry: AnswerContext) -> str:
-    query = inquiry.query
-    wanted, noun = _ANSWERS[query.want][0], inquiry.noun() if query.kinds else ""
+def _read_as(context: AnswerContext) -> str:
+    query = context.query
+    wanted, noun = _ANSWERS[query.want][0], context.noun() if query.kinds else ""
     if query.want in _TAKE_A_MEASURE:
         by_commits = query.measure is Measure.COMMITS
-        wanted += f" {inquiry.noun() if by_commits else _MEASURES.get(query.measure, query.measure)}"
+        wanted += f" {context.noun() if by_commits else _MEASURES.get(query.measure, query.measure)}"
         noun = "" if by_commits else noun
     periods = [during(period).removeprefix(" in ").strip() for period in (query.period, query.against) if period]
     parts = (
-        *(wanted, noun, inquiry.subject if query.person or query.team else "everyone", query.topic),
-        ", ".join(inquiry.repository_names) or "all repositories",
+        *(wanted, noun, context.subject if query.person or query.team else "everyone", query.topic),
+        ", ".join(context.repository_names) or "all repositories",
         " against ".join(periods) or ("the latest 90 days" if query.want is Intent.NEWCOMERS else "all history"),
     )
     return plain(prose(" · ".join(filter(None, parts))))

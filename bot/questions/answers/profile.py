@@ -4,54 +4,54 @@ from dataclasses import replace
 
 from bot.analysis.quality import QualityMeasure
 from bot.questions.answer import Answer, AnswerList
-from bot.questions.answers.inquiry import MAX_LISTED, AnswerContext, rest_of
+from bot.questions.answers.context import MAX_LISTED, AnswerContext, rest_of
 from bot.writing.nouns import describe_score
 from bot.writing.prose import cite, joined, pluralize, prose, strong
 
 
-async def skills(inquiry: AnswerContext) -> Answer:
-    if not (entries := await inquiry.entries()):
-        return inquiry.nothing()
+async def skills(context: AnswerContext) -> Answer:
+    if not (entries := await context.entries()):
+        return context.nothing()
     by_sha = {entry.sha: entry for entry in entries}
-    profile = await inquiry.facts.profile(inquiry.query)
+    profile = await context.data.profile(context.query)
     shown = {name: own for name, shas in profile.skills.items() if (own := [by_sha[s] for s in shas if s in by_sha])}
     if not shown:
-        return inquiry.answer(prose(inquiry.landed(len(entries)), ", which show no skill that I know."), entries)
+        return context.answer(prose(context.landed(len(entries)), ", which show no skill that I know."), entries)
     lines = [
-        prose(strong(name), f" · {inquiry.amount(len(own))}", cite(await inquiry.facts.commits(own[:2])))
+        prose(strong(name), f" · {context.amount(len(own))}", cite(await context.data.commits(own[:2])))
         for name, own in list(shown.items())[:MAX_LISTED]
     ]
     evidence = {entry.sha for own in shown.values() for entry in own}
-    lead = prose(f"{inquiry.subject}’s commits", inquiry.scope(), " show these skills, the strongest first:")
+    lead = prose(f"{context.subject}’s commits", context.scope(), " show these skills, the strongest first:")
     listing = AnswerList([*lines, *rest_of(len(shown), len(lines))])
-    return inquiry.answer(lead, [entry for entry in entries if entry.sha in evidence], listing, value=len(shown))
+    return context.answer(lead, [entry for entry in entries if entry.sha in evidence], listing, value=len(shown))
 
 
-async def collaborators(inquiry: AnswerContext) -> Answer:
-    network = (await inquiry.facts.profile(inquiry.query)).network
+async def collaborators(context: AnswerContext) -> Answer:
+    network = (await context.data.profile(context.query)).network
     sharing = pluralize(network.shared_repositories, "other person", "other people")
     others = f"{sharing} landed commits in the same repositories."
     if not network.collaborators:
-        return inquiry.answer(
-            prose(f"I see nobody who worked closely with {inquiry.subject}", inquiry.scope(), f". {others}"), []
+        return context.answer(
+            prose(f"I see nobody who worked closely with {context.subject}", context.scope(), f". {others}"), []
         )
     lines = [joined([strong(other.name), other.reason], " · ") for other in network.collaborators]
-    lead = prose(f"{inquiry.subject} worked most closely with these people", inquiry.scope(), ":")
-    people = (inquiry.world.directory.by_id(other.id) for other in network.collaborators)
+    lead = prose(f"{context.subject} worked most closely with these people", context.scope(), ":")
+    people = (context.known.directory.by_id(other.id) for other in network.collaborators)
     shas = dict.fromkeys(sha for other in network.collaborators for sha in other.written_together)
     return Answer(lead, [AnswerList(lines), prose(others)], None, list(filter(None, people)), list(shas))
 
 
-async def quality(inquiry: AnswerContext) -> Answer:
-    if not inquiry.shows_quality:
+async def quality(context: AnswerContext) -> Answer:
+    if not context.shows_quality:
         return Answer(
             prose("I do not show quality or AI usage here; where they are open to you, ask me privately."),
             answered=False,
         )
-    measured = (await inquiry.facts.profile(inquiry.query)).quality
+    measured = (await context.data.profile(context.query)).quality
     if not (measured and measured.scores):
         return Answer(
-            prose(f"I have no basis for measuring {inquiry.subject}’s commits", inquiry.scope(), "."), answered=False
+            prose(f"I have no basis for measuring {context.subject}’s commits", context.scope(), "."), answered=False
         )
     lines = [
         prose(
@@ -60,7 +60,7 @@ async def quality(inquiry: AnswerContext) -> Answer:
         )
         for measure, score in measured.scores.items()
     ]
-    lead = prose(f"Measures of {inquiry.subject}’s commits", inquiry.scope(), ", from history alone:")
+    lead = prose(f"Measures of {context.subject}’s commits", context.scope(), ", from history alone:")
     caveat = prose("They describe commits, not the person. On the card, Why these numbers shows each commit’s part.")
     shas = dict.fromkeys(finding.sha for score in measured.scores.values() for finding in reversed(score.findings))
-    return replace(inquiry.answer(lead, [], AnswerList(lines), caveat), shas=list(shas))
+    return replace(context.answer(lead, [], AnswerList(lines), caveat), shas=list(shas))

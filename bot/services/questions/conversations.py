@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from bot.clock import Clock
-from bot.questions.memory import decode_state, encode_state
 from bot.questions.query import ConversationState
+from bot.questions.state import decode_state, encode_state
 from bot.store import conversations as store
 from bot.store.database import Database
 

@@ -1,6 +1,6 @@
 """Read the data that answers need from the store, for one audience."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 
@@ -9,20 +9,22 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.analysis.expertise import CommitRow, FileEdit
 from bot.analysis.periods import Period
-from bot.questions.query import Intent, Measure, Query
+from bot.analysis.reverts import keys_of
+from bot.questions.context import ParseContext
+from bot.questions.matching import Found
+from bot.questions.query import Intent, Mark, Measure, Query
 from bot.questions.topic import Topic
-from bot.questions.world import ParseContext
-from bot.records import Commit, MergedPull
+from bot.records import Commit, CommitRole, MergedPull
 from bot.reports.profile import Profile
+from bot.services.questions.search import TopicSearch
+from bot.services.search import SearchIndex
 from bot.store import search as store
-from bot.store.commits import load_commits_by_id
+from bot.store.commits import load_commits_by_id, load_reverts_and_fixes
 from bot.store.lookups import lookup_of
 from bot.store.pull_requests import load_merged, load_reviews
 from bot.store.releases import load_time_range
 from bot.store.search import Selection
 
-# A commit that brushes one matching file among thirty is not about the topic.
-_MIN_SHARE = 0.25
 _NEED_NO_LINES = {
     Intent.NEWCOMERS,
     Intent.CONTRIBUTORS,
@@ -41,16 +43,20 @@ class StoredAnswerData:
     audience: Audience
     context: ParseContext
     zone: tzinfo
+    index: SearchIndex
     card: Callable[[int, Period | None], Awaitable[Profile]]
 
     async def entries(self, query: Query) -> list[CommitRow]:
         selection = await self._selection(query)
         if query.topic:
-            found = await self._on_topic(Topic(query.topic), selection)
+            found = await self._search(selection).rows(Topic(query.topic))
         else:
             is_counting = query.want in (Intent.COUNT, Intent.LIST, Intent.KINDS) and query.measure not in LINE_MEASURES
             with_lines = not (is_counting or query.want in _NEED_NO_LINES)
             found = await store.load_commit_rows(self.connection, selection, with_lines=with_lines)
+        if query.mark in (Mark.SECURITY, Mark.BREAKING):
+            marked = await self._search(selection).marked(query.mark)
+            found = [entry for entry in found if entry.id in marked]
         if selection.co_authors:
             return found
         directory = self.context.directory
@@ -71,6 +77,36 @@ class StoredAnswerData:
         named = {paths[at] for at in topic.files_among(dict(enumerate(paths)))}
         wanted = {edit.current_path for edit in edits if edit.path in named or edit.current_path in named}
         return [edit for edit in edits if edit.current_path in wanted]
+
+    async def find(self, query: Query) -> Found:
+        selection = await self._selection(replace(query, kinds=()))
+        return await self._search(
+            replace(selection, without=[*selection.without, *self.context.directory.automation])
+        ).find(query)
+
+    async def referred_to(self, query: Query, reference: str) -> list[Commit]:
+        ids = await self._search(Selection(self.audience, repositories=query.repositories)).referred_to(reference)
+        commits = await load_commits_by_id(self.connection, self.audience, ids)
+        return sorted(
+            commits, key=lambda each: (each.repository, each.role is not CommitRole.MAIN, each.landed_at, each.sha)
+        )
+
+    async def mentioning(self, query: Query, reference: str) -> list[Commit]:
+        return await self._search(Selection(self.audience, repositories=query.repositories)).mentioning(reference)
+
+    async def naming_as_cause(self, commit: Commit) -> list[Commit]:
+        later = await load_reverts_and_fixes(
+            self.connection, self.audience, [commit.repository], sorted(keys_of(commit))
+        )
+        return [each for each in later if each.sha != commit.sha and each.landed_at >= commit.landed_at]
+
+    def _search(self, selection: Selection) -> TopicSearch:
+        return TopicSearch(self.connection, self.index, selection)
+
+    def _aliases(self, people: Iterable[int]) -> list[int]:
+        return sorted(
+            alias for person in filter(None, map(self.context.directory.by_id, people)) for alias in person.alias_ids
+        )
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
         selection, listed = await self._selection(query), self.context.directory.by_id
@@ -103,43 +139,26 @@ class StoredAnswerData:
         return bool(read)
 
     async def _selection(self, query: Query) -> Selection:
-        ids = [query.person] if query.person else self.context.teams.get(query.team, ()) if query.team else None
-        people = filter(None, map(self.context.directory.by_id, ids or ()))
-        aliases = None if ids is None else sorted(alias for person in people for alias in person.alias_ids)
+        ids = (
+            [query.person, *query.also]
+            if query.person
+            else self.context.teams.get(query.team, ())
+            if query.team
+            else None
+        )
+        aliases = None if ids is None else self._aliases(ids)
         between = await load_time_range(self.connection, query.period, self.zone) if query.period else None
-        selection = Selection(self.audience, aliases, None, query.repositories, between, query.kinds)
+        selection = Selection(
+            self.audience,
+            aliases,
+            None,
+            query.repositories,
+            between,
+            query.kinds,
+            self._aliases(query.without),
+            query.among,
+            query.mark is Mark.UNRELEASED,
+        )
         if query.measure is Measure.CO_AUTHORED and query.want is not Intent.COLLABORATORS:
             return replace(selection, authors=None, co_authors=aliases)
         return selection
-
-    async def _on_topic(self, topic: Topic, selection: Selection) -> list[CommitRow]:
-        connection = self.connection
-        if topic.is_reference and not topic.text.startswith("#"):
-            among = await store.search_commit_ids(connection, selection, sha=topic.text)
-            return await store.load_commit_rows(connection, selection, ids=among)
-        inside = await store.lines_in_files(connection, await self._files(topic, selection))
-        if topic.is_path and inside:
-            found = await store.load_commit_rows(connection, selection, ids=list(inside), with_lines=False)
-            return [entry._replace(added=inside[entry.id][0], deleted=inside[entry.id][1]) for entry in found]
-        said = await self._saying(topic, selection)
-        if topic.kind:
-            said |= set(await store.search_commit_ids(connection, selection, kind=topic.kind))
-        if not said and not inside and not topic.is_path and not topic.is_reference:
-            said = await self._saying(topic, selection, bodies=True)
-        found = await store.load_commit_rows(connection, selection, ids=[*(said | inside.keys())])
-        return [entry for entry in found if entry.id in said or sum(inside[entry.id]) >= entry.lines * _MIN_SHARE]
-
-    async def _files(self, topic: Topic, selection: Selection) -> list[int]:
-        if topic.is_reference:
-            return []
-        named = topic.files_among(await store.search_files(self.connection, selection, topic.spellings))
-        if topic.is_path:
-            return await store.follow_moves(self.connection, named)
-        written = (
-            await store.search_files(self.connection, selection, language=topic.language) if topic.language else {}
-        )
-        return sorted({*named, *written})
-
-    async def _saying(self, topic: Topic, selection: Selection, *, bodies: bool = False) -> set[int]:
-        messages = await store.search_messages(self.connection, selection, topic.spellings, bodies=bodies)
-        return {key for key, text in messages.items() if topic.is_in(text)}

@@ -13,20 +13,22 @@ from bot.analysis.periods import Period
 from bot.analysis.text import fold
 from bot.errors import CommitcardError
 from bot.questions.answer import Answer
-from bot.questions.answers.doubts import clarification_answer
+from bot.questions.answers.clarifications import clarification_answer
+from bot.questions.answers.context import AnswerContext
 from bot.questions.answers.engine import answer_query
-from bot.questions.answers.inquiry import AnswerContext
-from bot.questions.drafts import INSTRUCTIONS, LlmQuery, read_draft
+from bot.questions.context import ParseContext, WordIndex
+from bot.questions.llm import INSTRUCTIONS, LlmQuery, read_draft
+from bot.questions.parser.conversation import ParseResult, parse_question
+from bot.questions.parser.preamble import two_questions
 from bot.questions.query import Clarification, ConversationState, Intent, Measure, Query, Reason
-from bot.questions.reading.conversation import ParseResult, parse_question
-from bot.questions.sight import enforce_visibility
-from bot.questions.world import ParseContext, WordIndex
+from bot.questions.visibility import enforce_visibility
 from bot.records import FetchMode
 from bot.reports.profile import Profile
 from bot.services.llm import Llm
 from bot.services.people import People
 from bot.services.profiles import Profiles
 from bot.services.questions.data import LINE_MEASURES, StoredAnswerData
+from bot.services.search import SearchIndex
 from bot.sources.llm.errors import LlmError
 from bot.store.cache import Cache
 from bot.store.database import Database, current_revision
@@ -67,9 +69,16 @@ class Exchange(NamedTuple):
 
 class Questions:
     def __init__(
-        self, settings: Settings, database: Database, people: People, profiles: Profiles, llm: Llm | None
+        self,
+        settings: Settings,
+        database: Database,
+        people: People,
+        profiles: Profiles,
+        index: SearchIndex,
+        llm: Llm | None,
     ) -> None:
         self._llm = llm
+        self._index = index
         self._zone = settings.timezone
         self._has_token = settings.has_github_credentials
         self._shows_quality = settings.quality != "nobody"
@@ -83,18 +92,41 @@ class Questions:
         return len(text) <= MAX_QUESTION_LENGTH and (await self._read(text, state, asker))[0].is_addressed
 
     async def ask(self, text: str, state: ConversationState, asker: Asker) -> Exchange:
+        """Answer a question, or the two that it holds, the second as a follow-up to the first."""
         if len(text) > MAX_QUESTION_LENGTH:
             raise CommitcardError(f"That is longer than the {MAX_QUESTION_LENGTH} characters that I read; shorten it.")
+        if parts := two_questions(text):
+            outcome = (await self._read(text, state, asker))[0].outcome
+            # The answer about one change tells all that a second question could ask of it.
+            if not (isinstance(outcome, Query) and outcome.want is Intent.CHANGE):
+                first = await self._ask_one(parts[0], state, asker)
+                if not first.answer.answered:
+                    return first
+                second = await self._ask_one(parts[1], first.state, asker)
+                return Exchange(
+                    first.answer.followed_by(second.answer), second.state if second.answer.answered else first.state
+                )
+        return await self._ask_one(text, state, asker)
+
+    async def _ask_one(self, text: str, state: ConversationState, asker: Asker) -> Exchange:
         parsed, context = await self._read(text, state, asker)
         if namesake := await self._only_namesake_at_work(parsed, asker):
             parsed, context = await self._read(text, replace(state, person=namesake), asker)
-        if self._llm and isinstance(parsed.outcome, Clarification) and parsed.outcome.trouble is Reason.UNCLEAR:
-            parsed = enforce_visibility(await _parse_with_llm(self._llm, text, state, context) or parsed, context)
+        exchange = await self._reply(parsed, context, asker)
+        is_unclear = isinstance(parsed.outcome, Clarification) and parsed.outcome.trouble is Reason.UNCLEAR
+        if (
+            self._llm
+            and (is_unclear or exchange.answer.missed)
+            and (read := await _parse_with_llm(self._llm, text, state, context))
+        ):
+            exchange = await self._reply(enforce_visibility(read, context), context, asker)
+        return exchange._replace(answer=await _reword_with_llm(self._llm, exchange.answer)) if self._llm else exchange
+
+    async def _reply(self, parsed: ParseResult, context: ParseContext, asker: Asker) -> Exchange:
         outcome, state, _ = parsed
         if isinstance(outcome, Clarification):
             return Exchange(clarification_answer(outcome, state, context), state)
         answer = await self._answer(outcome, asker)
-        answer = await _reword_with_llm(self._llm, answer) if self._llm else answer
         return Exchange(answer, answer.next_state(state))
 
     async def _read(self, text: str, state: ConversationState, asker: Asker) -> tuple[ParseResult, ParseContext]:
@@ -103,23 +135,23 @@ class Questions:
         return enforce_visibility(await asyncio.to_thread(parse_question, text, state, context), context), context
 
     async def _only_namesake_at_work(self, parsed: ParseResult, asker: Asker) -> int | None:
-        """Return of people who share a whole name, the only one with commits in the period asked about."""
+        """Return of the people whom a name could mean, the only one with commits in the period or on the topic."""
         unclear, query = parsed.outcome, parsed.memory.last
-        if not (
-            isinstance(unclear, Clarification) and unclear.trouble is Reason.WHICH_PERSON and query and query.period
-        ):
+        if not (isinstance(unclear, Clarification) and unclear.trouble is Reason.WHICH_PERSON and query):
             return None
-        if {fold(person.name) for person in unclear.candidates} != {fold(unclear.words)}:
+        if not (query.period or query.topic):
             return None
-        counts = {
-            p.id: await self._answer(Query(Intent.COUNT, person=p.id, period=query.period), asker)
-            for p in unclear.candidates
-        }
-        active = [person for person, count in counts.items() if count.value]
-        return active[0] if len(active) == 1 else None
+        took_part = Query(Intent.CONTRIBUTORS, period=query.period, repositories=query.repositories, topic=query.topic)
+        active = {person.id for person in (await self._answer(took_part, asker)).people}
+        at_work = [person for person in unclear.candidates if person.id in active] or unclear.candidates
+        exact = [person for person in at_work if fold(unclear.words) in (fold(person.name), fold(person.login or ""))]
+        likely = exact or at_work
+        return likely[0].id if len(likely) == 1 else None
 
     async def _answer(self, query: Query, asker: Asker) -> Answer:
         audience = asker.audience
+        if query.topic or query.mark:
+            await self._index.index_words()
 
         async def card(person: int, period: Period | None) -> Profile:
             return (
@@ -137,7 +169,7 @@ class Questions:
                 )
                 if self._is_beyond_the_api(query, context):
                     return clarification_answer(Clarification(Reason.UNKNOWABLE), ConversationState(), context)
-            facts = StoredAnswerData(connection, widened, context, self._zone, card)
+            facts = StoredAnswerData(connection, widened, context, self._zone, self._index, card)
             return await answer_query(
                 AnswerContext(query, context, facts, self._zone, asker.is_private and self._shows_quality)
             )

@@ -139,9 +139,11 @@ class CommitImporter:
                 busier_commits=shape.busier[1] if shape.busier else None,
             )
             suspect = None if changed is None else {*changed, *touched}
+            moved = [(key, was, landed[sha]) for sha, (key, was) in stored.items() if landed.get(sha, was) != was]
             edits = PendingEdits(
                 gone=gone,
-                relanded={key: landed[sha] for sha, (key, was) in stored.items() if landed.get(sha, was) != was},
+                relanded={key: now for key, _, now in moved},
+                retitled=[key for key, was, now in moved if was.merge_message != now.merge_message],
                 relabelled=await self._relabel(labeller, clone.tip.head, landed, suspect),
                 notebooks=await measure_notebooks(reader, [edit for edit in notebooks if edit.sha in landed]),
                 ignored_revs=" ".join(_LISTED_HASH.findall((await reader.file(".git-blame-ignore-revs")).lower())),

@@ -7,8 +7,8 @@ import pytest_asyncio
 
 from benchmarks.question_sets import conversations_in
 from bot.access import MEMBERS, OPERATOR
-from bot.questions.memory import decode_state, encode_state
 from bot.questions.query import ConversationState
+from bot.questions.state import decode_state, encode_state
 from bot.services.container import open_services
 from bot.services.questions.service import Asker
 from bot.services.sync.importer import no_progress

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.access import MEMBERS
 from bot.questions.query import ConversationState
 from bot.services.questions.service import Asker
-from config.vocabulary.questions import CUES
+from config.vocabulary.cues import CUES
 
 
 async def test_ask_prints_a_line_for_each_question_of_one_conversation(acme, commitcard):

@@ -25,11 +25,19 @@ class WordIndex:
         self._first: dict[str, list[Person]] = {}
         self._other: dict[str, list[Person]] = {}
         for person in directory.people:
-            words = _WORD.findall(fold(person.name))
-            if len(words) > 1:
-                self._first.setdefault(words[0], []).append(person)
-                for key in {*words[1:], " ".join(reversed(words)), f"{words[0]} {words[-1]}"}:
-                    self._other.setdefault(key, []).append(person)
+            spellings = {person.name, *(alias.name for alias in person.aliases if alias.commits)}
+            # What follows a bar or a bracket is a slogan or an employer, and no name.
+            names = [
+                words for name in spellings if len(words := _WORD.findall(fold(re.split(r"[|(\[@]", name)[0]))) > 1
+            ]
+            for first in {words[0] for words in names}:
+                self._first.setdefault(first, []).append(person)
+            for key in {
+                key
+                for words in names
+                for key in (*words[1:], " ".join(words[::-1]), f"{words[0]} {words[-1]}", " ".join(words[:2]))
+            }:
+                self._other.setdefault(key, []).append(person)
 
     def partly_named(self, words: str) -> list[Person]:
         """By first name; failing that by another part of the name, or the name in the other order."""
@@ -50,7 +58,7 @@ class WordIndex:
 @dataclass(frozen=True, slots=True)
 class ParseContext:
     directory: Directory
-    glossary: WordIndex
+    words: WordIndex
     repositories: Sequence[Repository]
     today: date
     teams: Mapping[str, Collection[int]] = field(default_factory=dict)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.analysis.period_parser import BadPeriod
 from bot.questions.answer import Answer, Suggestion
+from bot.questions.context import ParseContext
 from bot.questions.query import Clarification, ConversationState, Reason
-from bot.questions.world import ParseContext
 from bot.records import Person
 from bot.writing.people import as_candidate
 from bot.writing.prose import prose, shortened
@@ -23,8 +23,10 @@ _REPLIES = {
     Reason.NEEDS_PERIOD: "Which period do you mean? Name it, as in “June 2026” or “Q1 against Q2”.",
     Reason.NEEDS_TOPIC: "About what? Name a topic, a folder or a file.",
     Reason.WHICH_RELEASE: "More than one repository has “{words}”; ask again, and name the repository.",
+    Reason.UNKNOWN_RELEASE: "I see no release called “{words}”; check the tag, or name its repository.",
+    Reason.NOTHING_SHOWN: "I have shown nothing that this could refer to; say what you are looking for.",
     Reason.UNKNOWN_REPOSITORY: "I see no repository called “{words}”; check its name.",
-    Reason.EXCLUSION: "I can leave out kinds of commit and repositories, but nothing else; ask for what you do want.",
+    Reason.EXCLUSION: "I can leave out people, kinds of commit and repositories, but nothing else.",
     Reason.THRESHOLD: "I cannot pick commits by size; ask for the five biggest or smallest instead.",
     Reason.NOT_VISIBLE: "What this conversation was about is not something that I can show here; ask afresh.",
     Reason.RANKING: "I do not rank or judge people: commits show what changed, not what someone is worth.",
@@ -34,23 +36,25 @@ _REPLIES = {
 _ASKING_BACK = {Reason.WHO_ARE_YOU, Reason.UNLINKED_MENTION, Reason.NEEDS_PERSON, Reason.UNKNOWN_PERSON}
 
 
-def clarification_answer(doubt: Clarification, memory: ConversationState, world: ParseContext) -> Answer:
+def clarification_answer(doubt: Clarification, memory: ConversationState, context: ParseContext) -> Answer:
     words = shortened(doubt.words, 60)
     text = str(BadPeriod(words)) if doubt.trouble is Reason.BAD_PERIOD else _REPLIES[doubt.trouble].format(words=words)
     if doubt.candidates:
         text = text.replace("check the spelling, or give a login.", "did you mean one of these?")
         return Answer(prose(text), answered=False, suggestions=list(map(_choice, doubt.candidates[:_MAX_CHOICES])))
     return Answer(
-        prose(text), answered=False, suggestions=() if doubt.trouble in _ASKING_BACK else nearby(memory, world)
+        prose(text), answered=False, suggestions=() if doubt.trouble in _ASKING_BACK else nearby(memory, context)
     )
 
 
-def nearby(memory: ConversationState, world: ParseContext) -> Sequence[Suggestion]:
+def nearby(memory: ConversationState, context: ParseContext) -> Sequence[Suggestion]:
     """Questions that are sure to be understood from where the conversation stands."""
-    if memory.person and world.directory.by_id(memory.person):
+    if memory.person and context.directory.by_id(memory.person):
         questions = ["What did they work on?", "What was their biggest change?", "Who do they work with?"]
     else:
-        names = [each.name for each in world.repositories if each.id in memory.repositories or not memory.repositories]
+        names = [
+            each.name for each in context.repositories if each.id in memory.repositories or not memory.repositories
+        ]
         where = f" in {names[0]}" if names else ""
         questions = [
             f"What happened{where} last month?",

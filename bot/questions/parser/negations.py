@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from bot.questions.reading.tokens import Sentence, Token, TokenRole
-from bot.records import Kind
+from bot.questions.parser.cues import KIND_CUES
+from bot.questions.parser.tokens import Sentence, Token, TokenRole
 from config.vocabulary import words_in
+from config.vocabulary.cues import Cue
 
 _CORRECTIONS = (
     r"(?:(?:no|nah|sorry|oops|wait|actually)\W+)*(?:not|instead of|rather than) (?P<denied>.+?)"
@@ -30,23 +31,36 @@ def mark_exclusions(sentence: Sentence) -> frozenset[TokenRole]:
     for at, token in enumerate(sentence.tokens):
         if not _negates(sentence, at) or not (target := _target(sentence.tokens[at + 1 :])):
             continue
-        if target.cues & set(Kind):
-            token.cues |= {"without"}
+        if target.cues & KIND_CUES:
+            token.cues |= {Cue.WITHOUT}
         elif target.claim and target.claim is not TokenRole.CUE:
             excluded.add(target.claim)
-        elif "work" in target.cues and any("who" in earlier.cues for earlier in sentence.tokens[:at]):
+        elif Cue.WORK in target.cues and any(Cue.WHO in earlier.cues for earlier in sentence.tokens[:at]):
             excluded.add(TokenRole.CUE)  # "who has not committed?"
-    return frozenset(excluded)
+    # Whoever is away is not the one to ask.
+    is_away = any(Cue.AWAY in token.cues for token in sentence.tokens) and any(
+        Cue.WHO in token.cues for token in sentence.tokens
+    )
+    is_about_someone = any(token.claim is TokenRole.PERSON for token in sentence.tokens)
+    return frozenset(excluded | {TokenRole.PERSON} if is_away and is_about_someone else excluded)
 
 
 def _negates(sentence: Sentence, at: int) -> bool:
     token = sentence.tokens[at]
-    if token.claim is TokenRole.TOPIC or any("why" in earlier.cues for earlier in sentence.tokens[:at]):
+    if token.claim is TokenRole.TOPIC or any(Cue.WHY in earlier.cues for earlier in sentence.tokens[:at]):
         return False
+    if token.claim is TokenRole.CUE and Cue.WITHOUT in token.cues and token.word not in ("no", "remove"):
+        return True
     if token.contracts_not:
         return at > 0  # "didn't Ada fix it?" expects a yes
-    return token.word in _NEGATORS or ("without" in token.cues and token.word in ("than", "from", "out"))
+    return token.word in _NEGATORS
 
 
 def _target(rest: list[Token]) -> Token | None:
-    return next(dropwhile(lambda token: token.word in _LINKS and token.claim is not TokenRole.TIME, rest), None)
+    return next(
+        dropwhile(
+            lambda token: (token.word in _LINKS or Cue.WITHOUT in token.cues) and token.claim is not TokenRole.TIME,
+            rest,
+        ),
+        None,
+    )

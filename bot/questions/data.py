@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from bot.analysis.expertise import CommitRow, FileEdit
+from bot.questions.matching import Found
 from bot.questions.query import Query
 from bot.records import Commit, MergedPull
 from bot.reports.profile import Profile
@@ -18,6 +19,18 @@ class AnswerData(Protocol):
 
     async def edits(self, query: Query, entries: Sequence[CommitRow]) -> list[FileEdit]:
         """What those commits did to each file, or to those under the query's path."""
+
+    async def find(self, query: Query) -> Found:
+        """The changes that fit the topic best, by words and by meaning."""
+
+    async def referred_to(self, query: Query, reference: str) -> list[Commit]:
+        """The commits of a pull request, or the one with a hash. The main one comes first."""
+
+    async def mentioning(self, query: Query, reference: str) -> list[Commit]:
+        """The commits whose text names a number, oldest first."""
+
+    async def naming_as_cause(self, commit: Commit) -> list[Commit]:
+        """The later commits that revert one, or blame it for a bug."""
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
         """Those merged, or those reviewed if that is the measure. None where GitHub was never read."""

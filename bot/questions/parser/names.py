@@ -6,16 +6,28 @@ from typing import NamedTuple
 
 from bot.analysis.directory import explicit_login
 from bot.analysis.verbs import verb_of
-from bot.questions.reading.cues import MONTH_WORDS, cues_of, is_common, is_everyday
-from bot.questions.reading.tokens import Sentence, TokenRole, claim, text_of, words_of
-from bot.questions.world import ParseContext
+from bot.questions.context import ParseContext
+from bot.questions.parser.cues import MONTH_WORDS, cues_of, is_common, is_everyday
+from bot.questions.parser.tokens import Sentence, TokenRole, claim, text_of, words_of
 from bot.records import Person
+from config.vocabulary.cues import Cue
 from config.vocabulary.names import GIVEN_NAMES
 from config.vocabulary.questions import BEFORE_A_NAME, BEFORE_A_TOPIC, FILLER, NUMBERS
 
 _MAX_NAME_LENGTH = 4
 _SPELT_OUT = re.compile(r"person:\d+|[^@\s]+@[^@\s]+\.\w+")
-_ONLY_PEOPLE_DO = {"work", "bug", "together", "knows", "reviews", "added", "deleted", "co_authored", "first", "latest"}
+_ONLY_PEOPLE_DO = {
+    Cue.WORK,
+    Cue.BUG,
+    Cue.TOGETHER,
+    Cue.KNOWS,
+    Cue.REVIEWS,
+    Cue.ADDED,
+    Cue.DELETED,
+    Cue.CO_AUTHORED,
+    Cue.FIRST,
+    Cue.LATEST,
+}
 # Ordinary words of a question that are also given names.
 _ALSO_NAMES = {"will", "pip", "grant", "chase", "pat", "drew", "dev", *MONTH_WORDS}
 
@@ -26,24 +38,24 @@ class Mention(NamedTuple):
     """Everyone whom the words could mean."""
 
 
-def person_behind(word: str, world: ParseContext) -> Person | None:
+def person_behind(word: str, context: ParseContext) -> Person | None:
     """Resolves `me` and `<@U123>`."""
-    return world.directory.by_id(world.links[word]) if word in world.links else None
+    return context.directory.by_id(context.links[word]) if word in context.links else None
 
 
-def find_full_names(sentence: Sentence, world: ParseContext) -> list[Mention]:
+def find_full_names(sentence: Sentence, context: ParseContext) -> list[Mention]:
     """What can only be a person: several words of a name, a mention, a login with its `@`, an address."""
     found = []
     for _, run in sentence.runs(_MAX_NAME_LENGTH):
         words, text = words_of(run), text_of(run)
         if re.fullmatch(r"<@\w+>", text):
-            people = [person] if (person := person_behind(text, world)) else []
+            people = [person] if (person := person_behind(text, context)) else []
         elif explicit_login(text) or _SPELT_OUT.fullmatch(words):
-            people = world.directory.exactly(text) or people_named(words.removeprefix("@"), world)
+            people = context.directory.exactly(text) or people_named(words.removeprefix("@"), context)
         elif (
             " " not in words
             or (all(is_common(t.word) or is_everyday(t.word) for t in run) and not text.istitle())
-            or not (people := people_named(words, world))
+            or not (people := people_named(words, context))
         ):
             continue
         claim(run, TokenRole.PERSON)
@@ -51,32 +63,36 @@ def find_full_names(sentence: Sentence, world: ParseContext) -> list[Mention]:
     return found
 
 
-def find_short_names(sentence: Sentence, world: ParseContext, *, someone_is_named: bool) -> list[Mention]:
+def find_short_names(sentence: Sentence, context: ParseContext, *, someone_is_named: bool) -> list[Mention]:
     """Names of one word, known or not. One that is also a month or a topic must stand where a name would."""
-    found = [_take(sentence, at, world) for at, token in sentence.free() if _is_plainly_a_name(sentence, at, world)]
+    found = [_take(sentence, at, context) for at, token in sentence.free() if _is_plainly_a_name(sentence, at, context)]
     if found or someone_is_named:
         return found
-    doubtful = (at for at, _ in sentence.free() if _stands_for_a_person(sentence, at, world))
-    return [_take(sentence, at, world)] if (at := next(doubtful, None)) is not None else []
+    doubtful = (at for at, _ in sentence.free() if _stands_for_a_person(sentence, at, context))
+    return [_take(sentence, at, context)] if (at := next(doubtful, None)) is not None else []
 
 
-def people_named(words: str, world: ParseContext) -> list[Person]:
+def people_named(words: str, context: ParseContext) -> list[Person]:
     """Also with the `s` of a possessive that lost its apostrophe."""
     for spelling in dict.fromkeys((words, words.removesuffix("s") if len(words) > 3 else words)):
-        if people := world.directory.exactly(spelling) or world.glossary.partly_named(spelling):
+        exact, partial = context.directory.exactly(spelling), context.words.partly_named(spelling)
+        # Somebody who signs as "david" is not the only David.
+        if people := (exact if " " in spelling else []) or list(
+            {each.id: each for each in (*exact, *partial)}.values()
+        ):
             return people
     return []
 
 
-def _is_plainly_a_name(sentence: Sentence, at: int, world: ParseContext) -> bool:
+def _is_plainly_a_name(sentence: Sentence, at: int, context: ParseContext) -> bool:
     word = sentence.word(at)
-    if is_common(word) or is_everyday(word) or len(word) < 2 or word.isdigit() or world.glossary.is_established(word):
+    if is_common(word) or is_everyday(word) or len(word) < 2 or word.isdigit() or context.words.is_established(word):
         return False
-    is_topic = world.glossary.occurs(word) and _follows_a_topic_word(sentence, at)
-    return not is_topic and not verb_of(word) and bool(people_named(word, world))
+    is_topic = context.words.occurs(word) and _follows_a_topic_word(sentence, at)
+    return not is_topic and not verb_of(word) and bool(people_named(word, context))
 
 
-def _stands_for_a_person(sentence: Sentence, at: int, world: ParseContext) -> bool:
+def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> bool:
     token, before, after = sentence.tokens[at], sentence.word(at - 1), sentence.word(at + 1)
     word = token.word
     if (
@@ -85,7 +101,7 @@ def _stands_for_a_person(sentence: Sentence, at: int, world: ParseContext) -> bo
         or word in NUMBERS
     ):
         return False
-    is_known = bool(people_named(word, world))
+    is_known = bool(people_named(word, context))
     acts = bool(cues_of(after) & _ONLY_PEOPLE_DO) or after in ("have", "been", "commit", "use", "build", "get")
     is_subject = before in ("did", "does", "has") and acts and not _asks_who(sentence, at)
     if word in MONTH_WORDS:
@@ -97,9 +113,15 @@ def _stands_for_a_person(sentence: Sentence, at: int, world: ParseContext) -> bo
     if _follows_a_topic_word(sentence, at) or before in ("the", "a", "an"):
         return False
     if is_everyday(word) and not _sounds_like_a_name(sentence, at):
-        is_the_whole_name = bool(world.directory.exactly(word))
-        is_a_stranger = is_subject and not world.glossary.occurs(word)
+        is_the_whole_name = bool(context.directory.exactly(word))
+        is_a_stranger = is_subject and not context.words.occurs(word)
         return is_a_stranger or (is_the_whole_name and (is_subject or token.possessive or before == "by"))
+    if (
+        is_known
+        and context.words.is_established(word)
+        and not (_sounds_like_a_name(sentence, at) or context.directory.exactly(word))
+    ):
+        return False  # a word that the history uses is more likely meant as that than as part of a name
     if is_known:
         return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or _sounds_like_a_name(sentence, at)
     if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):
@@ -107,7 +129,7 @@ def _stands_for_a_person(sentence: Sentence, at: int, world: ParseContext) -> bo
     is_placed = token.possessive or before in ("did", "does", "has", "by") or sentence.is_capitalized(at)
     return (
         is_placed
-        and not (world.glossary.occurs(word) or verb_of(word) or is_everyday(word))
+        and not (context.words.occurs(word) or verb_of(word) or is_everyday(word))
         and not _asks_who(sentence, at)
     )
 
@@ -129,31 +151,31 @@ def _follows_a_topic_word(sentence: Sentence, at: int) -> bool:
     return before in BEFORE_A_TOPIC and not sentence.tokens[at].possessive
 
 
-def _take(sentence: Sentence, at: int, world: ParseContext) -> Mention:
+def _take(sentence: Sentence, at: int, context: ParseContext) -> Mention:
     """With a strange surname, a known first name is somebody else."""
     run = [sentence.tokens[at]]
-    if not run[0].ends_a_clause and _is_surname(sentence, at + 1, world):
+    if not run[0].ends_a_clause and _is_surname(sentence, at + 1, context):
         run.append(sentence.tokens[at + 1])
-    elif _is_surname(sentence, at - 1, world) and _opens_a_name(sentence, at - 1):
+    elif _is_surname(sentence, at - 1, context) and _opens_a_name(sentence, at - 1):
         run.insert(0, sentence.tokens[at - 1])
     claim(run, TokenRole.PERSON)
-    return Mention(text_of(run), people_named(words_of(run), world))
+    return Mention(text_of(run), people_named(words_of(run), context))
 
 
 def _opens_a_name(sentence: Sentence, at: int) -> bool:
     return _sounds_like_a_name(sentence, at) and not sentence.tokens[at].ends_a_clause
 
 
-def _is_surname(sentence: Sentence, at: int, world: ParseContext) -> bool:
+def _is_surname(sentence: Sentence, at: int, context: ParseContext) -> bool:
     word = sentence.word(at)
     if not word.isalpha() or sentence.tokens[at].claim or is_common(word) or verb_of(word):
         return False
     if is_everyday(word) and not sentence.is_capitalized(at):
         return False
-    if (at and sentence.tokens[at - 1].possessive) or world.glossary.is_established(word):
+    if (at and sentence.tokens[at - 1].possessive) or context.words.is_established(word):
         return False
     after = sentence.word(at + 1)
-    ends_a_subject = "work" in cues_of(after) or after in FILLER - {"out", "up", "off", "in", "on"}
-    return bool(sentence.tokens[at].text.istitle() or sentence.tokens[at].possessive or people_named(word, world)) or (
-        not world.glossary.occurs(word) and (ends_a_subject or not after) and not word.endswith(("ed", "ing", "ly"))
-    )
+    ends_a_subject = Cue.WORK in cues_of(after) or after in FILLER - {"out", "up", "off", "in", "on"}
+    return bool(
+        sentence.tokens[at].text.istitle() or sentence.tokens[at].possessive or people_named(word, context)
+    ) or (not context.words.occurs(word) and (ends_a_subject or not after) and not word.endswith(("ed", "ing", "ly")))

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.questions.context import ParseContext
+from bot.questions.parser.intents import mark_of
+from bot.questions.parser.parts import Parts
+from bot.questions.parser.tokens import TokenRole
 from bot.questions.query import ABOUT_EVERYONE, ABOUT_ONE_PERSON, COMPARING, ConversationState, Intent, Measure, Query
-from bot.questions.reading.parts import Parts
-from bot.questions.reading.tokens import TokenRole
-from bot.questions.world import ParseContext
+from bot.questions.topic import is_path, is_reference
+from config.vocabulary.cues import Cue
 
 TRAITS = frozenset(
     {Intent.LANGUAGES, Intent.SKILLS, Intent.REPOSITORIES, Intent.COLLABORATORS, Intent.AREAS, Intent.QUALITY}
@@ -28,33 +31,81 @@ class Turn:
     figure: Measure | None
     """What the question itself counts."""
     memory: ConversationState
-    world: ParseContext
+    context: ParseContext
 
     @cached_property
     def last(self) -> Query:
         return self.memory.last or Query()
 
     @cached_property
-    def seeks_someone_else(self) -> bool:
-        """In "who besides Ada knows paging?", Ada is not whom the question is about."""
-        return self.parts.has("who") and self.parts.excluded == {TokenRole.PERSON}
+    def leaves_people_out(self) -> bool:
+        """In "who besides Ada knows paging?" and "leave out Ada", Ada is not whom the question is about."""
+        return self.parts.excluded == {TokenRole.PERSON}
+
+    @cached_property
+    def commit_meant(self) -> str:
+        """The commit that "the second one" means, or that a follow-up such as "why?" or "who did that?" is about."""
+        parts, memory = self.parts, self.memory
+        if parts.nth is not None:
+            return memory.shown[parts.nth] if parts.nth < len(memory.shown) else ""
+        names_another = parts.mentions or parts.times.periods or is_reference(parts.topic) or is_path(parts.topic)
+        if (
+            not memory.commit
+            or names_another
+            or parts.steps_back
+            or parts.has(Cue.ELSE, Cue.KNOWS, Cue.COUNT, Cue.LINES)
+        ):
+            return ""
+        points_at_it = parts.says("it", "that", "this", "them", "there") and not parts.has(
+            Cue.LATEST, Cue.SMALLEST, Cue.BIGGEST
+        )
+        asks_more = parts.has(
+            Cue.WHO, Cue.WHEN, Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.CAUSE, Cue.LATER, Cue.ISSUE, Cue.FILES
+        )
+        if parts.topic:
+            return memory.commit if points_at_it and not (parts.repositories or parts.continues) else ""
+        was_a_change = self.last.want in (Intent.CHANGE, Intent.LATEST, Intent.FIRST, Intent.BIGGEST, Intent.SMALLEST)
+        is_bare = parts.has(Cue.PEOPLE, Cue.PULL_REQUESTS, Cue.LIST, Cue.WORK) and not parts.has(Cue.THEY, Cue.COMMITS)
+        if was_a_change:
+            return (
+                memory.commit
+                if (asks_more or is_bare or points_at_it)
+                and not (
+                    parts.has(Cue.THEY)
+                    and not points_at_it
+                    and self.asked in (Intent.FIRST, Intent.LATEST, Intent.SUMMARY, Intent.LIST)
+                )
+                else ""
+            )
+        return (
+            memory.commit
+            if (points_at_it and (asks_more or is_bare)) or parts.has(Cue.CAUSE, Cue.REASON, Cue.RELEASE)
+            else ""
+        )
 
     @cached_property
     def starts_afresh(self) -> bool:
         """A whole question that says whom or where it is about owes nothing to the ones before it."""
         parts, memory = self.parts, self.memory
-        if parts.continues or parts.times.relative or parts.has("those") or parts.says("too", "there", "also"):
+        if parts.continues or parts.times.relative or parts.has(Cue.THOSE) or parts.says("too", "there", "also"):
             return False
-        if self.seeks_someone_else and not (parts.topic or parts.repositories):
+        if self.leaves_people_out and not (parts.topic or parts.repositories):
             return False
+        if self.asked is Intent.CHANGE and parts.topic:
+            is_of_the_list = (
+                bool(memory.shown) and parts.says("one", "ones", "change", "fix", "commit") and not parts.repositories
+            )
+            return is_reference(parts.topic) or not (is_of_the_list or parts.has(Cue.THEY))
         is_whole = bool(self.asked or self.figure or (parts.mentions and (parts.kinds or parts.topic)))
         if parts.mentions:
             is_the_cards = memory.opening and memory.person in (None, *(p.id for p in parts.mentions[0].people))
             is_a_bare_count = self.asked is Intent.COUNT and not (self.figure or parts.kinds)
             return is_whole and not is_the_cards and not is_a_bare_count
-        if parts.has("they", "me") or not (parts.repositories or parts.team) or not is_whole or memory.opening:
+        if parts.has(Cue.THEY, Cue.ME) or not (parts.repositories or parts.team) or not is_whole or memory.opening:
             return False
-        is_impersonal = parts.has("place_acts", "group", "who", "people") or parts.says("landed", "were", "merged")
+        is_impersonal = parts.has(Cue.PLACE_ACTS, Cue.GROUP, Cue.WHO, Cue.PEOPLE) or parts.says(
+            "landed", "were", "merged"
+        )
         return is_impersonal or bool(parts.times.periods and (self.figure or parts.kinds))
 
     @cached_property
@@ -63,13 +114,26 @@ class Turn:
         parts = self.parts
         if self.starts_afresh:
             return False
-        if self.asked in (None, Intent.WHY, *COMPARING) or parts.has("those"):
+        if self.last.want is Intent.CHANGE and not parts.topic and (parts.mentions or parts.has(Cue.THEY)):
+            return False
+        if self.asked in (None, Intent.WHY, *COMPARING) or parts.has(Cue.THOSE):
             return True
-        has_a_noun = bool(parts.kinds or parts.topic or self.figure) or parts.has("work", "every_kind", "else")
+        has_a_noun = bool(parts.kinds or parts.topic or self.figure or mark_of(parts)) or parts.has(
+            Cue.WORK, Cue.EVERY_KIND, Cue.ELSE
+        )
         return not has_a_noun and self.asked not in TRAITS and not parts.says("their", "his", "her")
 
     @cached_property
     def want(self) -> Intent:
+        if self.commit_meant and not self.parts.has(Cue.LINES):
+            return Intent.CHANGE
+        if self.parts.steps_back or (
+            self.leaves_people_out
+            and self.memory.last
+            and not self.parts.has(Cue.WHO, Cue.COUNT)
+            and not self.starts_afresh
+        ):
+            return self.last.want
         return self._fitted(self.asked) if self.asked else self._inherited()
 
     @cached_property
@@ -78,7 +142,7 @@ class Turn:
         if self.figure or not self.is_elliptical:
             return self.figure or Measure.COMMITS
         # After a count of lines, "only the fixes" narrows it, but "and fixes?" asks for another figure.
-        narrows = self.parts.says("only", "just") or self.parts.has("those", "without") or self.last.kinds
+        narrows = self.parts.says("only", "just") or self.parts.has(Cue.THOSE, Cue.WITHOUT) or self.last.kinds
         if self.parts.kinds and (last in (Measure.SHARE, Measure.REVIEWS) or not (narrows or last is Measure.PEOPLE)):
             return Measure.COMMITS
         is_counted = self.asked is None or self.want in (Intent.COUNT, Intent.WHY, Intent.AREAS, *COMPARING)
@@ -87,14 +151,19 @@ class Turn:
     def _fitted(self, asked: Intent) -> Intent:
         last = self.last
         has_a_subject = self.parts.topic or last.topic or self.memory.commit
-        if asked is Intent.EXPERTS and self.parts.has("work") and not (has_a_subject or self.parts.has("knows")):
+        if asked is Intent.EXPERTS and self.parts.has(Cue.WORK) and not (has_a_subject or self.parts.has(Cue.KNOWS)):
             return Intent.CONTRIBUTORS  # "who else committed there?" is about a repository
+        if (
+            asked is Intent.CONTRIBUTORS
+            and last.want is Intent.EXPERTS
+            and not self.parts.has(Cue.WORK)
+            and not self.starts_afresh
+        ):
+            return last.want
         if not self.is_elliptical or self.figure:
             return asked
         if asked is Intent.LIST and last.want is Intent.COUNT:
             return _ITEMS_OF.get(last.measure, asked)
-        if asked is Intent.CONTRIBUTORS and last.want is Intent.EXPERTS:
-            return last.want
         asks_again = asked in (Intent.COUNT, Intent.LIST, Intent.CONTRIBUTORS) and not self.parts.kinds
         return last.want if asks_again and last.want in _NAME_THEIR_ITEMS else asked
 
@@ -103,6 +172,8 @@ class Turn:
         is_first = self.memory.last is None or self.memory.opening or self.starts_afresh
         if self.figure:
             return last.want if last.want in COMPARING and not is_first else Intent.COUNT
+        if last.want is Intent.CHANGE and not parts.topic:
+            is_first = True
         if is_first or (parts.mentions and last.want in ABOUT_EVERYONE):
             return Intent.LIST if parts.kinds else Intent.SUMMARY
         if last.want is Intent.WHY or (last.want in COMPARING and len(parts.times.periods) == 1):

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from bot.analysis.period_parser import MONTH_NUMBERS
 from bot.analysis.text import fold
-from config.vocabulary.questions import RESPELLINGS, SHORTHAND
+from config.vocabulary.cues import Cue
+from config.vocabulary.questions import FOREIGN_MARKERS, RESPELLINGS, SHORTHAND, TRANSLATIONS
 
 _PIECE = re.compile(r"""<@\w+>|`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)|[^\s,;?!()"`，？]+""")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -33,12 +35,12 @@ class Token:
     contracts_not: bool = False
     ends_a_clause: bool = False
     claim: TokenRole | None = None
-    cues: frozenset[str] = frozenset()
+    cues: frozenset[Cue] = frozenset()
 
 
 class Sentence:
     def __init__(self, text: str) -> None:
-        self.tokens = list(_tokens(_respelt(_EMOJI.sub(" ", text.translate(_QUOTES)))))
+        self.tokens = _translated(list(_tokens(_respelt(_EMOJI.sub(" ", text.translate(_QUOTES))))))
 
     def word(self, at: int) -> str:
         """Empty beyond either end."""
@@ -83,6 +85,18 @@ def _respelt(text: str) -> str:
     for pattern, replacement in RESPELLINGS:
         pieces[::2] = [re.sub(pattern, replacement, piece, flags=re.IGNORECASE) for piece in pieces[::2]]
     return "".join(pieces)
+
+
+def _translated(tokens: list[Token]) -> list[Token]:
+    """Put the common words of another language into English. A word with a capital inside a question is a name."""
+    if FOREIGN_MARKERS.isdisjoint(token.word for token in tokens):
+        return tokens
+    english = []
+    for at, token in enumerate(tokens):
+        is_name = at and token.text.istitle() and TRANSLATIONS.get(token.word) not in MONTH_NUMBERS
+        words = None if is_name or token.quoted else TRANSLATIONS.get(token.word)
+        english += [token] if words is None else [Token(word, word) for word in words.split()]
+    return english
 
 
 def _tokens(text: str) -> Iterator[Token]:

@@ -2,55 +2,62 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, tzinfo
 
 from bot.analysis.expertise import CommitRow
 from bot.analysis.period_parser import EPOCH
 from bot.analysis.periods import Period, day_label
 from bot.questions.answer import Answer, AnswerList
-from bot.questions.facts import AnswerData
+from bot.questions.context import ParseContext
+from bot.questions.data import AnswerData
 from bot.questions.query import Measure, Query
 from bot.questions.topic import is_path, is_reference
-from bot.questions.world import ParseContext
 from bot.records import Commit, Kind, Person
 from bot.writing.nouns import KINDS
 from bot.writing.prose import Part, Prose, code, joined, listed, plain, pluralize, prose, reference
 from bot.writing.titles import commit_title
 
 MAX_LISTED = 10
+_MAX_NAMED = 4
 
 
 @dataclass(frozen=True, slots=True)
 class AnswerContext:
     query: Query
-    world: ParseContext
-    facts: AnswerData
+    known: ParseContext
+    data: AnswerData
     zone: tzinfo
     shows_quality: bool
     """Never where anyone but the asker will read the answer."""
 
     @property
     def person(self) -> Person | None:
-        return self.world.directory.by_id(self.query.person) if self.query.person else None
+        return self.known.directory.by_id(self.query.person) if self.query.person else None
+
+    @property
+    def people(self) -> list[Person]:
+        return list(filter(None, map(self.known.directory.by_id, filter(None, (self.query.person, *self.query.also)))))
 
     @property
     def subject(self) -> str:
+        if self.person and self.query.also:
+            return plain(listed([person.name for person in self.people]))
         return self.person.name if self.person else f"Team {self.query.team}" if self.query.team else "Contributors"
 
     @property
     def repository_names(self) -> list[str]:
-        return [each.name for each in self.world.repositories if each.id in self.query.repositories]
+        return [each.name for each in self.known.repositories if each.id in self.query.repositories]
 
     @property
     def spans_repositories(self) -> bool:
-        return len(self.repository_names or self.world.repositories) > 1
+        return len(self.repository_names or self.known.repositories) > 1
 
     async def entries(self) -> list[CommitRow]:
-        return await self.facts.entries(self.query)
+        return await self.data.entries(self.query)
 
     def author_of(self, commit: CommitRow | Commit) -> Person:
-        return self.world.directory.owner_of(commit.author)
+        return self.known.directory.owner_of(commit.author)
 
     def by_person(self, entries: Iterable[CommitRow]) -> list[tuple[Person, list[CommitRow]]]:
         """In the order of their names, which ranks nobody."""
@@ -72,6 +79,8 @@ class AnswerContext:
 
     def noun(self, count: int = 2) -> str:
         kinds = self.query.kinds
+        if self.query.mark and not kinds:
+            return f"{self.query.mark} change{'s' * (count != 1)}"
         if len(kinds) > len(Kind) / 2:
             others = listed([KINDS[kind].noun.plural for kind in Kind if kind not in kinds])
             return f"commit{'s' * (count != 1)} other than {plain(others)}"
@@ -90,6 +99,7 @@ class AnswerContext:
             prose(lead, code(topic) if is_path(topic) else topic) if topic else "",
             prose(" in ", listed(self.repository_names)) if query.repositories else "",
             during(query.period) if query.period and with_period else "",
+            prose(", leaving out ", listed(names)) if (names := self.left_out) else "",
         )
 
     def landed(self, count: int) -> Prose:
@@ -98,23 +108,51 @@ class AnswerContext:
 
     def line(self, commit: Commit, *remarks: Part) -> Prose:
         told = prose(reference(commit), " ", commit_title(commit))
-        by = "" if self.person else self.author_of(commit).name
+        by = "" if len(self.people) == 1 else self.author_of(commit).name
         where = commit.repository if self.spans_repositories else ""
         return joined([told, by, where, day_label(self.day_of(commit)), *remarks], " · ")
 
     async def listing(self, entries: Sequence[CommitRow], most: int = MAX_LISTED) -> AnswerList:
-        lines = [self.line(commit) for commit in await self.facts.commits(entries[:most])]
+        lines = [self.line(commit) for commit in await self.data.commits(entries[:most])]
         return AnswerList([*lines, *rest_of(len(entries), most)])
 
     def answer(
         self, lead: Prose, entries: Sequence[CommitRow], *body: Prose | AnswerList, value: int | float | None = None
     ) -> Answer:
         """About the query's person, and resting on `entries`, which come oldest first."""
-        people = [self.person] if self.person else []
-        return Answer(lead, [part for part in body if part], value, people, [entry.sha for entry in reversed(entries)])
+        shas = [entry.sha for entry in reversed(entries)]
+        return Answer(lead, [part for part in body if part], value, self.people, shas, shown=shas)
 
     def nothing(self) -> Answer:
+        if self.query.topic:  # that no words match is not that nothing was done
+            whose = f" by {self.subject}" if self.person or self.query.team else ""
+            return self.answer(
+                prose(f"I found no {self.noun(0)}{whose}", self.scope(), ", going by titles, text and paths."),
+                [],
+                value=0,
+            )
         return self.answer(prose(self.landed(0), "."), [], value=0)
+
+    def no_match(self, nearest: Sequence[Commit] = ()) -> Answer:
+        topic = self.query.topic
+        words = code(topic) if is_path(topic) else f"“{topic}”"
+        where = replace(self, query=replace(self.query, topic="")).scope()
+        lead = prose(
+            "No commit or path that I can see",
+            f" by {self.subject}" if self.person else "",
+            where,
+            " matches ",
+            words,
+            "; try other words.",
+        )
+        guesses = AnswerList([self.line(commit) for commit in nearest], prose("The nearest, which may be unrelated"))
+        return Answer(lead, [guesses] if nearest else [], answered=False, missed=True)
+
+    @property
+    def left_out(self) -> list[str]:
+        """The names of those who are left out, unless they are so many that a shared first name chose them."""
+        names = [person.name for person in map(self.known.directory.by_id, self.query.without) if person]
+        return names if len(names) <= _MAX_NAMED else [pluralize(len(names), "person", "people")]
 
 
 def during(period: Period) -> str:

@@ -6,45 +6,45 @@ from fnmatch import fnmatchcase
 from rapidfuzz.distance import OSA
 
 from bot.analysis.text import fold
-from bot.questions.reading.cues import is_common
-from bot.questions.reading.tokens import Sentence, TokenRole, claim, words_of
-from bot.questions.world import ParseContext
+from bot.questions.context import ParseContext
+from bot.questions.parser.cues import is_common
+from bot.questions.parser.tokens import Sentence, TokenRole, claim, words_of
 
 _MAX_NAME_LENGTH = 4
 _NOUNS = ("repo", "repository", "project", "codebase", "org", "team")
 
 
-def find_repositories(sentence: Sentence, world: ParseContext) -> tuple[int, ...]:
+def find_repositories(sentence: Sentence, context: ParseContext) -> tuple[int, ...]:
     found: set[int] = set()
     for at, run in sentence.runs(_MAX_NAME_LENGTH):
         words, after = words_of(run), sentence.word(at + len(run))
         # A repository may be called `docs`, and so is a kind of commit.
         if is_common(words) and sentence.before(at) != "in" and after not in _NOUNS:
             continue
-        if named := _repositories_named(words, world):
+        if named := _repositories_named(words, context):
             claim(sentence.tokens[at : at + len(run) + (after in _NOUNS)], TokenRole.PLACE)
             found.update(named)
     return tuple(sorted(found))
 
 
-def all_but(repositories: tuple[int, ...], world: ParseContext) -> tuple[int, ...]:
-    return tuple(sorted(each.id for each in world.repositories if each.id not in repositories))
+def all_but(repositories: tuple[int, ...], context: ParseContext) -> tuple[int, ...]:
+    return tuple(sorted(each.id for each in context.repositories if each.id not in repositories))
 
 
-def find_team(sentence: Sentence, world: ParseContext) -> str:
-    teams = {_squashed(fold(name)): name for name in world.teams}
+def find_team(sentence: Sentence, context: ParseContext) -> str:
+    teams = {_squashed(fold(name)): name for name in context.teams}
     for at, run in sentence.runs(_MAX_NAME_LENGTH):
         words = words_of(run)
         is_marked = "team" in (sentence.word(at - 1), sentence.word(at + len(run))) or words.startswith("team:")
-        may_be_more = is_common(words) or world.glossary.occurs(words)
+        may_be_more = is_common(words) or context.words.occurs(words)
         if (team := teams.get(_squashed(words.removeprefix("team:")))) and (is_marked or not may_be_more):
             claim(run, TokenRole.PLACE)
             return team
     return ""
 
 
-def _repositories_named(words: str, world: ParseContext) -> list[int]:
-    names = {repository.id: repository.name.lower() for repository in world.repositories}
+def _repositories_named(words: str, context: ParseContext) -> list[int]:
+    names = {repository.id: repository.name.lower() for repository in context.repositories}
     short = {key: _squashed(name.rpartition("/")[2]) for key, name in names.items()}
     typed = _squashed(words)
     if "/" in words:
@@ -53,9 +53,9 @@ def _repositories_named(words: str, world: ParseContext) -> list[int]:
         return exact
     if " " in words or is_common(words):
         return []
-    is_topic = world.glossary.is_established(words)
+    is_topic = context.words.is_established(words)
     owned = [key for key, name in names.items() if name.partition("/")[0] == words and ("-" in words or not is_topic)]
-    if owned or is_topic or len(typed) < 4 or world.directory.exactly(words) or world.glossary.partly_named(words):
+    if owned or is_topic or len(typed) < 4 or context.directory.exactly(words) or context.words.partly_named(words):
         return owned
     near = [key for key in names if OSA.distance(short[key], typed) == 1]
     return [key for key in near if len(typed) > 5 or sorted(typed) == sorted(short[key])]

@@ -8,11 +8,12 @@ from datetime import date
 
 from bot.analysis.period_parser import EPOCH, BadPeriod, PeriodParser
 from bot.analysis.periods import Period
-from bot.analysis.releases import AmbiguousRelease, ReleaseIndex
-from bot.questions.reading.tokens import Sentence, TokenRole, claim, words_of
+from bot.analysis.releases import AmbiguousRelease, ReleaseIndex, is_version_tag
+from bot.questions.parser.tokens import Sentence, TokenRole, claim, words_of
 
 _MAX_PHRASE_LENGTH = 7
 _BEFORE_ANOTHER = ("vs", "versus", "against", "than", "with")
+_BEFORE_A_TAG = ("in", "into", "release", "version", "tag", "between", "from", "with")
 _LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d|fy-?\d*")
 
 
@@ -25,28 +26,60 @@ class Times:
     """It leans on a period that the conversation does not have."""
     impossible: str = ""
     ambiguous_release: str = ""
+    unknown_release: str = ""
 
 
 def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Collection[int]) -> Times:
-    """Claim the tags that are asked about as periods: "in v2.1", "between v1 and v2". "For 3.12" is a topic."""
-    times = Times()
+    """Claim the tags that are asked about as periods: "in v2.1", "core 2.1", "1.0 to 2.0". "Go 1.24" is a topic."""
+    times, prefer = Times(), lambda repository: repository.id in repository_ids
     for at, token in sentence.free():
-        lead, run, text = sentence.before(at), [token], token.text
-        if lead in ("between", "from") and sentence.word(at + 1) in ("and", "to") and sentence.word(at + 2):
-            run, text = sentence.tokens[at : at + 3], f"{text}..{sentence.tokens[at + 2].text}"
-        elif lead not in ("in", "into", "release", "version") and not (times.periods and lead in _BEFORE_ANOTHER):
+        run, text = [token], token.text
+        if token.word in ("last", "latest", "newest", "recent") and sentence.word(at + 1) in (
+            "release",
+            "version",
+            "tag",
+        ):
+            if sentence.word(at - 2) == "since" or not (text := releases.latest(prefer)):
+                continue
+            run = sentence.tokens[at : at + 2]
+        elif not _is_a_tag(sentence, at, follows_another=bool(times.periods)):
             continue
+        elif _opens_a_range(sentence, at):
+            run, text = sentence.tokens[at : at + 3], f"{text}..{sentence.tokens[at + 2].text}"
         try:
-            if period := releases.find(text, lambda repository: repository.id in repository_ids):
-                claim(
-                    [*run, *(each for each in sentence.tokens if each.word in ("release", "version"))], TokenRole.TIME
-                )
-                times.periods.append(period)
+            period = releases.find(text, prefer)
+            if period and period.releases and repository_ids and period.releases.repository_id not in repository_ids:
+                period = None
         except AmbiguousRelease:
             times.ambiguous_release = text
+            continue
         except BadPeriod:
             times.impossible = text
+            continue
+        if period:
+            claim(run, TokenRole.TIME)
+            times.periods.append(period)
+        elif re.fullmatch(r"v\d+\.\d.*|\d+\.\d+\.\d.*", token.word) or sentence.word(at - 1) in ("release", "version"):
+            times.unknown_release = text
     return times
+
+
+def _opens_a_range(sentence: Sentence, at: int) -> bool:
+    link = sentence.word(at + 1)
+    is_between = link == "and" and "between" in (sentence.word(at - 1), sentence.word(at - 2))
+    return (is_between or link in ("to", "through")) and is_version_tag(sentence.word(at + 2))
+
+
+def _is_a_tag(sentence: Sentence, at: int, *, follows_another: bool) -> bool:
+    word, before = sentence.word(at), sentence.before(at)
+    if not all(map(is_version_tag, re.split(r"\.{2,3}", word.rpartition("@")[2]))) or not re.match(r"v?\d|.*@", word):
+        return False
+    follows_a_repository = at > 0 and sentence.tokens[at - 1].claim is TokenRole.PLACE
+    is_led = before in _BEFORE_A_TAG or (follows_another and before in _BEFORE_ANOTHER)
+    is_whole = word.count(".") > 1 and (
+        before in ("", "for", "of", "about", "was", "did") or sentence.word(at + 1) == "release"
+    )
+    return follows_a_repository or is_led or is_whole
 
 
 def find_times(sentence: Sentence, today: date, anchor: Period | None, times: Times, *, comparing: bool) -> Times:

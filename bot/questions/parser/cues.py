@@ -7,14 +7,17 @@ from rapidfuzz.distance import OSA
 
 from bot.analysis.period_parser import MONTH_NUMBERS
 from bot.analysis.text import stem
-from bot.questions.reading.tokens import Sentence, TokenRole, claim, words_of
-from bot.questions.world import ParseContext
+from bot.questions.context import ParseContext
+from bot.questions.parser.tokens import Sentence, TokenRole, claim, words_of
+from bot.records import Kind
 from config.vocabulary import words_in
+from config.vocabulary.cues import CUES, Cue
 from config.vocabulary.everyday import EVERYDAY
 from config.vocabulary.names import GIVEN_NAMES
-from config.vocabulary.questions import CUES, FILLER, NUMBERS
+from config.vocabulary.questions import FILLER, NUMBERS
 
 MONTH_WORDS = frozenset(MONTH_NUMBERS)
+KIND_CUES = frozenset(map(Cue, Kind))
 
 _TIME_WORDS = words_in("""
     day days week weeks quarter quarters half past prior preceding following today yesterday ytd second third fourth
@@ -36,7 +39,7 @@ def mark_cues(sentence: Sentence) -> None:
                 token.cues = cues
 
 
-def cues_of(word: str) -> frozenset[str]:
+def cues_of(word: str) -> frozenset[Cue]:
     return _phrases().get(word, frozenset())
 
 
@@ -55,10 +58,16 @@ def _everyday_stems() -> frozenset[str]:
     return frozenset(map(stem, EVERYDAY | FILLER))
 
 
-def mend_spelling(sentence: Sentence, world: ParseContext) -> None:
+def mend_spelling(sentence: Sentence, context: ParseContext) -> None:
     for at, token in sentence.free():
         word = token.word
-        if token.quoted or not word.isalpha() or len(word) < 3 or word in _spellings() or _means_something(word, world):
+        if (
+            token.quoted
+            or not word.isalpha()
+            or len(word) < 3
+            or word in _spellings()
+            or _means_something(word, context)
+        ):
             continue
         mended = _nearest(word)
         may_be_a_name = sentence.is_capitalized(at) or token.possessive or sentence.word(at - 1) in ("did", "by")
@@ -66,11 +75,11 @@ def mend_spelling(sentence: Sentence, world: ParseContext) -> None:
             token.word = mended
 
 
-def _means_something(word: str, world: ParseContext) -> bool:
+def _means_something(word: str, context: ParseContext) -> bool:
     names = (word, word.removesuffix("s"))
-    is_a_name = any(n in GIVEN_NAMES or world.glossary.partly_named(n) or world.directory.exactly(n) for n in names)
+    is_a_name = any(n in GIVEN_NAMES or context.words.partly_named(n) or context.directory.exactly(n) for n in names)
     is_english = is_common(word) or word in EVERYDAY or (is_everyday(word) and len(word) < 6)
-    return is_a_name or is_english or (world.glossary.is_established(word) and not cues_of(names[1]))
+    return is_a_name or is_english or (context.words.is_established(word) and not cues_of(names[1]))
 
 
 def _nearest(word: str) -> str | None:
@@ -85,8 +94,8 @@ def _nearest(word: str) -> str | None:
 
 
 @cache
-def _phrases() -> dict[str, frozenset[str]]:
-    table: dict[str, frozenset[str]] = {}
+def _phrases() -> dict[str, frozenset[Cue]]:
+    table: dict[str, frozenset[Cue]] = {}
     for cue, phrases in CUES.items():
         for phrase in phrases:
             table[phrase] = table.get(phrase, frozenset()) | {cue}

@@ -1,13 +1,16 @@
 """Settles a question's period, place, kinds and topic: as it says, or else as the conversation has them."""
 
+import re
 from datetime import timedelta
 
 from bot.analysis.period_parser import EPOCH, shifted
 from bot.analysis.periods import Period
-from bot.questions.query import COMPARING, Intent, Measure
-from bot.questions.reading.turn import TRAITS, Turn
+from bot.questions.parser.intents import mark_of
+from bot.questions.parser.turn import TRAITS, Turn
+from bot.questions.query import ABOUT_EVERYONE, COMPARING, Intent, Mark, Measure
 from bot.questions.topic import is_reference
 from bot.records import Kind
+from config.vocabulary.cues import Cue
 
 _RECENT = timedelta(days=89)
 _OVER_MONTHS = frozenset({Intent.MONTHS, Intent.BUSIEST, Intent.QUIETEST, Intent.AVERAGE})
@@ -21,8 +24,10 @@ _SIZES = (Measure.LINES, Measure.ADDED, Measure.DELETED, Measure.FILES)
 
 def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
     """The period, and the one that it is compared against."""
-    said, today = turn.parts.times.periods, turn.world.today
-    if turn.want not in COMPARING:
+    said, today = turn.parts.times.periods, turn.context.today
+    if turn.commit_meant or is_reference(turn.parts.topic):
+        return None, None
+    if turn.want not in COMPARING or (len(turn.parts.repositories) > 1 and len(said) < 2):
         return (_spanning(said) if said else _unsaid_period(turn)), None
     if len(said) > 1:
         return said[0], said[1]
@@ -31,61 +36,78 @@ def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
         return current, said[0]
     if not said and turn.last.against:
         return turn.last.period, turn.last.against
-    if said and turn.parts.has("baseline") and (now := shifted(said[0], 1)).covers(Period(today, today)):
+    if said and turn.parts.has(Cue.BASELINE) and (now := shifted(said[0], 1)).covers(Period(today, today)):
         return now, said[0]  # "more than last year" is asked of this one
     if not said and turn.parts.says("which"):
         return None, None
-    period = said[0] if said else current or (Period.months(today.year, 1, 12) if turn.parts.has("yearly") else None)
-    if period and turn.parts.has("yearly"):
+    period = said[0] if said else current or (Period.months(today.year, 1, 12) if turn.parts.has(Cue.YEARLY) else None)
+    if period and turn.parts.has(Cue.YEARLY):
         return period, shifted(period, -1, "year")
     return period, period and shifted(period, -1)
 
 
 def drops_the_period(turn: Turn) -> bool:
     parts = turn.parts
-    is_grand_total = parts.has("total") and not parts.has("those") and turn.figure not in _SIZES
-    return turn.starts_afresh or parts.has("all_time") or is_grand_total
+    is_grand_total = parts.has(Cue.TOTAL) and not parts.has(Cue.THOSE) and turn.figure not in _SIZES
+    return turn.starts_afresh or parts.has(Cue.ALL_TIME) or is_grand_total
 
 
 def place_of(turn: Turn) -> tuple[tuple[int, ...], str]:
     """The repositories and the team."""
     parts, memory = turn.parts, turn.memory
-    stays = memory.opening or parts.continues or parts.has("there")
+    stays = memory.opening or parts.continues or parts.has(Cue.THERE)
     looks_around = turn.asked is Intent.REPOSITORIES or (turn.asked is Intent.EXPERTS and bool(parts.topic))
-    if parts.has("everywhere") or (not stays and (turn.starts_afresh or looks_around)):
+    stays = stays or (turn.want is Intent.CHANGE and not re.fullmatch(r"[\da-f]{7,40}", parts.topic))
+    if parts.has(Cue.EVERYWHERE) or (not stays and (turn.starts_afresh or looks_around)):
         return parts.repositories, parts.team
     return parts.repositories or memory.repositories, parts.team or ("" if parts.mentions else memory.team)
 
 
 def kinds_of(turn: Turn) -> tuple[Kind, ...]:
     parts = turn.parts
-    if parts.has("rest") and turn.last.kinds and not parts.kinds:
+    if turn.want is Intent.CHANGE or mark_of(parts) is Mark.SECURITY:
+        return ()
+    if parts.has(Cue.REST) and turn.last.kinds and not parts.kinds:
         return tuple(kind for kind in Kind if kind not in turn.last.kinds)
-    if parts.kinds or parts.has("every_kind") or turn.starts_afresh:
+    if parts.kinds or parts.has(Cue.EVERY_KIND) or turn.starts_afresh:
         return parts.kinds
-    if turn.figure and not parts.has("those"):
+    if turn.figure and not parts.has(Cue.THOSE):
         # "How many lines?" measures the fixes just listed. After a count of fixes, it is the next figure.
-        measures_them = turn.figure in _SIZES and turn.last.want is Intent.LIST and not parts.has("they")
+        measures_them = turn.figure in _SIZES and turn.last.want is Intent.LIST and not parts.has(Cue.THEY)
         return turn.last.kinds if measures_them else ()
     return turn.last.kinds if turn.is_elliptical else ()
 
 
 def topic_of(turn: Turn) -> str:
     parts = turn.parts
-    if parts.topic or turn.starts_afresh or parts.has("every_kind") or (parts.has("else") and not parts.has("who")):
+    if turn.commit_meant:
+        return turn.commit_meant
+    if (
+        parts.topic
+        or turn.starts_afresh
+        or parts.has(Cue.EVERY_KIND)
+        or (parts.has(Cue.ELSE) and not parts.has(Cue.WHO))
+    ):
         return parts.topic
     if turn.memory.commit and turn.asked in _OF_A_COMMIT and parts.says("it", "that") and not parts.times.periods:
         return turn.memory.commit
     if parts.kinds and {Kind.DOCS, Kind.TEST, Kind.CI} >= set(parts.kinds) and parts.says("about"):
         return ""  # "what about tests?" is another topic, not a part of this one
+    if turn.last.want is Intent.CHANGE and turn.want not in ABOUT_EVERYONE and turn.want is not Intent.AREAS:
+        return ""
     if is_reference(turn.last.topic):
         return (
-            turn.last.topic if turn.asked in _OF_A_COMMIT and not parts.has("they") and not parts.times.periods else ""
+            turn.last.topic
+            if turn.asked in _OF_A_COMMIT and not parts.has(Cue.THEY) and not parts.times.periods
+            else ""
         )
-    points_back = parts.has("there") and not parts.says("were", "are", "repo")
-    is_clipped = turn.asked is Intent.COUNT and not (parts.has("they", "all_time", "total") or parts.times.periods)
-    is_clipped = is_clipped or (bool(parts.kinds) and parts.words[0] == "any" and not parts.has("they"))
-    asks_who_else = parts.has("who") and parts.has("else")
+    points_back = parts.has(Cue.THERE) and not parts.says("were", "are", "repo")
+    is_clipped = turn.asked is Intent.COUNT and not (
+        parts.has(Cue.THEY, Cue.ALL_TIME, Cue.TOTAL) or parts.times.periods
+    )
+    is_clipped = is_clipped or (bool(parts.kinds) and parts.words[0] == "any" and not parts.has(Cue.THEY))
+    asks_who_else = parts.has(Cue.WHO) and parts.has(Cue.ELSE)
+    points_back = points_back or (turn.want is Intent.AREAS and parts.says("that", "this")) or turn.leaves_people_out
     return turn.last.topic if turn.is_elliptical or points_back or is_clipped or asks_who_else else ""
 
 
@@ -102,8 +124,8 @@ def _spanning(said: list[Period]) -> Period:
 
 
 def _unsaid_period(turn: Turn) -> Period | None:
-    parts, at_hand, today = turn.parts, turn.memory.period, turn.world.today
-    if parts.has("recent"):
+    parts, at_hand, today = turn.parts, turn.memory.period, turn.context.today
+    if parts.has(Cue.RECENT):
         return (
             None if turn.want in (Intent.LATEST, Intent.NEWCOMERS, Intent.EXPERTS) else Period(today - _RECENT, today)
         )
@@ -111,8 +133,8 @@ def _unsaid_period(turn: Turn) -> Period | None:
         return None
     if turn.want in _OVER_MONTHS or turn.measure is Measure.MONTHS:
         return None if at_hand and at_hand.is_month else at_hand
-    if turn.asked is None or parts.has("those") or (turn.last.want is Intent.EXPERTS and parts.has("they")):
+    if turn.asked is None or parts.has(Cue.THOSE) or (turn.last.want is Intent.EXPERTS and parts.has(Cue.THEY)):
         return turn.last.period
-    if turn.want in _TIMELESS or (turn.want in TRAITS and parts.has("habit")):
+    if turn.want in _TIMELESS or (turn.want in TRAITS and parts.has(Cue.HABIT)):
         return None
     return turn.last.period if turn.is_elliptical else at_hand

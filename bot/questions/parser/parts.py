@@ -1,0 +1,212 @@
+"""Takes a question apart. Each reader claims its words, the surest reader first."""
+
+import re
+from dataclasses import dataclass, replace
+
+from bot.analysis.text import fold
+from bot.questions.context import ParseContext
+from bot.questions.parser import names, places, preamble, topics
+from bot.questions.parser.cues import KIND_CUES, cues_of, is_common, is_everyday, mark_cues, mend_spelling
+from bot.questions.parser.names import Mention
+from bot.questions.parser.negations import mark_exclusions, possible_corrections
+from bot.questions.parser.times import Times, find_releases, find_times
+from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, words_of
+from bot.questions.query import ConversationState, Intent
+from bot.records import Kind
+from config.vocabulary.cues import SHAPES, Cue
+from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION, ORDINALS
+
+_MAX_LISTED = 25
+_ORDINALS = {word: number - 1 for word, number in ORDINALS.items()} | {
+    "fifth": 4,
+    "former": 0,
+    "latter": -1,
+    "last": -1,
+}
+_ASKS_OF_CHANGE = re.compile(
+    r"\bhow (?:did|has|have) .*\b(?:chang|evolv)|\bdid .*\b(?:improve|grow|up|down|rise|fall|drop) (?:from|betw)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    words: tuple[str, ...]
+    cues: frozenset[Cue]
+    mentions: list[Mention]
+    repositories: tuple[int, ...]
+    team: str
+    times: Times
+    kinds: tuple[Kind, ...]
+    topic: str
+    hints: str
+    description: str
+    nth: int | None
+    """Which of the commits just listed is meant, from 0; -1 for the last."""
+    steps_back: bool
+    """It asks for "the one before that"."""
+    excluded: frozenset[TokenRole]
+    """The sorts of part that it asks to leave out, as in "not by Ada"."""
+    limit: int | None
+    unread: tuple[str, ...]
+    """Words of the topic that no subject or path has."""
+    idle: int
+    """How many more were ordinary English that signals nothing."""
+    continues: bool
+    """It opens as "and…", "only…" or "what about…" do."""
+    is_question: bool
+
+    @property
+    def is_about_someone(self) -> bool:
+        return bool(self.mentions) or self.has(Cue.THEY, Cue.ME)
+
+    def has(self, *cues: Cue) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    def says(self, *words: str) -> bool:
+        return any(word in self.words for word in words)
+
+
+def take_apart(text: str, context: ParseContext, memory: ConversationState) -> Parts:
+    for meant_text, denied_text in possible_corrections(text):
+        meant, denied = _parts_of(meant_text, context, memory), _parts_of(denied_text, context, memory)
+        if _takes_the_place_of(meant, denied):
+            return replace(meant, continues=meant.continues or not meant.is_question)
+    return _parts_of(text, context, memory)
+
+
+def _takes_the_place_of(meant: Parts, denied: Parts) -> bool:
+    """April can stand in for March, but the year that holds March cannot."""
+    if any(outer.covers(inner) for outer in meant.times.periods for inner in denied.times.periods):
+        return False
+    return bool(_sorts(denied)) and _sorts(denied) <= _sorts(meant)
+
+
+def _sorts(parts: Parts) -> set[str]:
+    said = {
+        "person": parts.is_about_someone,
+        "place": parts.repositories or parts.team,
+        "period": parts.times.periods,
+        "topic": parts.topic,
+        "what": parts.kinds
+        or parts.has(Cue.COMMITS, Cue.LINES, Cue.PEOPLE, Cue.MONTHS, Cue.REVIEWS, Cue.PULL_REQUESTS),
+        "which": parts.has(Cue.FIRST, Cue.LATEST, Cue.BIGGEST, Cue.SMALLEST),
+    }
+    return {sort for sort, part in said.items() if part}
+
+
+def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Parts:
+    sentence = Sentence(text)
+    mentions = names.find_full_names(sentence, context)
+    team = places.find_team(sentence, context)
+    repositories = places.find_repositories(sentence, context)
+    releases = find_releases(sentence, context.releases, repositories or memory.repositories)
+    nth, steps_back = _claim_ordinal(sentence, memory), _claim_step(sentence, memory)
+    mend_spelling(sentence, context)
+    literal_topic = topics.find_literal_topic(sentence)
+    mentions += names.find_short_names(sentence, context, someone_is_named=bool(mentions))
+    comparing = any(Cue.COMPARE in cues_of(words_of(run)) for _, run in sentence.runs(3)) or bool(
+        _ASKS_OF_CHANGE.search(text)
+    )
+    lead_in = preamble.preamble_length(sentence)
+    preamble.claim_appointments(sentence, lead_in)
+    times = find_times(sentence, context.today, memory.period, releases, comparing=comparing)
+    mark_cues(sentence)
+    topic, hints, description = topics.find_subject(sentence, context, lead_in, literal_topic)
+    preamble.mute(sentence, lead_in, has_topic=bool(topic))
+    excluded = mark_exclusions(sentence)
+    if TokenRole.PLACE in excluded and not team and (others := places.all_but(repositories, context)):
+        repositories, excluded = others, excluded - {TokenRole.PLACE}
+    tokens = sentence.tokens
+    cues = frozenset(cue for token in tokens for cue in token.cues) | _cues_of_position(tokens[lead_in:])
+    cues |= {Cue.COMPARE} if comparing and len(times.periods) > 1 else set()
+    cues -= {Cue.COMPARE} if topic and len(times.periods) < 2 and len(repositories) < 2 else set()  # "against abuse"
+    opening = next((token for token in tokens if Cue.SOCIAL not in token.cues and token.word != "so"), None)
+    return Parts(
+        words=tuple(token.word for token in tokens),
+        cues=cues,
+        mentions=mentions,
+        repositories=repositories,
+        team=team,
+        times=times,
+        kinds=_kinds(sentence),
+        topic=topic,
+        hints=hints,
+        description=description,
+        nth=nth,
+        steps_back=steps_back,
+        excluded=excluded,
+        limit=_limit(sentence, cues),
+        unread=() if literal_topic else tuple(word for word in topic.split() if not context.words.occurs(fold(word))),
+        idle=sum(not is_common(token.word) and is_everyday(token.word) for _, token in sentence.free()),
+        continues=bool(opening and Cue.ALSO in opening.cues),
+        is_question="?" in text or bool(opening and opening.word in OPENS_A_QUESTION),
+    )
+
+
+def _cues_of_position(tokens: list[Token]) -> set[Cue]:
+    shape = " ".join(
+        token.claim.name if token.claim and token.claim is not TokenRole.CUE else token.word for token in tokens
+    )
+    return {cue for cue, pattern in SHAPES.items() if re.search(pattern, shape)}
+
+
+def _claim_ordinal(sentence: Sentence, memory: ConversationState) -> int | None:
+    """Claim "the second one" or "the last", where the answer before listed several commits."""
+    for at, token in sentence.free() if len(memory.shown) > 1 or memory.missed else ():
+        number, after = _ORDINALS.get(token.word), sentence.word(at + 1)
+        stands_alone = after in ("", "one", "item", "about", "of", "do", "fix", "change") and sentence.word(
+            at + 2
+        ) not in ("version", "q1")
+        if (
+            number is not None
+            and stands_alone
+            and sentence.word(at - 1) in ("the", "that", "")
+            and (at or after == "one")
+        ):
+            claim(sentence.tokens[at : at + 1 + (after in ("one", "item"))], TokenRole.CUE)
+            return number
+    return None
+
+
+def _claim_step(sentence: Sentence, memory: ConversationState) -> bool:
+    """Claim "the one before that", where the answer before was the latest commit."""
+    if memory.last and memory.last.want is Intent.LATEST:
+        for _, run in sentence.runs(4, 2):
+            if re.fullmatch(
+                r"(?:(?:one|commit|change) )?(?:before|prior to) (?:that|it|this)|previous one|one before",
+                words_of(run),
+            ):
+                claim(run, TokenRole.CUE)
+                return True
+    return False
+
+
+def _kinds(sentence: Sentence) -> tuple[Kind, ...]:
+    """Those asked for; or, in "without docs and tests", all the others."""
+    wanted: set[Cue] = set()
+    unwanted: set[Cue] = set()
+    into = wanted
+    for at, token in enumerate(sentence.tokens):
+        if Cue.WITHOUT in token.cues:
+            into = unwanted
+        elif token.word in ("only", "just") or sentence.word(at + 1) == "only":
+            into = wanted
+        # In "I have a bug in paging, who knows it?", the bug is no commit.
+        if not (sentence.word(at - 1) == "a" and any(Cue.WHO in other.cues for other in sentence.tokens[at:])):
+            into |= token.cues
+    named = tuple(kind for kind in Kind if Cue(kind) in wanted)
+    return named or (tuple(kind for kind in Kind if Cue(kind) not in unwanted) if unwanted & KIND_CUES else ())
+
+
+def _limit(sentence: Sentence, cues: frozenset[Cue]) -> int | None:
+    """The five of "last five commits". The second biggest is shown with the biggest."""
+    if cues.isdisjoint({Cue.FIRST, Cue.LATEST, Cue.BIGGEST, Cue.SMALLEST, Cue.RECENT, Cue.MOST}):
+        return None
+    for at, token in sentence.free():
+        if sentence.before(at) == "of":
+            continue  # "the smaller of the two"
+        number = NUMBERS.get(token.word) or ORDINALS.get(token.word)
+        if number := number or (re.fullmatch(r"[0-9]{1,2}", token.word) and int(token.word)):
+            return min(number, _MAX_LISTED)
+    return None

@@ -1,0 +1,214 @@
+"""Find what a question is about: a path, a number or a hash, or else all the words that mean nothing else."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.analysis.verbs import verb_of
+from bot.questions.context import ParseContext
+from bot.questions.parser.cues import cues_of, is_common, is_everyday
+from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, text_of
+from bot.questions.topic import is_path, is_reference
+from config.vocabulary import words_in
+from config.vocabulary.cues import Cue
+from config.vocabulary.questions import BEFORE_A_TOPIC, GRAMMAR
+
+_MAX_LENGTH = 120
+_FOLDER_NOUNS = ("folder", "directory", "dir")
+_JUDGING = words_in("assess evaluate grade judge rate")
+_DETERMINERS = words_in("the a an any its our my their")
+_KINDS_OF_PART = frozenset({Cue.DOCS, Cue.TEST, Cue.CI, Cue.PERFORMANCE, Cue.STYLE})
+# Beside a word of the topic, one with these cues is part of it: "rate limit", "password prompt", "delta encoding".
+_ALSO_NOUNS = frozenset(
+    {
+        *(Cue.UNKNOWABLE, Cue.RANKING, Cue.EMPLOYMENT, Cue.JUDGEMENT, Cue.VERDICT, Cue.QUALITY, Cue.TOGETHER),
+        *(Cue.SKILLS, Cue.LANGUAGES, Cue.BREAKDOWN, Cue.SHARE, Cue.AVERAGE, Cue.HELP, Cue.SOLE),
+    }
+)
+_NOUNS_WITH_A_CUE = words_in("""
+    active context count delta diff diffs drop file files initial line link links list merge metrics name names patch
+    profile push size start stats tag tags update version
+""")
+_OF_AN_ACT = frozenset({Cue.ORIGIN, Cue.REMOVAL, Cue.BUG, Cue.REVERT, Cue.KNOWS, Cue.REASON, Cue.WITHOUT, Cue.AWAY})
+# These say how a question is put, wherever they stand.
+_STRUCTURAL = frozenset({Cue.WHO, Cue.THEY, Cue.ME, Cue.ELSE, Cue.SOCIAL, Cue.ASIDE, Cue.SELF_REVIEW, Cue.ALL_TIME})
+_NO_HINT = _STRUCTURAL | {Cue.WHY, Cue.WHEN, Cue.REASON, Cue.RELEASE, Cue.ISSUE, Cue.KNOWS, Cue.THOSE, Cue.LATER}
+
+
+class Subject(NamedTuple):
+    topic: str = ""
+    hints: str = ""
+    description: str = ""
+
+
+def find_literal_topic(sentence: Sentence) -> str:
+    """Claim a topic that its form gives away: a `#number` or a hash, or else a path or a quotation."""
+    for at, token in sentence.free():
+        if sentence.word(at + 1) in _FOLDER_NOUNS and not is_common(token.word):
+            token.text = f"{token.text.rstrip('/')}/"
+            claim([sentence.tokens[at + 1]], TokenRole.TOPIC)
+    literal = [
+        token
+        for _, token in sentence.free()
+        if token.quoted or (not cues_of(token.word) and (is_path(token.text) or is_reference(token.text)))
+    ]
+    chosen = max(literal, key=lambda token: (is_reference(token.text), is_path(token.text)), default=None)
+    claim([chosen] if chosen else [], TokenRole.TOPIC)
+    return chosen.text if chosen else ""
+
+
+def find_subject(sentence: Sentence, context: ParseContext, start: int, literal: str) -> Subject:
+    """Claim the words to search for. Call it once the cues are marked: those inside the topic are taken back.
+
+    The first `start` tokens are the asker's reason for asking, and are searched only if the question points at them.
+    """
+    tokens = sentence.tokens
+    places = _places(sentence, range(start, len(tokens)), context)
+    points_back = any(
+        token.cues & {Cue.THERE, Cue.THOSE, Cue.KNOWS} or token.word in ("that", "this") for token in tokens[start:]
+    )
+    if start and points_back and not (places or literal):
+        start, places = 0, _places(sentence, range(start), context, is_statement=True)
+    words = [tokens[at] for at in places]
+    if is_path(literal) or is_reference(literal):
+        claim(words, TokenRole.TOPIC)
+        return Subject(literal, _bounded(words))
+    hinting = [at for at in range(start, len(tokens)) if at not in places and _is_hint(tokens[at])]
+    ends = sorted([*places, *hinting]) or [0]
+    said = [
+        token
+        for token in tokens[ends[0] : ends[-1] + 1]
+        if token.claim not in (TokenRole.PERSON, TokenRole.PLACE, TokenRole.TIME)
+    ]
+    for token in tokens[places[0] : places[-1] + 1] if places else ():
+        if token.claim is TokenRole.CUE and token.word not in GRAMMAR and not token.cues & (_STRUCTURAL | _OF_AN_ACT):
+            token.cues = frozenset()
+    for token in words:
+        token.claim, token.cues = TokenRole.TOPIC, frozenset()
+    topic = " ".join(filter(None, (literal, _bounded(words))))
+    return (
+        Subject(topic, _bounded([tokens[at] for at in hinting]), text_of(said) if places else literal)
+        if topic
+        else Subject()
+    )
+
+
+def _bounded(tokens: Sequence[Token]) -> str:
+    text = text_of(tokens)
+    return text if len(text) <= _MAX_LENGTH else text[:_MAX_LENGTH].rpartition(" ")[0] or text[:_MAX_LENGTH]
+
+
+def _is_hint(token: Token) -> bool:
+    is_free = token.claim in (None, TokenRole.CUE) and not token.cues & _NO_HINT
+    return is_free and token.word not in GRAMMAR and not token.cues & {Cue.WORK, Cue.COMMITS, Cue.ORIGIN, Cue.PEOPLE}
+
+
+def _places(sentence: Sentence, within: range, context: ParseContext, *, is_statement: bool = False) -> list[int]:
+    """Return where the topic's words stand: each that can be nothing else, and the nouns that adjoin those."""
+    places = {at for at in within if _is_particular(sentence, at) or _is_placed(sentence, at, context)}
+    if is_statement:
+        places |= {at for at in within if _may_join(sentence, at, context) and not is_common(sentence.word(at))}
+    for step, order in ((-1, reversed(within)), (1, within)):
+        for at in order:
+            beside = at - step
+            if (
+                beside in places
+                and not sentence.tokens[min(at, beside)].ends_a_clause
+                and _may_join(sentence, at, context)
+            ):
+                places.add(at)
+    return sorted(places)
+
+
+def _is_particular(sentence: Sentence, at: int) -> bool:
+    """Whether a word is neither ordinary talk nor a verb, and so must be searched for."""
+    token = sentence.tokens[at]
+    if token.claim or re.fullmatch(r"[\d.,%:/]+(?:st|nd|rd|th)?", token.word) or len(token.word) < 2:
+        return False
+    if token.word in _JUDGING and any(later.claim is TokenRole.PERSON for later in sentence.tokens[at + 1 : at + 2]):
+        return False
+    if re.search(r"[A-Z\d_]", token.text[1:]) and not (token.text.isupper() and is_common(token.word)):
+        return not is_common(token.word)
+    is_ordinary = all(is_common(part) or is_everyday(part) or part in GRAMMAR for part in token.word.split("-"))
+    if is_common(token.word) or is_ordinary:
+        return False
+    is_verb = bool(verb_of(token.word)) or token.word.endswith(("ed", "ly"))
+    return not is_verb or not _is_the_questions_verb(sentence, at)
+
+
+def _is_the_questions_verb(sentence: Sentence, at: int) -> bool:
+    """Whether a verb follows its subject, as in "did Ada resolve" and "who tackled"."""
+    if at == 0:
+        return True
+    previous = sentence.tokens[at - 1]
+    if previous.possessive:
+        return False
+    is_subject = previous.claim in (TokenRole.PERSON, TokenRole.PLACE) or previous.word in (
+        "i",
+        "you",
+        "been",
+        "got",
+        "get",
+    )
+    has_role = previous.cues & {Cue.THEY, Cue.ME, Cue.WHO, Cue.GROUP, Cue.HABIT, Cue.PEOPLE}
+    ends_it = sentence.word(at).endswith(("ed", "ly")) and sentence.word(at + 1) in ("", *GRAMMAR)
+    return bool(is_subject or has_role or ends_it)
+
+
+def _is_placed(sentence: Sentence, at: int, context: ParseContext) -> bool:
+    """Whether an ordinary word stands where only a topic does: "who knows docs", "work on the log", "the help page"."""
+    token, before = sentence.tokens[at], sentence.before(at)
+    if token.claim not in (None, TokenRole.CUE) or token.word in GRAMMAR or not context.words.occurs(token.word):
+        return False
+    asks_again = before == "about" and not {"what", "how"}.isdisjoint((sentence.word(at - 2), sentence.word(at - 3)))
+    is_led = before in BEFORE_A_TOPIC and not asks_again
+    if token.claim:
+        names_software = token.cues == cues_of(token.word) and token.cues & (_ALSO_NOUNS | _KINDS_OF_PART)
+        is_personal = token.word.startswith(("weekend", "night", "holiday", "vacation"))
+        return bool(
+            is_led
+            and not is_personal
+            and (names_software or token.word in _NOUNS_WITH_A_CUE)
+            and _is_object(sentence, at)
+        )
+    if is_common(token.word) and not (before in ("knows", "in") and token.word == "go"):
+        return is_led and token.word in ("build", "history", "output", "window")
+    follows_an_act = (
+        at > 1 and sentence.word(at - 1) in _DETERMINERS and bool(sentence.tokens[at - 2].cues & _OF_AN_ACT)
+    )
+    has_an_owner = at > 0 and sentence.tokens[at - 1].possessive and sentence.tokens[at - 1].claim is TokenRole.PLACE
+    is_named = sentence.word(at + 1) in ("related", "expert", "experts", "one")
+    return (
+        (is_led and (before != "in" or sentence.word(at - 1) == "the"))
+        or asks_again
+        or follows_an_act
+        or has_an_owner
+        or is_named
+    )
+
+
+def _is_object(sentence: Sentence, at: int) -> bool:
+    """Whether a word with a cue is what is known or worked on. In "which of those are about tests" it is not."""
+    return sentence.word(at) not in ("files", "file", "list", "count") or sentence.before(at) in ("knows", "owns")
+
+
+def _may_join(sentence: Sentence, at: int, context: ParseContext) -> bool:
+    token = sentence.tokens[at]
+    if (
+        token.word in GRAMMAR
+        or not context.words.occurs(token.word)
+        or (_is_the_questions_verb(sentence, at) and verb_of(token.word))
+    ):
+        return False
+    if token.claim is TokenRole.CUE:
+        return token.cues == cues_of(token.word) and bool(token.cues & _ALSO_NOUNS or token.word in _NOUNS_WITH_A_CUE)
+    return token.claim is None and token.word not in (
+        "big",
+        "major",
+        "main",
+        "whole",
+        "new",
+        "recent",
+        "small",
+        "short",
+    )
