@@ -6,6 +6,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from bot.analysis.directory import Directory
 from bot.analysis.releases import ReleaseIndex
 from bot.analysis.text import fold
@@ -24,6 +27,7 @@ class WordIndex:
         self._uses = Counter(_WORD.findall("\n".join(texts).lower()))
         self._first: dict[str, list[Person]] = {}
         self._other: dict[str, list[Person]] = {}
+        self._names = list({fold(person.name) for person in directory.people})
         for person in directory.people:
             spellings = {person.name, *(alias.name for alias in person.aliases if alias.commits)}
             # What follows a bar or a bracket is a slogan or an employer, and no name.
@@ -43,6 +47,10 @@ class WordIndex:
         """By first name; failing that by another part of the name, or the name in the other order."""
         people = self._first.get(words) or self._other.get(words, [])
         return [person for person in people if person.commits] or people
+
+    def names_near(self, name: str) -> list[str]:
+        """Return the whole names that are one letter off."""
+        return [near for near, _, _ in process.extract(name, self._names, scorer=OSA.distance, score_cutoff=1)]
 
     def occurs(self, word: str, times: int = 1) -> bool:
         parts = _WORD.findall(word)

@@ -19,7 +19,7 @@ _KINDS = {
 
 
 def is_path(text: str) -> bool:
-    return " " not in text and bool(re.search(r"[^\W\d].*/|/[^\W\d]|\.[A-Za-z]\w{0,9}$", text))
+    return bool(re.search(r"[^\W\d].*/|/[^\W\d]|\.[A-Za-z]\w{0,9}$", text)) and not re.search(r" |^\w+\+\w", text)
 
 
 def is_reference(text: str) -> bool:

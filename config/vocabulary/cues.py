@@ -202,7 +202,8 @@ _CUES = {
         lead on, in the know, keeper, steward, responsibility, assign, walk me through, get help, master, pro
         pair of eyes, second opinion, sanity check, take a bug, could take, can take, pick up a, backup, take over
         cover for, hit up, lean on, pull in, best to ask, most active in, deep in, knows the most, questions about
-        question about, qualified, i bug, groks, grok, nerd, most context, best placed, best suited""",
+        question about, qualified, i bug, groks, grok, nerd, most context, best placed, best suited, reviewer
+        a reviewer, reviewers, who reviews""",
     Cue.SOLE: """only one person, one person, single person, bus factor, bus-factor, truck factor, silo, silos
         siloed, nobody else, no one else, no-one else, noone else, sole, solely, alone, only person, only one
         single owner, single point of failure, single points of failure, one contributor, one author, single author
@@ -250,7 +251,9 @@ _CUES = {
         i think, love, sweet, perfect, got it, makes sense, interesting, neat""",
     Cue.ASIDE: """like to understand, want to understand, trying to understand, help me understand, like to know
         want to know, need to know, let me know, do you know, wanna know, love to know, quick question, quick q
-        will you, would you, i think, i believe, do you think you""",
+        will you, would you, i think, i believe, do you think you, newest first, latest first, most recent first
+        in order, two things, two questions, keep it short, off the top, by any chance, at some point, any idea
+        i remember, i recall, if i recall, iirc, fwiw, i heard, someone said, somebody said, apparently""",
     Cue.UNDATED: """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
         last iteration, this iteration, last milestone, this milestone, last semester, this semester, fiscal
         review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
@@ -297,7 +300,10 @@ _CUES = {
         since when, come from, came from, contributed, landed, land, gain, gained, got, get, shipped, ship
         first version, initial version""",
     Cue.REMOVAL: """remove, removed, delete, deleted, dropped, drop, got rid of, get rid of, no longer, killed
-        ripped out, rip out, took out, take out, axed, ditched, ditch, stopped, stop, retired, nuked, yanked""",
+        ripped out, rip out, took out, take out, axed, ditched, ditch, stopped, stop, retired, nuked, yanked, vanish
+        vanished, disappear, disappeared, pulled the plug, pull the plug, went away, go away, scrapped, scrap
+        retire, kill, kill off, killed off, did away with, binned, chucked, tossed, phased out, took away, take away
+        sunset, dropping, ripped, gutted, purged, cut, dumped, stripped out, axe""",
     Cue.REASON: """reason, reasons, rationale, thinking behind, motivation, reasoning, what made, going wrong
         went wrong, what for, idea behind, story behind, what prompted, purpose, point of, the problem, what problem
         justification, root cause, backstory, was wrong, what drove, what led to, deal with, tl;dr, what was broken
@@ -309,9 +315,12 @@ _CUES = {
         followups, followed up, get pulled, got pulled, get reverted, got reverted, ever reverted, stick, survive
         later on""",
     Cue.RELEASE: """release, releases, released, version, versions, tagged, which tag, what tag, minimum version
-        changelog, release notes, upgrade to, upgrading, shipped in, ship in, shipped yet, out yet""",
+        changelog, release notes, upgrade to, upgrading, shipped in, ship in, shipped yet, out yet, oldest version
+        earliest version, lowest version, min version, first version with, first release, which release
+        what release, oldest release, earliest release, come out, came out, go out, went out""",
     Cue.ISSUE: """issue, ticket, issue number, pr number, which pr, what pr, hash, sha, which commit, what commit
-        which change""",
+        which change, the commit that, the change that, the pr that, the fix that, change that, commit that
+        what change, dig up, dig it up, looking for, track down, which fix, commit where, pr where""",
     Cue.SECURITY: """security, security fix, security fixes, security patches, cve, cves, vulnerability
         vulnerabilities, vulns, advisories, security issues, security bugs""",
     Cue.BREAKING: """breaking, breaking change, breaking changes, backwards incompatible, backward incompatible
@@ -344,8 +353,8 @@ _CUES = {
     Cue.UNKNOWABLE: """hours, meetings, vacation, holiday, holidays, sick, happy, unhappy, mood, morale, burnout
         burned out, burnt out, burning out, how old, age, married, gender, religion, nationality, birthday, email
         e-mail, address, phone, live, lives, weekend, weekends, night, nights, overtime, time of day, what time
-        quit, quitting, resign, leaving, predict, forecast, going to, plans, planning to, revenue, business value
-        roi, customers, paying, downloads, users does, sales figures, will be, will do, jira, tickets, story points
+        quit, quitting, resign, leaving, predict, forecast, plans, planning to, revenue, business value, roi
+        customers, paying, downloads, users does, sales figures, will be, will do, jira, tickets, story points
         slack messages, manager, boss, report to, reports to, job title, feel, feels, feeling, favourite, favorite
         weather, timezone, time zone, on call, on-call, oncall, pto, motivated, open prs, open pull requests
         open issues, stars, roadmap, deadline, stressed, will, think, enjoy, how long did, how long does
@@ -359,9 +368,9 @@ CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
 
 # What no phrase can signal, because it depends on what stands around it. Capitals stand for a part that was read.
 _SOMEONE = r"(?:PERSON(?: PERSON)*|they|he|she|i|them|him|her|me)"
-_NOT_ABOUT_ME = (
-    "need|want|wonder|wondering|like|mean|meant|think|ask|talk|ping|go|contact|see|curious|looking|trying|writing|"
-    "preparing|prepping|am|have a|pester|bug|reach|know"
+_MY_VERBS = (
+    "do|did|done|ship|land|work|fix|commit|touch|chang|add|delet|remov|writ|wrote|mak|made|buil|contribut|review|merg"
+    "|been|know|own|start|join|last|first|collaborat|use|cod|get|got|have|pair|push|author|co-author|spen|accomplish"
 )
 SHAPES = {
     Cue.SOLE: rf"\b(?:only|just) {_SOMEONE} (?:\w+ )?(?:touch|know|work|own|edit|chang|maintain)|only by PERSON"
@@ -374,7 +383,7 @@ SHAPES = {
     Cue.EMPLOYMENT: rf"\b(?:let|cut|keep) {_SOMEONE}(?: go|$)"
     rf"|\brid of {_SOMEONE}|\bpip {_SOMEONE}|^how much does {_SOMEONE} make$",
     Cue.UNKNOWABLE: rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
-    r"|\bshould (?:PERSON|they|he|she)\b"
+    r"|\bshould (?:PERSON|they|he|she)\b|\bgoing to (?!TIME)"
     r"|^how many TOPIC (?:does|do|are|is)\b|\bwho (?:has )?(?:left|stopped)\b|\b(?:bugs|prs) are (?:still )?open\b"
     r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
     Cue.RANKING: r"\b(?:sort|order|list|compare) (?:\w+ ){0,2}(?:everyone|everybody|people|contributors|devs|team) by\b"
@@ -389,5 +398,7 @@ SHAPES = {
     Cue.STRANGE_REPOSITORY: r"\bthe TOPIC (?:repo|repository)\b",
     Cue.PLACE_ACTS: r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     Cue.ME: r"^(?:and |what about )?me\b|"
-    rf"(?<!can )(?<!could )(?<!may )(?<!should )\bi\b(?! (?:\w+ )?(?:{_NOT_ABOUT_ME})\b)",
+    rf"\b(?:did|have|had|do|am|was|were) i\b(?! (?:\w+ )?(?:need|want|ask|talk|ping|go|contact|tag|bug|pin|get)\b)"
+    rf"|(?<!can )(?<!could )(?<!may )(?<!should )(?<!do )(?<!if )\bi (?:\w+ )?(?:{_MY_VERBS})(?!e? a\b|ing)"
+    r"|\b(?:than|and|or) i\b",
 }

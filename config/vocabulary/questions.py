@@ -116,6 +116,7 @@ SHORTHAND = {
     "btwn": "between",
     "b/w": "between",
     "w/o": "without",
+    "incl": "including",
     "excl": "excluding",
     "em": "them",
     "ive": "i have",
@@ -167,12 +168,15 @@ _FOREIGN = """
     what: que cosa quoi was что quels quelles welche
     when: quando cuando quand wann когда
     why: porque pourquoi perche warum почему
-    did: fez hizo fatto fait gemacht сделал сделала feito hecho
+    did: fez hizo fatto fait gemacht
+    did: beigetragen beigesteuert geliefert aporto contribuiu contribue contribuito сделал сделала feito hecho
     added: eingebaut hinzugefugt anadio agrego adicionou ajoute aggiunto добавил
     knows: sabe conoce conhece connait conosce kennt знает
-    in: em en no na dans im nel в
+    in: em en no na dans im nel в durante pendant wahrend zu zum pour para per fur
     commits: коммитов коммиты
-    : o el la le les il lo de do da di du des der die das den ha hat a wie se sich est-ce qu'est-ce qu'a t-il лучше всех
+    : o el la le les il lo de do da di du des der die das den ha hat a wie se sich
+    : est-ce qu'est-ce qu'a t-il лучше всех
+    : un une um uma ein eine del al au aux ao dos den dem von haben wurde wurden ont est es foi sono ci y il-y-a
     january: enero janeiro janvier gennaio januar январе
     february: febrero fevereiro fevrier febbraio februar феврале
     march: marzo marco mars marz марте

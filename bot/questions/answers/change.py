@@ -12,12 +12,12 @@ from bot.analysis.search_terms import concepts_of, terms_of
 from bot.questions.answer import Answer, AnswerList, Suggestion
 from bot.questions.answers.context import AnswerContext
 from bot.questions.matching import Confidence, Found
-from bot.questions.query import Facet, Query
-from bot.questions.topic import Topic, is_reference
+from bot.questions.query import Action, Facet, Query
+from bot.questions.topic import Topic, is_path, is_reference
 from bot.records import Commit, CommitRole, Kind
 from bot.writing.details import quotation
 from bot.writing.highlights import Highlight
-from bot.writing.prose import Prose, Span, bold, code, joined, listed, pluralize, prose, reference, strong
+from bot.writing.prose import Part, Prose, Span, bold, code, joined, listed, pluralize, prose, reference, strong
 from bot.writing.titles import commit_title, marked_up
 
 _LONG_QUOTATION, _SHORT_QUOTATION = 1500, 500
@@ -33,6 +33,10 @@ async def change(context: AnswerContext) -> Answer:
     query = context.query
     if is_reference(query.topic):
         return await _by_reference(context, query.topic)
+    if is_path(query.topic) and (entries := await context.entries()):
+        [commit] = await context.data.commits(entries[:1] if query.action is Action.ADDED else entries[-1:])
+        which = "first" if query.action is Action.ADDED else "latest"
+        return await _tell(context, commit, prose(f"The {which} change to ", code(query.topic), ": "))
     if query.near and (same := await context.data.referred_to(query, query.near)) and _fits(query.topic, same[0]):
         return await _tell(context, same[0])
     return await best_match(context, await context.data.find(query))
@@ -81,7 +85,7 @@ async def _by_reference(context: AnswerContext, typed: str) -> Answer:
     return await _tell(context, commits[0], opening)
 
 
-async def _tell(context: AnswerContext, commit: Commit, opening: str = "") -> Answer:
+async def _tell(context: AnswerContext, commit: Commit, opening: Part = "") -> Answer:
     facet, commits = context.query.facet, await _whole_change(context, commit)
     highlight = Highlight.of(rank_changes(commits)[:1], context.known.directory.name_of, with_detail=False)
     author = context.author_of(commit if len(commits) == 1 else commits[0])

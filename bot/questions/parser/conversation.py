@@ -48,7 +48,7 @@ def understand(turn: Turn) -> ParseResult:
             parts.mentions or parts.repositories or parts.has(Cue.COMMITS, Cue.PULL_REQUESTS, Cue.RELEASE)
         )
         is_for_us = doubt.trouble not in (Reason.UNCLEAR, Reason.GREETING, Reason.UNKNOWABLE) or is_about_history
-        return ParseResult(doubt, _after_declining(turn, subject), parts.is_question and bool(is_for_us))
+        return ParseResult(doubt, _after_declining(turn, doubt, subject), parts.is_question and bool(is_for_us))
     query = _query(turn, subject if isinstance(subject, int) else None)
     period = query.period or (None if scope.drops_the_period(turn) else turn.memory.period)
     memory = ConversationState(query, query.person, period, query.repositories, query.team)
@@ -92,12 +92,7 @@ def _objection(turn: Turn) -> Clarification | None:
         return Clarification(Reason.WHICH_RELEASE, parts.times.ambiguous_release)
     if parts.times.unknown_release:
         return Clarification(Reason.UNKNOWN_RELEASE, parts.times.unknown_release)
-    refers_back = (
-        parts.nth is not None or parts.has(Cue.THOSE, Cue.THERE, Cue.ELSE) or parts.says("that") or not _narrows(turn)
-    )
-    if (turn.memory.missed and refers_back and not (parts.topic or parts.mentions or parts.has(Cue.THEY))) or (
-        parts.nth is not None and not turn.commit_meant
-    ):
+    if _refers_to_nothing(turn):
         return Clarification(Reason.NOTHING_SHOWN)
     if parts.times.impossible:
         return Clarification(Reason.BAD_PERIOD, parts.times.impossible)
@@ -116,6 +111,16 @@ def _objection(turn: Turn) -> Clarification | None:
     ):
         return Clarification(Reason.GREETING)
     return None if _is_clear(turn) else Clarification(Reason.UNCLEAR, " ".join(parts.unread))
+
+
+def _refers_to_nothing(turn: Turn) -> bool:
+    parts = turn.parts
+    if parts.nth is not None:
+        return not turn.commit_meant
+    if not turn.memory.missed or parts.topic:
+        return False
+    points_back = parts.has(Cue.THERE) or parts.says("that") or not _narrows(turn)
+    return parts.has(Cue.THOSE, Cue.ELSE) or (points_back and not (parts.mentions or parts.has(Cue.THEY)))
 
 
 def _is_clear(turn: Turn) -> bool:
@@ -157,13 +162,15 @@ def _lacking(query: Query) -> Clarification | None:
     return None
 
 
-def _after_declining(turn: Turn, subject: int | Clarification | None) -> ConversationState:
-    """Even a question that gets no answer can change who "they" are."""
-    parts = turn.parts
+def _after_declining(turn: Turn, doubt: Clarification, subject: int | Clarification | None) -> ConversationState:
+    """Even a question that gets no answer can change who "they" are, and what "it" is."""
+    parts, memory = turn.parts, turn.memory
+    if parts.topic or doubt.trouble is Reason.UNKNOWN_RELEASE:
+        memory = replace(memory, commit="", shown=(), missed=True)
     if parts.mentions and isinstance(subject, int):
-        return replace(turn.memory, person=subject, awaits_person=False)
+        return replace(memory, person=subject, awaits_person=False)
     may_name_a_stranger = parts.mentions or (parts.unread and parts.continues)
-    return replace(turn.memory, person=None, awaits_person=True) if may_name_a_stranger else turn.memory
+    return replace(memory, person=None, awaits_person=True) if may_name_a_stranger else memory
 
 
 def _is_addressed(parts: Parts) -> bool:

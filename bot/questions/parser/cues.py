@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from bot.analysis.period_parser import MONTH_NUMBERS
 from bot.analysis.text import stem
 from bot.questions.context import ParseContext
-from bot.questions.parser.tokens import Sentence, TokenRole, claim, words_of
+from bot.questions.parser.tokens import Sentence, TokenRole, words_of
 from bot.records import Kind
 from config.vocabulary import words_in
 from config.vocabulary.cues import CUES, Cue
@@ -32,11 +32,13 @@ _LIKELIEST = (
 
 
 def mark_cues(sentence: Sentence) -> None:
-    for _, run in sentence.runs(_MAX_PHRASE_LENGTH):
-        if cues := _phrases().get(words_of(run)):
-            claim(run, TokenRole.CUE)
-            for token in run:
-                token.cues = cues
+    """Claim the phrases that signal something, the longest first. One may span a repository: "which core commit"."""
+    tokens = [token for token in sentence.tokens if token.claim is not TokenRole.PLACE]
+    for size in range(_MAX_PHRASE_LENGTH, 0, -1):
+        for run in (tokens[at : at + size] for at in range(len(tokens) - size + 1)):
+            if not any(token.claim for token in run) and (cues := _phrases().get(words_of(run))):
+                for token in run:
+                    token.claim, token.cues = TokenRole.CUE, cues
 
 
 def cues_of(word: str) -> frozenset[Cue]:

@@ -28,6 +28,8 @@ _TRAITS = {Cue.LANGUAGES: Intent.LANGUAGES, Cue.REPOSITORIES: Intent.REPOSITORIE
 def measure_of(parts: Parts) -> Measure | None:
     if _sizes_a_group(parts):
         return Measure.PEOPLE
+    if parts.says("how") and parts.says("big", "large") and parts.has(Cue.COMMITS) and parts.times.periods[1:]:
+        return Measure.COMMITS  # how big the gap between two counts is
     if parts.has(Cue.LINES) or parts.says("additions", "deletions", "insertions") or _is_a_bare_direction(parts):
         if parts.has(Cue.ADDED) == parts.has(Cue.DELETED):
             return Measure.LINES
@@ -91,6 +93,8 @@ def _about_a_change(parts: Parts) -> Intent | None:
         return None
     if is_path(topic):
         is_origin = parts.has(Cue.WHO, Cue.WHEN) and parts.says("added", "created", "introduced", "started")
+        if parts.has(Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.REMOVAL) and not parts.times.periods:
+            return Intent.CHANGE
         return Intent.FIRST if is_origin else None
     if parts.has(Cue.WHY, Cue.REASON, Cue.CAUSE, Cue.LATER) or (parts.has(Cue.RELEASE) and not parts.times.periods):
         return Intent.CHANGE
@@ -102,7 +106,8 @@ def _about_a_change(parts: Parts) -> Intent | None:
         )
         return None if is_ongoing or (parts.says("contributed", "committed") and parts.says("to")) else Intent.CHANGE
     asks_if_it_exists = parts.words[0] in ("does", "can", "is") and not parts.has(Cue.THOSE)
-    return Intent.CHANGE if parts.has(Cue.WHEN, Cue.FIRST, Cue.ISSUE) or asks_if_it_exists else None
+    asks_for_one = parts.describes and not parts.says("commits", "changes", "fixes", "features", "prs", "what", "live")
+    return Intent.CHANGE if parts.has(Cue.WHEN, Cue.FIRST, Cue.ISSUE) or asks_if_it_exists or asks_for_one else None
 
 
 def _is_a_bare_direction(parts: Parts) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from bot.analysis.text import fold
 from bot.questions.context import ParseContext
-from bot.questions.parser import names, places, preamble, topics
+from bot.questions.parser import clauses, names, places, topics
 from bot.questions.parser.cues import KIND_CUES, cues_of, is_common, is_everyday, mark_cues, mend_spelling
 from bot.questions.parser.names import Mention
 from bot.questions.parser.negations import mark_exclusions, possible_corrections
@@ -20,9 +21,17 @@ _MAX_LISTED = 25
 _ORDINALS = {word: number - 1 for word, number in ORDINALS.items()} | {
     "fifth": 4,
     "former": 0,
+    "top": 0,
+    "bottom": -1,
     "latter": -1,
     "last": -1,
 }
+_AFTER_AN_ORDINAL = ("", "one", "item", "about", "of", "do", "fix", "change")
+_OF_PEOPLE = ("he", "she", "his", "her", "him", "should", "deserve", "deserves")
+_IN_PASSING = (
+    *(Cue.UNKNOWABLE, Cue.EMPLOYMENT, Cue.RANKING, Cue.VERDICT, Cue.QUALITY, Cue.TOGETHER, Cue.LANGUAGES, Cue.SKILLS),
+    *(Cue.FILES, Cue.REPOSITORIES, Cue.NEW, Cue.AVERAGE, Cue.BREAKDOWN, Cue.SHARE, Cue.THRESHOLD, Cue.UNDATED),
+)
 _ASKS_OF_CHANGE = re.compile(
     r"\bhow (?:did|has|have) .*\b(?:chang|evolv)|\bdid .*\b(?:improve|grow|up|down|rise|fall|drop) (?:from|betw)",
     re.IGNORECASE,
@@ -41,6 +50,8 @@ class Parts:
     topic: str
     hints: str
     description: str
+    describes: bool
+    """Its topic is a whole account of a change, rather than the name of something."""
     nth: int | None
     """Which of the commits just listed is meant, from 0; -1 for the last."""
     steps_back: bool
@@ -108,17 +119,20 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
     comparing = any(Cue.COMPARE in cues_of(words_of(run)) for _, run in sentence.runs(3)) or bool(
         _ASKS_OF_CHANGE.search(text)
     )
-    lead_in = preamble.preamble_length(sentence)
-    preamble.claim_appointments(sentence, lead_in)
+    question = clauses.question_span(sentence)
+    clauses.claim_appointments(sentence, question)
     times = find_times(sentence, context.today, memory.period, releases, comparing=comparing)
     mark_cues(sentence)
-    topic, hints, description = topics.find_subject(sentence, context, lead_in, literal_topic)
-    preamble.mute(sentence, lead_in, has_topic=bool(topic))
+    topic, hints, description, describes = topics.find_subject(sentence, context, question, literal_topic)
+    clauses.mute(sentence, question, has_topic=bool(topic))
     excluded = mark_exclusions(sentence)
     if TokenRole.PLACE in excluded and not team and (others := places.all_but(repositories, context)):
         repositories, excluded = others, excluded - {TokenRole.PLACE}
     tokens = sentence.tokens
-    cues = frozenset(cue for token in tokens for cue in token.cues) | _cues_of_position(tokens[lead_in:])
+    cues = frozenset(cue for token in tokens for cue in token.cues) | _cues_of_position(
+        tokens[question.start : question.stop]
+    )
+    cues -= _incidental(sentence, cues) if describes and not mentions else set()
     cues |= {Cue.COMPARE} if comparing and len(times.periods) > 1 else set()
     cues -= {Cue.COMPARE} if topic and len(times.periods) < 2 and len(repositories) < 2 else set()  # "against abuse"
     opening = next((token for token in tokens if Cue.SOCIAL not in token.cues and token.word != "so"), None)
@@ -133,6 +147,7 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
         topic=topic,
         hints=hints,
         description=description,
+        describes=describes,
         nth=nth,
         steps_back=steps_back,
         excluded=excluded,
@@ -142,6 +157,15 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
         continues=bool(opening and Cue.ALSO in opening.cues),
         is_question="?" in text or bool(opening and opening.word in OPENS_A_QUESTION),
     )
+
+
+def _incidental(sentence: Sentence, cues: frozenset[Cue]) -> set[Cue]:
+    """Return the cues that a description raises in passing: "when I tab away", "stop firing the hook"."""
+    words = {token.word for token in sentence.tokens}
+    if not (words.isdisjoint(_OF_PEOPLE) and Cue.PEOPLE not in cues):
+        return set()
+    before_topic = takewhile(lambda token: token.claim is not TokenRole.TOPIC, sentence.tokens)
+    return {*_IN_PASSING, *({Cue.THEY, Cue.ME} - {cue for token in before_topic for cue in token.cues})}
 
 
 def _cues_of_position(tokens: list[Token]) -> set[Cue]:
@@ -155,15 +179,9 @@ def _claim_ordinal(sentence: Sentence, memory: ConversationState) -> int | None:
     """Claim "the second one" or "the last", where the answer before listed several commits."""
     for at, token in sentence.free() if len(memory.shown) > 1 or memory.missed else ():
         number, after = _ORDINALS.get(token.word), sentence.word(at + 1)
-        stands_alone = after in ("", "one", "item", "about", "of", "do", "fix", "change") and sentence.word(
-            at + 2
-        ) not in ("version", "q1")
-        if (
-            number is not None
-            and stands_alone
-            and sentence.word(at - 1) in ("the", "that", "")
-            and (at or after == "one")
-        ):
+        stands_alone = after in _AFTER_AN_ORDINAL or token.ends_a_clause
+        is_pointed_at = sentence.word(at - 1) in ("the", "that") or (not at and after == "one")
+        if number is not None and stands_alone and is_pointed_at and sentence.word(at + 2) not in ("version", "q1"):
             claim(sentence.tokens[at : at + 1 + (after in ("one", "item"))], TokenRole.CUE)
             return number
     return None

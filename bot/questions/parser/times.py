@@ -1,7 +1,7 @@
 """Finds the periods in a question."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,10 +9,14 @@ from datetime import date
 from bot.analysis.period_parser import EPOCH, BadPeriod, PeriodParser
 from bot.analysis.periods import Period
 from bot.analysis.releases import AmbiguousRelease, ReleaseIndex, is_version_tag
-from bot.questions.parser.tokens import Sentence, TokenRole, claim, words_of
+from bot.questions.parser.cues import is_common
+from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, words_of
+from config.vocabulary.questions import GRAMMAR
 
 _MAX_PHRASE_LENGTH = 7
-_BEFORE_ANOTHER = ("vs", "versus", "against", "than", "with")
+_COMPARING = ("vs", "versus", "against", "than", "with", "or", "compare", "compared")
+_NEWEST = ("last", "latest", "newest", "recent")
+_RELEASE_NOUNS = ("release", "version", "tag")
 _BEFORE_A_TAG = ("in", "into", "release", "version", "tag", "between", "from", "with")
 _LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d|fy-?\d*")
 
@@ -32,42 +36,46 @@ class Times:
 def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Collection[int]) -> Times:
     """Claim the tags that are asked about as periods: "in v2.1", "core 2.1", "1.0 to 2.0". "Go 1.24" is a topic."""
     times, prefer = Times(), lambda repository: repository.id in repository_ids
-    for at, token in sentence.free():
-        run, text = [token], token.text
-        if token.word in ("last", "latest", "newest", "recent") and sentence.word(at + 1) in (
-            "release",
-            "version",
-            "tag",
-        ):
-            if sentence.word(at - 2) == "since" or not (text := releases.latest(prefer)):
-                continue
-            run = sentence.tokens[at : at + 2]
-        elif not _is_a_tag(sentence, at, follows_another=bool(times.periods)):
-            continue
-        elif _opens_a_range(sentence, at):
-            run, text = sentence.tokens[at : at + 3], f"{text}..{sentence.tokens[at + 2].text}"
+    for run, text in _tags(sentence, releases.latest(prefer)):
         try:
             period = releases.find(text, prefer)
-            if period and period.releases and repository_ids and period.releases.repository_id not in repository_ids:
-                period = None
         except AmbiguousRelease:
             times.ambiguous_release = text
             continue
         except BadPeriod:
             times.impossible = text
             continue
-        if period:
+        if (
+            period
+            and period.releases
+            and period.releases.repository_id in (repository_ids or [period.releases.repository_id])
+        ):
             claim(run, TokenRole.TIME)
             times.periods.append(period)
-        elif re.fullmatch(r"v\d+\.\d.*|\d+\.\d+\.\d.*", token.word) or sentence.word(at - 1) in ("release", "version"):
+        elif re.match(r"v\d+\.\d|\d+\.\d+\.\d", text) or {"release", "version"} & {
+            token.word for token in sentence.tokens
+        }:
             times.unknown_release = text
     return times
 
 
-def _opens_a_range(sentence: Sentence, at: int) -> bool:
-    link = sentence.word(at + 1)
-    is_between = link == "and" and "between" in (sentence.word(at - 1), sentence.word(at - 2))
-    return (is_between or link in ("to", "through")) and is_version_tag(sentence.word(at + 2))
+def _tags(sentence: Sentence, latest: str) -> list[tuple[Sequence[Token], str]]:
+    """Return the tags that are named, with their tokens. Two make a range, unless they are compared."""
+    tokens = sentence.tokens
+    for at, token in sentence.free():
+        noun = at + 1 + (at + 1 < len(tokens) and tokens[at + 1].claim is TokenRole.PLACE)
+        if token.word in _NEWEST and sentence.word(noun) in _RELEASE_NOUNS:
+            return [([token, tokens[noun]], latest)] if latest and sentence.word(at - 2) != "since" else []
+    places: list[int] = []
+    for at, _ in sentence.free():
+        places += [at] if _is_a_tag(sentence, at, follows_another=bool(places)) else []
+    named = [tokens[at] for at in places]
+    if len(named) == 2 and not any(token.word in _COMPARING for token in tokens[places[0] : places[1]]):
+        older, newer = sorted((token.text for token in named), key=lambda tag: list(map(int, re.findall(r"\d+", tag))))
+        is_listed = sentence.word(places[0] + 1) == "and" and not any(token.word == "between" for token in tokens)
+        if older != newer and not is_listed:
+            return [(named, f"{older}..{newer}")]
+    return [([token], token.text) for token in named]
 
 
 def _is_a_tag(sentence: Sentence, at: int, *, follows_another: bool) -> bool:
@@ -75,11 +83,9 @@ def _is_a_tag(sentence: Sentence, at: int, *, follows_another: bool) -> bool:
     if not all(map(is_version_tag, re.split(r"\.{2,3}", word.rpartition("@")[2]))) or not re.match(r"v?\d|.*@", word):
         return False
     follows_a_repository = at > 0 and sentence.tokens[at - 1].claim is TokenRole.PLACE
-    is_led = before in _BEFORE_A_TAG or (follows_another and before in _BEFORE_ANOTHER)
-    is_whole = word.count(".") > 1 and (
-        before in ("", "for", "of", "about", "was", "did") or sentence.word(at + 1) == "release"
-    )
-    return follows_a_repository or is_led or is_whole
+    follows_no_name = not before or before in GRAMMAR or is_common(before)
+    is_whole = word.count(".") > 1 or word.startswith("v") or sentence.word(at + 1) in _RELEASE_NOUNS
+    return follows_a_repository or before in _BEFORE_A_TAG or (follows_no_name and (is_whole or follows_another))
 
 
 def find_times(sentence: Sentence, today: date, anchor: Period | None, times: Times, *, comparing: bool) -> Times:

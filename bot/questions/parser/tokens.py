@@ -10,7 +10,7 @@ from bot.analysis.text import fold
 from config.vocabulary.cues import Cue
 from config.vocabulary.questions import FOREIGN_MARKERS, RESPELLINGS, SHORTHAND, TRANSLATIONS
 
-_PIECE = re.compile(r"""<@\w+>|`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)|[^\s,;?!()"`，？]+""")
+_PIECE = re.compile(r"""<@\w+>|`([^`]+)`|"([^"]+)"|(?<!\w)'([^']+)'(?!\w)|[^\s,;?!()"`，？¿¡]+""")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _EMOJI = re.compile(r"(?<!\S):[a-z_+\d-]+:")
 _CONTRACTION = re.compile(r"(.+?)('s|'ve|'d|'re|'ll|'m|n't|(?<=s)'|-related|-wise|-specific)", re.IGNORECASE)
@@ -101,19 +101,24 @@ def _translated(tokens: list[Token]) -> list[Token]:
 
 def _tokens(text: str) -> Iterator[Token]:
     for piece in _PIECE.finditer(text):
-        if quoted := (piece[1] or piece[2] or piece[3] or "").strip():
-            yield Token(quoted, fold(quoted), quoted=True)
-            continue
-        typed = piece[0].rstrip(".:…")
-        typed = typed if re.fullmatch(r"\*\.\w+", typed) else typed.strip("*~[]{}–—")
-        pauses = bool(_PAUSE.match(text, piece.start() + len(piece[0].rstrip(".:"))))
-        if long_form := SHORTHAND.get(typed.lower()):
-            yield from (Token(word, word) for word in long_form.split())
-        elif match := _CONTRACTION.fullmatch(typed):
-            stem, has_s = match[1], match[2].lower() in ("'s", "'")
-            is_possessive = has_s and stem.lower() not in _TAKES_IS
-            yield Token(stem, fold(stem), possessive=is_possessive, contracts_not=match[2].lower() == "n't")
-            if has_s and stem.lower() in _TAKES_IS:
-                yield Token("is", "is")
-        elif re.search(r"[\w#%]", typed) and typed != "'s":
-            yield Token(typed, fold(typed), ends_a_clause=pauses)
+        if tokens := list(_tokens_of(piece)):
+            tokens[-1].ends_a_clause = bool(_PAUSE.match(text, piece.start() + len(piece[0].rstrip(".:"))))
+            yield from tokens
+
+
+def _tokens_of(piece: re.Match[str]) -> Iterator[Token]:
+    if quoted := (piece[1] or piece[2] or piece[3] or "").strip():
+        yield Token(quoted, fold(quoted), quoted=True)
+        return
+    typed = piece[0].rstrip(".:…")
+    typed = typed if re.fullmatch(r"\*\.\w+", typed) else typed.strip("*~[]{}–—")
+    if long_form := SHORTHAND.get(typed.lower()):
+        yield from (Token(word, word) for word in long_form.split())
+    elif match := _CONTRACTION.fullmatch(typed):
+        stem, has_s = match[1], match[2].lower() in ("'s", "'")
+        is_possessive = has_s and stem.lower() not in _TAKES_IS
+        yield Token(stem, fold(stem), possessive=is_possessive, contracts_not=match[2].lower() == "n't")
+        if has_s and stem.lower() in _TAKES_IS:
+            yield Token("is", "is")
+    elif re.search(r"[\w#%]", typed) and typed != "'s":
+        yield Token(typed, fold(typed))

@@ -14,6 +14,10 @@ from config.vocabulary.cues import Cue
 from config.vocabulary.questions import BEFORE_A_TOPIC, GRAMMAR
 
 _MAX_LENGTH = 120
+_WORDS_IN_A_DESCRIPTION = 3
+_NOT_SEARCHED = (TokenRole.PERSON, TokenRole.PLACE, TokenRole.TIME)
+_OF_ONE_CHANGE = frozenset({Cue.ISSUE, Cue.CAUSE, Cue.WHY, Cue.REASON, Cue.LATER, Cue.RELEASE, Cue.REMOVAL})
+_QUALIFIERS = words_in("big major main whole new recent small short weird odd strange little annoying bad old")
 _FOLDER_NOUNS = ("folder", "directory", "dir")
 _JUDGING = words_in("assess evaluate grade judge rate")
 _DETERMINERS = words_in("the a an any its our my their")
@@ -39,6 +43,7 @@ class Subject(NamedTuple):
     topic: str = ""
     hints: str = ""
     description: str = ""
+    describes: bool = False
 
 
 def find_literal_topic(sentence: Sentence) -> str:
@@ -57,39 +62,44 @@ def find_literal_topic(sentence: Sentence) -> str:
     return chosen.text if chosen else ""
 
 
-def find_subject(sentence: Sentence, context: ParseContext, start: int, literal: str) -> Subject:
+def find_subject(sentence: Sentence, context: ParseContext, question: range, literal: str) -> Subject:
     """Claim the words to search for. Call it once the cues are marked: those inside the topic are taken back.
 
-    The first `start` tokens are the asker's reason for asking, and are searched only if the question points at them.
+    The statements around the question are the asker's reason for asking, and are searched only if it leans on them.
     """
-    tokens = sentence.tokens
-    places = _places(sentence, range(start, len(tokens)), context)
-    points_back = any(
-        token.cues & {Cue.THERE, Cue.THOSE, Cue.KNOWS} or token.word in ("that", "this") for token in tokens[start:]
-    )
-    if start and points_back and not (places or literal):
-        start, places = 0, _places(sentence, range(start), context, is_statement=True)
+    tokens, within = sentence.tokens, question
+    places = _places(sentence, question, context)
+    if not (places or literal) and _leans_on_a_statement(tokens[question.start : question.stop]):
+        within = range(question.start) or range(question.stop, len(tokens))
+        places = _places(sentence, within, context, is_statement=True)
     words = [tokens[at] for at in places]
-    if is_path(literal) or is_reference(literal):
+    hinting = [at for at in sorted({*within, *question}) if at not in places and _is_hint(tokens[at])]
+    describes = len(places) + sum(not is_common(tokens[at].word) for at in hinting) >= _WORDS_IN_A_DESCRIPTION
+    if is_reference(literal) or (is_path(literal) and (len(places) < _WORDS_IN_A_DESCRIPTION - 1 or "/" in literal)):
         claim(words, TokenRole.TOPIC)
         return Subject(literal, _bounded(words))
-    hinting = [at for at in range(start, len(tokens)) if at not in places and _is_hint(tokens[at])]
-    ends = sorted([*places, *hinting]) or [0]
-    said = [
-        token
-        for token in tokens[ends[0] : ends[-1] + 1]
-        if token.claim not in (TokenRole.PERSON, TokenRole.PLACE, TokenRole.TIME)
-    ]
-    for token in tokens[places[0] : places[-1] + 1] if places else ():
+    if not places:
+        return Subject(literal, _bounded([tokens[at] for at in hinting]), literal) if literal else Subject()
+    told = sorted([*places, *(at for at in hinting if at in within)])
+    said = [token for token in tokens[told[0] : told[-1] + 1] if token.claim not in _NOT_SEARCHED]
+    for token in tokens[places[0] : places[-1] + 1]:
         if token.claim is TokenRole.CUE and token.word not in GRAMMAR and not token.cues & (_STRUCTURAL | _OF_AN_ACT):
             token.cues = frozenset()
     for token in words:
         token.claim, token.cues = TokenRole.TOPIC, frozenset()
     topic = " ".join(filter(None, (literal, _bounded(words))))
+    return Subject(topic, _bounded([tokens[at] for at in hinting]), text_of(said), describes)
+
+
+def _leans_on_a_statement(question: Sequence[Token]) -> bool:
+    """Whether a question is incomplete by itself, as "who fixed that?" and "which commit was the culprit?" are."""
+    cues = {cue for token in question for cue in token.cues}
+    points_back = any(token.word in ("that", "this") and token.claim is not TokenRole.TIME for token in question)
+    is_bare = not any(token.claim in _NOT_SEARCHED for token in question)
     return (
-        Subject(topic, _bounded([tokens[at] for at in hinting]), text_of(said) if places else literal)
-        if topic
-        else Subject()
+        points_back
+        or bool(cues & {Cue.THERE, Cue.THOSE, Cue.KNOWS})
+        or (is_bare and (len(question) < _WORDS_IN_A_DESCRIPTION or bool(cues & _OF_ONE_CHANGE)))
     )
 
 
@@ -202,13 +212,4 @@ def _may_join(sentence: Sentence, at: int, context: ParseContext) -> bool:
         return False
     if token.claim is TokenRole.CUE:
         return token.cues == cues_of(token.word) and bool(token.cues & _ALSO_NOUNS or token.word in _NOUNS_WITH_A_CUE)
-    return token.claim is None and token.word not in (
-        "big",
-        "major",
-        "main",
-        "whole",
-        "new",
-        "recent",
-        "small",
-        "short",
-    )
+    return token.claim is None and token.word not in _QUALIFIERS

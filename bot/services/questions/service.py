@@ -18,8 +18,8 @@ from bot.questions.answers.context import AnswerContext
 from bot.questions.answers.engine import answer_query
 from bot.questions.context import ParseContext, WordIndex
 from bot.questions.llm import INSTRUCTIONS, LlmQuery, read_draft
+from bot.questions.parser.clauses import two_questions
 from bot.questions.parser.conversation import ParseResult, parse_question
-from bot.questions.parser.preamble import two_questions
 from bot.questions.query import Clarification, ConversationState, Intent, Measure, Query, Reason
 from bot.questions.visibility import enforce_visibility
 from bot.records import FetchMode
