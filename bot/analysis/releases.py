@@ -145,17 +145,21 @@ class ReleaseIndex:
         is_named = rest and where.lower() in (repository.name.lower(), repository.name.lower().rpartition("/")[2])
         # A monorepo's tags can look like that themselves: `ui@1.4.0`.
         for typed in (text, rest) if is_named else (text,):
-            names = [_tag_named(tag, self.by_repository[repository]) for tag in re.split(r"\.{2,3}", typed, maxsplit=1)]
+            names = [
+                _tag_named(tag, self.by_repository[repository], repository)
+                for tag in re.split(r"\.{2,3}", typed, maxsplit=1)
+            ]
             if all(names):
                 return ReleaseRange(repository.id, names[0] if len(names) > 1 else "", names[-1])
         return None
 
 
-def _tag_named(typed: str, names: Collection[str]) -> str:
-    """Return the tag that was meant, with or without its `v`, or nothing."""
-    lowered = typed.lower()
-    spellings = (typed, lowered, lowered.removeprefix("v"), f"v{lowered}") if is_version_tag(typed) else ()
-    return next((name for name in spellings if name in names), "")
+def _tag_named(typed: str, names: Collection[str], repository: Repository) -> str:
+    """Return the tag that was meant, or nothing. Its `v`, final zeros and the repository's name may be left off."""
+    number, short = typed.lower().removeprefix("v"), repository.name.rpartition("/")[2]
+    prefixes = ("", "v", f"{short}-v", f"{short}-", f"{short}@")
+    spellings = (f"{prefix}{number}{zeros}" for zeros in ("", ".0", ".0.0") for prefix in prefixes)
+    return next((name for name in (typed, *spellings) if name in names), "") if is_version_tag(typed) else ""
 
 
 def _version(name: str) -> str:

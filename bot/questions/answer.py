@@ -68,17 +68,19 @@ class Answer:
 
     def next_state(self, memory: ConversationState) -> ConversationState:
         """Return what the conversation is about after this. After "who knows paging?", "they" are the first named."""
-        if self.missed:
-            return ConversationState(None, memory.person, memory.period, memory.repositories, memory.team, missed=True)
         last = memory.last and replace(memory.last, hints="", near="", description="")
+        if self.missed:
+            return replace(memory, last=last, shown=(), missed=True)
         singles_out = len(self.people) == 1 or (last is not None and last.want in (Intent.EXPERTS, Intent.CHANGE))
         found = self.people[0].id if self.people and singles_out else None
-        commit = self.focus or (self.shas[0] if len(self.shas) == 1 else "")
+        commit = (self.focus or (self.shas[0] if len(self.shas) == 1 else ""))[:_HASH_LENGTH]
+        # Telling of one commit in a list leaves the list there to choose from again.
+        shown = memory.shown if commit in memory.shown else (sha[:_HASH_LENGTH] for sha in self.shown[:_MAX_REMEMBERED])
         return replace(
             memory,
             last=last,
             person=memory.person or found,
             period=self.month or memory.period,
-            commit=commit[:_HASH_LENGTH],
-            shown=tuple(sha[:_HASH_LENGTH] for sha in self.shown[:_MAX_REMEMBERED]),
+            commit=commit,
+            shown=tuple(shown),
         )

@@ -17,6 +17,7 @@ from bot.records import Person, Repository
 _WORD = re.compile(r"[^\W_]+")
 # Fewer uses than this may be somebody's slip of the finger, or a name in a thank-you.
 _ESTABLISHED = 3
+_MIN_HANDLE_LENGTH = 5
 
 
 class WordIndex:
@@ -27,6 +28,7 @@ class WordIndex:
         self._uses = Counter(_WORD.findall("\n".join(texts).lower()))
         self._first: dict[str, list[Person]] = {}
         self._other: dict[str, list[Person]] = {}
+        self._handles: dict[str, list[Person]] = {}
         self._names = list({fold(person.name) for person in directory.people})
         for person in directory.people:
             spellings = {person.name, *(alias.name for alias in person.aliases if alias.commits)}
@@ -42,10 +44,14 @@ class WordIndex:
                 for key in (*words[1:], " ".join(words[::-1]), f"{words[0]} {words[-1]}", " ".join(words[:2]))
             }:
                 self._other.setdefault(key, []).append(person)
+            # Most people's login is what their address begins with.
+            for handle in {fold(alias.email).partition("@")[0] for alias in person.aliases if alias.commits}:
+                if len(handle) >= _MIN_HANDLE_LENGTH and not self.occurs(handle):
+                    self._handles.setdefault(handle, []).append(person)
 
     def partly_named(self, words: str) -> list[Person]:
-        """By first name; failing that by another part of the name, or the name in the other order."""
-        people = self._first.get(words) or self._other.get(words, [])
+        """By first name; failing that by another part of the name, the name in the other order, or an address."""
+        people = self._first.get(words) or self._other.get(words) or self._handles.get(words, [])
         return [person for person in people if person.commits] or people
 
     def names_near(self, name: str) -> list[str]:

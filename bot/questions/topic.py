@@ -19,7 +19,9 @@ _KINDS = {
 
 
 def is_path(text: str) -> bool:
-    return bool(re.search(r"[^\W\d].*/|/[^\W\d]|\.[A-Za-z]\w{0,9}$", text)) and not re.search(r" |^\w+\+\w", text)
+    return bool(re.search(r"[^\W\d].*/|/[^\W\d]|\.[A-Za-z]\w{0,9}$", text)) and not re.search(
+        r" |^\w+\+\w|^[A-Z]+/[\d.]+$", text
+    )
 
 
 def is_reference(text: str) -> bool:

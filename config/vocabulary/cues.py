@@ -94,6 +94,7 @@ class Cue(StrEnum):
     CAUSE = auto()
     LATER = auto()
     RELEASE = auto()
+    WHICH_RELEASE = auto()
     ISSUE = auto()
     SECURITY = auto()
     BREAKING = auto()
@@ -108,10 +109,11 @@ def _phrases(text: str) -> frozenset[str]:
 _CUES = {
     # Who and what the question points at
     Cue.WHO: """who else, anyone else, by whom, from whom, who, whom, whose, anyone, anybody, someone, somebody
-        which person, which people, what people""",
+        which person, which people, what people, whoever, anyone but, anybody else, someone else, somebody else
+        someone other than, anyone other than, from who""",
     Cue.THEY: """they, their, theirs, he, she, his, her, hers, him, this person, that person, same person, this guy
-        do they""",
-    Cue.ME: "my, mine, myself, about me, for me, by me, with me, and me, only me",
+        do they, its author, that author, same author, the same author, their author""",
+    Cue.ME: "my, mine, myself, about me, by me, with me, and me, only me",
     Cue.GROUP: """we, us, our, team, teams, everyone, everybody, whole team, company, org, happened, happening
         happen, going on, went on, digest, project, whole repo, entire repo, repo as a whole, all people
         anyone else, all contributors, all authors, who else, is new, was new, what went down, what is new
@@ -121,7 +123,9 @@ _CUES = {
     Cue.THERE: "it, there, that area, that folder, that file, that code, that topic, on that, that repo, this repo",
     Cue.ALSO: """and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of
         plus, make that, make it, i meant, how bout, do the same, now do""",
-    Cue.ELSE: "else, who else, anyone else, other, others, apart from, besides",
+    Cue.ELSE: """else, who else, anyone else, other, others, apart from, besides, anyone but, anybody else
+        someone else, somebody else, someone other than, anyone other than, runner-up, runner up, next best
+        second choice, fallback person""",
     Cue.REST: "rest, remainder, the others, other ones, everything else, remaining",
     Cue.WITHOUT: """without, excluding, except, exclude, not counting, other than, minus, non, ignoring, ignore
         skip, not including, omit, remove, take out, filter out, hide, someone other than, anyone but, skipping
@@ -160,10 +164,12 @@ _CUES = {
         more about, tl;dr, about it, got into, got in, what came with, a line on, one line on""",
     Cue.FIRST: """first, earliest, oldest, start, started, begin, began, join, joined, debut, since when, initial
         1st, how long has, how long have, kicked off, kick off, founded, originally, came on board, come on board
-        showed up first, break in, how long ago did, maiden, inaugural, arrived, been around, been here, tenure""",
+        showed up first, break in, how long ago did, maiden, inaugural, arrived, been around, been here, tenure
+        how far back, how old is, earlier one, older one, the earlier, the older""",
     Cue.LATEST: """last touched, last changed, last modified, last edited, last, latest, newest, most recent
         most recently, last time, still active, still around, final, still contributing, still committing, freshest
-        last seen, last active, still here, still working, still commit, still contribute, heard from, hear from""",
+        last seen, last active, still here, still working, still commit, still contribute, heard from, hear from
+        later one, newer one, the later, the newer""",
     Cue.BIGGEST: """bigger of, larger of, bigger one, larger one, biggest, largest, most significant
         most substantial, most important, major, hugest, heaviest, big, most lines, chunkiest, most impactful
         greatest, beefiest, longest, meatiest, bulkiest, heftiest, fattest, most massive, most notable, highlight
@@ -200,10 +206,10 @@ _CUES = {
         turn to, bug about, wizard, whiz, ninja, context on, context in, pester, poke, nudge, bother, consult
         loop in, cc, tag, dm, point of contact, poc, best bet, well versed, versed, comfortable with, deepest
         lead on, in the know, keeper, steward, responsibility, assign, walk me through, get help, master, pro
-        pair of eyes, second opinion, sanity check, take a bug, could take, can take, pick up a, backup, take over
+        pair of eyes, second opinion, sanity check, take a bug, could take, can take, pick up a, take over
         cover for, hit up, lean on, pull in, best to ask, most active in, deep in, knows the most, questions about
         question about, qualified, i bug, groks, grok, nerd, most context, best placed, best suited, reviewer
-        a reviewer, reviewers, who reviews""",
+        a reviewer, reviewers, who reviews, backup for, as backup, a backup, best contact""",
     Cue.SOLE: """only one person, one person, single person, bus factor, bus-factor, truck factor, silo, silos
         siloed, nobody else, no one else, no-one else, noone else, sole, solely, alone, only person, only one
         single owner, single point of failure, single points of failure, one contributor, one author, single author
@@ -253,7 +259,10 @@ _CUES = {
         want to know, need to know, let me know, do you know, wanna know, love to know, quick question, quick q
         will you, would you, i think, i believe, do you think you, newest first, latest first, most recent first
         in order, two things, two questions, keep it short, off the top, by any chance, at some point, any idea
-        i remember, i recall, if i recall, iirc, fwiw, i heard, someone said, somebody said, apparently""",
+        i remember, i recall, if i recall, iirc, fwiw, i heard, someone said, somebody said, apparently, new here
+        broad strokes, in plain english, plain english, in a nutshell, in short, for me, btw, just curious
+        out of curiosity, morning, quick one, hey all, hi all, vaguely remember, real quick, high level, in brief
+        for context, point me to, point me at, find me""",
     Cue.UNDATED: """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
         last iteration, this iteration, last milestone, this milestone, last semester, this semester, fiscal
         review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
@@ -298,7 +307,9 @@ _CUES = {
     Cue.ORIGIN: """add, added, adds, introduce, introduced, implement, implemented, wrote, write, written, built
         build, made, make, create, created, brought, bring, gave, put, arrive, arrived, first, originally
         since when, come from, came from, contributed, landed, land, gain, gained, got, get, shipped, ship
-        first version, initial version""",
+        first version, initial version, switch to, switched to, switch over, switched over, move to, moved to
+        migrate to, migrated to, adopt, adopted, start using, started using, taught, teach, learn, learned, come in
+        came in, give, show up, showed up, appear, appeared""",
     Cue.REMOVAL: """remove, removed, delete, deleted, dropped, drop, got rid of, get rid of, no longer, killed
         ripped out, rip out, took out, take out, axed, ditched, ditch, stopped, stop, retired, nuked, yanked, vanish
         vanished, disappear, disappeared, pulled the plug, pull the plug, went away, go away, scrapped, scrap
@@ -307,17 +318,22 @@ _CUES = {
     Cue.REASON: """reason, reasons, rationale, thinking behind, motivation, reasoning, what made, going wrong
         went wrong, what for, idea behind, story behind, what prompted, purpose, point of, the problem, what problem
         justification, root cause, backstory, was wrong, what drove, what led to, deal with, tl;dr, what was broken
-        symptom""",
+        symptom, motivated, what motivated, the story, prompted, needed for, so wrong, wrong with, the emergency""",
     Cue.CAUSE: """caused, cause of, introduced the bug, introduced that bug, introduced it, culprit, broke
         to blame for, regressed, undone, undo, undid, introduced the regression, introduced this, original commit
         original change, original pr, the original""",
     Cue.LATER: """afterwards, afterward, since then, still in, still there, follow-up, follow-ups, followup
         followups, followed up, get pulled, got pulled, get reverted, got reverted, ever reverted, stick, survive
-        later on""",
+        later on, still around, still a thing, still exist, still exists, did it stick, ever patched, stay in
+        stayed in""",
     Cue.RELEASE: """release, releases, released, version, versions, tagged, which tag, what tag, minimum version
         changelog, release notes, upgrade to, upgrading, shipped in, ship in, shipped yet, out yet, oldest version
         earliest version, lowest version, min version, first version with, first release, which release
-        what release, oldest release, earliest release, come out, came out, go out, went out""",
+        what release, oldest release, earliest release, come out, came out, go out, went out, minimum
+        minimum release, which version, what version, lowest release, the lowest""",
+    Cue.WHICH_RELEASE: """minimum, minimum version, minimum release, oldest version, earliest version
+        lowest version, min version, first version with, first release, which release, what release, which version
+        what version, oldest release, earliest release, lowest release, which tag, what tag, the lowest""",
     Cue.ISSUE: """issue, ticket, issue number, pr number, which pr, what pr, hash, sha, which commit, what commit
         which change, the commit that, the change that, the pr that, the fix that, change that, commit that
         what change, dig up, dig it up, looking for, track down, which fix, commit where, pr where""",
@@ -397,7 +413,9 @@ SHAPES = {
     Cue.IS_NEW: r"^is (?:PERSON )+(?:a )?new",
     Cue.STRANGE_REPOSITORY: r"\bthe TOPIC (?:repo|repository)\b",
     Cue.PLACE_ACTS: r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
-    Cue.ME: r"^(?:and |what about )?me\b|"
+    Cue.KNOWS: r"\b(?:TOPIC|docs|ci|test|tests|testing|security) (?:person|people|guy|folks|lead)\b",
+    Cue.GROUP: r"\bPLACE (?:overall|as a whole|in general|total)\b",
+    Cue.ME: r"^(?:and |what about )?(?:for )?me\b|\b(?:many|review) for me\b|"
     rf"\b(?:did|have|had|do|am|was|were) i\b(?! (?:\w+ )?(?:need|want|ask|talk|ping|go|contact|tag|bug|pin|get)\b)"
     rf"|(?<!can )(?<!could )(?<!may )(?<!should )(?<!do )(?<!if )\bi (?:\w+ )?(?:{_MY_VERBS})(?!e? a\b|ing)"
     r"|\b(?:than|and|or) i\b",

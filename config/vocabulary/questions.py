@@ -57,6 +57,8 @@ RESPELLINGS = (
     (r"(?<!\S)\+(\d+) (months?|quarters?|years?)\b", r"\1 \2 later"),
     (r"(?<!\S)-(\d+) (months?|quarters?|years?)\b", r"\1 \2 earlier"),
     (r"(?<= )v\.?(?= )", "vs"),
+    (r"\bcan'?t\b", "cann't"),
+    (r"\bwon't\b", "wouldn't"),
     (r"\b(did|does|has|have|is|was|were|are)nt\b", r"\1n't"),
 )
 

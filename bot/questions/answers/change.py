@@ -36,9 +36,9 @@ async def change(context: AnswerContext) -> Answer:
     if is_path(query.topic) and (entries := await context.entries()):
         [commit] = await context.data.commits(entries[:1] if query.action is Action.ADDED else entries[-1:])
         which = "first" if query.action is Action.ADDED else "latest"
-        return await _tell(context, commit, prose(f"The {which} change to ", code(query.topic), ": "))
+        return await tell(context, commit, prose(f"The {which} change to ", code(query.topic), ": "))
     if query.near and (same := await context.data.referred_to(query, query.near)) and _fits(query.topic, same[0]):
-        return await _tell(context, same[0])
+        return await tell(context, same[0])
     return await best_match(context, await context.data.find(query))
 
 
@@ -50,7 +50,7 @@ async def best_match(context: AnswerContext, found: Found) -> Answer:
         )
     best, *others = (match.commit for match in found.matches[: 1 + _MAX_OTHERS])
     opening = "" if found.confidence is Confidence.SURE else "No commit says quite that. The closest I found: "
-    answer = await _tell(context, best, opening)
+    answer = await tell(context, best, opening)
     if not others or context.query.facet in (Facet.CAUSE, Facet.LATER) or context.query.among:
         return answer
     also = AnswerList([context.line(commit) for commit in others], prose("Also close"))
@@ -82,10 +82,10 @@ async def _by_reference(context: AnswerContext, typed: str) -> Answer:
         return Answer(
             prose(f"{typed} is in ", listed(names), "; which do you mean?"), answered=False, suggestions=choices
         )
-    return await _tell(context, commits[0], opening)
+    return await tell(context, commits[0], opening)
 
 
-async def _tell(context: AnswerContext, commit: Commit, opening: Part = "") -> Answer:
+async def tell(context: AnswerContext, commit: Commit, opening: Part = "") -> Answer:
     facet, commits = context.query.facet, await _whole_change(context, commit)
     highlight = Highlight.of(rank_changes(commits)[:1], context.known.directory.name_of, with_detail=False)
     author = context.author_of(commit if len(commits) == 1 else commits[0])

@@ -76,7 +76,10 @@ async def _without_a_match(context: AnswerContext, empty: Answer) -> Answer:
         found = await context.data.find(query)
         if found.confidence is not Confidence.NONE or not is_known:
             return await change.best_match(context, found)
-    return empty if is_known and len(query.topic.split()) < _WORDS_IN_A_DESCRIPTION else context.no_match()
+    is_a_zero = is_path(query.topic) or is_narrowed or query.want is Intent.COUNT
+    return (
+        empty if is_known and is_a_zero and len(query.topic.split()) < _WORDS_IN_A_DESCRIPTION else context.no_match()
+    )
 
 
 def _read_as(context: AnswerContext) -> str:

@@ -8,8 +8,9 @@ from bot.analysis.expertise import CommitRow
 from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.periods import day_label
 from bot.questions.answer import Answer, AnswerList
+from bot.questions.answers.change import tell
 from bot.questions.answers.context import AnswerContext
-from bot.questions.query import Intent
+from bot.questions.query import Facet, Intent
 from bot.records import Kind
 from bot.reports.review import build_review
 from bot.writing.highlights import Highlight, LineStyle
@@ -88,6 +89,8 @@ async def extreme(context: AnswerContext) -> Answer:
         where = "" if context.query.repositories else f" in {commit.repository}"
         when = f"{by} landed on {day_label(context.day_of(commit))}{where}, with {sizes[0]}: "
         answer = Answer(prose(what, context.scope(), when, bold(commit_title(commit)), cite([commit])))
+        if context.query.facet not in (Facet.ALL, Facet.WHO, Facet.WHEN):
+            answer = replace(answer, body=(await tell(context, commit)).body)
     else:
         answer = Answer(prose(what, context.scope(), ":"), [AnswerList(list(map(context.line, commits, sizes)))])
     authors = {author.id: author for author in map(context.author_of, chosen)}

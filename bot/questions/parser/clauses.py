@@ -19,14 +19,16 @@ _OPENS_AN_AFTERTHOUGHT = words_in("i we they he she it my our need because tryin
 _REPORTS = words_in("asked asks asking")
 _MIN_WORDS = 3
 _SECOND_QUESTION = re.compile(
-    r"(?:,? (?:and|plus)(?: also)?|\?(?: and| also)?,?) (?=(?:who|whose|what|which|when|where|why|how)\b(?! about))",
+    r"(?:,? (?:and|plus)(?: also| separately)?|\?(?: and| also)?),? "
+    r"(?=(?:who|whose|what|which|when|where|why|how)\b(?! about))",
     re.IGNORECASE,
 )
 _MEETINGS = words_in("1:1 1-1 1on1 1-on-1 one-on-one one-to-one 121 catch-up check-in")
 _NEAR_A_MEETING = 6
 # All else in a statement is only the asker's reason for asking. A reason that we decline still counts.
 _STILL_COUNT = frozenset(
-    {Cue.ALSO, Cue.SOCIAL, Cue.EMPLOYMENT, Cue.JUDGEMENT, Cue.COMMITS, Cue.LINES, Cue.THEY, Cue.AWAY, Cue.WITHOUT}
+    {Cue.ALSO, Cue.SOCIAL, Cue.EMPLOYMENT, Cue.JUDGEMENT, Cue.THEY, Cue.AWAY, Cue.WITHOUT}
+    | {Cue.COMMITS, Cue.LINES, Cue.COMPARE}
 )
 _NARROW_A_QUESTION = frozenset({Cue.COUNT, Cue.RELEASE, Cue.PULL_REQUESTS, Cue.ISSUE, Cue.WHEN})
 
@@ -73,7 +75,11 @@ def mute(sentence: Sentence, question: range, *, has_topic: bool) -> None:
     kept = _STILL_COUNT - {Cue.THEY} if has_topic else _STILL_COUNT
     # Whoever is sought for a bug need not have fixed one.
     kept |= {Cue.KNOWS} if Cue.WHO in asked else KIND_CUES
-    if has_topic and Cue.KNOWS not in asked and (asked & {Cue.THERE, Cue.THOSE} or len(question) < _MIN_WORDS):
+    if (
+        has_topic
+        and Cue.KNOWS not in asked
+        and not any(token.claim is TokenRole.TOPIC for token in tokens[question.start :])
+    ):
         kept |= {Cue.LATEST, Cue.FIRST, Cue.REMOVAL, Cue.ORIGIN}
     for token in tokens[: question.start]:
         token.cues &= kept

@@ -15,7 +15,6 @@ from bot.questions.query import (
     COMPARING,
     Clarification,
     ConversationState,
-    Facet,
     Intent,
     Measure,
     Query,
@@ -51,7 +50,8 @@ def understand(turn: Turn) -> ParseResult:
         return ParseResult(doubt, _after_declining(turn, doubt, subject), parts.is_question and bool(is_for_us))
     query = _query(turn, subject if isinstance(subject, int) else None)
     period = query.period or (None if scope.drops_the_period(turn) else turn.memory.period)
-    memory = ConversationState(query, query.person, period, query.repositories, query.team)
+    shown = turn.memory.shown if turn.commit_meant or query.among or not turn.starts_afresh else ()
+    memory = ConversationState(query, query.person, period, query.repositories, query.team, shown=shown)
     if isinstance(subject, Clarification):
         return ParseResult(subject, replace(memory, awaits_person=True), _is_addressed(parts))
     return ParseResult(_lacking(query) or query, memory, _is_addressed(parts))
@@ -67,19 +67,19 @@ def _query(turn: Turn, person: int | None) -> Query:
     kinds, topic = scope.kinds_of(turn), scope.topic_of(turn)
     query = Query(turn.want, turn.measure, person, period, against, repositories, team, kinds, topic, limit)
     memory, is_of_the_last = turn.memory, not turn.starts_afresh and not turn.commit_meant
-    picks_from_them = is_of_the_last and parts.topic and turn.last.topic and parts.has(Cue.THOSE)
+    narrows_a_topic = is_of_the_last and parts.topic and turn.last.topic and parts.has(Cue.THOSE)
     may_be_the_same = turn.last.want is Intent.CHANGE and not (parts.continues or parts.repositories or parts.mentions)
     return replace(
         query,
         skip=turn.last.skip + 1 if parts.steps_back else 0,
         hints=f"{parts.topic} {parts.hints}".strip() if turn.commit_meant else parts.hints,
         description=parts.description or topic,
-        facet=facet_of(parts) if parts.topic or turn.commit_meant else Facet.ALL,
+        facet=turn.last.facet if turn.tries_again else facet_of(parts),
         action=action_of(parts) or (turn.last.action if turn.asked is None and is_of_the_last else None),
         mark=mark_of(parts) or (turn.last.mark if turn.is_elliptical and not (parts.topic or parts.kinds) else None),
         also=others_named(turn) or (turn.last.also if person == turn.last.person and not parts.mentions else ()),
         without=left_out(turn),
-        among=memory.shown if picks_from_them else (),
+        among=memory.shown if narrows_a_topic or turn.picks_from_the_list else (),
         near=memory.commit if may_be_the_same and not is_reference(topic) else "",
     )
 

@@ -21,7 +21,7 @@ KIND_CUES = frozenset(map(Cue, Kind))
 
 _TIME_WORDS = words_in("""
     day days week weeks quarter quarters half past prior preceding following today yesterday ytd second third fourth
-    2nd 3rd spring summer autumn fall winter current end beginning early
+    2nd 3rd spring summer autumn fall winter current end beginning early monday tuesday wednesday thursday friday
 """)
 _MAX_PHRASE_LENGTH = 4
 # A slip is read as one of these before any other word that it is as near to.
@@ -73,7 +73,7 @@ def mend_spelling(sentence: Sentence, context: ParseContext) -> None:
             continue
         mended = _nearest(word)
         may_be_a_name = sentence.is_capitalized(at) or token.possessive or sentence.word(at - 1) in ("did", "by")
-        if mended and (not may_be_a_name or mended in MONTH_WORDS or mended in ("they", "the")):
+        if mended and (not may_be_a_name or mended in MONTH_WORDS or mended in ("they", "the", "everyone")):
             token.word = mended
 
 

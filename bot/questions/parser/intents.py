@@ -17,7 +17,7 @@ _FACETS = {
     Facet.CAUSE: (Cue.CAUSE,),
     Facet.LATER: (Cue.LATER,),
     Facet.WHY: (Cue.WHY, Cue.REASON),
-    Facet.RELEASE: (Cue.RELEASE,),
+    Facet.RELEASE: (Cue.RELEASE, Cue.WHICH_RELEASE),
     Facet.WHEN: (Cue.WHEN,),
     Facet.WHO: (Cue.WHO,),
 }
@@ -77,6 +77,11 @@ def mark_of(parts: Parts) -> Mark | None:
     return next((mark for mark in Mark if parts.has(Cue(mark))), None)
 
 
+def asks_for_a_release(parts: Parts) -> bool:
+    """Whether a release is what is asked for, rather than where to look."""
+    return parts.has(Cue.WHICH_RELEASE) or (parts.has(Cue.RELEASE) and not parts.times.periods)
+
+
 def _about_a_change(parts: Parts) -> Intent | None:
     """Tell a question about one change from one about all the work on a topic."""
     topic = parts.topic
@@ -96,7 +101,7 @@ def _about_a_change(parts: Parts) -> Intent | None:
         if parts.has(Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.REMOVAL) and not parts.times.periods:
             return Intent.CHANGE
         return Intent.FIRST if is_origin else None
-    if parts.has(Cue.WHY, Cue.REASON, Cue.CAUSE, Cue.LATER) or (parts.has(Cue.RELEASE) and not parts.times.periods):
+    if parts.has(Cue.WHY, Cue.REASON, Cue.CAUSE, Cue.LATER) or asks_for_a_release(parts):
         return Intent.CHANGE
     if parts.mentions or parts.has(Cue.THEY, Cue.ME) or TokenRole.PERSON in parts.excluded:
         return None
@@ -107,6 +112,7 @@ def _about_a_change(parts: Parts) -> Intent | None:
         return None if is_ongoing or (parts.says("contributed", "committed") and parts.says("to")) else Intent.CHANGE
     asks_if_it_exists = parts.words[0] in ("does", "can", "is") and not parts.has(Cue.THOSE)
     asks_for_one = parts.describes and not parts.says("commits", "changes", "fixes", "features", "prs", "what", "live")
+    asks_for_one = asks_for_one or (parts.says("where") and parts.has(Cue.BUG))
     return Intent.CHANGE if parts.has(Cue.WHEN, Cue.FIRST, Cue.ISSUE) or asks_if_it_exists or asks_for_one else None
 
 
@@ -133,8 +139,10 @@ def _about_the_figures(parts: Parts) -> Intent | None:
         return Intent.QUALITY
     if parts.has(Cue.WHO) and parts.says("explain"):
         return Intent.EXPERTS
-    if parts.has(Cue.WHY) and not (
-        parts.says("explain") and parts.has(Cue.WORK) and not parts.has(Cue.COUNT, Cue.SHARE)
+    if (
+        parts.has(Cue.WHY)
+        and not parts.has(Cue.FIRST, Cue.LATEST)
+        and not (parts.says("explain") and parts.has(Cue.WORK) and not parts.has(Cue.COUNT, Cue.SHARE))
     ):
         return Intent.WHY
     return Intent.SOLE_AUTHORS if parts.has(Cue.SOLE) else None
@@ -173,7 +181,11 @@ def _about_people(parts: Parts) -> Intent | None:
 
 
 def _about_time(parts: Parts) -> Intent | None:
-    if len(parts.repositories) > 1 and len(parts.times.periods) < 2 and (parts.has(Cue.COMPARE) or parts.says("or")):
+    if (
+        len(parts.repositories) > 1
+        and len(parts.times.periods) < 2
+        and (parts.has(Cue.COMPARE) or parts.says("or", "more", "each"))
+    ):
         return Intent.COMPARISON
     if parts.has(Cue.DIFFERENCE):
         return Intent.DIFFERENCE
@@ -212,6 +224,7 @@ def _lists_periods_apart(parts: Parts) -> bool:
 def _about_traits(parts: Parts) -> Intent | None:
     if (
         parts.says("where")
+        and not parts.has(Cue.BUG)
         and not parts.is_about_someone
         and (parts.topic or parts.says("code", "live", "lives", "located"))
     ):

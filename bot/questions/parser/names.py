@@ -96,7 +96,16 @@ def _is_plainly_a_name(sentence: Sentence, at: int, context: ParseContext) -> bo
     if is_common(word) or is_everyday(word) or len(word) < 2 or word.isdigit() or context.words.is_established(word):
         return False
     is_topic = context.words.occurs(word) and _follows_a_topic_word(sentence, at)
-    return not is_topic and not verb_of(word) and bool(people_named(word, context))
+    return not (is_topic or verb_of(word) or _is_in_a_title(sentence, at, context)) and bool(
+        people_named(word, context)
+    )
+
+
+def _is_in_a_title(sentence: Sentence, at: int, context: ParseContext) -> bool:
+    """Whether a word follows a determiner or a capitalised word of the history: "the Visual Studio theme"."""
+    before = sentence.word(at - 1)
+    is_named_so = at > 1 and sentence.is_capitalized(at - 1) and not sentence.tokens[at - 1].claim
+    return before in ("the", "a", "an") or (is_named_so and context.words.is_established(before))
 
 
 def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> bool:
@@ -117,7 +126,7 @@ def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> 
         return not is_dated and (is_subject or (is_known and (token.possessive or opens or before in ("by", "with"))))
     if word in _ALSO_NAMES:
         return is_subject or token.possessive or (is_known and (before in ("about", "and", "by", "with") or at == 0))
-    if _follows_a_topic_word(sentence, at) or before in ("the", "a", "an"):
+    if _follows_a_topic_word(sentence, at) or _is_in_a_title(sentence, at, context):
         return False
     if is_everyday(word) and not _sounds_like_a_name(sentence, at):
         is_the_whole_name = bool(context.directory.exactly(word))

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.analysis.period_parser import EPOCH, shifted
 from bot.analysis.periods import Period
-from bot.questions.parser.intents import mark_of
+from bot.questions.parser.intents import asks_for_a_release, mark_of
 from bot.questions.parser.turn import TRAITS, Turn
 from bot.questions.query import ABOUT_EVERYONE, COMPARING, Intent, Mark, Measure
 from bot.questions.topic import is_reference
@@ -27,6 +27,11 @@ def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
     said, today = turn.parts.times.periods, turn.context.today
     if turn.commit_meant or is_reference(turn.parts.topic):
         return None, None
+    if turn.want is Intent.CHANGE and turn.parts.topic and not turn.parts.has(Cue.THOSE):
+        # In "we are on 1.2, which version has paging?", the release that is named is not where to look.
+        said = [period for period in said if not (period.releases and asks_for_a_release(turn.parts))]
+        if said or turn.parts.times.periods or (turn.memory.period and turn.memory.period.releases):
+            return _spanning(said) if said else None, None
     if turn.want not in COMPARING or (len(turn.parts.repositories) > 1 and len(said) < 2):
         return (_spanning(said) if said else _unsaid_period(turn)), None
     if len(said) > 1:
@@ -93,6 +98,8 @@ def topic_of(turn: Turn) -> str:
         return turn.memory.commit
     if parts.kinds and {Kind.DOCS, Kind.TEST, Kind.CI} >= set(parts.kinds) and parts.says("about"):
         return ""  # "what about tests?" is another topic, not a part of this one
+    if turn.tries_again:
+        return turn.last.topic
     if turn.last.want is Intent.CHANGE and turn.want not in ABOUT_EVERYONE and turn.want is not Intent.AREAS:
         return ""
     if is_reference(turn.last.topic):

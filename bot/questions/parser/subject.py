@@ -32,6 +32,8 @@ def subject_of(turn: Turn) -> int | Clarification | None:
         return memory.person or (None if means_everyone else Clarification(Reason.NEEDS_PERSON))
     if parts.has(Cue.ME) or (turn.want is Intent.SELF_REVIEW and memory.person is None):
         return me.id if (me := person_behind("me", turn.context)) else Clarification(Reason.WHO_ARE_YOU)
+    if memory.awaits_person and turn.asked is None and not parts.has(Cue.GROUP):
+        return Clarification(Reason.NEEDS_PERSON)
     asks_about_all = parts.has(Cue.GROUP, Cue.WHO, Cue.PLACE_ACTS) or turn.asked is Intent.SOLE_AUTHORS or parts.team
     if (asks_about_all and not needs_one) or turn.starts_afresh:
         return None

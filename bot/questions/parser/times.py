@@ -9,7 +9,7 @@ from datetime import date
 from bot.analysis.period_parser import EPOCH, BadPeriod, PeriodParser
 from bot.analysis.periods import Period
 from bot.analysis.releases import AmbiguousRelease, ReleaseIndex, is_version_tag
-from bot.questions.parser.cues import is_common
+from bot.questions.parser.cues import is_common, is_everyday
 from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, words_of
 from config.vocabulary.questions import GRAMMAR
 
@@ -17,7 +17,6 @@ _MAX_PHRASE_LENGTH = 7
 _COMPARING = ("vs", "versus", "against", "than", "with", "or", "compare", "compared")
 _NEWEST = ("last", "latest", "newest", "recent")
 _RELEASE_NOUNS = ("release", "version", "tag")
-_BEFORE_A_TAG = ("in", "into", "release", "version", "tag", "between", "from", "with")
 _LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d|fy-?\d*")
 
 
@@ -66,9 +65,7 @@ def _tags(sentence: Sentence, latest: str) -> list[tuple[Sequence[Token], str]]:
         noun = at + 1 + (at + 1 < len(tokens) and tokens[at + 1].claim is TokenRole.PLACE)
         if token.word in _NEWEST and sentence.word(noun) in _RELEASE_NOUNS:
             return [([token, tokens[noun]], latest)] if latest and sentence.word(at - 2) != "since" else []
-    places: list[int] = []
-    for at, _ in sentence.free():
-        places += [at] if _is_a_tag(sentence, at, follows_another=bool(places)) else []
+    places = [at for at, _ in sentence.free() if _is_a_tag(sentence, at)]
     named = [tokens[at] for at in places]
     if len(named) == 2 and not any(token.word in _COMPARING for token in tokens[places[0] : places[1]]):
         older, newer = sorted((token.text for token in named), key=lambda tag: list(map(int, re.findall(r"\d+", tag))))
@@ -78,14 +75,13 @@ def _tags(sentence: Sentence, latest: str) -> list[tuple[Sequence[Token], str]]:
     return [([token], token.text) for token in named]
 
 
-def _is_a_tag(sentence: Sentence, at: int, *, follows_another: bool) -> bool:
+def _is_a_tag(sentence: Sentence, at: int) -> bool:
     word, before = sentence.word(at), sentence.before(at)
     if not all(map(is_version_tag, re.split(r"\.{2,3}", word.rpartition("@")[2]))) or not re.match(r"v?\d|.*@", word):
         return False
     follows_a_repository = at > 0 and sentence.tokens[at - 1].claim is TokenRole.PLACE
-    follows_no_name = not before or before in GRAMMAR or is_common(before)
-    is_whole = word.count(".") > 1 or word.startswith("v") or sentence.word(at + 1) in _RELEASE_NOUNS
-    return follows_a_repository or before in _BEFORE_A_TAG or (follows_no_name and (is_whole or follows_another))
+    follows_no_name = not before or before in GRAMMAR or is_common(before) or (is_everyday(before) and "." in word)
+    return follows_a_repository or (follows_no_name and before not in ("go", "ci"))
 
 
 def find_times(sentence: Sentence, today: date, anchor: Period | None, times: Times, *, comparing: bool) -> Times:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.analysis.verbs import verb_of
@@ -33,6 +34,10 @@ _NOUNS_WITH_A_CUE = words_in("""
     active context count delta diff diffs drop file files initial line link links list merge metrics name names patch
     profile push size start stats tag tags update version
 """)
+_ACTS = frozenset({Cue.ORIGIN, Cue.REMOVAL, Cue.BUG, Cue.REVERT, Cue.CAUSE, Cue.LATER})
+_WHOLE_BY_THEMSELVES = frozenset(
+    {Cue.COUNT, Cue.NEW, Cue.SOLE, Cue.THEY, Cue.ME, Cue.RECENT, Cue.SELF_REVIEW, Cue.HELP, Cue.PEOPLE, Cue.ELSE}
+)
 _OF_AN_ACT = frozenset({Cue.ORIGIN, Cue.REMOVAL, Cue.BUG, Cue.REVERT, Cue.KNOWS, Cue.REASON, Cue.WITHOUT, Cue.AWAY})
 # These say how a question is put, wherever they stand.
 _STRUCTURAL = frozenset({Cue.WHO, Cue.THEY, Cue.ME, Cue.ELSE, Cue.SOCIAL, Cue.ASIDE, Cue.SELF_REVIEW, Cue.ALL_TIME})
@@ -49,7 +54,7 @@ class Subject(NamedTuple):
 def find_literal_topic(sentence: Sentence) -> str:
     """Claim a topic that its form gives away: a `#number` or a hash, or else a path or a quotation."""
     for at, token in sentence.free():
-        if sentence.word(at + 1) in _FOLDER_NOUNS and not is_common(token.word):
+        if sentence.word(at + 1) in _FOLDER_NOUNS and not is_common(token.word) and sentence.word(at + 2) != "one":
             token.text = f"{token.text.rstrip('/')}/"
             claim([sentence.tokens[at + 1]], TokenRole.TOPIC)
     literal = [
@@ -73,34 +78,67 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
         within = range(question.start) or range(question.stop, len(tokens))
         places = _places(sentence, within, context, is_statement=True)
     words = [tokens[at] for at in places]
-    hinting = [at for at in sorted({*within, *question}) if at not in places and _is_hint(tokens[at])]
-    describes = len(places) + sum(not is_common(tokens[at].word) for at in hinting) >= _WORDS_IN_A_DESCRIPTION
     if is_reference(literal) or (is_path(literal) and (len(places) < _WORDS_IN_A_DESCRIPTION - 1 or "/" in literal)):
         claim(words, TokenRole.TOPIC)
         return Subject(literal, _bounded(words))
-    if not places:
-        return Subject(literal, _bounded([tokens[at] for at in hinting]), literal) if literal else Subject()
-    told = sorted([*places, *(at for at in hinting if at in within)])
-    said = [token for token in tokens[told[0] : told[-1] + 1] if token.claim not in _NOT_SEARCHED]
-    for token in tokens[places[0] : places[-1] + 1]:
-        if token.claim is TokenRole.CUE and token.word not in GRAMMAR and not token.cues & (_STRUCTURAL | _OF_AN_ACT):
-            token.cues = frozenset()
+    quoted = [at for at in within if tokens[at].claim is TokenRole.TOPIC]
+    if not (places or quoted):
+        return Subject(literal, description=literal)
+    plain = [at for at in within if not tokens[at].claim and at not in places and _is_content(tokens[at])]
+    content = sorted([*places, *quoted, *plain])
+    describes = len(content) >= _WORDS_IN_A_DESCRIPTION
+    if describes and (within != question or _opens_as_about_a_change(tokens[question.start : content[0]])):
+        span, kept = _clauses_around(tokens, content, within), _ACTS
+    else:
+        span, kept = range(min(places or quoted), max(places or quoted) + 1), _STRUCTURAL | _OF_AN_ACT
+    for token in tokens[span.start : span.stop]:
+        if (
+            token.claim is TokenRole.CUE
+            and token.cues.isdisjoint(kept)
+            and (kept is _ACTS or token.word not in GRAMMAR)
+        ):
+            token.cues &= {Cue.ASIDE, Cue.SOCIAL}
     for token in words:
         token.claim, token.cues = TokenRole.TOPIC, frozenset()
+    hinting = [at for at in within if _is_hint(tokens[at])]
+    told = sorted([*content, *hinting])
+    said = [token for token in tokens[told[0] : told[-1] + 1] if token.claim not in _NOT_SEARCHED]
     topic = " ".join(filter(None, (literal, _bounded(words))))
     return Subject(topic, _bounded([tokens[at] for at in hinting]), text_of(said), describes)
 
 
-def _leans_on_a_statement(question: Sequence[Token]) -> bool:
-    """Whether a question is incomplete by itself, as "who fixed that?" and "which commit was the culprit?" are."""
-    cues = {cue for token in question for cue in token.cues}
-    points_back = any(token.word in ("that", "this") and token.claim is not TokenRole.TIME for token in question)
-    is_bare = not any(token.claim in _NOT_SEARCHED for token in question)
-    return (
-        points_back
-        or bool(cues & {Cue.THERE, Cue.THOSE, Cue.KNOWS})
-        or (is_bare and (len(question) < _WORDS_IN_A_DESCRIPTION or bool(cues & _OF_ONE_CHANGE)))
+def _is_content(token: Token) -> bool:
+    return not (token.word in GRAMMAR or is_common(token.word) or token.word.isdigit())
+
+
+def _opens_as_about_a_change(opening: Sequence[Token]) -> bool:
+    """Whether the words before a description ask for one change: "which commit", "who made", "the fix for"."""
+    cues = {cue for token in opening for cue in token.cues}
+    names_one = any(token.word in ("commit", "change", "fix", "pr") for token in opening)
+    asks = names_one or cues & {Cue.WHEN, *_OF_ONE_CHANGE} or (Cue.WHO in cues and cues & _ACTS)
+    return bool(asks) and cues.isdisjoint({Cue.COUNT, Cue.KNOWS, Cue.THEY, Cue.ME})
+
+
+def _clauses_around(tokens: Sequence[Token], content: Sequence[int], within: range) -> range:
+    """Return the span from the first of these words to the end of the last one's clause."""
+    ends = (
+        at + 1
+        for at in range(content[-1], within.stop - 1)
+        if tokens[at].ends_a_clause or (tokens[at + 1].word == "and" and at + 2 < len(tokens) and tokens[at + 2].cues)
     )
+    return range(content[0], next(ends, within.stop))
+
+
+def _leans_on_a_statement(question: Sequence[Token]) -> bool:
+    """Whether a question is incomplete by itself, as "who fixed that?" and "where is the fix?" are."""
+    cues, roles = {cue for token in question for cue in token.cues}, {token.claim for token in question}
+    points_back = any(
+        token.word in ("that", "this") and token.claim is not TokenRole.TIME and before.word not in ("between", "since")
+        for before, token in pairwise(question)
+    )
+    is_bare = roles.isdisjoint({TokenRole.PERSON, TokenRole.TIME}) and cues.isdisjoint(_WHOLE_BY_THEMSELVES)
+    is_bare = is_bare and (TokenRole.PLACE not in roles or bool(cues & (_OF_ONE_CHANGE | _ACTS)))
+    return points_back or is_bare or bool(cues & {Cue.THERE, Cue.THOSE, Cue.KNOWS})
 
 
 def _bounded(tokens: Sequence[Token]) -> str:
@@ -168,7 +206,9 @@ def _is_the_questions_verb(sentence: Sentence, at: int) -> bool:
 def _is_placed(sentence: Sentence, at: int, context: ParseContext) -> bool:
     """Whether an ordinary word stands where only a topic does: "who knows docs", "work on the log", "the help page"."""
     token, before = sentence.tokens[at], sentence.before(at)
-    if token.claim not in (None, TokenRole.CUE) or token.word in GRAMMAR or not context.words.occurs(token.word):
+    if token.claim not in (None, TokenRole.CUE) or token.word in GRAMMAR | _QUALIFIERS:
+        return False
+    if not context.words.occurs(token.word):
         return False
     asks_again = before == "about" and not {"what", "how"}.isdisjoint((sentence.word(at - 2), sentence.word(at - 3)))
     is_led = before in BEFORE_A_TOPIC and not asks_again

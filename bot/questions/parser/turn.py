@@ -15,6 +15,8 @@ TRAITS = frozenset(
     {Intent.LANGUAGES, Intent.SKILLS, Intent.REPOSITORIES, Intent.COLLABORATORS, Intent.AREAS, Intent.QUALITY}
 )
 
+_OF_A_CHANGE = (Cue.WHO, Cue.WHEN, Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.CAUSE, Cue.LATER, Cue.ISSUE, Cue.FILES)
+_OF_ONE_COMMIT = (Intent.CHANGE, Intent.LATEST, Intent.FIRST, Intent.BIGGEST, Intent.SMALLEST)
 # What "which?" asks for, after a count of these.
 _ITEMS_OF = {Measure.PEOPLE: Intent.CONTRIBUTORS, Measure.MONTHS: Intent.MONTHS, Measure.FILES: Intent.AREAS}
 # Their answers hold a number and name its items already, so "how many?" and "who?" ask the same again.
@@ -43,45 +45,50 @@ class Turn:
         return self.parts.excluded == {TokenRole.PERSON}
 
     @cached_property
+    def tries_again(self) -> bool:
+        """Whether it puts a question that matched nothing to another repository or period: "and in core?"."""
+        return (
+            self.memory.missed and self.asked is None and not (self.parts.topic or self.figure or self.parts.mentions)
+        )
+
+    @cached_property
+    def picks_from_the_list(self) -> bool:
+        """Whether it chooses among the commits that were listed before one of them was told of: "the older one"."""
+        parts = self.parts
+        is_choice = parts.has(Cue.FIRST, Cue.LATEST, Cue.BIGGEST, Cue.SMALLEST) or parts.kinds or parts.topic
+        points_at_them = parts.says("one", "ones", "those", "these", "two", "three", "four")
+        is_elsewhere = parts.mentions or parts.repositories or parts.times.periods
+        has_a_list = len(self.memory.shown) > 1 and (self.last.want is Intent.CHANGE or bool(self.last.among))
+        return has_a_list and bool(is_choice) and points_at_them and not is_elsewhere and parts.nth is None
+
+    @cached_property
     def commit_meant(self) -> str:
         """The commit that "the second one" means, or that a follow-up such as "why?" or "who did that?" is about."""
         parts, memory = self.parts, self.memory
         if parts.nth is not None:
             return memory.shown[parts.nth] if parts.nth < len(memory.shown) else ""
         names_another = parts.mentions or parts.times.periods or is_reference(parts.topic) or is_path(parts.topic)
-        if (
-            not memory.commit
-            or names_another
-            or parts.steps_back
-            or parts.has(Cue.ELSE, Cue.KNOWS, Cue.COUNT, Cue.LINES)
-        ):
-            return ""
-        points_at_it = parts.says("it", "that", "this", "them", "there") and not parts.has(
-            Cue.LATEST, Cue.SMALLEST, Cue.BIGGEST
-        )
-        asks_more = parts.has(
-            Cue.WHO, Cue.WHEN, Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.CAUSE, Cue.LATER, Cue.ISSUE, Cue.FILES
-        )
+        moves_on = parts.steps_back or self.picks_from_the_list or parts.has(Cue.ELSE, Cue.KNOWS, Cue.COUNT, Cue.LINES)
+        return memory.commit if not (names_another or moves_on) and self._is_about_the_last_commit() else ""
+
+    def _is_about_the_last_commit(self) -> bool:
+        parts = self.parts
+        picks_another = parts.has(Cue.LATEST, Cue.SMALLEST, Cue.BIGGEST) and not parts.has(Cue.LATER)
+        points_at_it = parts.says("it", "that", "this", "them", "there") and not picks_another
         if parts.topic:
-            return memory.commit if points_at_it and not (parts.repositories or parts.continues) else ""
-        was_a_change = self.last.want in (Intent.CHANGE, Intent.LATEST, Intent.FIRST, Intent.BIGGEST, Intent.SMALLEST)
-        is_bare = parts.has(Cue.PEOPLE, Cue.PULL_REQUESTS, Cue.LIST, Cue.WORK) and not parts.has(Cue.THEY, Cue.COMMITS)
-        if was_a_change:
-            return (
-                memory.commit
-                if (asks_more or is_bare or points_at_it)
-                and not (
-                    parts.has(Cue.THEY)
-                    and not points_at_it
-                    and self.asked in (Intent.FIRST, Intent.LATEST, Intent.SUMMARY, Intent.LIST)
-                )
-                else ""
-            )
-        return (
-            memory.commit
-            if (points_at_it and (asks_more or is_bare)) or parts.has(Cue.CAUSE, Cue.REASON, Cue.RELEASE)
-            else ""
+            return points_at_it and not (parts.repositories or parts.continues)
+        asks_more = parts.has(*_OF_A_CHANGE) or (
+            parts.has(Cue.PEOPLE, Cue.PULL_REQUESTS, Cue.LIST, Cue.WORK) and not parts.has(Cue.THEY, Cue.COMMITS)
         )
+        if self.last.want not in _OF_ONE_COMMIT:
+            return (points_at_it and asks_more) or parts.has(Cue.CAUSE, Cue.REASON, Cue.RELEASE)
+        is_of_its_author = parts.has(Cue.THEY) and self.asked in (
+            Intent.FIRST,
+            Intent.LATEST,
+            Intent.SUMMARY,
+            Intent.LIST,
+        )
+        return points_at_it or (asks_more and not is_of_its_author)
 
     @cached_property
     def starts_afresh(self) -> bool:
@@ -172,7 +179,7 @@ class Turn:
         is_first = self.memory.last is None or self.memory.opening or self.starts_afresh
         if self.figure:
             return last.want if last.want in COMPARING and not is_first else Intent.COUNT
-        if last.want is Intent.CHANGE and not parts.topic:
+        if last.want is Intent.CHANGE and not (parts.topic or self.tries_again):
             is_first = True
         if is_first or (parts.mentions and last.want in ABOUT_EVERYONE):
             return Intent.LIST if parts.kinds else Intent.SUMMARY

@@ -96,9 +96,10 @@ class Questions:
         if len(text) > MAX_QUESTION_LENGTH:
             raise CommitcardError(f"That is longer than the {MAX_QUESTION_LENGTH} characters that I read; shorten it.")
         if parts := two_questions(text):
-            outcome = (await self._read(text, state, asker))[0].outcome
+            whole, alone = [(await self._read(each, state, asker))[0].outcome for each in (text, parts[1])]
             # The answer about one change tells all that a second question could ask of it.
-            if not (isinstance(outcome, Query) and outcome.want is Intent.CHANGE):
+            is_of_one_change = isinstance(whole, Query) and whole.want is Intent.CHANGE
+            if not is_of_one_change or (isinstance(alone, Query) and alone.topic and alone.repositories):
                 first = await self._ask_one(parts[0], state, asker)
                 if not first.answer.answered:
                     return first
