@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.analysis.messages import body_lines, whole_subject
 from bot.analysis.text import fold, stem
 from config.vocabulary import words_in
-from config.vocabulary.synonyms import SYNONYMS
+from config.vocabulary.synonyms import PARAPHRASES, SYNONYMS
 
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]+|[^\W_{_HAN}]+")
@@ -38,6 +38,10 @@ class Concept(NamedTuple):
 
     word: str
     spellings: tuple[Phrase, ...]
+
+    @classmethod
+    def any_of(cls, word: str, phrases: Iterable[str]) -> "Concept":
+        return cls(word, tuple(dict.fromkeys(map(_phrase, phrases))))
 
     def is_in(self, terms: str) -> bool:
         return any(f" {' '.join(phrase)} " in f" {terms} " for phrase in self.spellings)
@@ -98,8 +102,19 @@ def _own_spellings(word: str) -> list[Phrase]:
 
 @cache
 def _synonyms() -> dict[Phrase, list[Phrase]]:
-    groups = [
-        [tuple(stem(word) for word in phrase.split() if word not in _STOP_WORDS) for phrase in group]
-        for group in SYNONYMS
-    ]
+    groups = [list(map(_phrase, group)) for group in SYNONYMS]
     return {phrase: group for group in groups for phrase in group}
+
+
+def paraphrases_of(text: str) -> list[Concept]:
+    """Return what a commit may say for the everyday words of a text: "limit" for "cap". Each is named by that word."""
+    said = f" {' '.join(map(stem, _WORD.findall(fold(text))))} "
+    return [
+        Concept.any_of(phrase.split()[0], technical)
+        for phrase, technical in PARAPHRASES.items()
+        if f" {' '.join(map(stem, phrase.split()))} " in said
+    ]
+
+
+def _phrase(text: str) -> Phrase:
+    return tuple(stem(word) for word in text.split() if word not in _STOP_WORDS)

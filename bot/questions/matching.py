@@ -7,28 +7,26 @@ from typing import NamedTuple
 
 from bot.analysis.importance import weighted_lines
 from bot.analysis.kinds import stated_kind
-from bot.analysis.search_terms import Concept, SearchText, concepts_of
+from bot.analysis.search_terms import Concept, SearchText
 from bot.questions.query import Action
 from bot.records import Commit, CommitRole, Kind
+from config.vocabulary.synonyms import REMOVALS
 
-# What a word is worth in each part of a commit, and an everyday word beside a particular one.
-_IN_TITLE, _IN_BODY, _IN_PATHS = 1, 0.7, 0.5
+# What a word is worth in a commit's title, body and paths, and an everyday word beside a particular one.
+_WORTH = (1, 0.7, 0.5)
 HINT_WEIGHT = 0.35
-_MEANING_WEIGHT = 0.9
-_FOCUS_WEIGHT = 0.15
-_ACTION_WEIGHT = 0.25
-_MINOR_PENALTY = 0.15
+_WORDS_WEIGHT, _MEANING_WEIGHT, _ACTION_WEIGHT, _SUBSTANCE_WEIGHT, _MINOR_PENALTY = 0.8, 1.2, 0.17, 0.13, 0.17
 
-_SURE_COVERAGE = 0.68
-# Meaning alone cannot tell that nothing matches, so among many commits it needs some of the words too.
-_NEAR_IN_MEANING = 0.5
-_FAIRLY_NEAR, _SOME_WORDS = 0.38, 0.35
-_FEW_COMMITS, _NEAR_AMONG_FEW, _CLEAR_LEAD = 60, 0.22, 0.06
-_WIDE_LEAD = 0.25
-_CLOSE_BEHIND = 0.12
-_FIRST_BONUS = 0.15
+_SURE_COVERAGE, _SURE_EVIDENCE = 0.68, 1.1
+# Similarity cannot tell that nothing matches, so a near match must also stand clear of the next one.
+_CLEAR_LEAD, _FAIR_EVIDENCE = 0.16, 0.7
+_WIDE_LEAD, _SOME_EVIDENCE = 0.28, 0.3
+_FEW_COMMITS = 60
+_CLOSE_BEHIND = 0.25
+_HINTS_IN_A_DESCRIPTION = 2
+_OBJECT_LENGTH = 5
 
-_REMOVING = concepts_of(["remove"])[0]
+_REMOVING = Concept.any_of("remove", REMOVALS)
 _MINOR_KINDS = (Kind.DOCS, Kind.TEST, Kind.STYLE, Kind.CI)
 
 
@@ -44,6 +42,7 @@ class Candidate(NamedTuple):
     commit: Commit
     text: SearchText
     similarity: float
+    """0 without the model."""
 
 
 class Search(NamedTuple):
@@ -60,15 +59,21 @@ class Search(NamedTuple):
 
 
 class Match(NamedTuple):
-    commit: Commit
+    candidate: Candidate
     score: float
     coverage: float
-    similarity: float
+    """Of the topic's words."""
+    evidence: float
+    """How much of all the words it has, plus how near it is in meaning."""
+
+    @property
+    def commit(self) -> Commit:
+        return self.candidate.commit
 
 
 class Found(NamedTuple):
     matches: Sequence[Match]
-    """The best first, and then those close behind it, one for each change."""
+    """The best first, and then those that may be meant instead, one for each change."""
     confidence: Confidence
 
 
@@ -78,95 +83,102 @@ def rarity(holding: int, total: int) -> float:
 
 
 def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
-    scored = sorted(
-        (_match(each, search) for each in candidates), key=lambda match: (-match.score, match.commit.landed_at)
-    )
-    if search.action is Action.ADDED and scored:
-        # Of the features that say it as well as any, the first brought it.
-        rivals = [
-            each
-            for each in scored
-            if each.score >= scored[0].score - _FIRST_BONUS and each.coverage >= scored[0].coverage
-        ]
-        first = min(
-            (each for each in rivals if each.commit.kind is Kind.FEATURE),
-            key=lambda each: each.commit.landed_at,
-            default=scored[0],
-        )
-        scored = [
-            first._replace(score=scored[0].score + _CLEAR_LEAD * (first is not scored[0])),
-            *(each for each in scored if each is not first),
-        ]
+    scored = sorted((_match(each, search) for each in candidates), key=lambda m: (-m.score, m.commit.landed_at))
     by_change: dict[str, Match] = {}
     for match in scored:
         by_change.setdefault(match.commit.change.sha if match.commit.change else match.commit.sha, match)
     if not (matches := list(by_change.values())):
         return Found((), Confidence.NONE)
+    if (confidence := _confidence(matches, search)) is Confidence.NONE:
+        return Found([match for match in matches if match.evidence], confidence)
     close = [match for match in matches if match.score >= matches[0].score - _CLOSE_BEHIND]
-    return Found(close, _confidence(matches, search))
+    if search.action is Action.ADDED and confidence is Confidence.SURE:
+        # Of the changes that say it as well as any, the first brought it.
+        rivals = [match for match in close if match.coverage >= close[0].coverage and not _is_minor(match.commit)]
+        first = min(rivals or close[:1], key=lambda match: match.commit.landed_at)
+        close.sort(key=lambda match: match is not first)
+    return Found(close, confidence)
 
 
 def coverage(text: SearchText, weights: Mapping[Concept, float]) -> float:
     """Return how much of the weight of these words a commit has, from 0 to 1."""
+    held = sum(weight * _worth(concept, text) for concept, weight in weights.items())
+    return held / (sum(weights.values()) or 1)
 
-    def worth(concept: Concept) -> float:
-        return next(
-            (
-                value
-                for terms, value in zip(text, (_IN_TITLE, _IN_BODY, _IN_PATHS), strict=True)
-                if concept.is_in(terms)
-            ),
-            0,
-        )
 
-    return sum(weight * worth(concept) for concept, weight in weights.items()) / (sum(weights.values()) or 1)
+def _worth(concept: Concept, text: SearchText) -> float:
+    return next((worth for terms, worth in zip(text, _WORTH, strict=True) if concept.is_in(terms)), 0)
 
 
 def _match(candidate: Candidate, search: Search) -> Match:
     commit, text, similarity = candidate
-    everything = {**search.hints, **search.weights}
-    title = text.title.split()
-    # "Add a laser pointer" is more about it than "Hide the laser pointer's icon in view mode".
-    focus = sum(concept.is_in(text.title) for concept in everything) / max(len(title), 3)
-    is_minor = commit.kind in _MINOR_KINDS or commit.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
-    score = (
-        coverage(text, everything)
-        + _MEANING_WEIGHT * similarity
-        + _FOCUS_WEIGHT * min(focus, 1)
-        + _ACTION_WEIGHT * _fit(candidate, search.action)
-        - _MINOR_PENALTY * is_minor
+    words = coverage(text, {**search.hints, **search.weights})
+    # People ask about changes of some size, and about those that their authors took the trouble to explain.
+    substance = (
+        _magnitude(commit.lines)
+        + _magnitude(len(text.body.split()))
+        + bool(commit.change and commit.change.pull_request)
     )
-    return Match(commit, score, coverage(text, search.weights), similarity)
+    score = (
+        _WORDS_WEIGHT * words
+        + _MEANING_WEIGHT * similarity
+        + _ACTION_WEIGHT * _fit(candidate, search)
+        + _SUBSTANCE_WEIGHT * substance
+        - _MINOR_PENALTY * _is_minor(commit)
+    )
+    return Match(candidate, score, coverage(text, search.weights), words + similarity)
 
 
-def _fit(candidate: Candidate, action: Action | None) -> float:
+def _magnitude(count: float) -> float:
+    """From 0 for nothing to 1 for a thousand or more."""
+    return min(log10(1 + count) / 3, 1)
+
+
+def _is_minor(commit: Commit) -> bool:
+    return commit.kind in _MINOR_KINDS or commit.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
+
+
+def _fit(candidate: Candidate, search: Search) -> float:
     """Return how well a commit does what was asked about, from -1 to 2."""
-    commit = candidate.commit
+    commit, action = candidate.commit, search.action
     kind = commit.change.kind if commit.change else commit.kind
-    removes = _REMOVING.is_in(candidate.text.title)
     if action is Action.REVERTED:
         return 2 * (kind is Kind.REVERT)
+    if action is Action.REMOVED:
+        return 2 * _removes(candidate.text, search) or kind is Kind.REVERT
     if kind is Kind.REVERT:
         return -1
     if action is Action.ADDED:
-        size = min(log10(1 + sum(map(weighted_lines, commit.changes))) / 3, 1)
         is_feature = Kind.FEATURE in (kind, stated_kind(commit.subject))
-        return is_feature + size - removes - 0.5
-    return {Action.REMOVED: 1.5 * removes, Action.FIXED: kind is Kind.BUG}.get(action, 0) if action else 0
+        return (
+            is_feature + _magnitude(sum(map(weighted_lines, commit.changes))) - _removes(candidate.text, search) - 0.5
+        )
+    return action is Action.FIXED and kind is Kind.BUG
+
+
+def _removes(text: SearchText, search: Search) -> bool:
+    """Whether a title removes the topic itself. "Delete old snapshots in the uploader" removes no uploader."""
+    terms = text.title.split()
+    objects = (" ".join(terms[at + 1 : at + _OBJECT_LENGTH]) for at, term in enumerate(terms) if _REMOVING.is_in(term))
+    rarest = max(search.weights, key=search.weights.__getitem__, default=None)
+    return rarest is not None and any(map(rarest.is_in, objects))
 
 
 def _confidence(matches: Sequence[Match], search: Search) -> Confidence:
-    best = matches[0]
-    if best.coverage >= _SURE_COVERAGE and not search.absent:
-        return Confidence.SURE
+    best, is_among_few = matches[0], search.searched <= _FEW_COMMITS
+    commit, text, similarity = best.candidate
+    does_it = search.action not in (Action.REMOVED, Action.REVERTED) or _fit(best.candidate, search) > 0
     # A name that no commit has is not another way of saying something.
-    if (
-        any(concept.word.isascii() and not concept.word.islower() for concept in search.absent)
-        and search.searched > _FEW_COMMITS
-    ):
+    names_a_stranger = any(concept.word.isascii() and not concept.word.islower() for concept in search.absent)
+    if (search.action is Action.REVERTED and not (does_it or commit.reverted)) or names_a_stranger:
         return Confidence.NONE
+    says_it = best.coverage >= _SURE_COVERAGE and all(_worth(concept, text) for concept in search.weights)
+    is_its_name = best.coverage == 1 and len(search.hints) < _HINTS_IN_A_DESCRIPTION
+    if says_it and does_it and (is_its_name or is_among_few or not similarity or best.evidence >= _SURE_EVIDENCE):
+        return Confidence.SURE
     lead = best.score - (matches[1].score if len(matches) > 1 else 0)
-    is_related = best.similarity >= _NEAR_AMONG_FEW or (best.coverage and lead >= _WIDE_LEAD)
-    stands_out = search.searched <= _FEW_COMMITS and is_related and lead >= _CLEAR_LEAD
-    is_near = best.similarity >= _NEAR_IN_MEANING or (best.similarity >= _FAIRLY_NEAR and best.coverage >= _SOME_WORDS)
-    return Confidence.CLOSEST if stands_out or (is_near and lead >= _CLEAR_LEAD) else Confidence.NONE
+    stands_out = lead >= _WIDE_LEAD or (is_among_few and lead >= _CLEAR_LEAD)
+    is_near = (lead >= _CLEAR_LEAD and best.evidence >= _FAIR_EVIDENCE) or (
+        stands_out and best.evidence >= _SOME_EVIDENCE
+    )
+    return Confidence.CLOSEST if is_near else Confidence.NONE

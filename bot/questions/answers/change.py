@@ -7,17 +7,17 @@ from datetime import timedelta
 
 from bot.analysis.importance import rank_changes, weighted_lines
 from bot.analysis.periods import Period, day_label
-from bot.analysis.reverts import causes_named
+from bot.analysis.reverts import causes_named, keys_of
 from bot.analysis.search_terms import concepts_of, terms_of
 from bot.questions.answer import Answer, AnswerList, Suggestion
-from bot.questions.answers.context import AnswerContext
+from bot.questions.answers.context import MAX_LISTED, AnswerContext
 from bot.questions.matching import Confidence, Found
 from bot.questions.query import Action, Facet, Query
 from bot.questions.topic import Topic, is_path, is_reference
 from bot.records import Commit, CommitRole, Kind
 from bot.writing.details import quotation
 from bot.writing.highlights import Highlight
-from bot.writing.prose import Part, Prose, Span, bold, code, joined, listed, pluralize, prose, reference, strong
+from bot.writing.prose import Part, Prose, Span, bold, code, joined, listed, plain, pluralize, prose, reference, strong
 from bot.writing.titles import commit_title, marked_up
 
 _LONG_QUOTATION, _SHORT_QUOTATION = 1500, 500
@@ -45,9 +45,7 @@ async def change(context: AnswerContext) -> Answer:
 async def best_match(context: AnswerContext, found: Found) -> Answer:
     """Tell of the change that fits best. One that is too far off is only mentioned, and the question stays open."""
     if found.confidence is Confidence.NONE:
-        return context.no_match(
-            [match.commit for match in found.matches[:_MAX_OTHERS] if match.similarity or match.coverage]
-        )
+        return context.no_match([match.commit for match in found.matches[: 1 + _MAX_OTHERS]])
     best, *others = (match.commit for match in found.matches[: 1 + _MAX_OTHERS])
     opening = "" if found.confidence is Confidence.SURE else "No commit says quite that. The closest I found: "
     answer = await tell(context, best, opening)
@@ -139,15 +137,16 @@ async def _whole_change(context: AnswerContext, commit: Commit) -> list[Commit]:
 async def _causes(context: AnswerContext, commits: Sequence[Commit]) -> list[Commit]:
     """Load what the change reverts, or names as the cause of its bug."""
     named = (cause for each in commits for cause in causes_named(each.subject, f"{each.body}\n{each.pull_body}"))
-    references = [cause.reference for cause in named if is_reference(cause.reference)]
+    references = [cause.reference for cause in named]
     references += [number for each in commits for number in _REGRESSION.findall(f"{each.subject}\n{each.body}")]
     causes: dict[str, Commit] = {}
     for typed in dict.fromkeys(references):
-        there = [
-            each
-            for each in await context.data.referred_to(context.query, typed)
-            if each.repository == commits[0].repository
-        ]
+        if is_reference(typed):
+            found = await context.data.referred_to(context.query, typed)
+        else:
+            rows = await context.data.entries(Query(topic=typed[1:], repositories=context.query.repositories))
+            found = [each for each in await context.data.commits(rows[-MAX_LISTED:]) if typed in keys_of(each)]
+        there = [each for each in found if each.repository == commits[0].repository]
         causes |= {each.sha: each for each in there[:1] if each not in commits}
     return list(causes.values())[:_MAX_OTHERS]
 
@@ -164,8 +163,17 @@ async def _later(context: AnswerContext, commits: Sequence[Commit]) -> list[Comm
             if each.repository == commits[0].repository and each.landed_at > commits[0].landed_at
         ]
     if context.query.facet is Facet.LATER and not later:
-        later = await _fixes_soon_after(context, commits[0])
+        later = await _removal(context, commits[0]) or await _fixes_soon_after(context, commits[0])
     return [each for each in dict.fromkeys(later) if each not in commits][:_MAX_OTHERS]
+
+
+async def _removal(context: AnswerContext, commit: Commit) -> list[Commit]:
+    """Load the later change whose title removes what this one's title added."""
+    _, _, added = re.sub(r".*: ", "", plain(commit_title(commit))).partition(" ")
+    since = Period(context.day_of(commit), context.known.today)
+    found = await context.data.find(Query(period=since, topic=added, description=added, action=Action.REMOVED))
+    removals = found.matches[:1] if found.confidence is Confidence.SURE else ()
+    return [each.commit for each in removals if each.commit.repository == commit.repository and each.commit != commit]
 
 
 async def _fixes_soon_after(context: AnswerContext, commit: Commit) -> list[Commit]:
@@ -210,7 +218,7 @@ def _history(
     for each in later:
         yield prose(strong("Reverted by" if each.kind is Kind.REVERT else "Followed by"), " ", _named(context, each))
     if context.query.facet is Facet.LATER and not later and not commits[0].reverted:
-        yield prose("It was not reverted, and no later commit names it")
+        yield prose("I found no later commit that reverts, removes or names it")
 
 
 def _facts(context: AnswerContext, commits: Sequence[Commit]) -> Iterator[Prose]:

@@ -70,7 +70,8 @@ def facet_of(parts: Parts) -> Facet:
 def action_of(parts: Parts) -> Action | None:
     if parts.has(Cue.CAUSE) and not parts.has(Cue.REVERT):
         return Action.FIXED
-    return next((action for action, cue in _ACTIONS.items() if parts.has(cue)), None)
+    unsaid = Action.ADDED if parts.has(Cue.WHICH_RELEASE) else None
+    return next((action for action, cue in _ACTIONS.items() if parts.has(cue)), unsaid)
 
 
 def mark_of(parts: Parts) -> Mark | None:

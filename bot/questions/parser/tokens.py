@@ -40,7 +40,9 @@ class Token:
 
 class Sentence:
     def __init__(self, text: str) -> None:
-        self.tokens = _translated(list(_tokens(_respelt(_EMOJI.sub(" ", text.translate(_QUOTES))))))
+        self.tokens = list(_tokens(_respelt(_EMOJI.sub(" ", text.translate(_QUOTES)))))
+        if "¿" in text or not FOREIGN_MARKERS.isdisjoint(token.word for token in self.tokens):
+            self.tokens = _translated(self.tokens)
 
     def word(self, at: int) -> str:
         """Empty beyond either end."""
@@ -89,8 +91,6 @@ def _respelt(text: str) -> str:
 
 def _translated(tokens: list[Token]) -> list[Token]:
     """Put the common words of another language into English. A word with a capital inside a question is a name."""
-    if FOREIGN_MARKERS.isdisjoint(token.word for token in tokens):
-        return tokens
     english = []
     for at, token in enumerate(tokens):
         is_name = at and token.text.istitle() and TRANSLATIONS.get(token.word) not in MONTH_NUMBERS

@@ -77,6 +77,9 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
     if not (places or literal) and _leans_on_a_statement(tokens[question.start : question.stop]):
         within = range(question.start) or range(question.stop, len(tokens))
         places = _places(sentence, within, context, is_statement=True)
+    elif question.start and places and sentence.word(places[0] - 1) in ("that", "this"):  # "who added that flag?"
+        within = range(question.stop)
+        places = [*_places(sentence, range(question.start), context, is_statement=True), *places]
     words = [tokens[at] for at in places]
     if is_reference(literal) or (is_path(literal) and (len(places) < _WORDS_IN_A_DESCRIPTION - 1 or "/" in literal)):
         claim(words, TokenRole.TOPIC)

@@ -183,6 +183,6 @@ class Turn:
             is_first = True
         if is_first or (parts.mentions and last.want in ABOUT_EVERYONE):
             return Intent.LIST if parts.kinds else Intent.SUMMARY
-        if last.want is Intent.WHY or (last.want in COMPARING and len(parts.times.periods) == 1):
+        if last.want is Intent.WHY or (last.want in COMPARING and last.against and len(parts.times.periods) == 1):
             return Intent.COUNT
         return Intent.LIST if parts.kinds and last.want in (Intent.SUMMARY, *ABOUT_ONE_PERSON) else last.want

@@ -10,7 +10,7 @@ from heapq import nlargest
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.expertise import CommitRow, FileEdit
-from bot.analysis.search_terms import Concept, concepts_of, terms_of
+from bot.analysis.search_terms import Concept, concepts_of, paraphrases_of
 from bot.questions.matching import HINT_WEIGHT, Candidate, Found, Search, best_matches, rarity
 from bot.questions.query import Mark, Query
 from bot.questions.topic import Topic
@@ -60,7 +60,7 @@ class TopicSearch:
             await store.ids_marked(self.connection, self.selection, "security" if mark is Mark.SECURITY else "breaking")
         )
         for phrases, fields in _DESCRIBED_AS[mark]:
-            any_of_them = Concept(mark, tuple(tuple(terms_of(phrase)) for phrase in phrases))
+            any_of_them = Concept.any_of(mark, phrases)
             ids |= await index.find_all(self.connection, self.selection, [any_of_them], fields)
         return ids
 
@@ -84,6 +84,7 @@ class TopicSearch:
         connection, selection = self.connection, self.selection
         wanted = Topic(query.topic).concepts
         hints = [each for each in concepts_of(query.hints.split()) if each not in wanted]
+        hints += paraphrases_of(query.description)
         whole = Selection(selection.audience, repositories=selection.repositories)
         total, counts = await index.count_holding(connection, whole, [*wanted, *hints])
         holding = dict(zip([*wanted, *hints], counts, strict=True))
