@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.analysis.periods import Period
-from bot.questions.query import ConversationState, Intent
+from bot.questions.query import ConversationState, Intent, Occasion
 from bot.records import Commit, Person
 from bot.reports.review import Review
 from bot.writing.prose import Prose
@@ -51,6 +51,7 @@ class Answer:
     """The commits that it lists, in its order."""
     focus: str = ""
     """The commit that it is about, where it cites others too."""
+    occasion: Occasion | None = None
     missed: bool = False
     """Whether its words matched nothing."""
 
@@ -82,5 +83,6 @@ class Answer:
             person=memory.person or found,
             period=self.month or memory.period,
             commit=commit,
+            occasion=self.occasion,
             shown=tuple(shown),
         )

@@ -18,6 +18,7 @@ _WORD = re.compile(r"[^\W_]+")
 # Fewer uses than this may be somebody's slip of the finger, or a name in a thank-you.
 _ESTABLISHED = 3
 _MIN_HANDLE_LENGTH = 5
+_MIN_MISSPELT_LENGTH = 7
 
 
 class WordIndex:
@@ -57,6 +58,16 @@ class WordIndex:
     def names_near(self, name: str) -> list[str]:
         """Return the whole names that are one letter off."""
         return [near for near, _, _ in process.extract(name, self._names, scorer=OSA.distance, score_cutoff=1)]
+
+    def word_near(self, word: str) -> str | None:
+        """Return the word of the history that a long word is one letter off, unless it is there itself."""
+        if len(word) < _MIN_MISSPELT_LENGTH or self.occurs(word):
+            return None
+        near = process.extract(word, self._uses.keys(), scorer=OSA.distance, score_cutoff=1)
+        return next(
+            (each for each, _, _ in near if each[0] == word[0] and each[-1] == word[-1] and self.is_established(each)),
+            None,
+        )
 
     def occurs(self, word: str, times: int = 1) -> bool:
         parts = _WORD.findall(word)

@@ -15,7 +15,8 @@ from config.vocabulary.synonyms import REMOVALS
 # What a word is worth in a commit's title, body and paths, and an everyday word beside a particular one.
 _WORTH = (1, 0.7, 0.5)
 HINT_WEIGHT = 0.35
-_WORDS_WEIGHT, _MEANING_WEIGHT, _ACTION_WEIGHT, _SUBSTANCE_WEIGHT, _MINOR_PENALTY = 0.8, 1.2, 0.17, 0.13, 0.17
+_WORDS_WEIGHT, _MEANING_WEIGHT, _ACTION_WEIGHT, _SUBSTANCE_WEIGHT = 0.8, 1.2, 0.17, 0.13
+_MINOR_PENALTY, _NAME_PENALTY = 0.17, 0.15
 
 _SURE_COVERAGE, _SURE_EVIDENCE = 0.68, 1.1
 # Similarity cannot tell that nothing matches, so a near match must also stand clear of the next one.
@@ -24,6 +25,7 @@ _WIDE_LEAD, _SOME_EVIDENCE = 0.28, 0.3
 _FEW_COMMITS = 60
 _CLOSE_BEHIND = 0.25
 _HINTS_IN_A_DESCRIPTION = 2
+_IS_NEW = 0.5
 _OBJECT_LENGTH = 5
 
 _REMOVING = Concept.any_of("remove", REMOVALS)
@@ -96,7 +98,7 @@ def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
         # Of the changes that say it as well as any, the first brought it.
         rivals = [match for match in close if match.coverage >= close[0].coverage and not _is_minor(match.commit)]
         first = min(rivals or close[:1], key=lambda match: match.commit.landed_at)
-        close.sort(key=lambda match: match is not first)
+        close = [first, *(match for match in close if match is not first and _fit(match.candidate, search) > _IS_NEW)]
     return Found(close, confidence)
 
 
@@ -125,8 +127,14 @@ def _match(candidate: Candidate, search: Search) -> Match:
         + _ACTION_WEIGHT * _fit(candidate, search)
         + _SUBSTANCE_WEIGHT * substance
         - _MINOR_PENALTY * _is_minor(commit)
+        - _NAME_PENALTY * any(_is_a_name(concept) and not _worth(concept, text) for concept in search.weights)
     )
     return Match(candidate, score, coverage(text, search.weights), words + similarity)
+
+
+def _is_a_name(concept: Concept) -> bool:
+    """Whether it was typed as a name or an identifier is. A name is not another way of saying something."""
+    return concept.word.isascii() and concept.word != concept.word.lower()
 
 
 def _magnitude(count: float) -> float:
@@ -168,8 +176,7 @@ def _confidence(matches: Sequence[Match], search: Search) -> Confidence:
     best, is_among_few = matches[0], search.searched <= _FEW_COMMITS
     commit, text, similarity = best.candidate
     does_it = search.action not in (Action.REMOVED, Action.REVERTED) or _fit(best.candidate, search) > 0
-    # A name that no commit has is not another way of saying something.
-    names_a_stranger = any(concept.word.isascii() and not concept.word.islower() for concept in search.absent)
+    names_a_stranger = any(map(_is_a_name, search.absent))
     if (search.action is Action.REVERTED and not (does_it or commit.reverted)) or names_a_stranger:
         return Confidence.NONE
     says_it = best.coverage >= _SURE_COVERAGE and all(_worth(concept, text) for concept in search.weights)

@@ -118,6 +118,14 @@ class Query:
 
 
 @dataclass(frozen=True, slots=True)
+class Occasion:
+    """When a commit landed and was released, which "that month" and "that release" then mean."""
+
+    month: Period
+    release: Period | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class ConversationState:
     """What a conversation is about. Its person and period outlast a question that has no use for them."""
 
@@ -136,6 +144,7 @@ class ConversationState:
     """The hashes of the commits that the last answer listed, in its order."""
     missed: bool = False
     """The last question matched nothing, so "it" and "those" are nothing."""
+    occasion: Occasion | None = None
 
     @classmethod
     def under(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
-from bot.analysis.files import language_named
+from bot.analysis.files import language_named, language_of
 from bot.analysis.search_terms import Concept, concepts_of, terms_of
 from bot.records import Kind
 from config.vocabulary.questions import GENERIC_NOUNS
@@ -19,8 +19,11 @@ _KINDS = {
 
 
 def is_path(text: str) -> bool:
-    return bool(re.search(r"[^\W\d].*/|/[^\W\d]|\.[A-Za-z]\w{0,9}$", text)) and not re.search(
-        r" |^\w+\+\w|^[A-Z]+/[\d.]+$", text
+    """Whether it is written as a path is, rather than as `Figure.plot`, `HTTP/3` or `ctrl+j/k`."""
+    if re.search(r" |^\w+\+\w|^[A-Z]+/[\d.]+$", text):
+        return False
+    return bool(re.search(r"[^\W\d].*/|/[^\W\d]|\.[A-Za-z]\w{0,3}$|^\*?\.[A-Za-z]\w+$", text)) or (
+        "." in text and bool(language_of(text, {}))
     )
 
 

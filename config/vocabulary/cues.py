@@ -134,7 +134,7 @@ _CUES = {
         lifetime, so far, to date, career, since the beginning, since the start, of all time, all along, always
         since joining, of all, whole time, entire time, full history, all years, any time, anytime, in general
         historically, remove the date filter, drop the date filter, forget the date, forget the dates, any period
-        any date""",
+        any date, any year""",
     Cue.TOTAL: "total, in total, altogether, in all, all together, all told",
     Cue.EVERYWHERE: """everywhere, anywhere, all repos, all repositories, all the repos, all the repositories
         every repo, any repo, all projects, every repository, any repository, across repos, across the board""",
@@ -161,7 +161,8 @@ _CUES = {
         spent, wrap up, what went down, what is new, themes, main themes, been cooking, cooking, monthly digest
         monthly summary, monthly recap, monthly report, background, background on, changelog, release notes, sent us
         what is in, what was in, what do we get, pull up, point to, shout-out, shoutout, theme, been up to, more on
-        more about, tl;dr, about it, got into, got in, what came with, a line on, one line on""",
+        more about, tl;dr, about it, got into, got in, what came with, a line on, one line on, sum up, sum it up
+        run me through, run down""",
     Cue.FIRST: """first, earliest, oldest, start, started, begin, began, join, joined, debut, since when, initial
         1st, how long has, how long have, kicked off, kick off, founded, originally, came on board, come on board
         showed up first, break in, how long ago did, maiden, inaugural, arrived, been around, been here, tenure
@@ -262,7 +263,7 @@ _CUES = {
         i remember, i recall, if i recall, iirc, fwiw, i heard, someone said, somebody said, apparently, new here
         broad strokes, in plain english, plain english, in a nutshell, in short, for me, btw, just curious
         out of curiosity, morning, quick one, hey all, hi all, vaguely remember, real quick, high level, in brief
-        for context, point me to, point me at, find me""",
+        for context, point me to, point me at, find me, human, by humans, numbers please""",
     Cue.UNDATED: """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
         last iteration, this iteration, last milestone, this milestone, last semester, this semester, fiscal
         review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
@@ -321,7 +322,8 @@ _CUES = {
         symptom, motivated, what motivated, the story, prompted, needed for, so wrong, wrong with, the emergency""",
     Cue.CAUSE: """caused, cause of, introduced the bug, introduced that bug, introduced it, culprit, broke
         to blame for, regressed, undone, undo, undid, introduced the regression, introduced this, original commit
-        original change, original pr, the original""",
+        original change, original pr, the original, it originally, original author, in the first place
+        to begin with""",
     Cue.LATER: """afterwards, afterward, since then, still in, still there, follow-up, follow-ups, followup
         followups, followed up, get pulled, got pulled, get reverted, got reverted, ever reverted, stick, survive
         later on, still around, still a thing, still exist, still exists, did it stick, ever patched, stay in

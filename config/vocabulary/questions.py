@@ -38,6 +38,7 @@ RESPELLINGS = (
     (r"\b(?:pr|pull request|issue|ticket|bug|gh)[ -](?:number )?#?(\d{1,7})\b", r"#\1"),
     (r"\bv?\d+(?:\.\d+)?\.x\b", "version"),
     (r"\b(?:does|do|did)(?:n't| not) (?:have|support|ship|include|offer) (.{1,40}?) any ?more\b", r"removed \1"),
+    (r"\bpor qu[eé]\b", "porque"),
     (r"^\s*¿y\b", "¿and"),
     (r"\btl;dr\b", "summarize"),
     (r"\b(?:my bad|sorry|oops|no wait|wait)[,.!]+ (?:the name is |it's |i meant )?", "and "),
@@ -174,6 +175,15 @@ _FOREIGN = """
     when: quando cuando quand wann когда
     why: porque pourquoi perche warum почему
     did: fez hizo fatto fait gemacht
+    people: personas pessoas personnes persone personen leute человек людей
+    quarter: quartal trimestre квартале
+    first: ersten primer primeiro premier primo первом
+    second: zweiten segundo deuxieme secondo втором
+    third: dritten tercer terceiro troisieme terzo третьем
+    fourth: vierten cuarto quarto quatrieme четвертом
+    removed: entfernt elimino quito removeu supprime rimosso удалил
+    fixed: behoben arreglo corrigio corrigiu corrige corretto исправил
+    did: contribuyeron contribuyo contribuiram hicieron
     did: beigetragen beigesteuert geliefert aporto contribuiu contribue contribuito сделал сделала feito hecho
     added: eingebaut hinzugefugt anadio agrego adicionou ajoute aggiunto добавил
     knows: sabe conoce conhece connait conosce kennt знает

@@ -106,7 +106,7 @@ async def tell(context: AnswerContext, commit: Commit, opening: Part = "") -> An
         else (),
         AnswerList([*_history(context, commits, causes, later), *_facts(context, commits)]),
     ]
-    related = causes if facet is Facet.CAUSE else later if facet is Facet.LATER else []
+    related = causes if facet in (Facet.CAUSE, Facet.WHY) else later if facet is Facet.LATER else []
     if facet is Facet.CAUSE and not causes:
         return Answer(
             prose("Its message names no cause. The change itself: ", lead), body, answered=False, focus=commit.sha
@@ -116,12 +116,16 @@ async def tell(context: AnswerContext, commit: Commit, opening: Part = "") -> An
     if facet is Facet.CAUSE:
         verb = "reverts" if commits[0].kind is Kind.REVERT else "names as its cause"
         lead = prose(lead, f" It {verb} ", listed([_named(context, each) for each in causes]), ".")
+        if aim := _quoted(context, causes[:1], _SHORT_QUOTATION):
+            body.append(prose("The earlier change said: “", marked_up(aim), "”"))
+    meant = causes[0] if facet is Facet.CAUSE else commit
     return Answer(
         lead,
         list(filter(None, body)),
         people=list(people.values()),
         shas=list(dict.fromkeys(each.sha for each in (*commits, *related))),
-        focus=(causes[0] if facet is Facet.CAUSE else commit).sha,
+        focus=meant.sha,
+        occasion=context.occasion_of(meant),
     )
 
 

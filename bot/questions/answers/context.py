@@ -11,7 +11,7 @@ from bot.analysis.periods import Period, day_label
 from bot.questions.answer import Answer, AnswerList
 from bot.questions.context import ParseContext
 from bot.questions.data import AnswerData
-from bot.questions.query import Measure, Query
+from bot.questions.query import Measure, Occasion, Query
 from bot.questions.topic import is_path, is_reference
 from bot.records import Commit, Kind, Person
 from bot.writing.nouns import KINDS
@@ -71,6 +71,10 @@ class AnswerContext:
     def day_of(self, commit: CommitRow | Commit) -> date:
         return commit.landed_at.astimezone(self.zone).date()
 
+    def occasion_of(self, commit: Commit) -> Occasion:
+        release = self.known.releases.find(f"{commit.repository}@{commit.release}") if commit.release else None
+        return Occasion(Period.month_of(self.day_of(commit)), release)
+
     def by_month(self, entries: Iterable[CommitRow]) -> dict[date, list[CommitRow]]:
         months = defaultdict(list)
         for entry in entries:
@@ -124,6 +128,16 @@ class AnswerContext:
         return Answer(lead, [part for part in body if part], value, self.people, shas, shown=shas)
 
     def nothing(self) -> Answer:
+        period = self.query.period
+        if (
+            period
+            and period.releases
+            and self.query == Query(self.query.want, period=period, repositories=self.query.repositories)
+        ):
+            return Answer(
+                prose(f"I cannot tell: what is new in {period.label} is on a branch that I do not read."),
+                answered=False,
+            )
         if self.query.topic:  # that no words match is not that nothing was done
             whose = f" by {self.subject}" if self.person or self.query.team else ""
             return self.answer(

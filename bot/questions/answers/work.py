@@ -88,7 +88,8 @@ async def extreme(context: AnswerContext) -> Answer:
         by = "" if context.person else f", by {context.author_of(commit).name},"
         where = "" if context.query.repositories else f" in {commit.repository}"
         when = f"{by} landed on {day_label(context.day_of(commit))}{where}, with {sizes[0]}: "
-        answer = Answer(prose(what, context.scope(), when, bold(commit_title(commit)), cite([commit])))
+        lead = prose(what, context.scope(), when, bold(commit_title(commit)), cite([commit]))
+        answer = Answer(lead, occasion=context.occasion_of(commit))
         if context.query.facet not in (Facet.ALL, Facet.WHO, Facet.WHEN):
             answer = replace(answer, body=(await tell(context, commit)).body)
     else:

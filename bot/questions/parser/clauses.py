@@ -12,7 +12,7 @@ from config.vocabulary.questions import OPENS_A_QUESTION
 _ASKS_ALONE = words_in("who whose which when where why")
 _ASKS = _ASKS_ALONE | words_in("""
     whom what how did does has is was can could any anyone anything show list summarize summarise find give tell catch
-    recap remind
+    recap remind need
 """)
 _MAKES_A_STATEMENT = words_in("i we my our is are has have got says said writing prepping preparing doing need")
 _OPENS_AN_AFTERTHOUGHT = words_in("i we they he she it my our need because trying asking keep thanks want writing")
@@ -73,8 +73,10 @@ def mute(sentence: Sentence, question: range, *, has_topic: bool) -> None:
     tokens = sentence.tokens
     asked = _cues_in(tokens[question.start : question.stop])
     kept = _STILL_COUNT - {Cue.THEY} if has_topic else _STILL_COUNT
-    # Whoever is sought for a bug need not have fixed one.
-    kept |= {Cue.KNOWS} if Cue.WHO in asked else KIND_CUES
+    if Cue.WHO in asked:  # whoever is sought for a bug need not have fixed one
+        kept |= {Cue.KNOWS}
+    elif Cue.THOSE in asked or asked.isdisjoint({Cue.COMMITS, Cue.WORK}):
+        kept |= KIND_CUES
     if (
         has_topic
         and Cue.KNOWS not in asked

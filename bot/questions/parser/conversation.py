@@ -67,8 +67,10 @@ def _query(turn: Turn, person: int | None) -> Query:
     kinds, topic = scope.kinds_of(turn), scope.topic_of(turn)
     query = Query(turn.want, turn.measure, person, period, against, repositories, team, kinds, topic, limit)
     memory, is_of_the_last = turn.memory, not turn.starts_afresh and not turn.commit_meant
-    narrows_a_topic = is_of_the_last and parts.topic and turn.last.topic and parts.has(Cue.THOSE)
-    may_be_the_same = turn.last.want is Intent.CHANGE and not (parts.continues or parts.repositories or parts.mentions)
+    narrows_a_topic = (
+        is_of_the_last and parts.topic and turn.last.topic and parts.says("one", "ones", "those", "these", "them")
+    )
+    may_be_the_same = bool(memory.commit) and not (parts.continues or parts.repositories or parts.mentions)
     return replace(
         query,
         skip=turn.last.skip + 1 if parts.steps_back else 0,

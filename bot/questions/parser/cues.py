@@ -75,6 +75,8 @@ def mend_spelling(sentence: Sentence, context: ParseContext) -> None:
         may_be_a_name = sentence.is_capitalized(at) or token.possessive or sentence.word(at - 1) in ("did", "by")
         if mended and (not may_be_a_name or mended in MONTH_WORDS or mended in ("they", "the", "everyone")):
             token.word = mended
+        elif not may_be_a_name and (meant := context.words.word_near(word)):
+            token.text = token.word = meant
 
 
 def _means_something(word: str, context: ParseContext) -> bool:

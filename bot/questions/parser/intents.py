@@ -34,8 +34,9 @@ def measure_of(parts: Parts) -> Measure | None:
         if parts.has(Cue.ADDED) == parts.has(Cue.DELETED):
             return Measure.LINES
         return Measure.ADDED if parts.has(Cue.ADDED) else Measure.DELETED
-    # In "how many commits did Ada author?", nobody is being counted.
-    named = (each for each in _MEASURES if parts.has(Cue(each)) and not (each is Measure.PEOPLE and parts.mentions))
+    # In "how many commits did Ada author?" and "the last person to touch it", nobody is being counted.
+    is_of_one = parts.mentions or (parts.has(Cue.LATEST) and parts.says("person"))
+    named = (each for each in _MEASURES if parts.has(Cue(each)) and not (each is Measure.PEOPLE and is_of_one))
     if measure := next(named, None):
         return measure
     picks_a_month = parts.has(
@@ -64,6 +65,8 @@ def intent_of(parts: Parts) -> Intent | None:
 
 def facet_of(parts: Parts) -> Facet:
     """Return what is asked of one change. The more particular, the earlier."""
+    if parts.says("what") and parts.says("caused", "made") and parts.has(Cue.CAUSE) and not parts.has(Cue.ISSUE):
+        return Facet.WHY  # an account of the fault will do, where no earlier change is blamed
     return next((facet for facet, cues in _FACETS.items() if parts.has(*cues)), Facet.ALL)
 
 
@@ -112,7 +115,8 @@ def _about_a_change(parts: Parts) -> Intent | None:
         )
         return None if is_ongoing or (parts.says("contributed", "committed") and parts.says("to")) else Intent.CHANGE
     asks_if_it_exists = parts.words[0] in ("does", "can", "is") and not parts.has(Cue.THOSE)
-    asks_for_one = parts.describes and not parts.says("commits", "changes", "fixes", "features", "prs", "what", "live")
+    asks_for_one = parts.describes and not parts.says("commits", "changes", "fixes", "features", "prs", "live")
+    asks_for_one = asks_for_one and not (parts.says("what") and parts.has(Cue.WORK))
     asks_for_one = asks_for_one or (parts.says("where") and parts.has(Cue.BUG))
     return Intent.CHANGE if parts.has(Cue.WHEN, Cue.FIRST, Cue.ISSUE) or asks_if_it_exists or asks_for_one else None
 
@@ -164,7 +168,7 @@ def _about_people(parts: Parts) -> Intent | None:
         return Intent.NEWCOMERS
     if parts.has(Cue.COUNT, Cue.COMPARE) or _sizes_a_group(parts):
         return None
-    if parts.has(Cue.WHO) and TokenRole.PERSON in parts.excluded:
+    if parts.has(Cue.WHO, Cue.KNOWS) and TokenRole.PERSON in parts.excluded:
         return Intent.EXPERTS if parts.topic or parts.has(Cue.KNOWS) else Intent.CONTRIBUTORS
     if (
         parts.has(Cue.KNOWS)
@@ -175,7 +179,7 @@ def _about_people(parts: Parts) -> Intent | None:
     if (
         not asks_who
         or (parts.mentions and not parts.has(Cue.ELSE))
-        or (parts.has(Cue.WHO) and parts.has(*_SINGLE_COMMITS))
+        or ((parts.has(Cue.WHO) or parts.says("person")) and parts.has(*_SINGLE_COMMITS))
     ):
         return None
     return Intent.EXPERTS if parts.topic or (parts.has(Cue.THERE) and not parts.has(Cue.THOSE)) else Intent.CONTRIBUTORS

@@ -53,6 +53,8 @@ def find_full_names(sentence: Sentence, context: ParseContext) -> list[Mention]:
             people = [person] if (person := person_behind(text, context)) else []
         elif explicit_login(text) or _SPELT_OUT.fullmatch(words):
             people = context.directory.exactly(text) or people_named(words.removeprefix("@"), context)
+            if not people and words.startswith("@") and context.words.is_established(words):
+                continue  # a package's scope, or a decorator
         elif (
             " " not in words
             or (all(is_common(t.word) or is_everyday(t.word) for t in run) and not text.istitle())
@@ -68,7 +70,9 @@ def find_short_names(sentence: Sentence, context: ParseContext, *, someone_is_na
     """Names of one word, known or not. One that is also a month or a topic must stand where a name would."""
     found = [_take(sentence, at, context) for at, token in sentence.free() if _is_plainly_a_name(sentence, at, context)]
     if found or someone_is_named:
-        return found
+        return found + [
+            _take(sentence, at, context) for at, _ in sentence.free() if _is_listed_with_a_name(sentence, at, context)
+        ]
     doubtful = (at for at, _ in sentence.free() if _stands_for_a_person(sentence, at, context))
     return [_take(sentence, at, context)] if (at := next(doubtful, None)) is not None else []
 
@@ -98,6 +102,17 @@ def _is_plainly_a_name(sentence: Sentence, at: int, context: ParseContext) -> bo
     is_topic = context.words.occurs(word) and _follows_a_topic_word(sentence, at)
     return not (is_topic or verb_of(word) or _is_in_a_title(sentence, at, context)) and bool(
         people_named(word, context)
+    )
+
+
+def _is_listed_with_a_name(sentence: Sentence, at: int, context: ParseContext) -> bool:
+    names = {place for place, token in enumerate(sentence.tokens) if token.claim is TokenRole.PERSON}
+    is_listed = any(sentence.word(at + step) in ("and", "or") and at + 2 * step in names for step in (-1, 1))
+    return (
+        is_listed
+        and sentence.is_capitalized(at)
+        and not is_common(sentence.word(at))
+        and bool(people_named(sentence.word(at), context))
     )
 
 
@@ -139,7 +154,9 @@ def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> 
     ):
         return False  # a word that the history uses is more likely meant as that than as part of a name
     if is_known:
-        return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or _sounds_like_a_name(sentence, at)
+        is_a_word_too = context.words.is_established(word) and not sentence.is_capitalized(at)
+        sounds_so = _sounds_like_a_name(sentence, at) and (at <= 2 or not is_a_word_too)
+        return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or sounds_so
     if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):
         return True
     is_placed = token.possessive or before in ("did", "does", "has", "by") or sentence.is_capitalized(at)

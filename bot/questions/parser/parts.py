@@ -10,7 +10,7 @@ from bot.questions.parser import clauses, names, places, topics
 from bot.questions.parser.cues import KIND_CUES, cues_of, is_common, is_everyday, mark_cues, mend_spelling
 from bot.questions.parser.names import Mention
 from bot.questions.parser.negations import mark_exclusions, possible_corrections
-from bot.questions.parser.times import Times, find_releases, find_times
+from bot.questions.parser.times import Times, claim_that_release, find_releases, find_times
 from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, words_of
 from bot.questions.query import ConversationState, Intent
 from bot.records import Kind
@@ -112,6 +112,9 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
     team = places.find_team(sentence, context)
     repositories = places.find_repositories(sentence, context)
     releases = find_releases(sentence, context.releases, repositories or memory.repositories)
+    anchor = memory.period or (memory.occasion.month if memory.occasion and " that " in f" {text} " else None)
+    if memory.occasion and memory.occasion.release:
+        claim_that_release(sentence, memory.occasion.release, releases)
     nth, steps_back = _claim_ordinal(sentence, memory), _claim_step(sentence, memory)
     mend_spelling(sentence, context)
     literal_topic = topics.find_literal_topic(sentence)
@@ -121,7 +124,7 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
     )
     question = clauses.question_span(sentence)
     clauses.claim_appointments(sentence, question)
-    times = find_times(sentence, context.today, memory.period, releases, comparing=comparing)
+    times = find_times(sentence, context.today, anchor, releases, comparing=comparing)
     mark_cues(sentence)
     topic, hints, description, describes = topics.find_subject(sentence, context, question, literal_topic)
     clauses.mute(sentence, question, has_topic=bool(topic))

@@ -43,6 +43,7 @@ def _ranks(parts: Parts) -> bool:
         not parts.has(Cue.WHO, Cue.PEOPLE)
         or (parts.has(Cue.COUNT, Cue.COMPARE) and not parts.has(Cue.WHO))
         or parts.has(Cue.MONTHS)
+        or (len(parts.repositories) > 1 and not parts.has(Cue.WHO))
     ):
         return False
     if _is_about_work(parts) or (

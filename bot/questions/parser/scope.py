@@ -32,7 +32,7 @@ def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
         said = [period for period in said if not (period.releases and asks_for_a_release(turn.parts))]
         if said or turn.parts.times.periods or (turn.memory.period and turn.memory.period.releases):
             return _spanning(said) if said else None, None
-    if turn.want not in COMPARING or (len(turn.parts.repositories) > 1 and len(said) < 2):
+    if turn.want not in COMPARING or (_compares_repositories(turn) and len(said) < 2):
         return (_spanning(said) if said else _unsaid_period(turn)), None
     if len(said) > 1:
         return said[0], said[1]
@@ -49,6 +49,11 @@ def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
     if period and turn.parts.has(Cue.YEARLY):
         return period, shifted(period, -1, "year")
     return period, period and shifted(period, -1)
+
+
+def _compares_repositories(turn: Turn) -> bool:
+    does_so_again = turn.asked is None and len(turn.last.repositories) > 1 and not turn.last.against
+    return len(turn.parts.repositories) > 1 or does_so_again
 
 
 def drops_the_period(turn: Turn) -> bool:
@@ -108,7 +113,7 @@ def topic_of(turn: Turn) -> str:
             if turn.asked in _OF_A_COMMIT and not parts.has(Cue.THEY) and not parts.times.periods
             else ""
         )
-    points_back = parts.has(Cue.THERE) and not parts.says("were", "are", "repo")
+    points_back = parts.has(Cue.THERE) and not (parts.says("were", "are", "repo") or parts.has(Cue.ALL_TIME))
     is_clipped = turn.asked is Intent.COUNT and not (
         parts.has(Cue.THEY, Cue.ALL_TIME, Cue.TOTAL) or parts.times.periods
     )

@@ -28,7 +28,7 @@ def subject_of(turn: Turn) -> int | Clarification | None:
         parts.says("them") and not parts.has(Cue.COUNT, Cue.LIST, Cue.LATEST, Cue.FIRST, Cue.BIGGEST)
     ):
         # After a question about a repository, "they" are its people, or its commits.
-        means_everyone = memory.last is not None and not memory.awaits_person
+        means_everyone = (memory.last is not None or turn.want is Intent.CHANGE) and not memory.awaits_person
         return memory.person or (None if means_everyone else Clarification(Reason.NEEDS_PERSON))
     if parts.has(Cue.ME) or (turn.want is Intent.SELF_REVIEW and memory.person is None):
         return me.id if (me := person_behind("me", turn.context)) else Clarification(Reason.WHO_ARE_YOU)

@@ -58,6 +58,14 @@ def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Co
     return times
 
 
+def claim_that_release(sentence: Sentence, release: Period, times: Times) -> None:
+    """Claim "in that release", which is the one that first held the commit under discussion."""
+    for _, run in sentence.runs(4, 3):
+        if re.fullmatch(r"(?:in|into|with) (?:that|this|the same|that same) (?:release|version)", words_of(run)):
+            claim(run, TokenRole.TIME)
+            times.periods.append(release)
+
+
 def _tags(sentence: Sentence, latest: str) -> list[tuple[Sequence[Token], str]]:
     """Return the tags that are named, with their tokens. Two make a range, unless they are compared."""
     tokens = sentence.tokens

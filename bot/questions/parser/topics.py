@@ -101,8 +101,10 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
             and (kept is _ACTS or token.word not in GRAMMAR)
         ):
             token.cues &= {Cue.ASIDE, Cue.SOCIAL}
-    for token in words:
+    for at, token in zip(places, words, strict=True):
         token.claim, token.cues = TokenRole.TOPIC, frozenset()
+        if token.text.istitle() and (at == 0 or tokens[at - 1].ends_a_clause):  # its capital marks no name
+            token.text = token.word
     hinting = [at for at in within if _is_hint(tokens[at])]
     told = sorted([*content, *hinting])
     said = [token for token in tokens[told[0] : told[-1] + 1] if token.claim not in _NOT_SEARCHED]
@@ -157,7 +159,7 @@ def _is_hint(token: Token) -> bool:
 def _places(sentence: Sentence, within: range, context: ParseContext, *, is_statement: bool = False) -> list[int]:
     """Return where the topic's words stand: each that can be nothing else, and the nouns that adjoin those."""
     places = {at for at in within if _is_particular(sentence, at) or _is_placed(sentence, at, context)}
-    if is_statement:
+    if is_statement and not any(Cue.KNOWS in token.cues for token in sentence.tokens[within.stop :]):
         places |= {at for at in within if _may_join(sentence, at, context) and not is_common(sentence.word(at))}
     for step, order in ((-1, reversed(within)), (1, within)):
         for at in order:
@@ -183,6 +185,9 @@ def _is_particular(sentence: Sentence, at: int) -> bool:
     is_ordinary = all(is_common(part) or is_everyday(part) or part in GRAMMAR for part in token.word.split("-"))
     if is_common(token.word) or is_ordinary:
         return False
+    takes_an_object = sentence.word(at + 1) in ("the", "a", "an") and not token.ends_a_clause
+    if token.word.endswith(("ally", "ely", "sly", "tly")) or (token.word.endswith(("ing", "ed")) and takes_an_object):
+        return False
     is_verb = bool(verb_of(token.word)) or token.word.endswith(("ed", "ly"))
     return not is_verb or not _is_the_questions_verb(sentence, at)
 
@@ -192,7 +197,7 @@ def _is_the_questions_verb(sentence: Sentence, at: int) -> bool:
     if at == 0:
         return True
     previous = sentence.tokens[at - 1]
-    if previous.possessive:
+    if previous.possessive or (previous.claim is TokenRole.PLACE and sentence.word(at - 2) == "the"):
         return False
     is_subject = previous.claim in (TokenRole.PERSON, TokenRole.PLACE) or previous.word in (
         "i",
@@ -249,6 +254,7 @@ def _may_join(sentence: Sentence, at: int, context: ParseContext) -> bool:
     token = sentence.tokens[at]
     if (
         token.word in GRAMMAR
+        or (token.word in ("live", "lives") and sentence.word(at + 1) in ("", *GRAMMAR))
         or not context.words.occurs(token.word)
         or (_is_the_questions_verb(sentence, at) and verb_of(token.word))
     ):

@@ -56,7 +56,7 @@ class Turn:
         """Whether it chooses among the commits that were listed before one of them was told of: "the older one"."""
         parts = self.parts
         is_choice = parts.has(Cue.FIRST, Cue.LATEST, Cue.BIGGEST, Cue.SMALLEST) or parts.kinds or parts.topic
-        points_at_them = parts.says("one", "ones", "those", "these", "two", "three", "four")
+        points_at_them = parts.says("one", "ones", "those", "these") or (parts.says("which") and parts.says("of"))
         is_elsewhere = parts.mentions or parts.repositories or parts.times.periods
         has_a_list = len(self.memory.shown) > 1 and (self.last.want is Intent.CHANGE or bool(self.last.among))
         return has_a_list and bool(is_choice) and points_at_them and not is_elsewhere and parts.nth is None
@@ -76,7 +76,7 @@ class Turn:
         picks_another = parts.has(Cue.LATEST, Cue.SMALLEST, Cue.BIGGEST) and not parts.has(Cue.LATER)
         points_at_it = parts.says("it", "that", "this", "them", "there") and not picks_another
         if parts.topic:
-            return points_at_it and not (parts.repositories or parts.continues)
+            return points_at_it and not (parts.repositories or parts.continues or parts.describes)
         asks_more = parts.has(*_OF_A_CHANGE) or (
             parts.has(Cue.PEOPLE, Cue.PULL_REQUESTS, Cue.LIST, Cue.WORK) and not parts.has(Cue.THEY, Cue.COMMITS)
         )
