@@ -67,19 +67,30 @@ def assign_releases(
 
 
 def releases_in(wanted: ReleaseRange, releases: Mapping[str, Release]) -> list[Release]:
-    """List the releases whose commits a range covers. A single one comes with its pre-releases."""
+    """List the releases whose commits a range covers.
+
+    A single one comes with its pre-releases, and with what other packages of the repository released since the last
+    of its own series.
+    """
     if wanted.until not in releases or (wanted.since and wanted.since not in releases):
         return []
-    held = _held_by(wanted.until, releases)
+    held = _held_by([wanted.until], releases)
     if wanted.since:
-        return [releases[name] for name in held - _held_by(wanted.since, releases)]
+        return [releases[name] for name in held - _held_by([wanted.since], releases)]
     last = releases[wanted.until]
     versions = {releases[name].version for name in held if releases[name].sha == last.sha}
-    return [releases[name] for name in held if releases[name].version in versions]
+    own = {name for name in held if releases[name].version in versions}
+    earlier = [name for name in held - own if _series(name) == _series(last.name)]
+    return [releases[name] for name in own | (held - _held_by(earlier, releases) if earlier else set())]
 
 
-def _held_by(name: str, releases: Mapping[str, Release]) -> set[str]:
-    held, frontier = set(), [name]
+def _series(name: str) -> str:
+    """Return the package that a tag is of: `ui` for `ui-v1.4.0`, and nothing for `v1.4.0`."""
+    return re.sub(r"[/@_-]?v?\d+(?:\.\d+)*$", "", _version(name))
+
+
+def _held_by(names: Sequence[str], releases: Mapping[str, Release]) -> set[str]:
+    held, frontier = set(), list(names)
     while frontier:
         if (name := frontier.pop()) not in held:
             held.add(name)
@@ -139,6 +150,22 @@ class ReleaseIndex:
         return next(
             (found.get(tag) for each, found in self.by_repository.items() if each.name == repository_name), None
         )
+
+    def of_the_whole(self, repository_name: str, first: Release) -> Release | None:
+        """Return the first release of the whole repository that holds a pre-release, or one package's release."""
+        releases = next(found for each, found in self.by_repository.items() if each.name == repository_name)
+        whole = ("", repository_name.rpartition("/")[2])
+        later = sorted(
+            (
+                each
+                for each in releases.values()
+                if each.name == each.version and _series(each.name) in whole and each.released_at >= first.released_at
+            ),
+            key=lambda each: each.released_at,
+        )
+        if first in later:
+            return None
+        return next((each for each in later if first.name in _held_by([each.name], releases)), None)
 
     def _range_in(self, repository: Repository, text: str) -> ReleaseRange | None:
         where, _, rest = text.partition("@")

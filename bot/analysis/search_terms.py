@@ -12,7 +12,8 @@ from config.vocabulary import words_in
 from config.vocabulary.synonyms import PARAPHRASES, SYNONYMS
 
 _HAN = "\u3400-\u9fff"
-_WORD = re.compile(rf"[{_HAN}]+|[^\W_{_HAN}]+")
+_VERSION = re.compile(r"v?([a-z]*)([\d.]+\.\d+)", re.IGNORECASE)
+_WORD = re.compile(rf"[A-Za-z]*\d+(?:\.\d+)+|[{_HAN}]+|[^\W_{_HAN}]+")
 _HUMP = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|\d+")
 _LINK = re.compile(r"https?://\S+?(?:/(?:issues|pull)/(\d+))?(?=[\s)>]|$)")
 _MAX_TERM_LENGTH = 40
@@ -56,6 +57,9 @@ def terms_of(text: str) -> list[str]:
 def _terms_of_word(word: str) -> tuple[str, ...]:
     if re.match(f"[{_HAN}]", word):  # Chinese has no spaces, so each pair of characters stands as a word
         return tuple(map("".join, pairwise(word))) or (word,)
+    if version := _VERSION.fullmatch(word):  # `py3.8.1` is found as Python 3.8 too
+        numbers = version[2].split(".")
+        return (*_terms_of_word(version[1]), *("x".join(numbers[:end]) for end in range(2, len(numbers) + 1)))
     parts = _HUMP.findall(word) if word.isascii() and not word.isdigit() else []
     is_compound = len(parts) > 1 and not re.fullmatch(r"[\da-f]{7,}", word)
     words = (fold(each)[:_MAX_TERM_LENGTH] for each in ((*parts, word) if is_compound else (word,)))
@@ -80,7 +84,8 @@ def meaning_text(subject: str, body: str, pull_title: str, pull_body: str) -> st
 
 def concepts_of(words: Iterable[str]) -> list[Concept]:
     """Return what each word asks for. Two words may be written as one in code, as `reverseproxy` is."""
-    typed = [part for word in words for part in _WORD.findall(word) if _terms_of_word(part)]
+    parts = (part for word in words for found in _WORD.findall(word) for part in _name_and_version(found))
+    typed = [part for part in parts if _terms_of_word(part)]
     own = [_own_spellings(word) for word in typed]
     for at, (first, second) in enumerate(pairwise(typed)):
         together: list[Phrase] = [(stem(fold(first + second)),)] if (first + second).isascii() else []
@@ -93,8 +98,14 @@ def concepts_of(words: Iterable[str]) -> list[Concept]:
     return list(concepts.values())
 
 
+def _name_and_version(word: str) -> tuple[str, ...]:
+    return version.groups() if (version := _VERSION.fullmatch(word)) else (word,)
+
+
 def _own_spellings(word: str) -> list[Phrase]:
     terms = _terms_of_word(word)
+    if "." in word:
+        return [terms[-1:]]
     # A compound is found whole or in its parts. Chinese pairs are found in a row.
     spellings = [terms[-1:], terms[:-1]] if len(terms) > 1 and word.isascii() else [terms]
     return [*spellings, *_synonyms().get(spellings[0], ())]

@@ -23,6 +23,9 @@ class AnswerData(Protocol):
     async def find(self, query: Query) -> Found:
         """The changes that fit the topic best, by words and by meaning."""
 
+    async def core_of(self, query: Query) -> str:
+        """The topic without its commonest word, if that weighs little and commits have the rest. Otherwise empty."""
+
     async def referred_to(self, query: Query, reference: str) -> list[Commit]:
         """The commits of a pull request, or the one with a hash. The main one comes first."""
 

@@ -25,7 +25,8 @@ _WIDE_LEAD, _SOME_EVIDENCE = 0.28, 0.3
 _FEW_COMMITS = 60
 _CLOSE_BEHIND = 0.25
 _HINTS_IN_A_DESCRIPTION = 2
-_IS_NEW = 0.5
+# Fits that only a feature, and only a removal of a hundred lines, can exceed.
+_IS_NEW, _IS_LARGE = 0.5, 1.67
 _OBJECT_LENGTH = 5
 
 _REMOVING = Concept.any_of("remove", REMOVALS)
@@ -99,6 +100,14 @@ def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
         rivals = [match for match in close if match.coverage >= close[0].coverage and not _is_minor(match.commit)]
         first = min(rivals or close[:1], key=lambda match: match.commit.landed_at)
         close = [first, *(match for match in close if match is not first and _fit(match.candidate, search) > _IS_NEW)]
+    if search.action is Action.REMOVED:  # of the steps of a removal, the last is the one that is meant
+        steps = [
+            match
+            for match in close
+            if match.coverage >= close[0].coverage and _fit(match.candidate, search) > _IS_LARGE
+        ]
+        last = max(steps or close[:1], key=lambda match: match.commit.landed_at)
+        close.sort(key=lambda match: match is not last)
     return Found(close, confidence)
 
 
@@ -133,8 +142,8 @@ def _match(candidate: Candidate, search: Search) -> Match:
 
 
 def _is_a_name(concept: Concept) -> bool:
-    """Whether it was typed as a name or an identifier is. A name is not another way of saying something."""
-    return concept.word.isascii() and concept.word != concept.word.lower()
+    """Whether it was typed as a name, an identifier or a version is. A name is not another way of saying something."""
+    return concept.word.isascii() and (concept.word != concept.word.lower() or "." in concept.word)
 
 
 def _magnitude(count: float) -> float:
@@ -151,9 +160,14 @@ def _fit(candidate: Candidate, search: Search) -> float:
     commit, action = candidate.commit, search.action
     kind = commit.change.kind if commit.change else commit.kind
     if action is Action.REVERTED:
-        return 2 * (kind is Kind.REVERT)
+        return 2 if kind is Kind.REVERT else -1
     if action is Action.REMOVED:
-        return 2 * _removes(candidate.text, search) or kind is Kind.REVERT
+        removes = _removes(candidate.text, search)
+        return (
+            1 - 2 * removes
+            if kind is Kind.REVERT
+            else removes * (1 + _magnitude(sum(each.deleted for each in commit.changes)))
+        )
     if kind is Kind.REVERT:
         return -1
     if action is Action.ADDED:

@@ -112,7 +112,8 @@ _CUES = {
         which person, which people, what people, whoever, anyone but, anybody else, someone else, somebody else
         someone other than, anyone other than, from who""",
     Cue.THEY: """they, their, theirs, he, she, his, her, hers, him, this person, that person, same person, this guy
-        do they, its author, that author, same author, the same author, their author""",
+        do they, its author, that author, same author, the same author, their author, their only one, his only one
+        her only one""",
     Cue.ME: "my, mine, myself, about me, by me, with me, and me, only me",
     Cue.GROUP: """we, us, our, team, teams, everyone, everybody, whole team, company, org, happened, happening
         happen, going on, went on, digest, project, whole repo, entire repo, repo as a whole, all people
@@ -145,7 +146,8 @@ _CUES = {
     # What is wanted
     Cue.COUNT: """how many, how much, number of, count, counts, num, no of, #, # of, tally, amount, total, in total
         stats, statistics, numbers, how often, figures, sum, totals, how big, how large, how active, how busy
-        headcount, volume, quantity, hw many, metrics, quantify, grand total, what number, add up, how frequently""",
+        headcount, volume, quantity, hw many, metrics, quantify, grand total, what number, add up, how frequently
+        their only one, his only one, her only one""",
     Cue.LIST: """which, list, show, enumerate, links, link, details, detail, what were, what are, name, see, any
         which were, names, name them, list them, itemize, itemise, hashes, shas, like what, such as, examples
         what exactly, which exactly, specifics, tell me more, more detail, more details, elaborate, expand, go on""",
@@ -263,7 +265,7 @@ _CUES = {
         i remember, i recall, if i recall, iirc, fwiw, i heard, someone said, somebody said, apparently, new here
         broad strokes, in plain english, plain english, in a nutshell, in short, for me, btw, just curious
         out of curiosity, morning, quick one, hey all, hi all, vaguely remember, real quick, high level, in brief
-        for context, point me to, point me at, find me, human, by humans, numbers please""",
+        for context, point me to, point me at, find me, human, by humans, numbers please, before standup, quick ones""",
     Cue.UNDATED: """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
         last iteration, this iteration, last milestone, this milestone, last semester, this semester, fiscal
         review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
@@ -332,10 +334,12 @@ _CUES = {
         changelog, release notes, upgrade to, upgrading, shipped in, ship in, shipped yet, out yet, oldest version
         earliest version, lowest version, min version, first version with, first release, which release
         what release, oldest release, earliest release, come out, came out, go out, went out, minimum
-        minimum release, which version, what version, lowest release, the lowest""",
+        minimum release, which version, what version, lowest release, the lowest, first version where
+        first version that, first version to""",
     Cue.WHICH_RELEASE: """minimum, minimum version, minimum release, oldest version, earliest version
         lowest version, min version, first version with, first release, which release, what release, which version
-        what version, oldest release, earliest release, lowest release, which tag, what tag, the lowest""",
+        what version, oldest release, earliest release, lowest release, which tag, what tag, the lowest
+        first version where, first version that, first version to""",
     Cue.ISSUE: """issue, ticket, issue number, pr number, which pr, what pr, hash, sha, which commit, what commit
         which change, the commit that, the change that, the pr that, the fix that, change that, commit that
         what change, dig up, dig it up, looking for, track down, which fix, commit where, pr where""",
@@ -402,7 +406,8 @@ SHAPES = {
     rf"|\brid of {_SOMEONE}|\bpip {_SOMEONE}|^how much does {_SOMEONE} make$",
     Cue.UNKNOWABLE: rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
     r"|\bshould (?:PERSON|they|he|she)\b|\bgoing to (?!TIME)"
-    r"|^how many TOPIC (?:does|do|are|is)\b|\bwho (?:has )?(?:left|stopped)\b|\b(?:bugs|prs) are (?:still )?open\b"
+    r"|^how many (?:companies|teams|users|TOPIC (?:does|do|are|is))\b"
+    r"|\bwho (?:has )?(?:left|stopped)\b|\b(?:bugs|prs) are (?:still )?open\b"
     r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
     Cue.RANKING: r"\b(?:sort|order|list|compare) (?:\w+ ){0,2}(?:everyone|everybody|people|contributors|devs|team) by\b"
     r"|\b(?:commits|lines|fixes|features) (?:per|by|for each) (?:person|author|contributor|developer|dev|engineer)\b",
@@ -416,6 +421,8 @@ SHAPES = {
     Cue.STRANGE_REPOSITORY: r"\bthe TOPIC (?:repo|repository)\b",
     Cue.PLACE_ACTS: r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     Cue.KNOWS: r"\b(?:TOPIC|docs|ci|test|tests|testing|security) (?:person|people|guy|folks|lead)\b",
+    Cue.LATER: r"\b(?:it|that) since$|^(?:did|has|was) (?:\w+ ){1,2}later\b|\b(?:go|went|put|come|came) back in\b",
+    Cue.CAUSE: r"^(?!.*TOPIC).*\boriginally\b",
     Cue.GROUP: r"\bPLACE (?:overall|as a whole|in general|total)\b",
     Cue.ME: r"^(?:and |what about )?(?:for )?me\b|\b(?:many|review) for me\b|"
     rf"\b(?:did|have|had|do|am|was|were) i\b(?! (?:\w+ )?(?:need|want|ask|talk|ping|go|contact|tag|bug|pin|get)\b)"

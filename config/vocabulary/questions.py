@@ -29,6 +29,24 @@ FILLER = words_in("""
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _RECENT = r"\b(last|past) (\d+) ?"
+# Chinese has no spaces, so the words of its questions are cut out before the rest is searched.
+_CHINESE = {
+    r"\1-\2": r"(20\d\d) ?年 ?(1[0-2]) ?月份?",
+    r"\1-0\2": r"(20\d\d) ?年 ?(\d) ?月份?",
+    "how many": "多少[个次条]?|几[个次]",
+    "why": "为什么|为啥",
+    "when": "什么时候|何时",
+    "who knows": "谁(?:最|比较)?(?:懂|熟悉|了解|熟)|(?:应该|该)?(?:找|问)谁",
+    "who": "是?谁",
+    "what did do": "(?:做|干)了(?:什么|哪些|啥)(?:工作)?",
+    "which version": "哪个版本",
+    "first": "最早|首先",
+    "added": "添加|加入|引入|实现|[加写](?=的|了)",
+    "removed": "删除|移除|删掉",
+    "fixed": "修复",
+    "commits": "提交",
+    "": "[的了吗呢在里]|一共|总共|(?<=\\d)年|有(?= )",
+}
 # Clipped forms that span words or hide in one, spelt out before the question is cut into words.
 RESPELLINGS = (
     (r"<?https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:pull|issues)/(\d+)[^\s?,]*", r"\1 #\2"),
@@ -38,10 +56,12 @@ RESPELLINGS = (
     (r"\b(?:pr|pull request|issue|ticket|bug|gh)[ -](?:number )?#?(\d{1,7})\b", r"#\1"),
     (r"\bv?\d+(?:\.\d+)?\.x\b", "version"),
     (r"\b(?:does|do|did)(?:n't| not) (?:have|support|ship|include|offer) (.{1,40}?) any ?more\b", r"removed \1"),
+    (r"(?<=\w)'s (?=(?:out|away|off|ooo|on (?:leave|holiday|vacation|pto))\b)", " is "),
+    *((chinese, f" {english} ") for english, chinese in _CHINESE.items()),
     (r"\bpor qu[eé]\b", "porque"),
     (r"^\s*¿y\b", "¿and"),
     (r"\btl;dr\b", "summarize"),
-    (r"\b(?:my bad|sorry|oops|no wait|wait)[,.!]+ (?:the name is |it's |i meant )?", "and "),
+    (r"^\W*(?:\w+,? )?(?:my bad|sorry|oops|no wait|wait)[,.!]+ (?:the name is |it's |i meant )?", "and "),
     (r"\bgo back (?=\w+ (?:months?|years?|weeks?|quarters?))(\w+ \w+)", r"\1 earlier"),
     (r"^\s*(?:no+|nah|nope)(?:[,.!]+ | (?=i |sorry|wait))|^\s*(?:nah|nope) ", "and "),
     (rf"(?<!\S)({_MONTH}|q[1-4])/({_MONTH}|q[1-4])(?![\w/])", r"\1 and \2"),
@@ -175,6 +195,8 @@ _FOREIGN = """
     when: quando cuando quand wann когда
     why: porque pourquoi perche warum почему
     did: fez hizo fatto fait gemacht
+    total: insgesamt totale всего
+    most: mas mais plus piu meisten besten mejor melhor mieux
     people: personas pessoas personnes persone personen leute человек людей
     quarter: quartal trimestre квартале
     first: ersten primer primeiro premier primo первом

@@ -18,7 +18,7 @@ _GROUPS = """
     hang freeze deadlock stuck
     remove delete drop
     a11y accessibility
-    py python
+    py python cpython
     tz timezone time_zone
     spec speculative
     moe mixture_of_experts
@@ -167,7 +167,7 @@ PARAPHRASES = {
     for plain, _, technical in (line.partition(":") for line in _PLAIN_TO_TECHNICAL.strip().splitlines())
     for phrase in _phrases(plain)
 }
-REMOVALS = _phrases("remove delete drop stop disable deprecate retire rid rip kill no_longer")
+REMOVALS = _phrases("remove delete drop stop disable deprecate retire rid rip kill nuke no_longer")
 
 
 # A change is about security if its title has one of the first, or any of its text one of the second.
@@ -175,4 +175,5 @@ SECURITY_WORDS = ["security", "harden", "sanitize"]
 ATTACKS = [
     *("vulnerability", "cve", "ghsa", "exploit", "attack", "attacker", "xss", "csrf", "ssrf", "path traversal"),
     *("command injection", "sql injection", "header injection", "denial of service", "open redirect", "smuggling"),
+    *("security bug", "security fix", "security issue", "security hole", "security flaw", "security risk"),
 ]

@@ -80,7 +80,14 @@ async def _by_reference(context: AnswerContext, typed: str) -> Answer:
         return Answer(
             prose(f"{typed} is in ", listed(names), "; which do you mean?"), answered=False, suggestions=choices
         )
-    return await tell(context, commits[0], opening)
+    query, main = context.query, commits[0]
+    undoes = query.action is Action.REVERTED and main.kind is not Kind.REVERT
+    alters = (
+        query.action in (Action.REMOVED, Action.FIXED) and main.kind is Kind.FEATURE and query.facet is not Facet.WHY
+    )
+    if (undoes or alters) and query.facet is not Facet.CAUSE:  # "when was it backed out?" is about another change
+        context = replace(context, query=replace(query, facet=Facet.LATER))
+    return await tell(context, main, opening)
 
 
 async def tell(context: AnswerContext, commit: Commit, opening: Part = "") -> Answer:
@@ -111,14 +118,14 @@ async def tell(context: AnswerContext, commit: Commit, opening: Part = "") -> An
         return Answer(
             prose("Its message names no cause. The change itself: ", lead), body, answered=False, focus=commit.sha
         )
-    named = [*causes, *commits] if facet is Facet.CAUSE else commits
+    meant = related[0] if related and facet is not Facet.WHY else commit
+    named = [meant, *commits] if meant is not commit else commits
     people = {person.id: person for person in map(context.author_of, named) if person.listed}
     if facet is Facet.CAUSE:
         verb = "reverts" if commits[0].kind is Kind.REVERT else "names as its cause"
         lead = prose(lead, f" It {verb} ", listed([_named(context, each) for each in causes]), ".")
-        if aim := _quoted(context, causes[:1], _SHORT_QUOTATION):
-            body.append(prose("The earlier change said: “", marked_up(aim), "”"))
-    meant = causes[0] if facet is Facet.CAUSE else commit
+    if meant is not commit and (aim := _quoted(context, [meant], _SHORT_QUOTATION)):
+        body.append(prose(reference(meant), " said: “", marked_up(aim), "”"))
     return Answer(
         lead,
         list(filter(None, body)),
@@ -167,17 +174,20 @@ async def _later(context: AnswerContext, commits: Sequence[Commit]) -> list[Comm
             if each.repository == commits[0].repository and each.landed_at > commits[0].landed_at
         ]
     if context.query.facet is Facet.LATER and not later:
-        later = await _removal(context, commits[0]) or await _fixes_soon_after(context, commits[0])
+        later = await _sequel(context, commits[0]) or await _fixes_soon_after(context, commits[0])
     return [each for each in dict.fromkeys(later) if each not in commits][:_MAX_OTHERS]
 
 
-async def _removal(context: AnswerContext, commit: Commit) -> list[Commit]:
-    """Load the later change whose title removes what this one's title added."""
-    _, _, added = re.sub(r".*: ", "", plain(commit_title(commit))).partition(" ")
+async def _sequel(context: AnswerContext, commit: Commit) -> list[Commit]:
+    """Load the later change that removes what this one's title added, or that brings back what it reverted."""
+    is_revert = commit.kind is Kind.REVERT
+    _, _, subject = re.sub(r".*[:\]] ", "", plain(commit_title(commit))).partition(" ")
     since = Period(context.day_of(commit), context.known.today)
-    found = await context.data.find(Query(period=since, topic=added, description=added, action=Action.REMOVED))
-    removals = found.matches[:1] if found.confidence is Confidence.SURE else ()
-    return [each.commit for each in removals if each.commit.repository == commit.repository and each.commit != commit]
+    action = Action.ADDED if is_revert else Action.REMOVED
+    subject = re.sub(r"#\d+", "", subject)
+    found = await context.data.find(Query(period=since, topic=subject, description=subject, action=action))
+    sure = [match.commit for match in found.matches[:1] if found.confidence is Confidence.SURE]
+    return [each for each in sure if each.repository == commit.repository and each.landed_at > commit.landed_at]
 
 
 async def _fixes_soon_after(context: AnswerContext, commit: Commit) -> list[Commit]:
@@ -228,10 +238,9 @@ def _history(
 def _facts(context: AnswerContext, commits: Sequence[Commit]) -> Iterator[Prose]:
     main = commits[0]
     if release := context.known.releases.release(main.repository, main.release or ""):
-        yield prose(
-            strong("First released"),
-            f" in {release.name}, of {day_label(release.released_at.astimezone(context.zone))}",
-        )
+        holding = filter(None, (release, context.known.releases.of_the_whole(main.repository, release)))
+        dated = (f"in {each.name}, of {day_label(each.released_at.astimezone(context.zone))}" for each in holding)
+        yield prose(strong("First released"), " ", ", and then ".join(dated))
     elif context.known.releases.has_any(main.repository):
         yield prose(strong("Not yet released:"), " no release tag holds it")
     if closed := list(dict.fromkeys(number for commit in commits for number in _closed_by(commit))):

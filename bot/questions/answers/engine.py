@@ -68,6 +68,9 @@ async def answer_query(context: AnswerContext) -> Answer:
 async def _without_a_match(context: AnswerContext, empty: Answer) -> Answer:
     """Look for one change that fits where no commit has all the words. What is found so is never counted."""
     query = context.query
+    if query.want is Intent.EXPERTS and (narrower := await context.data.core_of(query)):
+        instead = Suggestion(f"Who knows {narrower}?", f"and who knows {narrower}?")
+        return replace(context.no_match(), suggestions=[instead])
     is_known = bool(await context.data.entries(Query(topic=query.topic, repositories=query.repositories)))
     is_narrowed = is_known and not {Kind.FEATURE, Kind.BUG}.isdisjoint(query.kinds)
     if query.want in _MAY_MEAN_ONE_CHANGE and not (

@@ -49,7 +49,13 @@ async def summary(context: AnswerContext) -> Answer:
     answer = context.answer(
         prose(lead, _mix(context, entries), ".", _released(context)), entries, body, value=len(entries)
     )
-    return replace(answer, retold=[each.main for each in worthy], shown=[each.main.sha for each in worthy])
+    authors = {person.id: person for person in (context.author_of(each.main) for each in worthy) if person.listed}
+    return replace(
+        answer,
+        people=answer.people or list(authors.values()),
+        retold=[each.main for each in worthy],
+        shown=[each.main.sha for each in worthy],
+    )
 
 
 def _released(context: AnswerContext) -> str:

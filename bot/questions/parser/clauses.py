@@ -59,9 +59,16 @@ def _question_start(sentence: Sentence) -> int:
 
 
 def claim_appointments(sentence: Sentence, question: range) -> None:
-    """Claim the time of a meeting, which is not the period asked about, and the name of the meeting."""
+    """Claim the time of a meeting or an absence, which is not the period asked about, and the meeting's name."""
     tokens = sentence.tokens
     meeting = next((at for at, token in enumerate(tokens) if token.word in _MEETINGS), None)
+    for at in range(1, question.start):
+        is_absence = tokens[at - 1].word in ("out", "away", "off", "leave", "vacation", "holiday", "ooo")
+        if is_absence and tokens[at].word in ("until", "till", "through", "this", "next"):
+            pause = next(
+                end for end in range(at, question.start + 1) if end == question.start or tokens[end].word == "and"
+            )
+            claim([token for token in tokens[at:pause] if not token.claim], TokenRole.CUE)
     for at, token in sentence.free():
         is_aside = at not in question or (meeting is not None and at < meeting + _NEAR_A_MEETING)
         if is_aside and token.word in ("next", "today", "tomorrow", *_MEETINGS):

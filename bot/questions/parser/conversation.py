@@ -75,7 +75,7 @@ def _query(turn: Turn, person: int | None) -> Query:
         query,
         skip=turn.last.skip + 1 if parts.steps_back else 0,
         hints=f"{parts.topic} {parts.hints}".strip() if turn.commit_meant else parts.hints,
-        description=parts.description or topic,
+        description=parts.description if parts.topic == topic else topic,
         facet=turn.last.facet if turn.tries_again else facet_of(parts),
         action=action_of(parts) or (turn.last.action if turn.asked is None and is_of_the_last else None),
         mark=mark_of(parts) or (turn.last.mark if turn.is_elliptical and not (parts.topic or parts.kinds) else None),

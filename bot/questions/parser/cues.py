@@ -1,5 +1,6 @@
 """Marks the words that signal something, and mends them where they are misspelt."""
 
+import re
 from functools import cache
 
 from rapidfuzz import process
@@ -82,7 +83,12 @@ def mend_spelling(sentence: Sentence, context: ParseContext) -> None:
 def _means_something(word: str, context: ParseContext) -> bool:
     names = (word, word.removesuffix("s"))
     is_a_name = any(n in GIVEN_NAMES or context.words.partly_named(n) or context.directory.exactly(n) for n in names)
-    is_english = is_common(word) or word in EVERYDAY or (is_everyday(word) and len(word) < 6)
+    is_english = (
+        is_common(word)
+        or is_common(re.sub("ies$", "y", word))
+        or word in EVERYDAY
+        or (is_everyday(word) and len(word) < 6)
+    )
     return is_a_name or is_english or (context.words.is_established(word) and not cues_of(names[1]))
 
 

@@ -113,6 +113,7 @@ def _about_a_change(parts: Parts) -> Intent | None:
         is_ongoing = parts.has(Cue.MOST, Cue.ELSE) or parts.says(
             "works", "worked", "working", "touched", "touches", "bugs"
         )
+        is_ongoing = is_ongoing and not (parts.describes and parts.has(Cue.ORIGIN))
         return None if is_ongoing or (parts.says("contributed", "committed") and parts.says("to")) else Intent.CHANGE
     asks_if_it_exists = parts.words[0] in ("does", "can", "is") and not parts.has(Cue.THOSE)
     asks_for_one = parts.describes and not parts.says("commits", "changes", "fixes", "features", "prs", "live")
@@ -222,6 +223,8 @@ def _about_time(parts: Parts) -> Intent | None:
 def _lists_periods_apart(parts: Parts) -> bool:
     """One span from January to March would take in February, which "January and March" does not ask for."""
     periods = sorted(parts.times.periods)
+    if len(periods) == 2 and all(period.releases for period in periods):
+        return True
     is_apart = len(periods) == 2 and (periods[1].start - periods[0].end).days > 1
     return is_apart and parts.says("and") and not parts.says("between")
 

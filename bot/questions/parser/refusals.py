@@ -17,7 +17,8 @@ def refusal(parts: Parts, *, about_a_change: bool) -> Reason | None:
         return Reason.EMPLOYMENT
     if parts.has(Cue.RANKING, Cue.JUDGEMENT) or _sets_people_against_each_other(parts) or _ranks(parts):
         return Reason.RANKING
-    return Reason.UNKNOWABLE if parts.has(Cue.UNKNOWABLE) else None
+    is_a_stand_in = parts.has(Cue.AWAY) and parts.has(Cue.WHO) and parts.is_about_someone
+    return Reason.UNKNOWABLE if parts.has(Cue.UNKNOWABLE) and not is_a_stand_in else None
 
 
 def _sets_people_against_each_other(parts: Parts) -> bool:

@@ -12,6 +12,7 @@ from bot.questions.topic import is_reference
 from bot.records import Kind
 from config.vocabulary.cues import Cue
 
+_VERSION = r"\d+(?:\.\d+)+"
 _RECENT = timedelta(days=89)
 _OVER_MONTHS = frozenset({Intent.MONTHS, Intent.BUSIEST, Intent.QUIETEST, Intent.AVERAGE})
 # Asked without a period, these are about all history whatever month the conversation is in.
@@ -92,6 +93,8 @@ def topic_of(turn: Turn) -> str:
     parts = turn.parts
     if turn.commit_meant:
         return turn.commit_meant
+    if re.fullmatch(_VERSION, parts.topic) and turn.is_elliptical and re.search(_VERSION, turn.last.topic):
+        return re.sub(_VERSION, parts.topic, turn.last.topic, count=1)  # "and 3.7?", after "Python 3.8"
     if (
         parts.topic
         or turn.starts_afresh
@@ -99,7 +102,8 @@ def topic_of(turn: Turn) -> str:
         or (parts.has(Cue.ELSE) and not parts.has(Cue.WHO))
     ):
         return parts.topic
-    if turn.memory.commit and turn.asked in _OF_A_COMMIT and parts.says("it", "that") and not parts.times.periods:
+    is_of_the_commit = turn.asked in _OF_A_COMMIT and not (parts.times.periods or parts.has(Cue.THEY))
+    if turn.memory.commit and is_of_the_commit and parts.says("it", "that"):
         return turn.memory.commit
     if parts.kinds and {Kind.DOCS, Kind.TEST, Kind.CI} >= set(parts.kinds) and parts.says("about"):
         return ""  # "what about tests?" is another topic, not a part of this one
@@ -131,6 +135,8 @@ def _spanning(said: list[Period]) -> Period:
         start, end = max(said).start, min(period.end for period in said)
         if start <= end:
             return Period(start, end)  # "after March but before June"
+    if len(said) == 2 and said[0].is_month and said[1] == Period.months(said[1].start.year, 1, 12):
+        return Period.months(said[1].start.year, said[0].start.month, 1)  # "the same month in 2024"
     narrowest = [period for period in said if not any(other != period and period.covers(other) for other in said)]
     return Period(min(narrowest).start, max(period.end for period in narrowest))
 

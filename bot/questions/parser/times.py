@@ -77,7 +77,9 @@ def _tags(sentence: Sentence, latest: str) -> list[tuple[Sequence[Token], str]]:
     named = [tokens[at] for at in places]
     if len(named) == 2 and not any(token.word in _COMPARING for token in tokens[places[0] : places[1]]):
         older, newer = sorted((token.text for token in named), key=lambda tag: list(map(int, re.findall(r"\d+", tag))))
-        is_listed = sentence.word(places[0] + 1) == "and" and not any(token.word == "between" for token in tokens)
+        is_listed = words_of(tokens[places[0] + 1 : places[1]]) == "and" and not any(
+            token.word == "between" for token in tokens
+        )
         if older != newer and not is_listed:
             return [(named, f"{older}..{newer}")]
     return [([token], token.text) for token in named]

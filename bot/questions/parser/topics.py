@@ -19,6 +19,10 @@ _WORDS_IN_A_DESCRIPTION = 3
 _NOT_SEARCHED = (TokenRole.PERSON, TokenRole.PLACE, TokenRole.TIME)
 _OF_ONE_CHANGE = frozenset({Cue.ISSUE, Cue.CAUSE, Cue.WHY, Cue.REASON, Cue.LATER, Cue.RELEASE, Cue.REMOVAL})
 _QUALIFIERS = words_in("big major main whole new recent small short weird odd strange little annoying bad old")
+_LIGHT_WORDS = words_in("""
+    ability able after allow allows allowing finally handling inside itself lets letting like makes making never several
+    uses using
+""")
 _FOLDER_NOUNS = ("folder", "directory", "dir")
 _JUDGING = words_in("assess evaluate grade judge rate")
 _DETERMINERS = words_in("the a an any its our my their")
@@ -80,6 +84,10 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
     elif question.start and places and sentence.word(places[0] - 1) in ("that", "this"):  # "who added that flag?"
         within = range(question.stop)
         places = [*_places(sentence, range(question.start), context, is_statement=True), *places]
+    if not (places or literal) and not any(token.claim is TokenRole.PERSON for token in tokens):
+        # One everyday word may be a manner of speaking. Several are what the question is about.
+        everyday = [at for at in question if not tokens[at].claim and _is_content(tokens[at])]
+        places, within = (everyday, question) if len(everyday) >= _WORDS_IN_A_DESCRIPTION else (places, within)
     words = [tokens[at] for at in places]
     if is_reference(literal) or (is_path(literal) and (len(places) < _WORDS_IN_A_DESCRIPTION - 1 or "/" in literal)):
         claim(words, TokenRole.TOPIC)
@@ -176,6 +184,8 @@ def _places(sentence: Sentence, within: range, context: ParseContext, *, is_stat
 def _is_particular(sentence: Sentence, at: int) -> bool:
     """Whether a word is neither ordinary talk nor a verb, and so must be searched for."""
     token = sentence.tokens[at]
+    if not token.claim and re.fullmatch(r"--?[a-z][\w-]*|\d+(?:\.\d+)+", token.word):  # a flag, or a version
+        return True
     if token.claim or re.fullmatch(r"[\d.,%:/]+(?:st|nd|rd|th)?", token.word) or len(token.word) < 2:
         return False
     if token.word in _JUDGING and any(later.claim is TokenRole.PERSON for later in sentence.tokens[at + 1 : at + 2]):
@@ -183,7 +193,7 @@ def _is_particular(sentence: Sentence, at: int) -> bool:
     if re.search(r"[A-Z\d_]", token.text[1:]) and not (token.text.isupper() and is_common(token.word)):
         return not is_common(token.word)
     is_ordinary = all(is_common(part) or is_everyday(part) or part in GRAMMAR for part in token.word.split("-"))
-    if is_common(token.word) or is_ordinary:
+    if is_common(token.word) or is_ordinary or token.word in _LIGHT_WORDS:
         return False
     takes_an_object = sentence.word(at + 1) in ("the", "a", "an") and not token.ends_a_clause
     if token.word.endswith(("ally", "ely", "sly", "tly")) or (token.word.endswith(("ing", "ed")) and takes_an_object):
@@ -253,8 +263,8 @@ def _is_object(sentence: Sentence, at: int) -> bool:
 def _may_join(sentence: Sentence, at: int, context: ParseContext) -> bool:
     token = sentence.tokens[at]
     if (
-        token.word in GRAMMAR
-        or (token.word in ("live", "lives") and sentence.word(at + 1) in ("", *GRAMMAR))
+        token.word in GRAMMAR | _LIGHT_WORDS
+        or (token.word in ("live", "lives", "best", "well") and sentence.word(at + 1) in ("", *GRAMMAR))
         or not context.words.occurs(token.word)
         or (_is_the_questions_verb(sentence, at) and verb_of(token.word))
     ):

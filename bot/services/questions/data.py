@@ -84,6 +84,10 @@ class StoredAnswerData:
             replace(selection, without=[*selection.without, *self.context.directory.automation])
         ).find(query)
 
+    async def core_of(self, query: Query) -> str:
+        core = await self._search(await self._selection(query)).core_of(Topic(query.topic))
+        return core if core and await self.entries(replace(query, topic=core)) else ""
+
     async def referred_to(self, query: Query, reference: str) -> list[Commit]:
         ids = await self._search(Selection(self.audience, repositories=query.repositories)).referred_to(reference)
         commits = await load_commits_by_id(self.connection, self.audience, ids)

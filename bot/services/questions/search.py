@@ -25,6 +25,7 @@ from config.vocabulary.synonyms import ATTACKS, SECURITY_WORDS
 
 # A commit that brushes one matching file among thirty is not about the topic.
 _MIN_SHARE = 0.25
+_MAX_DROPPED_WEIGHT = 0.3
 _BY_WORDS, _BY_MEANING = 40, 20
 _DESCRIBED_AS = {
     Mark.SECURITY: ((SECURITY_WORDS, [Field.TITLE]), (ATTACKS, [Field.TITLE, Field.BODY])),
@@ -79,6 +80,16 @@ class TopicSearch:
         commits = await self._commits(list(ids))
         found = (each for each in commits.values() if naming.search(f"{each.subject}\n{each.body}\n{each.pull_body}"))
         return sorted(found, key=lambda commit: (commit.landed_at, commit.sha))
+
+    async def core_of(self, topic: Topic) -> str:
+        """Return a topic without its commonest word, where the rest carry most of its weight."""
+        if topic.is_path or len(topic.concepts) < 2:
+            return ""
+        total, counts = await index.count_holding(self.connection, self.selection, topic.concepts)
+        weights = {each.word: rarity(count, total) for each, count in zip(topic.concepts, counts, strict=True)}
+        commonest = min(weights, key=weights.__getitem__)
+        is_slight = weights[commonest] <= _MAX_DROPPED_WEIGHT * sum(weights.values())
+        return " ".join(word for word in weights if word != commonest) if is_slight else ""
 
     async def find(self, query: Query) -> Found:
         connection, selection = self.connection, self.selection

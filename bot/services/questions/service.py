@@ -20,7 +20,7 @@ from bot.questions.context import ParseContext, WordIndex
 from bot.questions.llm import INSTRUCTIONS, LlmQuery, read_draft
 from bot.questions.parser.clauses import two_questions
 from bot.questions.parser.conversation import ParseResult, parse_question
-from bot.questions.query import Clarification, ConversationState, Intent, Measure, Query, Reason
+from bot.questions.query import Action, Clarification, ConversationState, Intent, Measure, Query, Reason
 from bot.questions.visibility import enforce_visibility
 from bot.records import FetchMode
 from bot.reports.profile import Profile
@@ -95,19 +95,15 @@ class Questions:
         """Answer a question, or the two that it holds, the second as a follow-up to the first."""
         if len(text) > MAX_QUESTION_LENGTH:
             raise CommitcardError(f"That is longer than the {MAX_QUESTION_LENGTH} characters that I read; shorten it.")
-        if parts := two_questions(text):
-            whole, alone = [(await self._read(each, state, asker))[0].outcome for each in (text, parts[1])]
-            # The answer about one change tells all that a second question could ask of it.
-            is_of_one_change = isinstance(whole, Query) and whole.want is Intent.CHANGE
-            if not is_of_one_change or (isinstance(alone, Query) and alone.topic and alone.repositories):
-                first = await self._ask_one(parts[0], state, asker)
-                if not first.answer.answered:
-                    return first
-                second = await self._ask_one(parts[1], first.state, asker)
-                return Exchange(
-                    first.answer.followed_by(second.answer), second.state if second.answer.answered else first.state
-                )
-        return await self._ask_one(text, state, asker)
+        parts = two_questions(text)
+        readings = [(await self._read(each, state, asker))[0].memory.last for each in (text, *parts)] if parts else []
+        if not parts or _are_of_one_change(*readings):
+            return await self._ask_one(text, state, asker)
+        first = await self._ask_one(parts[0], state, asker)
+        if not first.answer.answered:
+            return first
+        second = await self._ask_one(parts[1], first.state, asker)
+        return Exchange(first.answer.followed_by(second.answer), (second if second.answer.answered else first).state)
 
     async def _ask_one(self, text: str, state: ConversationState, asker: Asker) -> Exchange:
         parsed, context = await self._read(text, state, asker)
@@ -192,6 +188,16 @@ class Questions:
         teams = await load_teams(connection, audience)
         releases = await self._profiles.releases(connection, audience)
         return ParseContext(directory, index, repositories, self._profiles.today, teams, asker.links, releases)
+
+
+def _are_of_one_change(both: Query | None, first: Query | None, second: Query | None) -> bool:
+    """Whether one answer tells all that two questions ask, as it does for "who added paging, and why?"."""
+    if both is None or both.want is not Intent.CHANGE:
+        return False
+    if first is None or second is None:
+        return True
+    undoes_it = first.action is Action.ADDED and second.action in (Action.REMOVED, Action.REVERTED)
+    return not (undoes_it or second.want is Intent.COUNT or (second.topic and second.repositories))
 
 
 async def _parse_with_llm(llm: Llm, text: str, state: ConversationState, context: ParseContext) -> ParseResult | None:
