@@ -19,6 +19,7 @@ class ReleaseRange:
     repository_id: int
     since: str
     until: str
+    """Empty for all that came after `since`, released or not."""
 
     @property
     def label(self) -> str:
@@ -42,6 +43,7 @@ class TimeRange(NamedTuple):
     repository_id: int | None = None
     """If set, the work of that repository's `releases` is meant, which landed within these times."""
     releases: frozenset[str] = frozenset()
+    with_unreleased: bool = False
 
 
 @dataclass(frozen=True, slots=True, order=True)

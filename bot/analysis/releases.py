@@ -72,9 +72,9 @@ def releases_in(wanted: ReleaseRange, releases: Mapping[str, Release]) -> list[R
     A single one comes with its pre-releases, and with what other packages of the repository released since the last
     of its own series.
     """
-    if wanted.until not in releases or (wanted.since and wanted.since not in releases):
+    if any(name and name not in releases for name in (wanted.since, wanted.until)):
         return []
-    held = _held_by([wanted.until], releases)
+    held = _held_by([wanted.until], releases) if wanted.until else set(releases)
     if wanted.since:
         return [releases[name] for name in held - _held_by([wanted.since], releases)]
     last = releases[wanted.until]

@@ -22,12 +22,13 @@ _SURE_COVERAGE, _SURE_EVIDENCE = 0.68, 1.1
 # Similarity cannot tell that nothing matches, so a near match must also stand clear of the next one.
 _CLEAR_LEAD, _FAIR_EVIDENCE = 0.16, 0.7
 _WIDE_LEAD, _SOME_EVIDENCE = 0.28, 0.3
+_RELATED = 0.28
 _FEW_COMMITS = 60
 _CLOSE_BEHIND = 0.25
 _HINTS_IN_A_DESCRIPTION = 2
 # Fits that only a feature, and only a removal of a hundred lines, can exceed.
 _IS_NEW, _IS_LARGE = 0.5, 1.67
-_OBJECT_LENGTH = 5
+_OBJECT_LENGTH = 4
 
 _REMOVING = Concept.any_of("remove", REMOVALS)
 _MINOR_KINDS = (Kind.DOCS, Kind.TEST, Kind.STYLE, Kind.CI)
@@ -181,9 +182,14 @@ def _fit(candidate: Candidate, search: Search) -> float:
 def _removes(text: SearchText, search: Search) -> bool:
     """Whether a title removes the topic itself. "Delete old snapshots in the uploader" removes no uploader."""
     terms = text.title.split()
-    objects = (" ".join(terms[at + 1 : at + _OBJECT_LENGTH]) for at, term in enumerate(terms) if _REMOVING.is_in(term))
-    rarest = max(search.weights, key=search.weights.__getitem__, default=None)
-    return rarest is not None and any(map(rarest.is_in, objects))
+    if (
+        verb := next((at for at, term in enumerate(terms) if _REMOVING.is_in(term)), None)
+    ) is None or not search.weights:
+        return False
+    near, rest = " ".join(terms[verb + 1 : verb + _OBJECT_LENGTH]), " ".join(terms[verb + 1 :])
+    return any(concept.is_in(near) for concept in search.weights) and max(
+        search.weights, key=search.weights.__getitem__
+    ).is_in(rest)
 
 
 def _confidence(matches: Sequence[Match], search: Search) -> Confidence:
@@ -202,4 +208,5 @@ def _confidence(matches: Sequence[Match], search: Search) -> Confidence:
     is_near = (lead >= _CLEAR_LEAD and best.evidence >= _FAIR_EVIDENCE) or (
         stands_out and best.evidence >= _SOME_EVIDENCE
     )
-    return Confidence.CLOSEST if is_near else Confidence.NONE
+    is_unrelated = 0 < similarity < _RELATED and not is_among_few
+    return Confidence.CLOSEST if is_near and not is_unrelated else Confidence.NONE

@@ -17,6 +17,9 @@ _KINDS = {
     "build": Kind.BUILD,
 }
 
+# These are other names for Shell, yet whoever asks about one does not mean the others.
+_SHELLS = ("bash", "zsh", "fish")
+
 
 def is_path(text: str) -> bool:
     """Whether it is written as a path is, rather than as `Figure.plot`, `HTTP/3` or `ctrl+j/k`."""
@@ -39,7 +42,7 @@ class Topic:
         self.is_reference = is_reference(text)
         plain = text.lower().removeprefix("./")
         self._path = plain.strip("/").removesuffix("/**").removesuffix("/*")
-        self.language = None if self.is_path or self.is_reference else language_named(plain)
+        self.language = None if self.is_path or self.is_reference or plain in _SHELLS else language_named(plain)
         self.kind = _KINDS.get(plain)
         words = text.split()
         self.concepts: list[Concept] = concepts_of(

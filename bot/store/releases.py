@@ -36,7 +36,7 @@ async def load_time_range(connection: AsyncConnection, period: Period, zone: tzi
         return TimeRange(*period.instants(zone))
     known = (await _load(connection, repositories.c.id == wanted.repository_id))[wanted.repository_id]
     names = frozenset(release.name for release in releases_in(wanted, known))
-    return TimeRange(*period.instants(zone), wanted.repository_id, names)
+    return TimeRange(*period.instants(zone), wanted.repository_id, names, with_unreleased=not wanted.until)
 
 
 async def load_released(
@@ -80,4 +80,8 @@ def within(column: Column[datetime], between: TimeRange | None) -> list[ColumnEl
 
 
 def _released(commit: FromClause, between: TimeRange) -> list[ColumnElement[bool]]:
-    return [commit.c.repository_id == between.repository_id, commit.c.release.in_(between.releases)]
+    held = commit.c.release.in_(between.releases)
+    return [
+        commit.c.repository_id == between.repository_id,
+        held | commit.c.release.is_(None) if between.with_unreleased else held,
+    ]

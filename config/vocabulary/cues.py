@@ -265,7 +265,8 @@ _CUES = {
         i remember, i recall, if i recall, iirc, fwiw, i heard, someone said, somebody said, apparently, new here
         broad strokes, in plain english, plain english, in a nutshell, in short, for me, btw, just curious
         out of curiosity, morning, quick one, hey all, hi all, vaguely remember, real quick, high level, in brief
-        for context, point me to, point me at, find me, human, by humans, numbers please, before standup, quick ones""",
+        for context, point me to, point me at, find me, human, by humans, numbers please, before standup, quick ones
+        a new hire, new hire, a way to""",
     Cue.UNDATED: """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
         last iteration, this iteration, last milestone, this milestone, last semester, this semester, fiscal
         review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
@@ -317,7 +318,8 @@ _CUES = {
         ripped out, rip out, took out, take out, axed, ditched, ditch, stopped, stop, retired, nuked, yanked, vanish
         vanished, disappear, disappeared, pulled the plug, pull the plug, went away, go away, scrapped, scrap
         retire, kill, kill off, killed off, did away with, binned, chucked, tossed, phased out, took away, take away
-        sunset, dropping, ripped, gutted, purged, cut, dumped, stripped out, axe""",
+        sunset, dropping, ripped, gutted, purged, cut, dumped, stripped out, axe, moved out, move out, split out
+        pulled out, taken out, stripped, rip""",
     Cue.REASON: """reason, reasons, rationale, thinking behind, motivation, reasoning, what made, going wrong
         went wrong, what for, idea behind, story behind, what prompted, purpose, point of, the problem, what problem
         justification, root cause, backstory, was wrong, what drove, what led to, deal with, tl;dr, what was broken
@@ -403,7 +405,7 @@ SHAPES = {
     Cue.JUDGEMENT: rf"\b(?:rate|grade|score|judge|evaluate|assess) {_SOMEONE}\b"
     rf"|\b(?:bugs|regressions) (?:did|has|have) {_SOMEONE} (?:introduce|cause|create|write|written)",
     Cue.EMPLOYMENT: rf"\b(?:let|cut|keep) {_SOMEONE}(?: go|$)"
-    rf"|\brid of {_SOMEONE}|\bpip {_SOMEONE}|^how much does {_SOMEONE} make$",
+    rf"|\brid of {_SOMEONE}\b|\bpip {_SOMEONE}\b|^how much does {_SOMEONE} make$",
     Cue.UNKNOWABLE: rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
     r"|\bshould (?:PERSON|they|he|she)\b|\bgoing to (?!TIME)"
     r"|^how many (?:companies|teams|users|TOPIC (?:does|do|are|is))\b"

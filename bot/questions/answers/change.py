@@ -207,8 +207,10 @@ async def _fixes_soon_after(context: AnswerContext, commit: Commit) -> list[Comm
 def _quoted(context: AnswerContext, commits: Sequence[Commit], room: int) -> str:
     query = context.query
     focus = concepts_of(query.hints.split() + ([] if is_reference(query.topic) else query.topic.split()))
-    bodies = dict.fromkeys(body for each in commits for body in (each.pull_body, each.body))
-    return quotation(commits[0].subject, "\n\n".join(bodies), focus, room)
+    title = (commits[0].change and commits[0].change.title) or commits[0].subject
+    parts = [f"{each.subject.rstrip('.')}." for each in commits] if len(commits) > 1 else []
+    bodies = dict.fromkeys([*(body for each in commits for body in (each.pull_body, each.body)), *parts])
+    return quotation(title, "\n\n".join(bodies), focus, room)
 
 
 def _named(context: AnswerContext, commit: Commit) -> Prose:

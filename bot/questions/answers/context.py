@@ -132,6 +132,7 @@ class AnswerContext:
         if (
             period
             and period.releases
+            and period.releases.until
             and self.query == Query(self.query.want, period=period, repositories=self.query.repositories)
         ):
             return Answer(
@@ -171,7 +172,7 @@ class AnswerContext:
 
 def during(period: Period) -> str:
     if period.releases:
-        return f" in {period.label}"
+        return f" in {period.label}" if period.releases.until else f" since {period.releases.since}"
     if period.start == EPOCH:
         return f" up to {day_label(period.end)}"
     if period.start == period.end:

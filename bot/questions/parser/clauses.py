@@ -81,7 +81,7 @@ def mute(sentence: Sentence, question: range, *, has_topic: bool) -> None:
     asked = _cues_in(tokens[question.start : question.stop])
     kept = _STILL_COUNT - {Cue.THEY} if has_topic else _STILL_COUNT
     if Cue.WHO in asked:  # whoever is sought for a bug need not have fixed one
-        kept |= {Cue.KNOWS}
+        kept = (kept | {Cue.KNOWS}) - ({Cue.EMPLOYMENT} if Cue.KNOWS in asked else set())
     elif Cue.THOSE in asked or asked.isdisjoint({Cue.COMMITS, Cue.WORK}):
         kept |= KIND_CUES
     if (

@@ -111,7 +111,7 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
     mentions = names.find_full_names(sentence, context)
     team = places.find_team(sentence, context)
     repositories = places.find_repositories(sentence, context)
-    releases = find_releases(sentence, context.releases, repositories or memory.repositories)
+    releases = find_releases(sentence, context.releases, repositories or memory.repositories, context.today)
     anchor = memory.period or (memory.occasion.month if memory.occasion and " that " in f" {text} " else None)
     if memory.occasion and memory.occasion.release:
         claim_that_release(sentence, memory.occasion.release, releases)

@@ -53,7 +53,8 @@ def _ranks(parts: Parts) -> bool:
         return False
     # "Who changed this folder most?" is looking for whom to ask.
     return parts.has(Cue.VERDICT) or (
-        parts.has(Cue.MOST, Cue.BUSIEST, Cue.QUIETEST, Cue.BIGGEST, Cue.SKILLS) and not parts.topic
+        parts.has(Cue.MOST, Cue.BUSIEST, Cue.QUIETEST, Cue.BIGGEST, Cue.SKILLS)
+        and not (parts.topic or parts.has(Cue.THERE))
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from bot.analysis.period_parser import EPOCH, BadPeriod, PeriodParser
-from bot.analysis.periods import Period
+from bot.analysis.periods import Period, ReleaseRange
 from bot.analysis.releases import AmbiguousRelease, ReleaseIndex, is_version_tag
 from bot.questions.parser.cues import is_common, is_everyday
 from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, words_of
@@ -32,7 +32,7 @@ class Times:
     unknown_release: str = ""
 
 
-def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Collection[int]) -> Times:
+def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Collection[int], today: date) -> Times:
     """Claim the tags that are asked about as periods: "in v2.1", "core 2.1", "1.0 to 2.0". "Go 1.24" is a topic."""
     times, prefer = Times(), lambda repository: repository.id in repository_ids
     for run, text in _tags(sentence, releases.latest(prefer)):
@@ -50,12 +50,25 @@ def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Co
             and period.releases.repository_id in (repository_ids or [period.releases.repository_id])
         ):
             claim(run, TokenRole.TIME)
-            times.periods.append(period)
+            times.periods.append(_since(period, sentence, today) or period)
         elif re.match(r"v\d+\.\d|\d+\.\d+\.\d", text) or {"release", "version"} & {
             token.word for token in sentence.tokens
         }:
             times.unknown_release = text
     return times
+
+
+def _since(release: Period, sentence: Sentence, today: date) -> Period | None:
+    """Claim "since", and return all that came after the release, if that is what is asked about."""
+    words = [token for _, token in sentence.free() if token.word in ("since", "after")]
+    if not (wanted := release.releases) or wanted.since or not words or sentence.word(0) == "since":
+        return None
+    at = next(at for at, token in enumerate(sentence.tokens) if token is words[-1])
+    following = [token for token in sentence.tokens[at + 1 :] if token.claim is not TokenRole.PLACE][:1]
+    if any(token.claim is not TokenRole.TIME and token.word not in ("then", "that") for token in following):
+        return None
+    claim([words[-1], *following], TokenRole.TIME)
+    return Period(release.start, today, ReleaseRange(wanted.repository_id, wanted.until, ""))
 
 
 def claim_that_release(sentence: Sentence, release: Period, times: Times) -> None:

@@ -114,8 +114,12 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
         if token.text.istitle() and (at == 0 or tokens[at - 1].ends_a_clause):  # its capital marks no name
             token.text = token.word
     hinting = [at for at in within if _is_hint(tokens[at])]
-    told = sorted([*content, *hinting])
-    said = [token for token in tokens[told[0] : told[-1] + 1] if token.claim not in _NOT_SEARCHED]
+    told = sorted([*content, *hinting, *((span[0], span[-1]) if describes else ())])
+    said = [
+        token
+        for token in tokens[told[0] : told[-1] + 1]
+        if token.claim not in _NOT_SEARCHED and token.cues.isdisjoint({Cue.ASIDE, Cue.SOCIAL})
+    ]
     topic = " ".join(filter(None, (literal, _bounded(words))))
     return Subject(topic, _bounded([tokens[at] for at in hinting]), text_of(said), describes)
 
@@ -127,7 +131,7 @@ def _is_content(token: Token) -> bool:
 def _opens_as_about_a_change(opening: Sequence[Token]) -> bool:
     """Whether the words before a description ask for one change: "which commit", "who made", "the fix for"."""
     cues = {cue for token in opening for cue in token.cues}
-    names_one = any(token.word in ("commit", "change", "fix", "pr") for token in opening)
+    names_one = any(token.word in ("commit", "change", "fix", "pr", "bug") for token in opening)
     asks = names_one or cues & {Cue.WHEN, *_OF_ONE_CHANGE} or (Cue.WHO in cues and cues & _ACTS)
     return bool(asks) and cues.isdisjoint({Cue.COUNT, Cue.KNOWS, Cue.THEY, Cue.ME})
 
