@@ -143,6 +143,27 @@ class ReleaseIndex:
         final = [each for each in releases if each.name == each.version] or releases
         return f"{candidates[0].name}@{max(final, key=lambda each: (each.released_at, len(each.name))).name}"
 
+    def beside(self, period: Period, step: int) -> Period | None:
+        """Return the release of the same series that was made next after a period's last, or with -1 before it."""
+        if not (wanted := period.releases) or not wanted.until:
+            return None
+        repository, releases = next(
+            (each for each in self.by_repository.items() if each[0].id == wanted.repository_id), (None, {})
+        )
+        series = [
+            each
+            for each in releases.values()
+            if each.name == wanted.until or (each.name == each.version and _series(each.name) == _series(wanted.until))
+        ]
+        names = [each.name for each in sorted(series, key=lambda each: each.released_at)]
+        if (
+            not repository
+            or wanted.until not in names
+            or not 0 <= (at := names.index(wanted.until) + step) < len(names)
+        ):
+            return None
+        return self.find(f"{repository.name}@{names[at]}")
+
     def has_any(self, repository_name: str) -> bool:
         return any(found for each, found in self.by_repository.items() if each.name == repository_name)
 

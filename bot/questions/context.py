@@ -47,7 +47,7 @@ class WordIndex:
                 self._other.setdefault(key, []).append(person)
             # Most people's login is what their address begins with.
             for handle in {fold(alias.email).partition("@")[0] for alias in person.aliases if alias.commits}:
-                if len(handle) >= _MIN_HANDLE_LENGTH and not self.occurs(handle):
+                if len(handle) >= _MIN_HANDLE_LENGTH and not self.is_established(handle):
                     self._handles.setdefault(handle, []).append(person)
 
     def partly_named(self, words: str) -> list[Person]:

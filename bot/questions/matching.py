@@ -99,7 +99,7 @@ def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
     if search.action is Action.ADDED and confidence is Confidence.SURE:
         # Of the changes that say it as well as any, the first brought it.
         rivals = [match for match in close if match.coverage >= close[0].coverage and not _is_minor(match.commit)]
-        first = min(rivals or close[:1], key=lambda match: match.commit.landed_at)
+        first = min([close[0], *rivals], key=lambda match: match.commit.landed_at)
         close = [first, *(match for match in close if match is not first and _fit(match.candidate, search) > _IS_NEW)]
     if search.action is Action.REMOVED:  # of the steps of a removal, the last is the one that is meant
         steps = [

@@ -169,6 +169,7 @@ class Reason(StrEnum):
     BAD_PERIOD = "bad_period"
     WHICH_RELEASE = "which_release"
     UNKNOWN_RELEASE = "unknown_release"
+    OFF_BRANCH = "off_branch"
     NOTHING_SHOWN = "nothing_shown"
     UNKNOWN_REPOSITORY = "unknown_repository"
     EXCLUSION = "exclusion"

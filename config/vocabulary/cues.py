@@ -120,7 +120,7 @@ _CUES = {
         anyone else, all contributors, all authors, who else, is new, was new, what went down, what is new
         community""",
     Cue.THOSE: """those, these, them, ones, one, of that, was that, is that, that is, that was, does that, did that
-        that number, that figure, same, same thing, which were, were they, are they, do the same""",
+        that number, that figure, same, same thing, which were, were they, are they, do the same, same story""",
     Cue.THERE: "it, there, that area, that folder, that file, that code, that topic, on that, that repo, this repo",
     Cue.ALSO: """and, what about, how about, only, just, now, also, but, ok, okay, same, instead, then, too, what of
         plus, make that, make it, i meant, how bout, do the same, now do""",
@@ -266,7 +266,7 @@ _CUES = {
         broad strokes, in plain english, plain english, in a nutshell, in short, for me, btw, just curious
         out of curiosity, morning, quick one, hey all, hi all, vaguely remember, real quick, high level, in brief
         for context, point me to, point me at, find me, human, by humans, numbers please, before standup, quick ones
-        a new hire, new hire, a way to""",
+        a new hire, new hire, a way to, our own, its own, my own, your own, suggestions""",
     Cue.UNDATED: """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
         last iteration, this iteration, last milestone, this milestone, last semester, this semester, fiscal
         review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
@@ -302,7 +302,7 @@ _CUES = {
     Cue.REFACTOR: "refactor, refactors, refactoring, refactorings, refactored, cleanups, cleanup, clean up, cleaned up",
     Cue.DOCS: "docs, doc, documentation, documented",
     Cue.TEST: "tests, test, testing, unit tests",
-    Cue.CI: "ci, ci/cd",
+    Cue.CI: "ci, ci/cd, ci pipeline, ci pipelines, ci setup, ci jobs, ci workflows, ci config",
     Cue.BUILD: "build changes, build commits, build work, build system",
     Cue.STYLE: "style, formatting, lint, linting",
     Cue.CHORE: "chore, chores, maintenance, housekeeping",

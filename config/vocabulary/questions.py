@@ -205,7 +205,7 @@ _FOREIGN = """
     fourth: vierten cuarto quarto quatrieme четвертом
     removed: entfernt elimino quito removeu supprime rimosso удалил
     fixed: behoben arreglo corrigio corrigiu corrige corretto исправил
-    did: contribuyeron contribuyo contribuiram hicieron
+    did: tiene tienen tem hay lleva contribuyeron contribuyo contribuiram hicieron
     did: beigetragen beigesteuert geliefert aporto contribuiu contribue contribuito сделал сделала feito hecho
     added: eingebaut hinzugefugt anadio agrego adicionou ajoute aggiunto добавил
     knows: sabe conoce conhece connait conosce kennt знает

@@ -124,8 +124,10 @@ async def tell(context: AnswerContext, commit: Commit, opening: Part = "") -> An
     if facet is Facet.CAUSE:
         verb = "reverts" if commits[0].kind is Kind.REVERT else "names as its cause"
         lead = prose(lead, f" It {verb} ", listed([_named(context, each) for each in causes]), ".")
-    if meant is not commit and (aim := _quoted(context, [meant], _SHORT_QUOTATION)):
-        body.append(prose(reference(meant), " said: “", marked_up(aim), "”"))
+    reverts = [each for each in later if each.kind is Kind.REVERT and facet is Facet.WHY]
+    for other in [meant] if meant is not commit else reverts[:1]:
+        if aim := _quoted(context, [other], _SHORT_QUOTATION):
+            body.append(prose(reference(other), " said: “", marked_up(aim), "”"))
     return Answer(
         lead,
         list(filter(None, body)),

@@ -24,6 +24,7 @@ _REPLIES = {
     Reason.NEEDS_TOPIC: "About what? Name a topic, a folder or a file.",
     Reason.WHICH_RELEASE: "More than one repository has “{words}”; ask again, and name the repository.",
     Reason.UNKNOWN_RELEASE: "I see no release called “{words}”; check the tag, or name its repository.",
+    Reason.OFF_BRANCH: "I cannot tell: what is new in {words} is on a branch that I do not read.",
     Reason.NOTHING_SHOWN: "I have shown nothing that this could refer to; say what you are looking for.",
     Reason.UNKNOWN_REPOSITORY: "I see no repository called “{words}”; check its name.",
     Reason.EXCLUSION: "I can leave out people, kinds of commit and repositories, but nothing else.",

@@ -62,6 +62,9 @@ async def answer_query(context: AnswerContext) -> Answer:
     answer = await (counts.count if is_reviews else _ANSWERS[query.want][1])(context)
     if query.topic and answer.answered and not answer.shas and query.want is not Intent.CHANGE:
         answer = await _without_a_match(context, answer)
+    elif query.topic and query.want is Intent.LIST and len(answer.shas) == 1:  # a list of one has room for its details
+        [commit] = await context.data.commits(await context.entries())
+        answer = replace(answer, body=[*answer.body, *(await change.tell(context, commit)).body])
     return replace(answer, read_as=_read_as(context), suggestions=answer.suggestions or list(_next(query, answer)))
 
 

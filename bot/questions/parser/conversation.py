@@ -1,5 +1,6 @@
 """Turns a question and what was said before it into a query, or into a reason for having none."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -92,7 +93,10 @@ def _objection(turn: Turn) -> Clarification | None:
         return Clarification(trouble)
     if parts.times.ambiguous_release:
         return Clarification(Reason.WHICH_RELEASE, parts.times.ambiguous_release)
-    if parts.times.unknown_release:
+    if parts.times.empty_range:
+        return Clarification(Reason.OFF_BRANCH, parts.times.empty_range)
+    # Beside other words, a version that is no release is some other package's: "pin paging to v1.2".
+    if parts.times.unknown_release and not re.search(r"[^\W\d]{3}", parts.topic):
         return Clarification(Reason.UNKNOWN_RELEASE, parts.times.unknown_release)
     if _refers_to_nothing(turn):
         return Clarification(Reason.NOTHING_SHOWN)

@@ -91,6 +91,8 @@ def _about_a_change(parts: Parts) -> Intent | None:
     topic = parts.topic
     if parts.nth is not None:
         return None if parts.has(Cue.LINES) else Intent.CHANGE
+    if not topic and parts.has(Cue.WHO, Cue.WHEN) and parts.says("created") and parts.says("file", "folder"):
+        return Intent.FIRST
     if not topic or parts.has(Cue.SELF_REVIEW, Cue.SOLE, Cue.NEWCOMERS):
         return None
     if is_reference(topic):

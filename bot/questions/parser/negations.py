@@ -14,8 +14,10 @@ _CORRECTIONS = (
     r"(?:[,;.]| but| [-–—]| i meant) (?P<meant>.+)",
     r"(?P<meant>.+?)(?<! but),? \(?(?:not|instead of|rather than) (?P<denied>[^,]+)",
 )
-_NEGATORS = words_in("not never outside except excluding exclude without ignoring minus besides")
-_LINKS = words_in("about by counting during for from in including of on related than the those to touch touching under")
+_NEGATORS = words_in("not never cannot outside except excluding exclude without ignoring minus besides")
+_LINKS = words_in(
+    "about be by counting during for from in including of on related than the those to touch touching under"
+)
 
 
 def possible_corrections(text: str) -> Iterator[tuple[str, str]]:

@@ -10,7 +10,7 @@ from bot.questions.parser import clauses, names, places, topics
 from bot.questions.parser.cues import KIND_CUES, cues_of, is_common, is_everyday, mark_cues, mend_spelling
 from bot.questions.parser.names import Mention
 from bot.questions.parser.negations import mark_exclusions, possible_corrections
-from bot.questions.parser.times import Times, claim_that_release, find_releases, find_times
+from bot.questions.parser.times import Times, find_relative_release, find_releases, find_times
 from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, words_of
 from bot.questions.query import ConversationState, Intent
 from bot.records import Kind
@@ -32,6 +32,7 @@ _IN_PASSING = (
     *(Cue.UNKNOWABLE, Cue.EMPLOYMENT, Cue.RANKING, Cue.VERDICT, Cue.QUALITY, Cue.TOGETHER, Cue.LANGUAGES, Cue.SKILLS),
     *(Cue.FILES, Cue.REPOSITORIES, Cue.NEW, Cue.AVERAGE, Cue.BREAKDOWN, Cue.SHARE, Cue.THRESHOLD, Cue.UNDATED),
 )
+_THAT_TIME = re.compile(r"\b(?:that|same) (?:month|quarter|year)\b", re.IGNORECASE)
 _ASKS_OF_CHANGE = re.compile(
     r"\bhow (?:did|has|have) .*\b(?:chang|evolv)|\bdid .*\b(?:improve|grow|up|down|rise|fall|drop) (?:from|betw)",
     re.IGNORECASE,
@@ -112,9 +113,9 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
     team = places.find_team(sentence, context)
     repositories = places.find_repositories(sentence, context)
     releases = find_releases(sentence, context.releases, repositories or memory.repositories, context.today)
-    anchor = memory.period or (memory.occasion.month if memory.occasion and " that " in f" {text} " else None)
-    if memory.occasion and memory.occasion.release:
-        claim_that_release(sentence, memory.occasion.release, releases)
+    anchor = memory.period or (memory.occasion.month if memory.occasion and _THAT_TIME.search(text) else None)
+    if release := memory.occasion.release if memory.occasion else memory.period:
+        releases.periods += find_relative_release(sentence, release, context.releases)
     nth, steps_back = _claim_ordinal(sentence, memory), _claim_step(sentence, memory)
     mend_spelling(sentence, context)
     literal_topic = topics.find_literal_topic(sentence)
@@ -138,6 +139,8 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
     cues -= _incidental(sentence, cues) if describes and not mentions else set()
     cues |= {Cue.COMPARE} if comparing and len(times.periods) > 1 else set()
     cues -= {Cue.COMPARE} if topic and len(times.periods) < 2 and len(repositories) < 2 else set()  # "against abuse"
+    if times.unanchored and (topic or Cue.REASON in cues):  # "at the same time", "what went wrong before that?"
+        times = Times()
     opening = next((token for token in tokens if Cue.SOCIAL not in token.cues and token.word != "so"), None)
     return Parts(
         words=tuple(token.word for token in tokens),

@@ -103,7 +103,7 @@ def topic_of(turn: Turn) -> str:
     ):
         return parts.topic
     is_of_the_commit = turn.asked in _OF_A_COMMIT and not (parts.times.periods or parts.has(Cue.THEY))
-    if turn.memory.commit and is_of_the_commit and parts.says("it", "that"):
+    if turn.memory.commit and is_of_the_commit and parts.says("it", "that") and not parts.says("file", "folder"):
         return turn.memory.commit
     if parts.kinds and {Kind.DOCS, Kind.TEST, Kind.CI} >= set(parts.kinds) and parts.says("about"):
         return ""  # "what about tests?" is another topic, not a part of this one

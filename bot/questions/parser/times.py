@@ -17,6 +17,12 @@ _MAX_PHRASE_LENGTH = 7
 _COMPARING = ("vs", "versus", "against", "than", "with", "or", "compare", "compared")
 _NEWEST = ("last", "latest", "newest", "recent")
 _RELEASE_NOUNS = ("release", "version", "tag")
+_RELEASE = "(?:patch |minor |point )?(?:release|version)"
+_RELATIVE_RELEASES = {
+    f"(?:in|into|with) (?:that|this|the same|that same) {_RELEASE}": 0,
+    f"(?:next|following) {_RELEASE}|{_RELEASE} (?:right |just )?after(?: it| that)?": 1,
+    f"(?:previous|prior) {_RELEASE}|{_RELEASE} (?:right |just )?before(?: it| that)?": -1,
+}
 _LOOKS_LIKE_A_DATE = re.compile(r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:\.\..+)?|q\d|fy-?\d*")
 
 
@@ -30,6 +36,7 @@ class Times:
     impossible: str = ""
     ambiguous_release: str = ""
     unknown_release: str = ""
+    empty_range: str = ""
 
 
 def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Collection[int], today: date) -> Times:
@@ -42,7 +49,7 @@ def find_releases(sentence: Sentence, releases: ReleaseIndex, repository_ids: Co
             times.ambiguous_release = text
             continue
         except BadPeriod:
-            times.impossible = text
+            times.empty_range = text
             continue
         if (
             period
@@ -71,12 +78,14 @@ def _since(release: Period, sentence: Sentence, today: date) -> Period | None:
     return Period(release.start, today, ReleaseRange(wanted.repository_id, wanted.until, ""))
 
 
-def claim_that_release(sentence: Sentence, release: Period, times: Times) -> None:
-    """Claim "in that release", which is the one that first held the commit under discussion."""
-    for _, run in sentence.runs(4, 3):
-        if re.fullmatch(r"(?:in|into|with) (?:that|this|the same|that same) (?:release|version)", words_of(run)):
-            claim(run, TokenRole.TIME)
-            times.periods.append(release)
+def find_relative_release(sentence: Sentence, at_hand: Period, releases: ReleaseIndex) -> list[Period]:
+    """Claim "in that release", "the next version" or "the release before", which count from the one at hand."""
+    for _, run in sentence.runs(_MAX_PHRASE_LENGTH, 2) if at_hand.releases else ():
+        for pattern, step in _RELATIVE_RELEASES.items():
+            if re.fullmatch(pattern, words_of(run)) and (period := releases.beside(at_hand, step) if step else at_hand):
+                claim(run, TokenRole.TIME)
+                return [period]
+    return []
 
 
 def _tags(sentence: Sentence, latest: str) -> list[tuple[Sequence[Token], str]]:

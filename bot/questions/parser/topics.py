@@ -78,6 +78,8 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
     """
     tokens, within = sentence.tokens, question
     places = _places(sentence, question, context)
+    if places and literal and not any(token.text == literal for token in tokens[question.start : question.stop]):
+        literal = literal if is_reference(literal) or _has_a_pointer(tokens[question.start : question.stop]) else ""
     if not (places or literal) and _leans_on_a_statement(tokens[question.start : question.stop]):
         within = range(question.start) or range(question.stop, len(tokens))
         places = _places(sentence, within, context, is_statement=True)
@@ -99,7 +101,8 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
     content = sorted([*places, *quoted, *plain])
     describes = len(content) >= _WORDS_IN_A_DESCRIPTION
     if describes and (within != question or _opens_as_about_a_change(tokens[question.start : content[0]])):
-        span, kept = _clauses_around(tokens, content, within), _ACTS
+        asking = (at + 1 for at in range(within.start, content[0]) if Cue.ISSUE in tokens[at].cues)
+        span, kept = range(max(asking, default=content[0]), _clause_end(tokens, content[-1], within)), _ACTS
     else:
         span, kept = range(min(places or quoted), max(places or quoted) + 1), _STRUCTURAL | _OF_AN_ACT
     for token in tokens[span.start : span.stop]:
@@ -136,26 +139,34 @@ def _opens_as_about_a_change(opening: Sequence[Token]) -> bool:
     return bool(asks) and cues.isdisjoint({Cue.COUNT, Cue.KNOWS, Cue.THEY, Cue.ME})
 
 
-def _clauses_around(tokens: Sequence[Token], content: Sequence[int], within: range) -> range:
-    """Return the span from the first of these words to the end of the last one's clause."""
+def _clause_end(tokens: Sequence[Token], start: int, within: range) -> int:
+    """Return where a clause stops: at a pause, or at the "and" before another question."""
     ends = (
         at + 1
-        for at in range(content[-1], within.stop - 1)
+        for at in range(start, within.stop - 1)
         if tokens[at].ends_a_clause or (tokens[at + 1].word == "and" and at + 2 < len(tokens) and tokens[at + 2].cues)
     )
-    return range(content[0], next(ends, within.stop))
+    return next(ends, within.stop)
 
 
 def _leans_on_a_statement(question: Sequence[Token]) -> bool:
     """Whether a question is incomplete by itself, as "who fixed that?" and "where is the fix?" are."""
     cues, roles = {cue for token in question for cue in token.cues}, {token.claim for token in question}
-    points_back = any(
-        token.word in ("that", "this") and token.claim is not TokenRole.TIME and before.word not in ("between", "since")
-        for before, token in pairwise(question)
-    )
     is_bare = roles.isdisjoint({TokenRole.PERSON, TokenRole.TIME}) and cues.isdisjoint(_WHOLE_BY_THEMSELVES)
     is_bare = is_bare and (TokenRole.PLACE not in roles or bool(cues & (_OF_ONE_CHANGE | _ACTS)))
-    return points_back or is_bare or bool(cues & {Cue.THERE, Cue.THOSE, Cue.KNOWS})
+    return is_bare or Cue.KNOWS in cues or _has_a_pointer(question)
+
+
+def _has_a_pointer(question: Sequence[Token]) -> bool:
+    return any(
+        token.cues & {Cue.THERE, Cue.THOSE}
+        or (
+            token.word in ("that", "this")
+            and token.claim is not TokenRole.TIME
+            and before.word not in ("between", "since")
+        )
+        for before, token in pairwise(question)
+    )
 
 
 def _bounded(tokens: Sequence[Token]) -> str:

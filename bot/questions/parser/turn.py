@@ -67,7 +67,12 @@ class Turn:
         parts, memory = self.parts, self.memory
         if parts.nth is not None:
             return memory.shown[parts.nth] if parts.nth < len(memory.shown) else ""
-        names_another = parts.mentions or parts.times.periods or is_reference(parts.topic) or is_path(parts.topic)
+        if parts.says("other") and parts.says("one") and len(memory.shown) == 2 and memory.commit in memory.shown:
+            return next(sha for sha in memory.shown if sha != memory.commit)
+        is_of_the_file = is_path(self.last.topic) and parts.says("file", "folder") and parts.has(Cue.THERE)
+        names_another = (
+            is_of_the_file or parts.mentions or parts.times.periods or is_reference(parts.topic) or is_path(parts.topic)
+        )
         moves_on = parts.steps_back or self.picks_from_the_list or parts.has(Cue.ELSE, Cue.KNOWS, Cue.COUNT, Cue.LINES)
         return memory.commit if not (names_another or moves_on) and self._is_about_the_last_commit() else ""
 

@@ -48,6 +48,9 @@ class TopicSearch:
             found = await store.load_commit_rows(connection, selection, ids=list(inside), with_lines=False)
             return [row._replace(added=inside[row.id][0], deleted=inside[row.id][1]) for row in found]
         ids = await index.find_all(connection, selection, topic.concepts, [Field.TITLE])
+        if topic.is_path:  # no file has it, so only a title that spells it out is about it
+            subjects = await store.load_subjects(connection, ids)
+            ids = {key for key in ids if topic.text.lower() in subjects[key].lower()}
         if topic.kind:
             ids |= set(await store.ids_of_kind(connection, selection, topic.kind))
         if not topic.is_path:
