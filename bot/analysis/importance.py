@@ -47,7 +47,7 @@ _ROUTINE = re.compile(
         | (?:update|upgrade)\w*\ \S+\ (?:from\ \S+\ )?to\ v?\d+\.\d\S*$
         | merge\ (?:remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
-    | ^ (?:release|version)\ v?\d | ^ v?\d+\.\d+\S*$
+    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:releas\w+|version)\ v?\d | ^ v?\d+\.\d+\S*$
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
            | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check ) \b
     | 版本号 | 发布\ ?v?\d | 解决冲突 | 格式化代码 | 代码格式
@@ -103,11 +103,15 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
 
 
 def _identity(ranked: RankedChange) -> object:
-    """Return what a backport shares with its original, where git shows no copy: the title, in the same month."""
+    """Return what a backport shares with its original, where git shows no copy: the title, in the same month.
+
+    A short title may be anyone's, so it is shared only within one author's work.
+    """
     change, main = ranked.change, ranked.main
-    if ranked.tier is not Tier.NOTABLE or change.title.count(" ") < _MIN_DISTINCT_WORDS - 1:
+    if ranked.tier is not Tier.NOTABLE:
         return main.repository, main.sha
-    return main.repository, change.label, change.title, main.landed_at.year, main.landed_at.month
+    author = main.author if change.title.count(" ") < _MIN_DISTINCT_WORDS - 1 else None
+    return main.repository, author, change.label, change.title, main.landed_at.year, main.landed_at.month
 
 
 def _files_of(repository: str, commits: Sequence[Commit]) -> set[tuple[str, str]]:

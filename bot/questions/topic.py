@@ -44,6 +44,7 @@ class Topic:
         self._path = plain.strip("/").removesuffix("/**").removesuffix("/*")
         self.language = None if self.is_path or self.is_reference or plain in _SHELLS else language_named(plain)
         self.kind = _KINDS.get(plain)
+        self._said_by: dict[str, set[str]] = {}
         words = text.split()
         self.concepts: list[Concept] = concepts_of(
             [w for w in words if w.lower().removesuffix("s") not in GENERIC_NOUNS] or words
@@ -56,8 +57,11 @@ class Topic:
 
     def is_in(self, *texts: str) -> bool:
         """Whether the texts together say every word."""
-        terms = [" ".join(terms_of(text)) for text in texts]
-        return bool(self.concepts) and all(any(map(concept.is_in, terms)) for concept in self.concepts)
+        for text in texts:
+            if text not in self._said_by:
+                terms = " ".join(terms_of(text))
+                self._said_by[text] = {concept.word for concept in self.concepts if concept.is_in(terms)}
+        return bool(self.concepts) and len(set().union(*map(self._said_by.__getitem__, texts))) == len(self.concepts)
 
     def files_among(self, paths: Mapping[int, str]) -> list[int]:
         """A path is read from the root if anything is there, and otherwise from any folder."""

@@ -14,7 +14,7 @@ from bot.errors import CommitcardError
 from bot.records import Alias, Person
 from bot.services.people import People, strongly_linked_aliases
 from bot.store.database import Database
-from bot.store.privacy import AuditEntry, UserLink, add_audit_entry, load_link, save_link
+from bot.store.privacy import AuditEntry, UserLink, add_audit_entry, load_link, load_verified_users, save_link
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +78,10 @@ class Links:
     async def identity(self, viewer: Viewer) -> UserIdentity:
         async with self._database.reading() as connection:
             return await identify_user(connection, self._people, viewer)
+
+    async def verified_users(self, person: Person) -> list[str]:
+        async with self._database.reading() as connection:
+            return await load_verified_users(connection, person.alias_ids)
 
     async def link(self, viewer: Viewer, person: Person, named_as: str, user_id: str | None = None) -> None:
         """Link a user to a person. A link that an admin makes, for themself or for `user_id`, is verified."""

@@ -97,6 +97,12 @@ async def load_link(connection: AsyncConnection, user_id: str) -> UserLink | Non
     return UserLink(*row) if row else None
 
 
+async def load_verified_users(connection: AsyncConnection, alias_ids: Collection[int]) -> list[str]:
+    """List the Slack users whom an admin has linked to any of these aliases."""
+    query = select(links.c.user_id).where(links.c.by_admin, links.c.alias_id.in_(alias_ids))
+    return list(await connection.scalars(query.order_by(links.c.user_id)))
+
+
 async def save_link(connection: AsyncConnection, user_id: str, link: UserLink | None) -> None:
     await connection.execute(delete(links).where(links.c.user_id == user_id))
     await upsert(connection, links, [{"user_id": user_id, **link._asdict()}] if link else [])

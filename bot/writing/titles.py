@@ -11,10 +11,10 @@ from bot.writing.prose import Prose, Span, code, prose, shortened
 
 _MAX_LENGTH = 170
 _MAX_PATH_LENGTH = 45
-_ISSUE_CLOSED = re.compile(r"[ ,.;-]+\(?(?:fix(?:es)?|closes?|resolves?) #\d+\)?$", re.IGNORECASE)
+_ISSUE_CLOSED = re.compile(r"[ ,.;-]+\(?(?:this )?(?:fix(?:es)?|closes?|resolves?) #\d+\)?\.?$", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[\w)]{3})\. |。")
 _CODE = re.compile(
-    r"`([^`]+)`|(?<![\w/.@:-])(--\w[\w-]*|[\w./:-]*\w(?:_|::)[\w./:-]*\w(?:\(\))?|_\w+|[\w.]+\(\)"
+    r"`([^`]+)`|(?<![\w/.@:$*-])(--\w[\w{},-]*[\w}]|[$*]?[\w./:-]*\w(?:_|::)[\w./:-]*\w(?:\(\))?|_\w+|[\w.]+\(\)"
     r"|[a-z]{2,}(?:[A-Z][a-z]+)+\w*|[\w./-]+\.(?:py|[ch]|[ch]pp|cuh?|go|rs|[jt]sx|ts|java|swift|rb|sh|md|ya?ml|toml|json|txt|tf)\b)",
     re.ASCII,
 )

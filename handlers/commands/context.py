@@ -1,6 +1,6 @@
 """What a command runs with: the services, the viewer, and what the surface that it came from can do."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -20,6 +20,9 @@ class Chat(Protocol):
 
     async def identify(self, user_id: str) -> Viewer:
         """Find out who a mentioned user is."""
+
+    async def display_name(self, user_ids: Sequence[str], addresses: Sequence[str]) -> str | None:
+        """Find what Slack calls the first active user with one of these ids, or else with one of these addresses."""
 
     async def readers(self) -> Audience:
         """Find out who would read a post where the command was given."""

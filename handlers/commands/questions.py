@@ -1,15 +1,22 @@
 """Commands that carry a question."""
 
+import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+from operator import attrgetter
 
 from bot.access import MEMBERS, PUBLIC
+from bot.analysis.identity.emails import is_placeholder
 from bot.errors import CommitcardError
-from bot.questions.query import ConversationState
+from bot.questions.answer import Answer
+from bot.questions.query import ConversationState, Intent
+from bot.records import Person
 from bot.services.container import Services
 from bot.services.questions.conversations import private_key
 from bot.services.questions.service import Asker
-from handlers.commands.context import Context, Routes
+from bot.writing.prose import listed, prose
+from handlers.commands.context import Chat, Context, Routes
 from handlers.commands.links import linked_person
 from handlers.commands.parser import MENTION
 from handlers.commands.tracking import NothingTracked
@@ -19,6 +26,7 @@ from handlers.pages.elements import Page
 from handlers.pages.review import review_document
 
 _MAX_LINKS = 4
+_MAX_ADDRESSES = 2
 
 
 async def ask(command: Ask, context: Context) -> Page:
@@ -38,7 +46,30 @@ async def ask(command: Ask, context: Context) -> Page:
         # A whole review fits no message, so it comes as a file.
         with suppress(CommitcardError):
             await context.chat.send_file("self-review.md", review_document(review))
+    if (
+        context.chat
+        and asker.audience == MEMBERS
+        and exchange.state.last
+        and exchange.state.last.want is Intent.EXPERTS
+    ):
+        exchange = exchange._replace(answer=await _with_slack_names(exchange.answer, context.chat, services))
     return answer_page(exchange, repositories, threaded=bool(context.thread))
+
+
+async def _with_slack_names(answer: Answer, chat: Chat, services: Services) -> Answer:
+    """Add what Slack calls the people of an answer. It is plain text, since a mention would notify them."""
+
+    async def name_of(person: Person) -> str | None:
+        latest_first = sorted(
+            (each for each in person.aliases if each.last_used), key=attrgetter("last_used"), reverse=True
+        )
+        addresses = dict.fromkeys(each.email.lower() for each in latest_first if "noreply" not in each.email)
+        real = [address for address in addresses if not is_placeholder(address)]
+        return await chat.display_name(await services.links.verified_users(person), real[:_MAX_ADDRESSES])
+
+    names = await asyncio.gather(*map(name_of, answer.people))
+    known = [f"{person.name} is @{name}" for person, name in zip(answer.people, names, strict=True) if name]
+    return replace(answer, body=[*answer.body, prose("In Slack, ", listed(known), ".")]) if known else answer
 
 
 async def is_for_the_bot(command: Ask, context: Context) -> bool:

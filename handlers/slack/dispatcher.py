@@ -1,7 +1,7 @@
 """Dispatch a command from Slack for its sender, and send the reply, now or once it is ready."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -105,6 +105,13 @@ class _SlackChat:
 
     async def identify(self, user_id: str) -> Viewer:
         return await self.workspace.members.viewer(user_id)
+
+    async def display_name(self, user_ids: Sequence[str], addresses: Sequence[str]) -> str | None:
+        members = self.workspace.members
+        for key in (*user_ids, *addresses):
+            if name := await members.display_name(key):
+                return name
+        return None
 
     async def readers(self) -> Audience:
         return await self.workspace.members.readers_of(self.target.channel or "")

@@ -14,6 +14,7 @@ from handlers.slack.api import Installation, SlackFailure, call, paginate
 logger = logging.getLogger(__name__)
 
 _CACHE_SECONDS = 60
+_NAME_CACHE_SECONDS = 3600
 _MAX_CACHED_USERS = 200_000
 # With more strangers than this in a channel, listing the workspace takes fewer calls than fetching each.
 _WORTH_LISTING = 20
@@ -28,6 +29,24 @@ class Members:
         self._installation = installation
         self._admins = admins
         self._viewers = TTLCache[str, Viewer](_MAX_CACHED_USERS, _CACHE_SECONDS, lambda: clock().timestamp())
+        self._names = TTLCache[str, str](_MAX_CACHED_USERS, _NAME_CACHE_SECONDS, lambda: clock().timestamp())
+
+    async def display_name(self, id_or_address: str) -> str:
+        """Return what Slack shows for a user. Empty if there is none, they have left, or Slack cannot say now."""
+        if (name := self._names.get(id_or_address)) is not None:
+            return name
+        try:
+            if "@" in id_or_address:
+                user = (await call(self._client.users_lookupByEmail(email=id_or_address)))["user"]
+            else:
+                user = (await call(self._client.users_info(user=id_or_address)))["user"]
+            name = "" if user.get("deleted") else user["profile"].get("display_name") or user.get("real_name", "")
+        except SlackFailure as failure:
+            if failure.is_transient:
+                return ""
+            name = ""
+        self._names[id_or_address] = name
+        return name
 
     async def viewer(self, user_id: str, *, fresh: bool = False) -> Viewer:
         if not fresh and (known := self._viewers.get(user_id)):

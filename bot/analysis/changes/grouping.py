@@ -138,7 +138,8 @@ def _describe(
     main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
     # Whoever merges can replace the title with anything, such as thanks.
     is_titled = title and (not _says_nothing(title) or is_vague(main.parsed.statement))
-    subject = parse_subject(title) if title and is_titled else main.parsed
+    is_cut_short = title and title.endswith("…") and main.subject.startswith(title[:-1])
+    subject = parse_subject(title) if title and is_titled and not is_cut_short else main.parsed
     return main, Change(
         sha=main.sha,
         title=subject.statement or main.subject,

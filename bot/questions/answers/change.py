@@ -187,7 +187,8 @@ async def _sequel(context: AnswerContext, commit: Commit) -> list[Commit]:
     since = Period(context.day_of(commit), context.known.today)
     action = Action.ADDED if is_revert else Action.REMOVED
     subject = re.sub(r"#\d+", "", subject)
-    found = await context.data.find(Query(period=since, topic=subject, description=subject, action=action))
+    name = re.split(r" (?:for|to|in|with|when|from) ", subject)[0]
+    found = await context.data.find(Query(period=since, topic=name, description=subject, action=action))
     sure = [match.commit for match in found.matches[:1] if found.confidence is Confidence.SURE]
     return [each for each in sure if each.repository == commit.repository and each.landed_at > commit.landed_at]
 

@@ -135,7 +135,9 @@ def _is_clear(turn: Turn) -> bool:
         return False  # an opinion is wanted, and a list of everyone is none
     if turn.asked or turn.figure or turn.commit_meant or parts.steps_back:
         return True
-    is_a_sentence = parts.says("is", "are", "you", "does", "did", "why") and not parts.continues
+    is_a_sentence = (
+        parts.says("is", "are", "you", "does", "did", "why", "can", "shall", "should") and not parts.continues
+    )
     is_small_talk = is_a_sentence and parts.idle and not (parts.kinds or parts.times.periods or parts.topic)
     return _narrows(turn) and not is_small_talk
 

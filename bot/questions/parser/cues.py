@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import groupby
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -94,13 +95,18 @@ def _means_something(word: str, context: ParseContext) -> bool:
 
 def _nearest(word: str) -> str | None:
     matches = process.extract(word, _spellings(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
-    is_long = len(word) > 5 and not word.endswith(("ed", "ing"))
+    is_long = len(word) > 5 and not word.endswith(("ed", "ing", "er", "or"))
     for spelling, _, _ in sorted(matches, key=lambda match: match[1:]):
         # One wrong letter in a short word makes another word; a swapped, lost or doubled one seldom does.
-        same_letters = set(word) == set(spelling)
+        same_letters = sorted(word) == sorted(spelling) or _letters(word) == _letters(spelling)
         if same_letters or (word[0] == spelling[0] and (is_long or len(spelling) > len(word))):
             return spelling
     return None
+
+
+def _letters(word: str) -> list[str]:
+    """Return a word's letters in order of the alphabet, with a doubled one counted once."""
+    return sorted(letter for letter, _ in groupby(word))
 
 
 @cache

@@ -39,6 +39,8 @@ _NOUNS_WITH_A_CUE = words_in("""
     profile push size start stats tag tags update version
 """)
 _ACTS = frozenset({Cue.ORIGIN, Cue.REMOVAL, Cue.BUG, Cue.REVERT, Cue.CAUSE, Cue.LATER})
+_BEFORE_A_VERB = words_in("i you been got get")
+_CHATTER = frozenset({Cue.ASIDE, Cue.SOCIAL})
 _WHOLE_BY_THEMSELVES = frozenset(
     {Cue.COUNT, Cue.NEW, Cue.SOLE, Cue.THEY, Cue.ME, Cue.RECENT, Cue.SELF_REVIEW, Cue.HELP, Cue.PEOPLE, Cue.ELSE}
 )
@@ -72,59 +74,71 @@ def find_literal_topic(sentence: Sentence) -> str:
 
 
 def find_subject(sentence: Sentence, context: ParseContext, question: range, literal: str) -> Subject:
-    """Claim the words to search for. Call it once the cues are marked: those inside the topic are taken back.
-
-    The statements around the question are the asker's reason for asking, and are searched only if it leans on them.
-    """
-    tokens, within = sentence.tokens, question
-    places = _places(sentence, question, context)
-    if places and literal and not any(token.text == literal for token in tokens[question.start : question.stop]):
-        literal = literal if is_reference(literal) or _has_a_pointer(tokens[question.start : question.stop]) else ""
-    if not (places or literal) and _leans_on_a_statement(tokens[question.start : question.stop]):
-        within = range(question.start) or range(question.stop, len(tokens))
-        places = _places(sentence, within, context, is_statement=True)
-    elif question.start and places and sentence.word(places[0] - 1) in ("that", "this"):  # "who added that flag?"
-        within = range(question.stop)
-        places = [*_places(sentence, range(question.start), context, is_statement=True), *places]
-    if not (places or literal) and not any(token.claim is TokenRole.PERSON for token in tokens):
-        # One everyday word may be a manner of speaking. Several are what the question is about.
-        everyday = [at for at in question if not tokens[at].claim and _is_content(tokens[at])]
-        places, within = (everyday, question) if len(everyday) >= _WORDS_IN_A_DESCRIPTION else (places, within)
+    """Claim the words to search for. Call it once the cues are marked: those inside the topic are taken back."""
+    tokens, asked = sentence.tokens, sentence.tokens[question.start : question.stop]
+    places, within = _locate(sentence, context, question, has_literal=bool(literal))
+    is_in_a_statement = literal and not any(token.text == literal for token in asked)
+    if places and is_in_a_statement and not (is_reference(literal) or _has_a_pointer(asked)):
+        literal = ""
     words = [tokens[at] for at in places]
     if is_reference(literal) or (is_path(literal) and (len(places) < _WORDS_IN_A_DESCRIPTION - 1 or "/" in literal)):
         claim(words, TokenRole.TOPIC)
         return Subject(literal, _bounded(words))
-    quoted = [at for at in within if tokens[at].claim is TokenRole.TOPIC]
-    if not (places or quoted):
+    if not (named := sorted([*places, *(at for at in within if tokens[at].claim is TokenRole.TOPIC)])):
         return Subject(literal, description=literal)
-    plain = [at for at in within if not tokens[at].claim and at not in places and _is_content(tokens[at])]
-    content = sorted([*places, *quoted, *plain])
+    content = sorted({*named, *(at for at in within if not tokens[at].claim and _is_content(tokens[at]))})
     describes = len(content) >= _WORDS_IN_A_DESCRIPTION
-    if describes and (within != question or _opens_as_about_a_change(tokens[question.start : content[0]])):
-        asking = (at + 1 for at in range(within.start, content[0]) if Cue.ISSUE in tokens[at].cues)
-        span, kept = range(max(asking, default=content[0]), _clause_end(tokens, content[-1], within)), _ACTS
+    after_asking = [at + 1 for at in range(within.start, content[0]) if Cue.ISSUE in tokens[at].cues]
+    opens_so = within != question or _opens_as_about_a_change(tokens[question.start : content[0]])
+    if after_asking or (describes and opens_so):
+        span = range(max(after_asking, default=content[0]), _clause_end(tokens, content[-1], within))
+        _take_cues_back(tokens[span.start : span.stop], but_for=_ACTS)
     else:
-        span, kept = range(min(places or quoted), max(places or quoted) + 1), _STRUCTURAL | _OF_AN_ACT
-    for token in tokens[span.start : span.stop]:
-        if (
-            token.claim is TokenRole.CUE
-            and token.cues.isdisjoint(kept)
-            and (kept is _ACTS or token.word not in GRAMMAR)
-        ):
-            token.cues &= {Cue.ASIDE, Cue.SOCIAL}
+        span = range(named[0], named[-1] + 1)
+        inner = [token for token in tokens[span.start : span.stop] if token.word not in GRAMMAR]
+        _take_cues_back(inner, but_for=_STRUCTURAL | _OF_AN_ACT)
     for at, token in zip(places, words, strict=True):
         token.claim, token.cues = TokenRole.TOPIC, frozenset()
         if token.text.istitle() and (at == 0 or tokens[at - 1].ends_a_clause):  # its capital marks no name
             token.text = token.word
     hinting = [at for at in within if _is_hint(tokens[at])]
-    told = sorted([*content, *hinting, *((span[0], span[-1]) if describes else ())])
+    told = [*content, *hinting, span[0], span[-1]]
     said = [
-        token
-        for token in tokens[told[0] : told[-1] + 1]
-        if token.claim not in _NOT_SEARCHED and token.cues.isdisjoint({Cue.ASIDE, Cue.SOCIAL})
+        each
+        for each in tokens[min(told) : max(told) + 1]
+        if each.claim not in _NOT_SEARCHED and not each.cues & _CHATTER
     ]
     topic = " ".join(filter(None, (literal, _bounded(words))))
     return Subject(topic, _bounded([tokens[at] for at in hinting]), text_of(said), describes)
+
+
+def _locate(
+    sentence: Sentence, context: ParseContext, question: range, *, has_literal: bool
+) -> tuple[list[int], range]:
+    """Return where the topic's words stand, and the part of the message that was searched for them.
+
+    The statements around the question are the asker's reason for asking, and are searched only if it leans on them.
+    """
+    tokens, before = sentence.tokens, range(question.start)
+    places = _places(sentence, question, context)
+    if places and before and sentence.word(places[0] - 1) in ("that", "this"):  # "who added that flag?"
+        return [*_places(sentence, before, context, is_statement=True), *places], range(question.stop)
+    if places or has_literal:
+        return places, question
+    if _leans_on_a_statement(tokens[question.start : question.stop]):
+        statement = before or range(question.stop, len(tokens))
+        if places := _places(sentence, statement, context, is_statement=True):
+            return places, statement
+    # One everyday word may be a manner of speaking. Several are what the question is about.
+    everyday = [at for at in question if not tokens[at].claim and _is_content(tokens[at])]
+    names_someone = any(token.claim is TokenRole.PERSON for token in tokens)
+    return everyday if len(everyday) >= _WORDS_IN_A_DESCRIPTION and not names_someone else [], question
+
+
+def _take_cues_back(tokens: Sequence[Token], but_for: frozenset[Cue]) -> None:
+    for token in tokens:
+        if token.claim is TokenRole.CUE and token.cues.isdisjoint(but_for):
+            token.cues &= _CHATTER
 
 
 def _is_content(token: Token) -> bool:
@@ -224,13 +238,7 @@ def _is_the_questions_verb(sentence: Sentence, at: int) -> bool:
     previous = sentence.tokens[at - 1]
     if previous.possessive or (previous.claim is TokenRole.PLACE and sentence.word(at - 2) == "the"):
         return False
-    is_subject = previous.claim in (TokenRole.PERSON, TokenRole.PLACE) or previous.word in (
-        "i",
-        "you",
-        "been",
-        "got",
-        "get",
-    )
+    is_subject = previous.claim in (TokenRole.PERSON, TokenRole.PLACE) or previous.word in _BEFORE_A_VERB
     has_role = previous.cues & {Cue.THEY, Cue.ME, Cue.WHO, Cue.GROUP, Cue.HABIT, Cue.PEOPLE}
     ends_it = sentence.word(at).endswith(("ed", "ly")) and sentence.word(at + 1) in ("", *GRAMMAR)
     return bool(is_subject or has_role or ends_it)
@@ -241,6 +249,8 @@ def _is_placed(sentence: Sentence, at: int, context: ParseContext) -> bool:
     token, before = sentence.tokens[at], sentence.before(at)
     if token.claim not in (None, TokenRole.CUE) or token.word in GRAMMAR | _QUALIFIERS:
         return False
+    if not token.claim and _is_content(token) and _is_what_was_acted_on(sentence, at):
+        return True
     if not context.words.occurs(token.word):
         return False
     asks_again = before == "about" and not {"what", "how"}.isdisjoint((sentence.word(at - 2), sentence.word(at - 3)))
@@ -261,13 +271,15 @@ def _is_placed(sentence: Sentence, at: int, context: ParseContext) -> bool:
     )
     has_an_owner = at > 0 and sentence.tokens[at - 1].possessive and sentence.tokens[at - 1].claim is TokenRole.PLACE
     is_named = sentence.word(at + 1) in ("related", "expert", "experts", "one")
-    return (
-        (is_led and (before != "in" or sentence.word(at - 1) == "the"))
-        or asks_again
-        or follows_an_act
-        or has_an_owner
-        or is_named
-    )
+    is_led = is_led and (before != "in" or sentence.word(at - 1) == "the")
+    return is_led or asks_again or follows_an_act or has_an_owner or is_named
+
+
+def _is_what_was_acted_on(sentence: Sentence, at: int) -> bool:
+    """Whether a word is the object in "who added sorting?", and so is meant even if no commit has it."""
+    verb = at - 1 - (sentence.word(at - 1) in _DETERMINERS)
+    is_act = verb > 0 and bool(sentence.tokens[verb].cues & {*_ACTS, Cue.KNOWS})
+    return is_act and Cue.WHO in sentence.tokens[verb - 1].cues and not sentence.word(at).endswith("ly")
 
 
 def _is_object(sentence: Sentence, at: int) -> bool:

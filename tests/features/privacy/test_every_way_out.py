@@ -41,6 +41,8 @@ COMMANDS = (
     *("review ada lindqvist", "review boris okafor 2026", "review quentim zabriskey"),
     *("ada lindqvist v1.0", "digest preview v1.0", "ask what happened in v1.0?", "digest preview v2.0"),
     *("ask how many people contributed?", "ask how many commits did ada lindqvist make?", "ask who is new in 2026?"),
+    *("ask who added the engine?", "ask why was the mode added?", "ask who knows tuning?", "ask what is #7?"),
+    *("ask which release has paging?", "ask who added the engene?", "ask what landed since v1.0?"),
 )
 
 
@@ -57,7 +59,7 @@ async def plant(history, sync, services):
     await services.privacy.hide(OPERATOR, "hildegard@acme.test")
 
     async def plant():
-        core.commit("feat: add whisper mode", {"src/pages.py": code(12) + "x = 1\n"}, by=HIDDEN, at=june)
+        core.commit("feat: add whisper mode (#7)", {"src/pages.py": code(12) + "x = 1\n"}, by=HIDDEN, at=june)
         await sync(core)
         secret = history("skunkworks")
         secret.commit(

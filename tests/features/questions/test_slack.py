@@ -1,6 +1,7 @@
 """Questions in Slack, through the real Bolt app."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -117,10 +118,10 @@ async def test_the_ask_button_keeps_its_answer_private(acme, bot, mira, channel)
 
 
 async def test_the_slash_command_asks_privately_and_offers_namesakes(acme, bot, mira, channel):
-    choice = await (await mira.command("/profile ask how many commits did Sam land in June?", channel)).reply()
+    choice = await (await mira.command("/profile ask how many commits did Sam land in 2026?", channel)).reply()
     assert (choice.visible_to, sorted(choice.buttons)) == (mira.id, ["Ask", "Sam Lee", "Sam Patel"])
     answer = await (await mira.click(choice, "Sam Patel")).reply()
-    assert "Sam Patel landed 1 commit in June 2026" in answer.plain
+    assert "Sam Patel landed 1 commit in 2026" in answer.plain
 
 
 async def test_a_button_in_a_thread_answers_in_the_thread(acme, slack, bot, mira, channel):
@@ -185,3 +186,29 @@ async def test_i_and_a_mention_mean_the_linked_person(acme, slack, bot, mira):
     assert "Boris Okafor landed 2 fixes" in (await (await boris.dm("how many bugs did I fix?")).reply()).plain
     about_boris = await (await mira.dm(f"how many features does <@{boris.id}> have?", raw=True)).reply()
     assert "Boris Okafor landed 1 feature" in about_boris.plain
+
+
+async def test_experts_are_shown_by_their_slack_names_without_a_mention(acme, slack, bot, mira, channel):
+    slack.add_user("lindy", email="ada@acme.test")
+    admin, boris, pretender = slack.add_user("root", admin=True), slack.add_user("b.ok"), slack.add_user("nobody")
+    await ask(pretender, "link Boris Okafor", channel)
+    answer = await (await mira.mention(channel, "who knows redis?")).reply()
+    assert "In Slack, Ada Lindqvist is @lindy." in answer.plain
+    await ask(admin, f"link Boris Okafor <@{boris.id}>", channel)
+    answer = await (await mira.mention(channel, "who knows redis?")).reply()
+    assert "Ada Lindqvist is @lindy and Boris Okafor is @b.ok" in answer.plain
+    assert boris.id not in json.dumps([answer.text, answer.blocks])
+    guests = slack.add_channel("guests", [mira, slack.add_user("gus", guest=True)])
+    answer = await (await mira.mention(guests, "who knows login?")).reply()
+    assert "Ada Lindqvist" in answer.plain
+    assert "lindy" not in answer.plain
+
+
+@pytest.mark.parametrize(
+    "question", ["who wrote the MQTT broker?", "any idea why caching was added", "what about #99?"]
+)
+async def test_a_question_in_its_thread_gets_a_reply_even_where_nothing_matches(acme, bot, mira, channel, question):
+    answer = await (await mira.mention(channel, "who knows docker?")).reply()
+    reply = await (await mira.say(channel, question, answer)).reply()
+    assert reply.thread_ts == answer.thread_ts
+    assert "Ask Boris Okafor first" not in reply.plain

@@ -1,11 +1,15 @@
 """Releases from version tags, as periods, and the branch that is followed."""
 
 import json
+import re
 
 import pytest
 
 from bot.access import MEMBERS, PUBLIC
 from bot.errors import CommitcardError
+from bot.questions.query import ConversationState
+from bot.services.questions.service import Asker
+from handlers.cli.json_output import answer_json
 from tests.fakes.history import BORIS, git
 
 
@@ -88,3 +92,23 @@ def test_status_points_to_the_branch_with_the_work_and_sync_follows_it(history, 
     assert "13 commits on dev" in run("sync").output
     assert "ahead" not in run("status").stdout
     assert "1 commit on main" in run(*sync, "--branch", "HEAD").output
+
+
+async def test_a_release_holds_what_the_repositorys_packages_released_since_the_last(history, sync, services):
+    repository = history()
+    for name, part in {"v1.0.0": "paging", "ui-0.1.0": "buttons", "ui-0.2.0": "menus", "v1.1.0": "sorting"}.items():
+        tag(repository, name, repository.commit(f"feat: add {part}"))
+    repository.commit("feat: add search")
+    await sync(repository)
+
+    async def ask(*questions):
+        state = ConversationState()
+        for question in questions:
+            answer, state = await services.questions.ask(question, state, Asker(MEMBERS))
+        return answer_json(answer)
+
+    counts = {"in core 1.1": 3, "in v1.0.0": 1, "since v1.0.0": 4, "since v1.1.0": 1}
+    assert {when: (await ask(f"how many commits landed {when}?"))["value"] for when in counts} == counts
+    assert (await ask("how many commits in v1.0.0?", "and the next release?"))["value"] == 3
+    assert (await ask("who added sorting?", "what else shipped in that release?"))["value"] == 3
+    assert re.search(r"in ui-0.1.0, of .*, and then in v1.1.0", (await ask("which release has the buttons?"))["text"])

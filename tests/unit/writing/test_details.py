@@ -32,6 +32,8 @@ REASON = "Idle sockets were never released, which made the server run out of des
         ("Idle sockets were never released,\nwhich made the server run out\nof descriptors.", REASON),
         ("由于连接没有释放，导致句柄耗尽。另外改了日志。", "由于连接没有释放，导致句柄耗尽。"),
         ("Close the pool.", None),
+        (REASON.replace("never", "**never**"), REASON),
+        (*["Patterns gain `**/` because `foo/**` missed nested folders."] * 2,),
         ("Right now every caller succeeds even if we simply return\n\n    Ok(())", None),
         ("Merge pull request !31 from ada/idle-socket-limit", None),
         ("* [x] Cheatsheets are up to date, so that nobody\nhas to regenerate them because of it", None),

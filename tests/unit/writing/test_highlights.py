@@ -9,6 +9,7 @@ from bot.records import Change, CommitRole, FileChange, Kind
 from bot.writing.highlights import Highlight, LineStyle, top_highlights
 from bot.writing.prose import cite, plain
 from bot.writing.summary import Creation, sections_by_kind, write_creations
+from bot.writing.titles import marked_up
 from tests.unit.analysis.builders import commit
 
 
@@ -25,6 +26,7 @@ def lines(*commits, most=10):
         ("npm scripts for iOS (#1)", "npm scripts for iOS (#1)"),
         ("日志清理逻辑优化，降低延迟 (#1)", "日志清理逻辑优化，降低延迟 (#1)"),
         ("Keep the cursor when the… (#1)", "Keep the cursor when the… (#1)"),
+        ("Support long sessions.  This closes #16. (#1)", "Support long sessions (#1)"),
         ("wip (#1)", "wip in src (#1)"),
     ],
 )
@@ -52,6 +54,16 @@ def test_hand_written_source_outranks_bulk_and_chores_are_not_named():
     ]
     assert lines(*work) == ["Add billing (#5)", "Add Swedish pages (#2)", "Fix rounding (#4)", "Update in src (#7)"]
     assert lines(work[0], work[7]) == ["Bump the version to 2.0 (#1)", "Add zeppelins (#8, later reverted)"]
+
+
+def test_one_authors_changes_with_one_title_in_a_month_share_a_line():
+    work = [commit("日志重构 (#1)"), commit("日志重构 (#2)"), replace(commit("日志重构 (#3)"), author=2)]
+    assert sorted(lines(*work)) == ["日志重构 (#1, #2)", "日志重构 (#3)"]
+
+
+@pytest.mark.parametrize("name", ["$FZF_STATE", "*.org_archive", "--field-{context,match}-separator"])
+def test_a_name_is_set_as_code_whole(name):
+    assert [span.text for span in marked_up(f"Add {name} here") if span.code] == [name]
 
 
 def test_a_shared_phrase_makes_one_effort_and_a_shared_word_does_not():
