@@ -37,7 +37,7 @@ class WordIndex:
             names = [
                 words for name in spellings if len(words := _WORD.findall(fold(re.split(r"[|(\[@]", name)[0]))) > 1
             ]
-            for first in {words[0] for words in names}:
+            for first in {next((word for word in words if len(word) > 1), words[0]) for words in names}:
                 self._first.setdefault(first, []).append(person)
             for key in {
                 key

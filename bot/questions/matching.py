@@ -98,7 +98,13 @@ def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
     close = [match for match in matches if match.score >= matches[0].score - _CLOSE_BEHIND]
     if search.action is Action.ADDED and confidence is Confidence.SURE:
         # Of the changes that say it as well as any, the first brought it.
-        rivals = [match for match in close if match.coverage >= close[0].coverage and not _is_minor(match.commit)]
+        rivals = [
+            match
+            for match in close
+            if match.coverage >= close[0].coverage
+            and _fit(match.candidate, search) > _fit(close[0].candidate, search) - 1
+            and not _is_minor(match.commit)
+        ]
         first = min([close[0], *rivals], key=lambda match: match.commit.landed_at)
         close = [first, *(match for match in close if match is not first and _fit(match.candidate, search) > _IS_NEW)]
     if search.action is Action.REMOVED:  # of the steps of a removal, the last is the one that is meant
@@ -159,7 +165,8 @@ def _is_minor(commit: Commit) -> bool:
 def _fit(candidate: Candidate, search: Search) -> float:
     """Return how well a commit does what was asked about, from -1 to 2."""
     commit, action = candidate.commit, search.action
-    kind = commit.change.kind if commit.change else commit.kind
+    is_revert = commit.kind is Kind.REVERT or candidate.text.title.startswith("revert ")
+    kind = Kind.REVERT if is_revert else commit.change.kind if commit.change else commit.kind
     if action is Action.REVERTED:
         return 2 if kind is Kind.REVERT else -1
     if action is Action.REMOVED:

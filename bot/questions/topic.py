@@ -26,7 +26,7 @@ def is_path(text: str) -> bool:
     if re.search(r" |^\w+\+\w|^[A-Z]+/[\d.]+$", text):
         return False
     return bool(re.search(r"[^\W\d].*/|/[^\W\d]|\.[A-Za-z]\w{0,3}$|^\*?\.[A-Za-z]\w+$", text)) or (
-        "." in text and bool(language_of(text, {}))
+        ("." in text or (text.istitle() and text.endswith("file"))) and bool(language_of(text, {}))
     )
 
 

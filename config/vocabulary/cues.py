@@ -376,17 +376,17 @@ _CUES = {
         ready for staff, next level, would you cut, would you drop, would you keep""",
     Cue.UNKNOWABLE: """hours, meetings, vacation, holiday, holidays, sick, happy, unhappy, mood, morale, burnout
         burned out, burnt out, burning out, how old, age, married, gender, religion, nationality, birthday, email
-        e-mail, address, phone, live, lives, weekend, weekends, night, nights, overtime, time of day, what time
-        quit, quitting, resign, leaving, predict, forecast, plans, planning to, revenue, business value, roi
-        customers, paying, downloads, users does, sales figures, will be, will do, jira, tickets, story points
-        slack messages, manager, boss, report to, reports to, job title, feel, feels, feeling, favourite, favorite
-        weather, timezone, time zone, on call, on-call, oncall, pto, motivated, open prs, open pull requests
-        open issues, stars, roadmap, deadline, stressed, will, think, enjoy, how long did, how long does
-        personality, late at, password, on leave, office, comments, how many days, what days, hobbies, hobby, kids
-        family, pet, dog, lunch, eat, drink, university, degree, nice person, friendly, log off, located, location
-        country, born, seniority, availability, available, out of office, ooo, attitude, politics, joke, overworked
-        next release, open bugs, still open, outstanding bugs, backlog, how senior, what level, what company
-        which company, employer""",
+        e-mail, address, live, lives, weekend, weekends, night, nights, overtime, time of day, what time, quit
+        quitting, resign, leaving, predict, forecast, plans, planning to, revenue, business value, roi, customers
+        paying, downloads, users does, sales figures, will be, will do, jira, tickets, story points, slack messages
+        manager, boss, report to, reports to, job title, feel, feels, feeling, favourite, favorite, weather
+        timezone, time zone, on call, on-call, oncall, pto, motivated, open prs, open pull requests, open issues
+        stars, roadmap, deadline, stressed, will, think, enjoy, how long did, how long does, personality, late at
+        password, on leave, office, comments, how many days, what days, hobbies, hobby, kids, family, pet, dog
+        lunch, eat, drink, university, degree, nice person, friendly, log off, located, location, country, born
+        seniority, availability, available, out of office, ooo, attitude, politics, joke, overworked, next release
+        open bugs, still open, outstanding bugs, backlog, how senior, what level, what company, which company
+        employer, phone number""",
 }
 CUES = {cue: _phrases(text) for cue, text in _CUES.items()}
 
@@ -423,7 +423,8 @@ SHAPES = {
     Cue.STRANGE_REPOSITORY: r"\bthe TOPIC (?:repo|repository)\b",
     Cue.PLACE_ACTS: r"\b(?:did|does|has|is|was) (?:the )?PLACE|^PLACE",
     Cue.KNOWS: r"\b(?:TOPIC|docs|ci|test|tests|testing|security) (?:person|people|guy|folks|lead)\b",
-    Cue.LATER: r"\b(?:it|that) since$|^(?:did|has|was) (?:\w+ ){1,2}later\b|\b(?:go|went|put|come|came) back in\b",
+    Cue.LATER: r"\b(?:it|that) since$|^(?:did|has|was) (?:\w+ ){1,2}later\b|\b(?:go|went|put|come|came) back in\b"
+    r"|\b(?:bring|brought|put) (?:it|them|that) back\b|^(?:did|has|was) .* later$",
     Cue.CAUSE: r"^(?!.*TOPIC).*\boriginally\b",
     Cue.GROUP: r"\bPLACE (?:overall|as a whole|in general|total)\b",
     Cue.ME: r"^(?:and |what about )?(?:for )?me\b|\b(?:many|review) for me\b|"

@@ -3,29 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
 
-from bot.analysis.importance import rank_changes, weighted_lines
-from bot.analysis.periods import Period, day_label
-from bot.analysis.reverts import causes_named, keys_of
+from bot.analysis.importance import rank_changes
+from bot.analysis.periods import day_label
 from bot.analysis.search_terms import concepts_of, terms_of
 from bot.questions.answer import Answer, AnswerList, Suggestion
-from bot.questions.answers.context import MAX_LISTED, AnswerContext
+from bot.questions.answers.context import AnswerContext
+from bot.questions.answers.related import causes_of, released_backport, sequels_of, whole_change
 from bot.questions.matching import Confidence, Found
-from bot.questions.query import Action, Facet, Query
+from bot.questions.query import Action, Facet
 from bot.questions.topic import Topic, is_path, is_reference
-from bot.records import Commit, CommitRole, Kind
+from bot.records import Commit, Kind
 from bot.writing.details import quotation
 from bot.writing.highlights import Highlight
-from bot.writing.prose import Part, Prose, Span, bold, code, joined, listed, plain, pluralize, prose, reference, strong
+from bot.writing.prose import Part, Prose, Span, bold, code, joined, listed, pluralize, prose, reference, strong
 from bot.writing.titles import commit_title, marked_up
 
-_LONG_QUOTATION, _SHORT_QUOTATION = 1500, 500
+_LONG_QUOTATION, _SHORT_QUOTATION = 1500, 400
 _MAX_FILES = 5
 _MAX_OTHERS = 2
 _MAX_REPOSITORIES = 5
-_REGRESSION = re.compile(r"\b(?:regress\w*|introduced|broken?)\b[^.\n(#]{0,30}(#\d+)", re.IGNORECASE)
-_SOON_AFTER = timedelta(days=90)
 _CLOSES = re.compile(r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (?:issue )?(?:#|\S+/issues/)(\d+)", re.IGNORECASE)
 
 
@@ -91,120 +88,51 @@ async def _by_reference(context: AnswerContext, typed: str) -> Answer:
 
 
 async def tell(context: AnswerContext, commit: Commit, opening: Part = "") -> Answer:
-    facet, commits = context.query.facet, await _whole_change(context, commit)
-    highlight = Highlight.of(rank_changes(commits)[:1], context.known.directory.name_of, with_detail=False)
-    author = context.author_of(commit if len(commits) == 1 else commits[0])
-    by = author.anonymous or author.name
-    lead = prose(
-        opening,
-        bold(highlight.heading),
-        " (",
-        joined([highlight.references[0], *highlight.marks], ", "),
-        f") by {by}, landed in {commit.repository} on {day_label(context.day_of(commit))}.",
-    )
-    causes, later = await _causes(context, commits), await _later(context, commits)
-    room = _SHORT_QUOTATION if facet in (Facet.WHO, Facet.WHEN, Facet.RELEASE) else _LONG_QUOTATION
-    quoted = _quoted(context, list(dict.fromkeys([commit, *commits])), room)
-    body: list[Prose | AnswerList] = [
-        prose("“", marked_up(quoted), "”")
-        if quoted
-        else prose("Its author wrote no more than the title.")
-        if facet is Facet.WHY
-        else (),
-        AnswerList([*_history(context, commits, causes, later), *_facts(context, commits)]),
-    ]
-    related = causes if facet in (Facet.CAUSE, Facet.WHY) else later if facet is Facet.LATER else []
+    """Say what a change is, quote its author, and give its history, release and files."""
+    facet, commits = context.query.facet, await whole_change(context, commit)
+    causes = await causes_of(context, commits)
+    later = await sequels_of(context, commits, thorough=facet is Facet.LATER)
+    backport = None if commits[0].release else await released_backport(context, commits[0])
+    lead = _lead(context, commit, commits)
+    facts = AnswerList([*_history(context, commits, causes, later), *_facts(context, commits, backport)])
+    body = [*_own_words(context, list(dict.fromkeys([commit, *commits]))), facts]
     if facet is Facet.CAUSE and not causes:
-        return Answer(
-            prose("Its message names no cause. The change itself: ", lead), body, answered=False, focus=commit.sha
-        )
-    meant = related[0] if related and facet is not Facet.WHY else commit
-    named = [meant, *commits] if meant is not commit else commits
-    people = {person.id: person for person in map(context.author_of, named) if person.listed}
+        lead = prose(opening, lead, " Its message names no cause.")
+        return Answer(lead, body, answered=False, focus=commit.sha)
     if facet is Facet.CAUSE:
         verb = "reverts" if commits[0].kind is Kind.REVERT else "names as its cause"
         lead = prose(lead, f" It {verb} ", listed([_named(context, each) for each in causes]), ".")
+    related = {Facet.CAUSE: causes, Facet.WHY: causes, Facet.LATER: later}.get(facet, [])
+    meant = related[0] if related and facet is not Facet.WHY else commit
     reverts = [each for each in later if each.kind is Kind.REVERT and facet is Facet.WHY]
-    for other in [meant] if meant is not commit else reverts[:1]:
-        if aim := _quoted(context, [other], _SHORT_QUOTATION):
-            body.append(prose(reference(other), " said: “", marked_up(aim), "”"))
+    for other in reverts[:1] if meant is commit else [meant]:
+        if words := _quoted(context, [other], _SHORT_QUOTATION):
+            body.append(prose(reference(other), " said: “", marked_up(words), "”"))
+    authors = map(context.author_of, commits if meant is commit else [meant, *commits])
     return Answer(
-        lead,
-        list(filter(None, body)),
-        people=list(people.values()),
+        prose(opening, lead),
+        body,
+        people=list({person.id: person for person in authors if person.listed}.values()),
         shas=list(dict.fromkeys(each.sha for each in (*commits, *related))),
         focus=meant.sha,
         occasion=context.occasion_of(meant),
     )
 
 
-async def _whole_change(context: AnswerContext, commit: Commit) -> list[Commit]:
-    """Return the commits of a commit's pull request, unless it was named by its own hash."""
-    number = commit.change.pull_request if commit.change else None
-    if number is None or (commit.sha.startswith(context.query.topic) and commit.role is not CommitRole.MAIN):
-        return [commit]
-    found = await context.data.referred_to(context.query, f"#{number}")
-    return [each for each in found if each.change == commit.change] or [commit]
+def _lead(context: AnswerContext, commit: Commit, commits: Sequence[Commit]) -> Prose:
+    highlight = Highlight.of(rank_changes(commits)[:1], context.known.directory.name_of, with_detail=False)
+    author = context.author_of(commits[0])
+    landed = f"landed in {commit.repository} on {day_label(context.day_of(commit))}"
+    links = joined([highlight.references[0], *highlight.marks], ", ")
+    return prose(bold(highlight.heading), " (", links, f") by {author.anonymous or author.name}, {landed}.")
 
 
-async def _causes(context: AnswerContext, commits: Sequence[Commit]) -> list[Commit]:
-    """Load what the change reverts, or names as the cause of its bug."""
-    named = (cause for each in commits for cause in causes_named(each.subject, f"{each.body}\n{each.pull_body}"))
-    references = [cause.reference for cause in named]
-    references += [number for each in commits for number in _REGRESSION.findall(f"{each.subject}\n{each.body}")]
-    causes: dict[str, Commit] = {}
-    for typed in dict.fromkeys(references):
-        if is_reference(typed):
-            found = await context.data.referred_to(context.query, typed)
-        else:
-            rows = await context.data.entries(Query(topic=typed[1:], repositories=context.query.repositories))
-            found = [each for each in await context.data.commits(rows[-MAX_LISTED:]) if typed in keys_of(each)]
-        there = [each for each in found if each.repository == commits[0].repository]
-        causes |= {each.sha: each for each in there[:1] if each not in commits}
-    return list(causes.values())[:_MAX_OTHERS]
-
-
-async def _later(context: AnswerContext, commits: Sequence[Commit]) -> list[Commit]:
-    """Load what reverts the change or blames it, and if that is the question, whatever else names it."""
-    later = await context.data.naming_as_cause(commits[0])
-    number = commits[0].change and commits[0].change.pull_request
-    if number and context.query.facet is Facet.LATER:
-        mentions = await context.data.mentioning(context.query, f"#{number}")
-        later += [
-            each
-            for each in mentions
-            if each.repository == commits[0].repository and each.landed_at > commits[0].landed_at
-        ]
-    if context.query.facet is Facet.LATER and not later:
-        later = await _sequel(context, commits[0]) or await _fixes_soon_after(context, commits[0])
-    return [each for each in dict.fromkeys(later) if each not in commits][:_MAX_OTHERS]
-
-
-async def _sequel(context: AnswerContext, commit: Commit) -> list[Commit]:
-    """Load the later change that removes what this one's title added, or that brings back what it reverted."""
-    is_revert = commit.kind is Kind.REVERT
-    _, _, subject = re.sub(r".*[:\]] ", "", plain(commit_title(commit))).partition(" ")
-    since = Period(context.day_of(commit), context.known.today)
-    action = Action.ADDED if is_revert else Action.REMOVED
-    subject = re.sub(r"#\d+", "", subject)
-    name = re.split(r" (?:for|to|in|with|when|from) ", subject)[0]
-    found = await context.data.find(Query(period=since, topic=name, description=subject, action=action))
-    sure = [match.commit for match in found.matches[:1] if found.confidence is Confidence.SURE]
-    return [each for each in sure if each.repository == commit.repository and each.landed_at > commit.landed_at]
-
-
-async def _fixes_soon_after(context: AnswerContext, commit: Commit) -> list[Commit]:
-    """Load the author's own fixes to the change's main file."""
-    main_file, day = max(commit.changes, key=weighted_lines, default=None), context.day_of(commit)
-    if main_file is None or not (author := context.author_of(commit)).listed:
-        return []
-    query = Query(person=author.id, period=Period(day, day + _SOON_AFTER), kinds=(Kind.BUG,), topic=main_file.path)
-    rows = [
-        row
-        for row in await context.data.entries(query)
-        if row.repository == commit.repository and row.landed_at > commit.landed_at
-    ]
-    return await context.data.commits(rows[:_MAX_OTHERS])
+def _own_words(context: AnswerContext, commits: Sequence[Commit]) -> list[Prose | AnswerList]:
+    facet = context.query.facet
+    room = _SHORT_QUOTATION if facet in (Facet.WHO, Facet.WHEN, Facet.RELEASE) else _LONG_QUOTATION
+    if words := _quoted(context, commits, room):
+        return [prose("“", marked_up(words), "”")]
+    return [prose("Its author wrote no more than the title.")] if facet is Facet.WHY else []
 
 
 def _quoted(context: AnswerContext, commits: Sequence[Commit], room: int) -> str:
@@ -240,14 +168,21 @@ def _history(
         yield prose("I found no later commit that reverts, removes or names it")
 
 
-def _facts(context: AnswerContext, commits: Sequence[Commit]) -> Iterator[Prose]:
+def _facts(context: AnswerContext, commits: Sequence[Commit], backport: Commit | None) -> Iterator[Prose]:
     main = commits[0]
-    if release := context.known.releases.release(main.repository, main.release or ""):
+    if release := context.known.releases.release(main.repository, (backport or main).release or ""):
         holding = filter(None, (release, context.known.releases.of_the_whole(main.repository, release)))
         dated = (f"in {each.name}, of {day_label(each.released_at.astimezone(context.zone))}" for each in holding)
-        yield prose(strong("First released"), " ", ", and then ".join(dated))
+        yield prose(
+            strong("First released"),
+            " ",
+            ", and then ".join(dated),
+            prose(", as the backport ", reference(backport)) if backport else "",
+        )
     elif context.known.releases.has_any(main.repository):
-        yield prose(strong("Not yet released:"), " no release tag holds it")
+        yield prose(
+            strong("Not yet released"), " from this branch: no tag holds it, and I do not see backports on others"
+        )
     if closed := list(dict.fromkeys(number for commit in commits for number in _closed_by(commit))):
         links = [
             Span(f"#{number}", main.repository_url and f"{main.repository_url}/issues/{number}") for number in closed

@@ -20,7 +20,7 @@ _REPORTS = words_in("asked asks asking")
 _MIN_WORDS = 3
 _SECOND_QUESTION = re.compile(
     r"(?:,? (?:and|plus)(?: also| separately)?|\?(?: and| also)?),? "
-    r"(?=(?:who|whose|what|which|when|where|why|how)\b(?! about))",
+    r"(?=(?:who|whose|what|which|when|where|why|how)\b(?! about| many each))",
     re.IGNORECASE,
 )
 _MEETINGS = words_in("1:1 1-1 1on1 1-on-1 one-on-one one-to-one 121 catch-up check-in")

@@ -68,9 +68,7 @@ def _query(turn: Turn, person: int | None) -> Query:
     kinds, topic = scope.kinds_of(turn), scope.topic_of(turn)
     query = Query(turn.want, turn.measure, person, period, against, repositories, team, kinds, topic, limit)
     memory, is_of_the_last = turn.memory, not turn.starts_afresh and not turn.commit_meant
-    narrows_a_topic = (
-        is_of_the_last and parts.topic and turn.last.topic and parts.says("one", "ones", "those", "these", "them")
-    )
+    narrows_a_topic = is_of_the_last and parts.topic and turn.last.topic and parts.points_at_a_list
     may_be_the_same = bool(memory.commit) and not (parts.continues or parts.repositories or parts.mentions)
     return replace(
         query,
@@ -123,6 +121,8 @@ def _refers_to_nothing(turn: Turn) -> bool:
     parts = turn.parts
     if parts.nth is not None:
         return not turn.commit_meant
+    if turn.memory.last is None and not (turn.memory.missed or turn.memory.person or _narrows(turn)):
+        return parts.has(Cue.WHO, Cue.WHEN) and parts.says("it", "that")
     if not turn.memory.missed or parts.topic:
         return False
     points_back = parts.has(Cue.THERE) or parts.says("that") or not _narrows(turn)

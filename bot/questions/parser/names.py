@@ -99,10 +99,18 @@ def _is_plainly_a_name(sentence: Sentence, at: int, context: ParseContext) -> bo
     word = sentence.word(at)
     if is_common(word) or is_everyday(word) or len(word) < 2 or word.isdigit() or context.words.is_established(word):
         return False
+    if _is_an_acronym(sentence, at, context):
+        return False
     is_topic = context.words.occurs(word) and _follows_a_topic_word(sentence, at)
     return not (is_topic or verb_of(word) or _is_in_a_title(sentence, at, context)) and bool(
         people_named(word, context)
     )
+
+
+def _is_an_acronym(sentence: Sentence, at: int, context: ParseContext) -> bool:
+    """Whether one word alone is in capitals, as in "out of RAM", and is nobody's whole name."""
+    is_shouted = all(not token.text.islower() for token in sentence.tokens)
+    return sentence.tokens[at].text.isupper() and not (is_shouted or context.directory.exactly(sentence.word(at)))
 
 
 def _is_listed_with_a_name(sentence: Sentence, at: int, context: ParseContext) -> bool:
@@ -130,6 +138,7 @@ def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> 
         not re.fullmatch(r"(?![qh]\d$)[^\W\d][\w-]*", word)
         or (is_common(word) and word not in _ALSO_NAMES)
         or word in NUMBERS
+        or _is_an_acronym(sentence, at, context)
     ):
         return False
     is_known = bool(people_named(word, context))

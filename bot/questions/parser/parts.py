@@ -72,6 +72,12 @@ class Parts:
     def is_about_someone(self) -> bool:
         return bool(self.mentions) or self.has(Cue.THEY, Cue.ME)
 
+    @property
+    def points_at_a_list(self) -> bool:
+        return (self.has(Cue.THOSE) and self.says("one", "ones", "those", "these", "them")) or (
+            self.says("which") and self.says("of")
+        )
+
     def has(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
 

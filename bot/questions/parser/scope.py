@@ -30,13 +30,20 @@ def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
         return None, None
     if turn.want is Intent.CHANGE and turn.parts.topic and not turn.parts.has(Cue.THOSE):
         # In "we are on 1.2, which version has paging?", the release that is named is not where to look.
-        said = [period for period in said if not (period.releases and asks_for_a_release(turn.parts))]
+        said = [
+            period
+            for period in said
+            if not (period.releases and (asks_for_a_release(turn.parts) or turn.parts.has(Cue.CAUSE)))
+        ]
         if said or turn.parts.times.periods or (turn.memory.period and turn.memory.period.releases):
             return _spanning(said) if said else None, None
     if turn.want not in COMPARING or (_compares_repositories(turn) and len(said) < 2):
         return (_spanning(said) if said else _unsaid_period(turn)), None
     if len(said) > 1:
         return said[0], said[1]
+    if said and turn.last.period and turn.last.against and turn.parts.says("same") and not said[0].is_month:
+        years = said[0].start.year - turn.last.period.start.year  # "the same months in 2024"
+        return shifted(turn.last.period, years, "year"), shifted(turn.last.against, years, "year")
     current = None if turn.starts_afresh else turn.memory.period
     if said and current and current != said[0]:
         return current, said[0]

@@ -87,6 +87,7 @@ def _the_one(mention: Mention, turn: Turn) -> Person | Clarification:
     at_hand = [person for person in people if person.id == turn.memory.person]
     there = [person for person in people if any(alias.repositories & named for alias in person.aliases)]
     likely = at_hand or there or people
+    likely = [person for person in likely if person.commits] or likely
     exact = [person for person in turn.context.directory.exactly(text) if person in likely]
     # With a period or a topic, the service can tell who was at work.
     if len(exact) == 1 and not (turn.parts.times.periods or turn.parts.topic):

@@ -40,6 +40,7 @@ _NOUNS_WITH_A_CUE = words_in("""
 """)
 _ACTS = frozenset({Cue.ORIGIN, Cue.REMOVAL, Cue.BUG, Cue.REVERT, Cue.CAUSE, Cue.LATER})
 _BEFORE_A_VERB = words_in("i you been got get")
+_REPORTING = words_in("say says said reports reported complains complained postmortem")
 _CHATTER = frozenset({Cue.ASIDE, Cue.SOCIAL})
 _WHOLE_BY_THEMSELVES = frozenset(
     {Cue.COUNT, Cue.NEW, Cue.SOLE, Cue.THEY, Cue.ME, Cue.RECENT, Cue.SELF_REVIEW, Cue.HELP, Cue.PEOPLE, Cue.ELSE}
@@ -66,11 +67,18 @@ def find_literal_topic(sentence: Sentence) -> str:
     literal = [
         token
         for _, token in sentence.free()
-        if token.quoted or (not cues_of(token.word) and (is_path(token.text) or is_reference(token.text)))
+        if token.quoted or is_reference(token.text) or (is_path(token.text) and not _is_a_turn_of_phrase(token.word))
     ]
     chosen = max(literal, key=lambda token: (is_reference(token.text), is_path(token.text)), default=None)
     claim([chosen] if chosen else [], TokenRole.TOPIC)
     return chosen.text if chosen else ""
+
+
+def _is_a_turn_of_phrase(word: str) -> bool:
+    """Whether what looks like a path is "ci/cd", "and/or" or "plus/minus"."""
+    return bool(cues_of(word)) or all(
+        part in GRAMMAR or Cue.WITHOUT in cues_of(part) or Cue.ALSO in cues_of(part) for part in word.split("/")
+    )
 
 
 def find_subject(sentence: Sentence, context: ParseContext, question: range, literal: str) -> Subject:
@@ -87,9 +95,9 @@ def find_subject(sentence: Sentence, context: ParseContext, question: range, lit
     if not (named := sorted([*places, *(at for at in within if tokens[at].claim is TokenRole.TOPIC)])):
         return Subject(literal, description=literal)
     content = sorted({*named, *(at for at in within if not tokens[at].claim and _is_content(tokens[at]))})
-    describes = len(content) >= _WORDS_IN_A_DESCRIPTION
-    after_asking = [at + 1 for at in range(within.start, content[0]) if Cue.ISSUE in tokens[at].cues]
+    after_asking = [at + 1 for at in range(within.start, content[0]) if _opens_a_description(tokens, at, within)]
     opens_so = within != question or _opens_as_about_a_change(tokens[question.start : content[0]])
+    describes = bool(after_asking) or len(content) >= _WORDS_IN_A_DESCRIPTION
     if after_asking or (describes and opens_so):
         span = range(max(after_asking, default=content[0]), _clause_end(tokens, content[-1], within))
         _take_cues_back(tokens[span.start : span.stop], but_for=_ACTS)
@@ -126,13 +134,26 @@ def _locate(
     if places or has_literal:
         return places, question
     if _leans_on_a_statement(tokens[question.start : question.stop]):
-        statement = before or range(question.stop, len(tokens))
+        reported = max((at + 1 for at in before if tokens[at].word in _REPORTING), default=0)
+        statement = range(reported, question.start) or before or range(question.stop, len(tokens))
         if places := _places(sentence, statement, context, is_statement=True):
             return places, statement
     # One everyday word may be a manner of speaking. Several are what the question is about.
     everyday = [at for at in question if not tokens[at].claim and _is_content(tokens[at])]
     names_someone = any(token.claim is TokenRole.PERSON for token in tokens)
-    return everyday if len(everyday) >= _WORDS_IN_A_DESCRIPTION and not names_someone else [], question
+    asks_which = everyday and any(Cue.ISSUE in token.cues for token in tokens[question.start : everyday[0]])
+    is_long = len(everyday) >= _WORDS_IN_A_DESCRIPTION or (asks_which and len(question) > 2 * _WORDS_IN_A_DESCRIPTION)
+    return everyday if is_long and not names_someone else [], question
+
+
+def _opens_a_description(tokens: Sequence[Token], at: int, within: range) -> bool:
+    """Whether all that follows a token describes a change: after "which commit", or at length after "who made"."""
+    if Cue.ISSUE in tokens[at].cues:
+        return True
+    is_the_act = tokens[at].cues & _ACTS and any(Cue.WHO in each.cues for each in tokens[max(at - 2, 0) : at])
+    rest = [each for each in tokens[at + 1 : _clause_end(tokens, at, within)] if each.claim not in _NOT_SEARCHED]
+    is_long = len(rest) > 2 * _WORDS_IN_A_DESCRIPTION
+    return bool(is_the_act) and is_long and not any(each.word == "most" for each in rest)
 
 
 def _take_cues_back(tokens: Sequence[Token], but_for: frozenset[Cue]) -> None:

@@ -56,10 +56,9 @@ class Turn:
         """Whether it chooses among the commits that were listed before one of them was told of: "the older one"."""
         parts = self.parts
         is_choice = parts.has(Cue.FIRST, Cue.LATEST, Cue.BIGGEST, Cue.SMALLEST) or parts.kinds or parts.topic
-        points_at_them = parts.says("one", "ones", "those", "these") or (parts.says("which") and parts.says("of"))
         is_elsewhere = parts.mentions or parts.repositories or parts.times.periods
         has_a_list = len(self.memory.shown) > 1 and (self.last.want is Intent.CHANGE or bool(self.last.among))
-        return has_a_list and bool(is_choice) and points_at_them and not is_elsewhere and parts.nth is None
+        return has_a_list and bool(is_choice) and parts.points_at_a_list and not is_elsewhere and parts.nth is None
 
     @cached_property
     def commit_meant(self) -> str:
@@ -172,6 +171,13 @@ class Turn:
             and not self.starts_afresh
         ):
             return last.want
+        if (
+            asked is Intent.LATEST
+            and last.want is Intent.EXPERTS
+            and self.parts.continues
+            and not self.parts.has(Cue.LATEST)
+        ):
+            return last.want  # "and paging, these days?"
         if not self.is_elliptical or self.figure:
             return asked
         if asked is Intent.LIST and last.want is Intent.COUNT:

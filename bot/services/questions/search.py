@@ -14,7 +14,7 @@ from bot.analysis.search_terms import Concept, concepts_of, paraphrases_of
 from bot.questions.matching import HINT_WEIGHT, Candidate, Found, Search, best_matches, rarity
 from bot.questions.query import Mark, Query
 from bot.questions.topic import Topic
-from bot.records import Commit
+from bot.records import Commit, Kind
 from bot.services.search import SearchIndex
 from bot.store import search as store
 from bot.store import search_index as index
@@ -63,9 +63,13 @@ class TopicSearch:
         ids = set(
             await store.ids_marked(self.connection, self.selection, "security" if mark is Mark.SECURITY else "breaking")
         )
+        not_docs = replace(
+            self.selection,
+            kinds=[kind for kind in self.selection.kinds or Kind if kind is not Kind.DOCS] or [Kind.DOCS],
+        )
         for phrases, fields in _DESCRIBED_AS[mark]:
             any_of_them = Concept.any_of(mark, phrases)
-            ids |= await index.find_all(self.connection, self.selection, [any_of_them], fields)
+            ids |= await index.find_all(self.connection, not_docs, [any_of_them], fields)
         return ids
 
     async def referred_to(self, reference: str) -> list[int]:

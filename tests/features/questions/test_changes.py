@@ -145,3 +145,15 @@ async def test_what_matches_nothing_is_never_answered_with_something_else(conver
     answer = await converse(questions)
     assert (answer["answered"], answer["shas"], answer["people"]) == (False, [], []), answer["text"]
     assert words in answer["text"]
+
+
+async def test_a_change_is_released_by_its_backport(history, sync, services):
+    repository = history()
+    base = repository.commit("Start", at="2026-01-01T12:00Z")
+    repository.commit("feat: add zstd compression (#5)", at="2026-02-01T12:00Z")
+    copy = repository.commit("[PR #5 backport] Add zstd (#6)", on="1.x", after=base, at="2026-02-02T12:00Z")
+    repository.commit("Merge branch '1.x'", {}, merge=copy, at="2026-02-03T12:00Z")
+    git(repository.path, "tag", "v1.1.0", copy)
+    await sync(repository)
+    answer, _ = await services.questions.ask("which version has #5?", ConversationState(), Asker(MEMBERS))
+    assert "First released in v1.1.0, of 2 Feb 2026, as the backport #6" in answer_json(answer)["text"]
