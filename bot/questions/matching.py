@@ -10,7 +10,7 @@ from bot.analysis.kinds import stated_kind
 from bot.analysis.search_terms import Concept, SearchText
 from bot.questions.query import Action
 from bot.records import Commit, CommitRole, Kind
-from config.vocabulary.synonyms import REMOVALS
+from config.vocabulary.synonyms import ADDITIONS, REMOVALS
 
 # What a word is worth in a commit's title, body and paths, and an everyday word beside a particular one.
 _WORTH = (1, 0.7, 0.5)
@@ -26,10 +26,11 @@ _RELATED = 0.28
 _FEW_COMMITS = 60
 _CLOSE_BEHIND = 0.25
 _HINTS_IN_A_DESCRIPTION = 2
-# Fits that only a feature, and only a removal of a hundred lines, can exceed.
-_IS_NEW, _IS_LARGE = 0.5, 1.67
+# The fit of a removal of a hundred lines.
+_IS_LARGE = 1.67
 _OBJECT_LENGTH = 4
 
+_ADDING = Concept.any_of("add", ADDITIONS)
 _REMOVING = Concept.any_of("remove", REMOVALS)
 _MINOR_KINDS = (Kind.DOCS, Kind.TEST, Kind.STYLE, Kind.CI)
 
@@ -96,26 +97,23 @@ def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
     if (confidence := _confidence(matches, search)) is Confidence.NONE:
         return Found([match for match in matches if match.evidence], confidence)
     close = [match for match in matches if match.score >= matches[0].score - _CLOSE_BEHIND]
-    if search.action is Action.ADDED and confidence is Confidence.SURE:
-        # Of the changes that say it as well as any, the first brought it.
-        rivals = [
-            match
-            for match in close
-            if match.coverage >= close[0].coverage
-            and _fit(match.candidate, search) > _fit(close[0].candidate, search) - 1
-            and not _is_minor(match.commit)
-        ]
-        first = min([close[0], *rivals], key=lambda match: match.commit.landed_at)
-        close = [first, *(match for match in close if match is not first and _fit(match.candidate, search) > _IS_NEW)]
-    if search.action is Action.REMOVED:  # of the steps of a removal, the last is the one that is meant
-        steps = [
-            match
-            for match in close
-            if match.coverage >= close[0].coverage and _fit(match.candidate, search) > _IS_LARGE
-        ]
-        last = max(steps or close[:1], key=lambda match: match.commit.landed_at)
-        close.sort(key=lambda match: match is not last)
-    return Found(close, confidence)
+    return Found(_by_date(close, search) if confidence is Confidence.SURE else close, confidence)
+
+
+def _by_date(close: Sequence[Match], search: Search) -> Sequence[Match]:
+    """Of the changes that say it as well as any, put first the one that brought it, or that finished its removal."""
+    best, *others = close
+    equal = [match for match in others if match.coverage >= best.coverage]
+    if search.action is Action.ADDED:
+        adding = [match for match in equal if _acts(_ADDING, match.candidate.text, search)]
+        first = min([best, *adding], key=lambda match: match.commit.landed_at)
+        features = (match for match in close if match.commit.kind is Kind.FEATURE)
+        return list(dict.fromkeys([first, *features]))
+    if search.action is Action.REMOVED:
+        steps = [match for match in equal if _fit(match.candidate, search) > _IS_LARGE]
+        last = max([best, *steps], key=lambda match: match.commit.landed_at)
+        return list(dict.fromkeys([last, *close]))
+    return close
 
 
 def coverage(text: SearchText, weights: Mapping[Concept, float]) -> float:
@@ -170,7 +168,7 @@ def _fit(candidate: Candidate, search: Search) -> float:
     if action is Action.REVERTED:
         return 2 if kind is Kind.REVERT else -1
     if action is Action.REMOVED:
-        removes = _removes(candidate.text, search)
+        removes = _acts(_REMOVING, candidate.text, search)
         return (
             1 - 2 * removes
             if kind is Kind.REVERT
@@ -181,22 +179,23 @@ def _fit(candidate: Candidate, search: Search) -> float:
     if action is Action.ADDED:
         is_feature = Kind.FEATURE in (kind, stated_kind(commit.subject))
         return (
-            is_feature + _magnitude(sum(map(weighted_lines, commit.changes))) - _removes(candidate.text, search) - 0.5
+            is_feature
+            + _magnitude(sum(map(weighted_lines, commit.changes)))
+            - _acts(_REMOVING, candidate.text, search)
+            - 0.5
         )
     return action is Action.FIXED and kind is Kind.BUG
 
 
-def _removes(text: SearchText, search: Search) -> bool:
-    """Whether a title removes the topic itself. "Delete old snapshots in the uploader" removes no uploader."""
+def _acts(verbs: Concept, text: SearchText, search: Search) -> bool:
+    """Whether a title does this to the topic itself. "Delete old snapshots in the uploader" removes no uploader."""
     terms = text.title.split()
-    if (
-        verb := next((at for at, term in enumerate(terms) if _REMOVING.is_in(term)), None)
-    ) is None or not search.weights:
+    verb = next((at for at, term in enumerate(terms) if verbs.is_in(term)), None)
+    if verb is None or not search.weights:
         return False
     near, rest = " ".join(terms[verb + 1 : verb + _OBJECT_LENGTH]), " ".join(terms[verb + 1 :])
-    return any(concept.is_in(near) for concept in search.weights) and max(
-        search.weights, key=search.weights.__getitem__
-    ).is_in(rest)
+    rarest = max(search.weights, key=search.weights.__getitem__)
+    return rarest.is_in(rest) and any(concept.is_in(near) for concept in search.weights)
 
 
 def _confidence(matches: Sequence[Match], search: Search) -> Confidence:

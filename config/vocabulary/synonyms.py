@@ -167,6 +167,7 @@ PARAPHRASES = {
     for plain, _, technical in (line.partition(":") for line in _PLAIN_TO_TECHNICAL.strip().splitlines())
     for phrase in _phrases(plain)
 }
+ADDITIONS = _phrases("add introduce implement support create new initial migrate switch move adopt")
 REMOVALS = _phrases("remove delete drop stop disable deprecate retire rid rip kill nuke no_longer")
 
 

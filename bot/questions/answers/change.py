@@ -80,7 +80,9 @@ async def _by_reference(context: AnswerContext, typed: str) -> Answer:
     query, main = context.query, commits[0]
     undoes = query.action is Action.REVERTED and main.kind is not Kind.REVERT
     alters = (
-        query.action in (Action.REMOVED, Action.FIXED) and main.kind is Kind.FEATURE and query.facet is not Facet.WHY
+        query.action in (Action.REMOVED, Action.FIXED)
+        and (main.kind is Kind.FEATURE or main.reverted)
+        and query.facet is not Facet.WHY
     )
     if (undoes or alters) and query.facet is not Facet.CAUSE:  # "when was it backed out?" is about another change
         context = replace(context, query=replace(query, facet=Facet.LATER))

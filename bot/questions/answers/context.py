@@ -11,7 +11,7 @@ from bot.analysis.periods import Period, day_label
 from bot.questions.answer import Answer, AnswerList
 from bot.questions.context import ParseContext
 from bot.questions.data import AnswerData
-from bot.questions.query import Measure, Occasion, Query
+from bot.questions.query import Mark, Measure, Occasion, Query
 from bot.questions.topic import is_path, is_reference
 from bot.records import Commit, Kind, Person
 from bot.writing.nouns import KINDS
@@ -146,7 +146,12 @@ class AnswerContext:
                 [],
                 value=0,
             )
-        return self.answer(prose(self.landed(0), "."), [], value=0)
+        basis = (
+            ", going by how authors marked and described them"
+            if self.query.mark in (Mark.SECURITY, Mark.BREAKING)
+            else ""
+        )
+        return self.answer(prose(self.landed(0), basis, "."), [], value=0)
 
     def no_match(self, nearest: Sequence[Commit] = ()) -> Answer:
         topic = self.query.topic

@@ -72,17 +72,19 @@ async def _naming(context: AnswerContext, commit: Commit) -> list[Commit]:
 
 
 async def _undoing(context: AnswerContext, commit: Commit) -> list[Commit]:
-    """Load the later change that removes what this one's title added, or that brings back what it reverted."""
+    """Load the later change that removes or fixes what this one's title added, or that brings back what it reverted."""
     _, _, subject = re.sub(r".*[:\]] |#\d+", "", plain(commit_title(commit))).partition(" ")
+    asked = Action.FIXED if context.query.action is Action.FIXED else Action.REMOVED
     query = Query(
-        period=Period(context.day_of(commit), context.known.today),
+        period=Period(context.day_of(commit) + timedelta(days=1), context.known.today),
+        repositories=tuple(each.id for each in context.known.repositories if each.name == commit.repository),
         topic=_AFTER_THE_NAME.sub("", subject),
         description=subject,
-        action=Action.ADDED if commit.kind is Kind.REVERT else Action.REMOVED,
+        action=Action.ADDED if commit.kind is Kind.REVERT else asked,
     )
     found = await context.data.find(query)
     sure = [match.commit for match in found.matches[:1] if found.confidence is Confidence.SURE]
-    return [each for each in sure if each.repository == commit.repository and each.landed_at > commit.landed_at]
+    return [each for each in sure if query.action is not Action.FIXED or each.kind is Kind.BUG]
 
 
 async def _fixes_soon_after(context: AnswerContext, commit: Commit) -> list[Commit]:

@@ -69,6 +69,7 @@ def _query(turn: Turn, person: int | None) -> Query:
     query = Query(turn.want, turn.measure, person, period, against, repositories, team, kinds, topic, limit)
     memory, is_of_the_last = turn.memory, not turn.starts_afresh and not turn.commit_meant
     narrows_a_topic = is_of_the_last and parts.topic and turn.last.topic and parts.points_at_a_list
+    listed = tuple(sha for sha in memory.shown if not (turn.wants_the_others and sha == memory.commit))
     may_be_the_same = bool(memory.commit) and not (parts.continues or parts.repositories or parts.mentions)
     return replace(
         query,
@@ -80,7 +81,7 @@ def _query(turn: Turn, person: int | None) -> Query:
         mark=mark_of(parts) or (turn.last.mark if turn.is_elliptical and not (parts.topic or parts.kinds) else None),
         also=others_named(turn) or (turn.last.also if person == turn.last.person and not parts.mentions else ()),
         without=left_out(turn),
-        among=memory.shown if narrows_a_topic or turn.picks_from_the_list else (),
+        among=listed if narrows_a_topic or turn.picks_from_the_list else (),
         near=memory.commit if may_be_the_same and not is_reference(topic) else "",
     )
 

@@ -103,7 +103,7 @@ def _about_a_change(parts: Parts) -> Intent | None:
     if parts.has(Cue.COUNT) and parts.says("many", "number", "count", "much"):
         return None
     if is_path(topic):
-        is_origin = parts.has(Cue.WHO, Cue.WHEN) and parts.says("added", "created", "introduced", "started")
+        is_origin = parts.has(Cue.WHO, Cue.WHEN) and parts.says("added", "created", "introduced", "started", "thank")
         if parts.has(Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.REMOVAL) and not parts.times.periods:
             return Intent.CHANGE
         return Intent.FIRST if is_origin else None
@@ -169,7 +169,7 @@ def _about_people(parts: Parts) -> Intent | None:
         parts.has(Cue.NEWCOMERS) or ((asks_who or parts.says("were", "are")) and is_new and not parts.kinds)
     ):
         return Intent.NEWCOMERS
-    if parts.has(Cue.COUNT, Cue.COMPARE) or _sizes_a_group(parts):
+    if parts.has(Cue.COUNT, Cue.COMPARE) or _sizes_a_group(parts) or _compares_repositories(parts):
         return None
     if parts.has(Cue.WHO, Cue.KNOWS) and TokenRole.PERSON in parts.excluded:
         return Intent.EXPERTS if parts.topic or parts.has(Cue.KNOWS) else Intent.CONTRIBUTORS
@@ -189,11 +189,7 @@ def _about_people(parts: Parts) -> Intent | None:
 
 
 def _about_time(parts: Parts) -> Intent | None:
-    if (
-        len(parts.repositories) > 1
-        and len(parts.times.periods) < 2
-        and (parts.has(Cue.COMPARE) or parts.says("or", "more", "each"))
-    ):
+    if _compares_repositories(parts):
         return Intent.COMPARISON
     if parts.has(Cue.DIFFERENCE):
         return Intent.DIFFERENCE
@@ -220,6 +216,11 @@ def _about_time(parts: Parts) -> Intent | None:
     if parts.has(Cue.AVERAGE):
         return Intent.AVERAGE
     return Intent.MONTHS if parts.has(Cue.MONTHLY) else None
+
+
+def _compares_repositories(parts: Parts) -> bool:
+    sets_apart = parts.has(Cue.COMPARE) or parts.says("or", "more", "each")
+    return len(parts.repositories) > 1 and len(parts.times.periods) < 2 and sets_apart and not parts.has(Cue.KNOWS)
 
 
 def _lists_periods_apart(parts: Parts) -> bool:

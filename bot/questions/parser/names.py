@@ -165,6 +165,7 @@ def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> 
     if is_known:
         is_a_word_too = context.words.is_established(word) and not sentence.is_capitalized(at)
         sounds_so = _sounds_like_a_name(sentence, at) and (at <= 2 or not is_a_word_too)
+        sounds_so = sounds_so or any(person.name == token.text != word for person in context.directory.exactly(word))
         is_next = (sentence.word(at - 2), before) == ("same", "for")
         return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or sounds_so or is_next
     if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):

@@ -1,5 +1,7 @@
 """Settles whom a question is about: someone named, the asker, the person at hand, or everyone."""
 
+from collections.abc import Sequence
+
 from bot.questions.parser.names import Mention, person_behind
 from bot.questions.parser.turn import Turn
 from bot.questions.query import ABOUT_EVERYONE, ABOUT_ONE_PERSON, Clarification, Intent, Measure, Reason
@@ -90,6 +92,12 @@ def _the_one(mention: Mention, turn: Turn) -> Person | Clarification:
     likely = [person for person in likely if person.commits] or likely
     exact = [person for person in turn.context.directory.exactly(text) if person in likely]
     # With a period or a topic, the service can tell who was at work.
-    if len(exact) == 1 and not (turn.parts.times.periods or turn.parts.topic):
+    if len(exact) == 1 and _is_the_latest(exact[0], likely) and not (turn.parts.times.periods or turn.parts.topic):
         return exact[0]
     return likely[0] if len(likely) == 1 else Clarification(Reason.WHICH_PERSON, text, tuple(likely))
+
+
+def _is_the_latest(person: Person, namesakes: Sequence[Person]) -> bool:
+    """Whether nobody else of that name has been seen since. Who signed as "Ada" years ago is seldom the one meant."""
+    seen = [(alias.last_used, each.id) for each in namesakes for alias in each.aliases if alias.last_used]
+    return not seen or max(seen)[1] == person.id

@@ -122,7 +122,7 @@ def find_times(sentence: Sentence, today: date, anchor: Period | None, times: Ti
         if token.word == "may" and sentence.word(at + 1) in ("i", "we", "know", "be", "have"):
             continue
         parser = PeriodParser(today, times.periods[-1] if times.periods else anchor, comparing)
-        if period := _read_at(sentence, at, parser):
+        if (period := _read_at(sentence, at, parser)) and period not in times.periods:
             if parser.used_anchor and not times.periods:
                 times.relative, times.unanchored = True, anchor is None
             times.periods.append(period)

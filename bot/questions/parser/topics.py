@@ -135,9 +135,9 @@ def _locate(
         return places, question
     if _leans_on_a_statement(tokens[question.start : question.stop]):
         reported = max((at + 1 for at in before if tokens[at].word in _REPORTING), default=0)
-        statement = range(reported, question.start) or before or range(question.stop, len(tokens))
-        if places := _places(sentence, statement, context, is_statement=True):
-            return places, statement
+        for statement in (range(reported, question.start), before, range(question.stop, len(tokens))):
+            if places := _places(sentence, statement, context, is_statement=True):
+                return places, statement
     # One everyday word may be a manner of speaking. Several are what the question is about.
     everyday = [at for at in question if not tokens[at].claim and _is_content(tokens[at])]
     names_someone = any(token.claim is TokenRole.PERSON for token in tokens)

@@ -52,13 +52,31 @@ class Turn:
         )
 
     @cached_property
+    def wants_the_others(self) -> bool:
+        """Whether it asks for the rest of a list, after one of its commits was told of."""
+        parts = self.parts
+        is_plural = parts.has(Cue.REST) or (parts.says("other") and parts.says("two", "three", "four"))
+        return is_plural and self.memory.commit in self.memory.shown
+
+    @cached_property
     def picks_from_the_list(self) -> bool:
         """Whether it chooses among the commits that were listed before one of them was told of: "the older one"."""
         parts = self.parts
-        is_choice = parts.has(Cue.FIRST, Cue.LATEST, Cue.BIGGEST, Cue.SMALLEST) or parts.kinds or parts.topic
+        is_choice = (
+            self.wants_the_others
+            or parts.has(Cue.FIRST, Cue.LATEST, Cue.BIGGEST, Cue.SMALLEST)
+            or parts.kinds
+            or parts.topic
+        )
         is_elsewhere = parts.mentions or parts.repositories or parts.times.periods
         has_a_list = len(self.memory.shown) > 1 and (self.last.want is Intent.CHANGE or bool(self.last.among))
-        return has_a_list and bool(is_choice) and parts.points_at_a_list and not is_elsewhere and parts.nth is None
+        return (
+            has_a_list
+            and bool(is_choice)
+            and (parts.points_at_a_list or self.wants_the_others)
+            and not is_elsewhere
+            and parts.nth is None
+        )
 
     @cached_property
     def commit_meant(self) -> str:
@@ -80,7 +98,8 @@ class Turn:
         picks_another = parts.has(Cue.LATEST, Cue.SMALLEST, Cue.BIGGEST) and not parts.has(Cue.LATER)
         points_at_it = parts.says("it", "that", "this", "them", "there") and not picks_another
         if parts.topic:
-            return points_at_it and not (parts.repositories or parts.continues or parts.describes)
+            is_another = parts.describes and parts.words[-1] not in ("it", "that", "this")
+            return points_at_it and not (parts.repositories or parts.continues or is_another)
         asks_more = parts.has(*_OF_A_CHANGE) or (
             parts.has(Cue.PEOPLE, Cue.PULL_REQUESTS, Cue.LIST, Cue.WORK) and not parts.has(Cue.THEY, Cue.COMMITS)
         )

@@ -103,6 +103,7 @@ ANSWERED = [
     ("who brought in colorama? > is that still around?", "colors plain", "Drop colorama"),
     ("list Boris's fixes > the second one", "headers", "Keep upstream headers"),
     ("list Boris's fixes > the second one > and the top one?", "paths", "Reject path traversal"),
+    ("list Boris's fixes > the second one > what are the other two?", "paths retries", "Retries never stop"),
     ("list Boris's fixes > which of those is about uploads?", "paths", "Reject path traversal"),
     ("what did Ada do in January 2026? > what is #13?", "limit", "by Boris Okafor"),
     ("what is #9? > what else did he do that month?", "paths", "in May 2026"),
