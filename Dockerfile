@@ -20,7 +20,8 @@ RUN apt-get update \
 COPY --from=build /opt/commitcard /opt/commitcard
 ENV PATH=/opt/commitcard/bin:$PATH \
     COMMITCARD_DATA_DIR=/data \
-    COMMITCARD_HOST=0.0.0.0
+    COMMITCARD_HOST=0.0.0.0 \
+    HF_HOME=/data/models
 USER 10001
 WORKDIR /data
 VOLUME /data

@@ -30,7 +30,6 @@ class WordIndex:
         self._first: dict[str, list[Person]] = {}
         self._other: dict[str, list[Person]] = {}
         self._handles: dict[str, list[Person]] = {}
-        self._names = list({fold(person.name) for person in directory.people})
         for person in directory.people:
             spellings = {person.name, *(alias.name for alias in person.aliases if alias.commits)}
             # What follows a bar or a bracket is a slogan or an employer, and no name.
@@ -54,10 +53,6 @@ class WordIndex:
         """By first name; failing that by another part of the name, the name in the other order, or an address."""
         people = self._first.get(words) or self._other.get(words) or self._handles.get(words, [])
         return [person for person in people if person.commits] or people
-
-    def names_near(self, name: str) -> list[str]:
-        """Return the whole names that are one letter off."""
-        return [near for near, _, _ in process.extract(name, self._names, scorer=OSA.distance, score_cutoff=1)]
 
     def word_near(self, word: str) -> str | None:
         """Return the word of the history that a long word is one letter off, unless it is there itself."""

@@ -33,6 +33,7 @@ class SearchIndex:
     def __init__(self, settings: Settings, database: Database, clock: Clock) -> None:
         self._model = settings.search_model
         self.by_meaning = settings.search_by_meaning and find_spec("onnxruntime") is not None
+        self._offline = settings.offline
         self._database = database
         self._clock = clock
         self._embedder: Embedder | None = None
@@ -50,17 +51,17 @@ class SearchIndex:
         await self.index_words()
         if self._retry_at is None or self._clock() >= self._retry_at:
             try:
-                await self.build()
+                await self.build(download=not self._offline)
             except CommitcardError as problem:
                 logger.warning("%s Search goes by words alone.", problem)
                 self._retry_at = self._clock() + _RETRY_AFTER
 
-    async def build(self, progress: Progress = no_progress) -> None:
+    async def build(self, progress: Progress = no_progress, *, download: bool = True) -> None:
         """Index every commit, downloading the model if need be. What is done stays if this is stopped."""
         revision = await self._revision()
         await self.index_words(progress)
         if self.by_meaning:
-            await self._index_meanings(progress)
+            await self._index_meanings(progress, download=download)
         self._built_revision = revision
 
     async def index_words(self, progress: Progress = no_progress) -> None:
@@ -85,12 +86,12 @@ class SearchIndex:
                 return await asyncio.to_thread((await self._load(download=False)).similarities, text, vectors)
         return {}
 
-    async def _index_meanings(self, progress: Progress) -> None:
+    async def _index_meanings(self, progress: Progress, *, download: bool) -> None:
         async with self._database.reading() as connection:
             missing = await store.unembedded(connection, self._model)
         for number, ids in enumerate(in_chunks(missing, _VECTORS_AT_ONCE)):
             progress(Step("Indexing the meaning of", number * _VECTORS_AT_ONCE, len(missing)))
-            embedder = await self._load(download=True)
+            embedder = await self._load(download=download)
             async with self._database.reading() as connection:
                 texts = await store.load_texts(connection, ids)
             vectors = await asyncio.to_thread(_vectors, embedder, texts)

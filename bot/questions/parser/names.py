@@ -15,7 +15,6 @@ from config.vocabulary.names import GIVEN_NAMES
 from config.vocabulary.questions import BEFORE_A_NAME, BEFORE_A_TOPIC, FILLER, NUMBERS
 
 _MAX_NAME_LENGTH = 4
-_MIN_MISSPELT_LENGTH = 10
 _SPELT_OUT = re.compile(r"person:\d+|[^@\s]+@[^@\s]+\.\w+")
 _ONLY_PEOPLE_DO = {
     Cue.WORK,
@@ -86,13 +85,7 @@ def people_named(words: str, context: ParseContext) -> list[Person]:
             {each.id: each for each in (*exact, *partial)}.values()
         ):
             return people
-    return _misspelt(words, context) if " " in words else []
-
-
-def _misspelt(name: str, context: ParseContext) -> list[Person]:
-    """Return whose whole name differs from this by one slip of the finger, if the name is long enough to tell."""
-    near = context.words.names_near(name) if len(name) >= _MIN_MISSPELT_LENGTH else []
-    return [person for spelling in near for person in context.directory.exactly(spelling)]
+    return []
 
 
 def _is_plainly_a_name(sentence: Sentence, at: int, context: ParseContext) -> bool:

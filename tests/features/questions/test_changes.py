@@ -113,7 +113,7 @@ ANSWERED = [
     # What is asked counts, whatever is said around it.
     ("I have a 1:1 with Boris tomorrow, what did he do in June 2026?", "limit py39", "Boris Okafor landed 2"),
     ("how many commits did Ada land in February 2026, and what was the biggest?", "metrics", "biggest"),
-    ("how mnay comits did boris okafro land in june 2026", "limit py39", "Boris Okafor landed 2"),
+    ("how mnay comits did boris okafor land in june 2026", "limit py39", "Boris Okafor landed 2"),
     ("¿quién eliminó colorama?", "plain", "by Ada Lindqvist"),
     ("colorama 是谁删除的？", "plain", "by Ada Lindqvist"),
 ]
