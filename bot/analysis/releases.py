@@ -80,7 +80,11 @@ def releases_in(wanted: ReleaseRange, releases: Mapping[str, Release]) -> list[R
     last = releases[wanted.until]
     versions = {releases[name].version for name in held if releases[name].sha == last.sha}
     own = {name for name in held if releases[name].version in versions}
-    earlier = [name for name in held - own if _series(name) == _series(last.name)]
+    # Of tags on one commit only the first is built on, so the others are found by their commit.
+    before = {releases[name].sha for name in held - own}
+    earlier = [
+        each.name for each in releases.values() if each.sha in before and _series(each.name) == _series(last.name)
+    ]
     return [releases[name] for name in own | (held - _held_by(earlier, releases) if earlier else set())]
 
 

@@ -222,7 +222,7 @@ _CUES = {
         by themselves, by himself, by herself, on their own, on his own, on her own, one-person, one-man, one guy
         spof, spofs, one human, single committer, one committer, just one, single-author, single-person, at risk
         one individual, only contributor, one man show, one-man show, one man band, resignation away, no backup
-        without a backup, single engineer, single dev""",
+        without a backup, single engineer, single dev, bus factor risk, bus factor risks""",
     Cue.COMPARE: """next to, alongside of, pick up pace, head to head, head-to-head, stacked against, up on, down on
         up from, down from, bigger, smaller, quieter, compare, compared, comparison, compares, comparing, vs, versus
         against, than, difference, differ, up or down, stack up, relative to, increase, decrease, go up, go down
@@ -266,7 +266,8 @@ _CUES = {
         broad strokes, in plain english, plain english, in a nutshell, in short, for me, btw, just curious
         out of curiosity, morning, quick one, hey all, hi all, vaguely remember, real quick, high level, in brief
         for context, point me to, point me at, find me, human, by humans, numbers please, before standup, quick ones
-        a new hire, new hire, a way to, our own, its own, my own, your own, suggestions""",
+        a new hire, new hire, a way to, our own, its own, my own, your own, suggestions, resident, in the log
+        in the history, in the git log, in git""",
     Cue.UNDATED: """last sprint, this sprint, past sprint, previous sprint, current sprint, last cycle, this cycle
         last iteration, this iteration, last milestone, this milestone, last semester, this semester, fiscal
         review period, review cycle, last 1:1, last one-on-one, last standup, the holidays""",
@@ -284,7 +285,7 @@ _CUES = {
     Cue.PEOPLE: """people, contributors, contributor, authors, developers, devs, engineers, folks, committers
         persons, engineer, developer, dev, person, members, programmer, programmers, coder, coders, employee
         employees, ppl, committer, author, headcount, hires, which people, what people, guys, performer, performers
-        humans""",
+        humans, contributor base""",
     Cue.REVIEWS: "reviews, review, reviewed, reviewing, code reviews, approvals, approved, approve",
     Cue.PULL_REQUESTS: "pr, prs, pull request, pull requests, pulls, merge requests, mrs",
     Cue.CO_AUTHORED: """co-authored, coauthored, co authored, co-author, coauthor, co author, co-wrote, cowrote

@@ -167,8 +167,9 @@ OPENS_A_QUESTION = words_in("""
 
 # In "the UCX plugin", the commits need not say "plugin".
 GENERIC_NOUNS = words_in("""
-    area backend bits change code component engine feature handling implementation integration internals issue layer
-    library logic module package part plugin problem question related service side subsystem support system tweak work
+    area backend bits change code component engine feature flag handling implementation integration internals issue
+    layer library logic module package part plugin problem question related service setup side subsystem support system
+    tweak work
 """)
 
 
@@ -205,7 +206,7 @@ _FOREIGN = """
     fourth: vierten cuarto quarto quatrieme четвертом
     removed: entfernt elimino quito removeu supprime rimosso удалил
     fixed: behoben arreglo corrigio corrigiu corrige corretto исправил
-    did: tiene tienen tem hay lleva contribuyeron contribuyo contribuiram hicieron
+    did: hubo tiene tienen tem hay lleva contribuyeron contribuyo contribuiram hicieron
     did: beigetragen beigesteuert geliefert aporto contribuiu contribue contribuito сделал сделала feito hecho
     added: eingebaut hinzugefugt anadio agrego adicionou ajoute aggiunto добавил
     knows: sabe conoce conhece connait conosce kennt знает
@@ -213,6 +214,7 @@ _FOREIGN = """
     commits: коммитов коммиты
     : o el la le les il lo de do da di du des der die das den ha hat a wie se sich
     : est-ce qu'est-ce qu'a t-il лучше всех
+    : los las os
     : un une um uma ein eine del al au aux ao dos den dem von haben wurde wurden ont est es foi sono ci y il-y-a
     january: enero janeiro janvier gennaio januar январе
     february: febrero fevereiro fevrier febbraio februar феврале

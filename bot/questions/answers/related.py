@@ -23,9 +23,10 @@ _AFTER_THE_NAME = re.compile(r" (?:for|to|in|with|when|from) .*")
 
 
 async def whole_change(context: AnswerContext, commit: Commit) -> list[Commit]:
-    """Return the commits of a commit's pull request, unless it was named by its own hash."""
+    """Return the commits of a commit's pull request, unless it is a revert within one or was named by its own hash."""
     number = commit.change.pull_request if commit.change else None
-    if number is None or (commit.sha.startswith(context.query.topic) and commit.role is not CommitRole.MAIN):
+    stands_apart = commit.sha.startswith(context.query.topic) or commit.kind is Kind.REVERT
+    if number is None or (stands_apart and commit.role is not CommitRole.MAIN):
         return [commit]
     found = await context.data.referred_to(context.query, f"#{number}")
     return [each for each in found if each.change == commit.change] or [commit]

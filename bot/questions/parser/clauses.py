@@ -52,7 +52,9 @@ def _question_start(sentence: Sentence) -> int:
     for at in range(1, len(tokens)):
         follows_a_pause = tokens[at - 1].ends_a_clause or tokens[at - 1].word in _REPORTS
         is_a_statement = at >= _MIN_WORDS or any(token.word in _MAKES_A_STATEMENT for token in tokens[:at])
-        is_whole = len(tokens) - at >= _MIN_WORDS or (at > 2 * _MIN_WORDS and tokens[at].word in _ASKS_ALONE)
+        is_whole = len(tokens) - at >= _MIN_WORDS or (
+            tokens[at].word in _ASKS_ALONE and (at > 2 * _MIN_WORDS or sentence.word(at + 1) == "else")
+        )
         if follows_a_pause and tokens[at].word in _ASKS and is_a_statement and is_whole:
             return at
     return 0

@@ -97,6 +97,8 @@ def _nearest(word: str) -> str | None:
     matches = process.extract(word, _spellings(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
     is_long = len(word) > 5 and not word.endswith(("ed", "ing", "er", "or"))
     for spelling, _, _ in sorted(matches, key=lambda match: match[1:]):
+        if spelling == f"{word}ly":
+            continue
         # One wrong letter in a short word makes another word; a swapped, lost or doubled one seldom does.
         same_letters = sorted(word) == sorted(spelling) or _letters(word) == _letters(spelling)
         if same_letters or (word[0] == spelling[0] and (is_long or len(spelling) > len(word))):

@@ -86,6 +86,13 @@ def asks_for_a_release(parts: Parts) -> bool:
     return parts.has(Cue.WHICH_RELEASE) or (parts.has(Cue.RELEASE) and not parts.times.periods)
 
 
+def undoes_anothers_work(parts: Parts) -> bool:
+    """In "who reverted Ada's fix?", the change that is sought is not Ada's."""
+    return (
+        bool(parts.mentions) and parts.words[0] == "who" and parts.has(Cue.REVERT, Cue.REMOVAL) and not parts.excluded
+    )
+
+
 def _about_a_change(parts: Parts) -> Intent | None:
     """Tell a question about one change from one about all the work on a topic."""
     topic = parts.topic
@@ -108,6 +115,8 @@ def _about_a_change(parts: Parts) -> Intent | None:
             return Intent.CHANGE
         return Intent.FIRST if is_origin else None
     if parts.has(Cue.WHY, Cue.REASON, Cue.CAUSE, Cue.LATER) or asks_for_a_release(parts):
+        return Intent.CHANGE
+    if undoes_anothers_work(parts):
         return Intent.CHANGE
     if parts.mentions or parts.has(Cue.THEY, Cue.ME) or TokenRole.PERSON in parts.excluded:
         return None

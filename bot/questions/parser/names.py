@@ -92,7 +92,8 @@ def _is_plainly_a_name(sentence: Sentence, at: int, context: ParseContext) -> bo
     word = sentence.word(at)
     if is_common(word) or is_everyday(word) or len(word) < 2 or word.isdigit() or context.words.is_established(word):
         return False
-    if _is_an_acronym(sentence, at, context):
+    is_a_predicate = at > 2 and sentence.word(at - 1) in ("is", "was") and sentence.tokens[at].text.islower()
+    if _is_an_acronym(sentence, at, context) or (is_a_predicate and word not in GIVEN_NAMES):
         return False
     is_topic = context.words.occurs(word) and _follows_a_topic_word(sentence, at)
     return not (is_topic or verb_of(word) or _is_in_a_title(sentence, at, context)) and bool(
@@ -142,7 +143,11 @@ def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> 
         opens = at == 0 and any(token.word in MONTH_WORDS for token in sentence.tokens[1:3]) and after != "vs"
         return not is_dated and (is_subject or (is_known and (token.possessive or opens or before in ("by", "with"))))
     if word in _ALSO_NAMES:
-        return is_subject or token.possessive or (is_known and (before in ("about", "and", "by", "with") or at == 0))
+        return (
+            is_subject
+            or token.possessive
+            or (is_known and (before in ("about", "and", "by", "with", "than", "besides", "except") or at == 0))
+        )
     if _follows_a_topic_word(sentence, at) or _is_in_a_title(sentence, at, context):
         return False
     if is_everyday(word) and not _sounds_like_a_name(sentence, at):
@@ -160,7 +165,8 @@ def _stands_for_a_person(sentence: Sentence, at: int, context: ParseContext) -> 
         sounds_so = _sounds_like_a_name(sentence, at) and (at <= 2 or not is_a_word_too)
         sounds_so = sounds_so or any(person.name == token.text != word for person in context.directory.exactly(word))
         is_next = (sentence.word(at - 2), before) == ("same", "for")
-        return token.possessive or before in BEFORE_A_NAME or at == 0 or acts or sounds_so or is_next
+        is_led = before in BEFORE_A_NAME and (at == 1 or before not in ("is", "was"))  # not in "the build is red"
+        return token.possessive or is_led or at == 0 or acts or sounds_so or is_next
     if is_subject or (word in GIVEN_NAMES and not _asks_who(sentence, at)):
         return True
     is_placed = token.possessive or before in ("did", "does", "has", "by") or sentence.is_capitalized(at)

@@ -74,6 +74,8 @@ class Parts:
 
     @property
     def points_at_a_list(self) -> bool:
+        if self.describes and self.says("where", "that") and not self.says("those", "these", "them"):
+            return False  # "the one where a bar starts halfway" may be any change
         return (self.has(Cue.THOSE) and self.says("one", "ones", "those", "these", "them")) or (
             self.says("which") and self.says("of")
         )

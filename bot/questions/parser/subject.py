@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.questions.parser.intents import undoes_anothers_work
 from bot.questions.parser.names import Mention, person_behind
 from bot.questions.parser.turn import Turn
 from bot.questions.query import ABOUT_EVERYONE, ABOUT_ONE_PERSON, Clarification, Intent, Measure, Reason
@@ -18,7 +19,7 @@ def subject_of(turn: Turn) -> int | Clarification | None:
     needs_one = turn.want in ABOUT_ONE_PERSON
     if (turn.leaves_people_out and not needs_one) or turn.commit_meant or is_reference(parts.topic):
         return None
-    if turn.want is Intent.EXPERTS and parts.has(Cue.ELSE):
+    if (turn.want is Intent.EXPERTS and parts.has(Cue.ELSE)) or undoes_anothers_work(parts):
         return None
     if parts.mentions:
         return _named(turn)

@@ -97,7 +97,10 @@ def _tags(sentence: Sentence, latest: str) -> list[tuple[Sequence[Token], str]]:
             return [([token, tokens[noun]], latest)] if latest and sentence.word(at - 2) != "since" else []
     places = [at for at, _ in sentence.free() if _is_a_tag(sentence, at)]
     named = [tokens[at] for at in places]
-    if len(named) == 2 and not any(token.word in _COMPARING for token in tokens[places[0] : places[1]]):
+    asks_what_changed = any(token.word in ("changed", "new", "different") for token in tokens)
+    if len(named) == 2 and (
+        asks_what_changed or not any(token.word in _COMPARING for token in tokens[places[0] : places[1]])
+    ):
         older, newer = sorted((token.text for token in named), key=lambda tag: list(map(int, re.findall(r"\d+", tag))))
         is_listed = words_of(tokens[places[0] + 1 : places[1]]) == "and" and not any(
             token.word == "between" for token in tokens

@@ -236,7 +236,7 @@ def _is_particular(sentence: Sentence, at: int) -> bool:
     token = sentence.tokens[at]
     if not token.claim and re.fullmatch(r"--?[a-z][\w-]*|\d+(?:\.\d+)+", token.word):  # a flag, or a version
         return True
-    if token.claim or re.fullmatch(r"[\d.,%:/]+(?:st|nd|rd|th)?", token.word) or len(token.word) < 2:
+    if token.claim or re.fullmatch(r"[\d.,%:/+*=]+(?:st|nd|rd|th)?", token.word) or len(token.word) < 2:
         return False
     if token.word in _JUDGING and any(later.claim is TokenRole.PERSON for later in sentence.tokens[at + 1 : at + 2]):
         return False

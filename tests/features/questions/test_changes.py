@@ -84,6 +84,7 @@ ANSWERED = [
     ("tl;dr https://github.com/acme/core/pull/4", "metrics", PER_ROUTE),
     ("what closed issue 40?", "retries", "#40 was closed by this change"),
     ("who got rid of colorama?", "plain", "by Ada Lindqvist"),
+    ("who reverted Sam's socket activation?", "revert", "by Ada Lindqvist"),
     ("who brought in colorama?", "colors", "by Boris Okafor"),
     ("when did we drop Python 3.8?", "py38", "11 May 2026"),
     ("when did we drop Python 3.8? > and 3.9?", "py39", "by Boris Okafor"),

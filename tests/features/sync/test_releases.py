@@ -98,6 +98,7 @@ async def test_a_release_holds_what_the_repositorys_packages_released_since_the_
     repository = history()
     for name, part in {"v1.0.0": "paging", "ui-0.1.0": "buttons", "ui-0.2.0": "menus", "v1.1.0": "sorting"}.items():
         tag(repository, name, repository.commit(f"feat: add {part}"))
+    tag(repository, "api-0.1.0", "v1.0.0^{}")
     repository.commit("feat: add search")
     await sync(repository)
 
