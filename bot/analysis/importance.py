@@ -93,7 +93,8 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     groups = grouped(commits, lambda commit: (commit.repository, commit.change.sha if commit.change else commit.sha))
     edits = Counter(key for (repository, _), group in groups.items() for key in _files_of(repository, group))
     ranked = sorted(
-        (_ranked(group, edits) for group in groups.values()), key=lambda each: (each.main.landed_at, each.main.sha)
+        (_ranked(group, edits) for group in groups.values()),
+        key=lambda each: (each.main.landed_at, each.change.pull_request or 0, each.main.sha),
     )
     distinct = [
         replace(first, commits=[commit for each in (first, *copies) for commit in each.commits]) if copies else first

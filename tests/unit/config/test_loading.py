@@ -99,6 +99,7 @@ def test_the_manual_lists_every_setting():
 
 def test_the_manual_gives_the_real_defaults(monkeypatch):
     monkeypatch.delenv("COMMITCARD_OFFLINE")
+    monkeypatch.delenv("COMMITCARD_SEARCH_BY_MEANING")
     defaults = load_settings().model_dump()
     for name, cell in documented().items():
         if value := re.fullmatch(r" `(.+)` ", cell):
