@@ -318,6 +318,8 @@ class Repository:
     busier_commits: int | None = None
     github_pushed_at: str | None = None
     """GitHub's time of the latest push, as it was when the last sync began."""
+    serial: int = 0
+    """It rises with each write that can change one of its figures."""
 
     @property
     def awaits_sync(self) -> bool:

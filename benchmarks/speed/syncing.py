@@ -69,7 +69,7 @@ async def refresh(clone: Path, data_dir: Path, rounds: int, cards: int) -> tuple
             started = time.perf_counter()
             await services.repository_sync.refresh(synced.repository.id)
             counted.append(time.perf_counter() - started)
-            await services.profiles.rewarm()
+            await services.profiles.rewarm(services.priorities)
             warm.append(time.perf_counter() - started)
     return median(counted), median(warm)
 

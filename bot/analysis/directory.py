@@ -1,12 +1,12 @@
 """The people whom an audience may see, and finding one by what a user typed."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bot.analysis.identity import logins_of
 from bot.analysis.period_parser import BadPeriod, parse_period, resembles_period
@@ -15,6 +15,9 @@ from bot.analysis.releases import ReleaseIndex
 from bot.analysis.text import fold
 from bot.errors import CommitcardError
 from bot.records import Anonymous, JoinReason, Person, Repository
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 _NEAR_ENOUGH = 80
 _MAX_SUGGESTIONS = 5
@@ -26,26 +29,55 @@ Who = str | int
 """A person as someone typed them, or their id."""
 
 
+Keys = Callable[[Person], Iterable[str]]
+
+
 class Directory:
     def __init__(
         self, people: Iterable[Person], join_reasons: Mapping[int, JoinReason], hidden: Set[int] = frozenset()
     ) -> None:
         """Index the people. `hidden` holds alias ids."""
-        self._as_described = list(people)
-        everyone = [
-            each if hidden.isdisjoint(each.alias_ids) else replace(each, hidden=True) for each in self._as_described
-        ]
-        self._by_alias = {key: person for person in everyone for key in (person.id, *person.alias_ids)}
+        everyone = (each if hidden.isdisjoint(each.alias_ids) else replace(each, hidden=True) for each in people)
+        self._by_id = {person.id: person for person in everyone}
+        self._by_alias = {key: each for each in self._by_id.values() for key in (each.id, *each.alias_ids)}
+        self._indexes: dict[Keys, dict[str, list[Person]]] = {}
         self.join_reasons = join_reasons
-        self.people = sorted((person for person in everyone if person.listed), key=lambda p: (-p.commits, p.id))
+
+    def updated(self, person_ids: Collection[int], now: "Directory") -> "Directory":
+        """Return a copy in which some people are as another directory has them. The work grows with their number."""
+        former = [self._by_id[key] for key in person_ids if key in self._by_id]
+        former_aliases = [key for person in former for key in (person.id, *person.alias_ids)]
+        copy = Directory((), _without(self.join_reasons, former_aliases) | dict(now.join_reasons))
+        copy._by_id = _without(self._by_id, person_ids) | now._by_id
+        copy._by_alias = _without(self._by_alias, former_aliases) | now._by_alias
+        for keys_of, index in list(self._indexes.items()):
+            touched, added = _index(former, keys_of).keys(), now.index(keys_of)
+            copy._indexes[keys_of] = patched = _without(index, touched)
+            for key in touched | added.keys():
+                kept = (each for each in index.get(key, ()) if each.id not in person_ids)
+                if holders := sorted((*kept, *added.get(key, ())), key=_rank):
+                    patched[key] = holders
+        return copy
+
+    @cached_property
+    def people(self) -> list[Person]:
+        """Those who are listed, the busiest first."""
+        return sorted((person for person in self._by_id.values() if person.listed), key=_rank)
+
+    def index(self, keys_of: Keys) -> Mapping[str, list[Person]]:
+        """Return the listed people under each of their keys, the busiest first. It is built once for each function."""
+        if keys_of not in self._indexes:
+            self._indexes[keys_of] = _index(self.people, keys_of)
+        return self._indexes[keys_of]
 
     @cached_property
     def with_hidden(self) -> "Directory":
         """The directory with hidden people in it: for changing a record, never for showing one."""
-        return Directory(self._as_described, self.join_reasons)
+        everyone = (replace(each, hidden=False) if each.hidden else each for each in self._by_id.values())
+        return Directory(everyone, self.join_reasons)
 
     def by_address(self, address: str) -> list[Person]:
-        return self._addresses.get(fold(address), [])
+        return self._under(fold(address), _addresses)
 
     def owner_of(self, alias_id: int) -> Person:
         """Return the person behind an alias, even a bot or someone hidden."""
@@ -79,10 +111,9 @@ class Directory:
         if match := re.fullmatch(r"person:(\d{1,18})", who, re.ASCII | re.IGNORECASE):
             return self.exactly(int(match[1]))
         if login := explicit_login(who):
-            return self._logins.get(login.lower()) or self._former_logins.get(login.lower(), [])
+            return self._under(login.lower(), _logins) or self._under(login.lower(), _former_logins)
         key = fold(who)
-        current = [*self._logins.get(key, []), *self._names.get(key, []), *self._addresses.get(key, [])]
-        found = current or [*self._former_logins.get(key, []), *self._co_author_names.get(key, [])]
+        found = self._under(key, _logins, _names, _addresses) or self._under(key, _former_logins, _co_author_names)
         return sorted({person.id: person for person in found}.values(), key=lambda person: -person.commits)
 
     def near(self, who: str) -> list[Person]:
@@ -90,47 +121,62 @@ class Directory:
         from rapidfuzz import fuzz, process
 
         key = fold(explicit_login(who) or who)
-        words = set(_words(key))
-        spellings = self._spellings
-        holding = [person for text in spellings if words and words <= set(_words(text)) for person in spellings[text]]
-        holding.sort(key=lambda person: -person.commits)
-        alike = process.extract(key, list(spellings), scorer=fuzz.token_sort_ratio, score_cutoff=_NEAR_ENOUGH)
+        words, spellings = set(_words(key)), self.index(_spellings)
+        texts = [text for text in spellings if max(words, key=len) in text] if words else []
+        holding = sorted((each for text in texts if words <= set(_words(text)) for each in spellings[text]), key=_rank)
+        alike = process.extract(
+            key, list(spellings), scorer=fuzz.token_sort_ratio, score_cutoff=_NEAR_ENOUGH, limit=None
+        )
+        alike.sort(key=lambda match: (-match[1], _rank(spellings[match[0]][0])))
         found = [*holding, *(person for text, _, _ in alike for person in spellings[text])]
         return list({person.id: person for person in found}.values())[:_MAX_SUGGESTIONS]
 
-    @cached_property
-    def _logins(self) -> dict[str, list[Person]]:
-        return self._index(lambda person: [person.login or ""])
+    def _under(self, key: str, *indexes: Keys) -> list[Person]:
+        return [person for keys_of in indexes for person in self.index(keys_of).get(key, ())]
 
-    @cached_property
-    def _former_logins(self) -> dict[str, list[Person]]:
-        """People by their earlier logins. A login that GitHub says someone has given up may be a stranger's by now."""
-        return self._index(
-            lambda p: [login for alias in p.aliases for login in logins_of(alias) if p.login and not p.account]
-        )
 
-    @cached_property
-    def _names(self) -> dict[str, list[Person]]:
-        return self._index(lambda person: [person.name, *(alias.name for alias in person.aliases if alias.commits)])
+def _rank(person: Person) -> tuple[int, int]:
+    return -person.commits, person.id
 
-    @cached_property
-    def _co_author_names(self) -> dict[str, list[Person]]:
-        return self._index(lambda person: [alias.name for alias in person.aliases])
 
-    @cached_property
-    def _addresses(self) -> dict[str, list[Person]]:
-        return self._index(lambda person: [alias.email for alias in person.aliases if "@" in alias.email])
+def _index(people: Iterable[Person], keys_of: Keys) -> dict[str, list[Person]]:
+    index: dict[str, list[Person]] = {}
+    for person in people:
+        for key in set(filter(None, keys_of(person))):
+            index.setdefault(key, []).append(person)
+    return index
 
-    @cached_property
-    def _spellings(self) -> dict[str, list[Person]]:
-        return self._index(lambda p: [p.name, p.login or "", *(a.name for a in p.aliases if "@" not in a.name)])
 
-    def _index(self, keys_of: Callable[[Person], Iterable[str]]) -> dict[str, list[Person]]:
-        index: dict[str, list[Person]] = {}
-        for person in self.people:
-            for key in dict.fromkeys(fold(text) for text in keys_of(person) if text):
-                index.setdefault(key, []).append(person)
-        return index
+def _without(mapping: Mapping[K, V], keys: Iterable[K]) -> dict[K, V]:
+    copy = dict(mapping)
+    for key in keys:
+        copy.pop(key, None)
+    return copy
+
+
+def _logins(person: Person) -> Iterable[str]:
+    return [fold(person.login or "")]
+
+
+def _former_logins(person: Person) -> Iterable[str]:
+    """List earlier logins. A login that GitHub says someone has given up may be a stranger's by now."""
+    return [fold(login) for each in person.aliases for login in logins_of(each) if person.login and not person.account]
+
+
+def _names(person: Person) -> Iterable[str]:
+    return map(fold, [person.name, *(alias.name for alias in person.aliases if alias.commits)])
+
+
+def _co_author_names(person: Person) -> Iterable[str]:
+    return [fold(alias.name) for alias in person.aliases]
+
+
+def _addresses(person: Person) -> Iterable[str]:
+    return [fold(alias.email) for alias in person.aliases if "@" in alias.email]
+
+
+def _spellings(person: Person) -> Iterable[str]:
+    return map(fold, [person.name, person.login or "", *(each.name for each in person.aliases if "@" not in each.name)])
 
 
 def explicit_login(who: str) -> str | None:

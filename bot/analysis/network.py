@@ -204,16 +204,14 @@ def _weigh_files(collaborations: Mapping[int, Collaboration]) -> None:
         collaborations[key].files = {file: math.log2(1 + count) / crowd[file] for file, count in counts.items()}
 
 
-class Organizations:
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._members: dict[str, list[Person]] = defaultdict(list)
-        for person in people:
-            domains = (organization_of(alias.email) for alias in person.aliases)
-            for key in {_key(name) for name in (_company(person), *domains) if name}:
-                self._members[key].append(person)
+def members_of(organizations: Iterable[str], directory: Directory) -> list[Person]:
+    members = directory.index(_organizations)
+    return list({person.id: person for name in organizations for person in members.get(_key(name), ())}.values())
 
-    def members_of(self, names: Iterable[str]) -> list[Person]:
-        return list({person.id: person for name in names for person in self._members.get(_key(name), ())}.values())
+
+def _organizations(person: Person) -> list[str]:
+    domains = (organization_of(alias.email) for alias in person.aliases)
+    return [_key(name) for name in (_company(person), *domains) if name]
 
 
 def affiliations(person: Person, commits: Sequence[Commit]) -> list[str]:

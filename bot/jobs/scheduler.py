@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from bot.jobs.queue import Job, Queue, open_queue
+from bot.priorities import Priority
 from bot.services.container import Services
 from bot.services.digests.delivery import Poster
 from bot.services.pending_replies import ReplySender
@@ -18,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 3
 _THREADS = 32
+# Each job that ends wakes the tick, so a short queue stays full, and a refresh that is asked for joins it early.
+_REFRESHES_QUEUED = 12
 
 
 class _Queues(NamedTuple):
@@ -51,15 +55,20 @@ class Scheduler:
             open_queue("model", url, {Job.REWRITE: self.rewrite}, 1, self._woken.set) as llm,
             open_queue("search", url, {Job.INDEX: self._services.search.build_in_background}, 1) as search,
         ):
-            ticking = asyncio.create_task(self._tick_forever(_Queues(routine, prompt, lookups, digests, llm, search)))
+            tick = partial(self._tick, _Queues(routine, prompt, lookups, digests, llm, search))
+            loops = [_repeat(tick, self._woken), _repeat(self._upkeep, asyncio.Event())]
+            repeating = list(map(asyncio.create_task, loops))
             try:
                 yield
             finally:
-                ticking.cancel()
-                await asyncio.gather(ticking, return_exceptions=True)
+                for task in repeating:
+                    task.cancel()
+                await asyncio.gather(*repeating, return_exceptions=True)
 
     async def refresh(self, repository_id: int) -> None:
-        synced = await self._services.repository_sync.refresh(repository_id)
+        await self._services.priorities.give_way(Priority.REFRESH)
+        with self._services.priorities.running(Priority.REFRESH):
+            synced = await self._services.repository_sync.refresh(repository_id)
         if synced.oversized:
             logger.warning("%s: %s", synced.repository.name, truncation_notice(synced.oversized))
 
@@ -79,19 +88,6 @@ class Scheduler:
         if self._services.llm_worker:
             await self._services.llm_worker.work()
 
-    async def _tick_forever(self, queues: _Queues) -> None:
-        while True:
-            self._woken.clear()
-            try:
-                await self._tick(queues)
-            except DatabaseDown as outage:
-                logger.warning("The database does not answer (%s); trying again", outage.cause)
-            except Exception:
-                logger.exception("Looking for due work failed; trying again")
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_TICK_SECONDS):
-                    await self._woken.wait()
-
     async def _tick(self, queues: _Queues) -> None:
         if await self._services.pending_replies.any():
             await queues.prompt.add(Job.DELIVER)
@@ -100,7 +96,7 @@ class Scheduler:
         due = await self._services.tracking.due()
         if due.poll:
             await queues.routine.add(Job.POLL)
-        for repository_id in due.repositories:
+        for repository_id in due.repositories[:_REFRESHES_QUEUED]:
             await queues.routine.add(Job.REFRESH, repository_id)
         await self._services.subscriptions.open_due()
         for channel in await self._services.digest_posts.due_channels():
@@ -109,6 +105,22 @@ class Scheduler:
             await queues.llm.add(Job.REWRITE)
         if await self._services.search.is_due():
             await queues.search.add(Job.INDEX)
-        # Not a job: each process warms the cards that it was asked for.
-        await self._services.profiles.rewarm()
+
+    async def _upkeep(self) -> None:
+        """Do what is no job, since each process has its own cards in memory and each machine its own mirrors."""
+        await self._services.profiles.rewarm(self._services.priorities)
         await self._services.mirrors.sweep()
+
+
+async def _repeat(step: Callable[[], Awaitable[None]], woken: asyncio.Event) -> None:
+    while True:
+        woken.clear()
+        try:
+            await step()
+        except DatabaseDown as outage:
+            logger.warning("The database does not answer (%s); trying again", outage.cause)
+        except Exception:
+            logger.exception("Looking for due work failed; trying again")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_TICK_SECONDS):
+                await woken.wait()

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from bot.clock import Clock, Sleep, system_clock
 from bot.errors import CommitcardError
+from bot.priorities import Priorities
 from bot.services.digests.compose import Digests
 from bot.services.digests.delivery import DigestPosts
 from bot.services.digests.subscriptions import Subscriptions
@@ -43,6 +44,7 @@ class Services:
         self.clock = clock
         self.work_is_due = asyncio.Event()
         """Set it to have this process look for due work now, instead of at its next tick."""
+        self.priorities = Priorities()
         self._database = database
         zone = settings.timezone
         redis = connect_redis(settings.redis_url.get_secret_value()) if settings.redis_url else None
@@ -65,7 +67,7 @@ class Services:
         self.privacy = Privacy(database, people, self.profiles, self.lookup_runner, clock)
 
         self.teams = Teams(database, people, clock)
-        self.digests = Digests(database, people, zone, clock)
+        self.digests = Digests(database, people, self.profiles, zone, clock)
         self.subscriptions = Subscriptions(database, self.digests, zone, clock)
         self.digest_posts = DigestPosts(database, self.digests, self.repository_sync, clock)
 
@@ -77,7 +79,7 @@ class Services:
             prompts = LlmPrompts(self.llm, database, self.mirrors)
             self.llm_worker = LlmWorker(settings, database, people, self.profiles, prompts, clock)
 
-        self.search = SearchIndex(settings, database, clock)
+        self.search = SearchIndex(settings, database, self.priorities, clock)
         self.questions = Questions(settings, database, people, self.profiles, self.search, self.llm)
         self.conversations = Conversations(database, clock)
         self.pending_replies = PendingReplyQueue(database, clock, self.mirrors.lock)

@@ -12,7 +12,8 @@ from bot.records import Repository
 from bot.services.sync.github import GitHubClientFactory
 from bot.sources.git.process import Git, isolated_environment, user_environment
 from bot.sources.github.limits import RateLimit
-from bot.store.database import Database, current_revision
+from bot.store.database import Database
+from bot.store.revisions import current_revision
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis

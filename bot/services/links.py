@@ -12,7 +12,8 @@ from bot.analysis.text import fold
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Alias, Person
-from bot.services.people import People, strongly_linked_aliases
+from bot.services.grouping import strongly_linked_aliases
+from bot.services.people import People
 from bot.store.database import Database
 from bot.store.privacy import AuditEntry, UserLink, add_audit_entry, load_link, load_verified_users, save_link
 

@@ -14,7 +14,8 @@ from bot.analysis.landing import Landing
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import FetchMode, Lookup, Person, RawCommit, Repository
-from bot.services.people import People, regroup
+from bot.services.grouping import regroup
+from bot.services.people import People
 from bot.services.sync.changes import publish_commits
 from bot.services.sync.classify import prepare_commits
 from bot.services.sync.commits import CommitSync
@@ -194,7 +195,7 @@ class ApiCommitImporter:
         staging = Staging(self._repository_id)
         paths = staging.unmet_paths(batch)
         extension_overrides = extension_overrides_of(paths)
-        async with self._database.invalidating() as connection:
+        async with self._database.changing(self._repository_id) as connection:
             if batch:
                 await staging.add(
                     connection, batch, {path: label_file(path, extension_overrides, {}) for path in paths}
@@ -263,7 +264,7 @@ class LookupRunner:
     async def _account(self, lookup: Lookup) -> Account:
         account = await self._github_factory.client.account(lookup.login)
         if account is None or account.organization or account.bot:
-            async with self._database.invalidating() as connection:
+            async with self._database.writing() as connection:
                 await release_login(connection, lookup.login)
                 await update_lookup(connection, lookup.id, account_id=None)
             if account and account.organization:

@@ -1,79 +1,45 @@
-"""Group aliases into people, and list them for an audience."""
+"""List the people whom an audience may see, reading again only those who have changed."""
 
 import asyncio
-from collections.abc import Collection, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import MEMBERS, Audience
+from bot.access import Audience
 from bot.analysis.directory import Directory
-from bot.analysis.identity import Mailmap
-from bot.analysis.identity.grouping import group_with_decisions, strongly_linked
 from bot.analysis.identity.person import describe_people
-from bot.records import Alias
 from bot.store.cache import Cache
-from bot.store.database import current_revision
-from bot.store.people import (
-    load_accounts,
-    load_aliases,
-    load_evidence,
-    load_hidden,
-    load_looked_up,
-    load_mailmaps,
-    save_hidden,
-    save_memberships,
-)
-from bot.store.privacy import load_decisions
+from bot.store.people import load_aliases, load_changed_people, load_hidden, load_looked_up, load_mailmaps
+from bot.store.revisions import Revision, current_revision
+
+_AUDIENCES = 6
 
 
 class People:
     def __init__(self, extra_bots: Collection[str], ai_tools: Collection[str] = ()) -> None:
         self._ai_tools = ai_tools
         self._extra_bots = extra_bots
-        self._directories = Cache(Directory, capacity=16)
+        self._directories = Cache[Revision, Directory](_AUDIENCES)
 
-    async def directory(self, connection: AsyncConnection, audience: Audience, revision: str = "") -> Directory:
-        """Return the people whom an audience may see.
-
-        A caller who has read the current revision saves a query by giving it.
-        """
+    async def directory(self, connection: AsyncConnection, audience: Audience) -> Directory:
+        revision = await current_revision(connection)
 
         async def build() -> Directory:
-            aliases, mailmaps = await load_aliases(connection, audience), await load_mailmaps(connection, audience)
-            accounts, looked_up = await load_accounts(connection), await load_looked_up(connection)
-            people = partial(
-                describe_people, aliases, _parsed(mailmaps), self._extra_bots, accounts, looked_up, self._ai_tools
+            last = self._directories.peek(audience)
+            if last is None or last.version.token != revision.token:
+                return await self._load(connection, audience, None)
+            # If this reader is behind, nobody is newer, and the directory has at most some people too many.
+            changed = await load_changed_people(connection, last.version.serial)
+            return (
+                last.value.updated(changed, await self._load(connection, audience, changed)) if changed else last.value
             )
-            hidden = await load_hidden(connection)
-            reasons = {alias.id: membership.reason for alias, membership in aliases if membership.reason}
-            return await asyncio.to_thread(lambda: Directory(people(), reasons, hidden))
 
-        return await self._directories.get(f"{revision or await current_revision(connection)}:{audience}", build)
+        return await self._directories.get(audience, revision, build)
 
-
-async def regroup(connection: AsyncConnection) -> None:
-    """Group all aliases again.
-
-    Call it in the transaction that changed the evidence, so no reader sees them ungrouped.
-    """
-    stored, mailmaps = await load_evidence(connection)
-    decisions = await load_decisions(connection)
-    grouped = await asyncio.to_thread(
-        group_with_decisions, [alias for alias, _ in stored], _parsed(mailmaps), decisions
-    )
-    hidden_people = {grouped[alias_id].person_id for alias_id in decisions.hidden if alias_id in grouped}
-    await save_hidden(connection, {alias_id for alias_id, own in grouped.items() if own.person_id in hidden_people})
-    await save_memberships(connection, {a.id: grouped[a.id] for a, was in stored if grouped[a.id] != was})
-
-
-async def strongly_linked_aliases(
-    connection: AsyncConnection, anchors: Collection[int], aliases: Sequence[Alias]
-) -> frozenset[int]:
-    """Return those of the aliases that more than a name joins to the anchors."""
-    mailmaps, decisions = await load_mailmaps(connection, MEMBERS), await load_decisions(connection)
-    return await asyncio.to_thread(lambda: strongly_linked(anchors, aliases, _parsed(mailmaps), decisions))
-
-
-def _parsed(mailmaps: Mapping[int, str]) -> dict[int, Mailmap]:
-    return {repository_id: Mailmap.parse(text) for repository_id, text in mailmaps.items()}
+    async def _load(self, connection: AsyncConnection, audience: Audience, people: Collection[int] | None) -> Directory:
+        aliases, accounts = await load_aliases(connection, audience, people)
+        mailmaps = await load_mailmaps(connection, audience, {key for each, _ in aliases for key in each.repositories})
+        looked_up, hidden = await load_looked_up(connection), await load_hidden(connection)
+        reasons = {alias.id: membership.reason for alias, membership in aliases if membership.reason}
+        described = describe_people(aliases, mailmaps, self._extra_bots, accounts, looked_up, self._ai_tools)
+        return await asyncio.to_thread(Directory, described, reasons, hidden)

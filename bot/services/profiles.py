@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -16,18 +16,19 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.analysis.changes.creations import started_by
 from bot.analysis.directory import Directory, PersonGone, find_person, has_worked_in
-from bot.analysis.network import FileTouch, Organizations, active_spans, affiliations, closest_collaborators, overlaps
+from bot.analysis.network import FileTouch, active_spans, affiliations, closest_collaborators, members_of, overlaps
 from bot.analysis.periods import Period, TimeRange
 from bot.analysis.quality import QualityContext, ScatterBaseline
 from bot.analysis.releases import ReleaseIndex
 from bot.analysis.reverts import keys_of
 from bot.analysis.skills import SkillSample, Vocabulary, load_vocabulary
 from bot.clock import Clock
+from bot.priorities import Priorities, Priority
 from bot.records import Commit, Person, Repository, ReviewGiven
 from bot.reports.network import Network, describe_collaborators
 from bot.reports.profile import Card, Profile, Quality, Work, build_profile, build_quality
 from bot.services.people import People
-from bot.store.cache import Cache
+from bot.store.cache import Cache, RepositoryCache, SharedCache, pickled_size
 from bot.store.commits import (
     count_authors_in,
     load_commits,
@@ -35,12 +36,13 @@ from bot.store.commits import (
     load_latest_file_changes,
     load_reverts_and_fixes,
 )
-from bot.store.database import Database, current_revision
+from bot.store.database import Database
 from bot.store.lookups import lookup_of
 from bot.store.network import load_active, load_authors, load_touches
 from bot.store.pull_requests import load_merged, load_reviews
-from bot.store.releases import load_release_index, load_time_range
+from bot.store.releases import load_releases, load_time_range
 from bot.store.repositories import list_repositories
+from bot.store.revisions import current_revision
 from bot.writing.summary import Creation
 from config.settings import Settings
 
@@ -51,7 +53,9 @@ _BASELINE_COMMITS = 500
 _MAX_BASELINES = 5
 _SKILL_SAMPLE = 200
 
-_CACHED_CARDS = 256
+_CACHED_BYTES = 24 * 2**20
+_BUILT_AT_ONCE = 2
+_LAG_SECONDS = 3600
 _REWARMED_CARDS = 50
 
 
@@ -60,7 +64,8 @@ class ProfileRequest:
     """One person's work in a period, and whom it is being described for."""
 
     connection: AsyncConnection
-    revision: str
+    versions: Mapping[str, Hashable]
+    """Of each repository in view, by name."""
     audience: Audience
     directory: Directory
     person: Person
@@ -81,9 +86,8 @@ class ProfileRequest:
 class _ProfileLoader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._baselines = Cache(ScatterBaseline, capacity=256)
-        self._skill_samples = Cache(SkillSample, capacity=256)
-        self._organizations = Cache(Organizations, capacity=4)
+        self._baselines = Cache[Hashable, ScatterBaseline](256)
+        self._skill_samples = Cache[Hashable, SkillSample](64)
 
     async def load_network(self, request: ProfileRequest, given: Sequence[ReviewGiven]) -> Network:
         """Load the person's collaborators and colleagues. `given` are the person's own reviews."""
@@ -142,7 +146,7 @@ class _ProfileLoader:
             commits = await load_latest_commits(request.connection, request.audience, repository, _SKILL_SAMPLE)
             return await asyncio.to_thread(SkillSample, commits, vocabulary)
 
-        sample = await self._skill_samples.get(f"{request.revision}:{request.audience}:{repository}", build)
+        sample = await self._skill_samples.get((request.audience, repository), request.versions[repository], build)
         return sample.commonness(without=request.person.alias_ids)
 
     async def _touches(self, request: ProfileRequest) -> list[FileTouch]:
@@ -154,10 +158,8 @@ class _ProfileLoader:
         return touches
 
     async def _count_colleagues(self, request: ProfileRequest, names: Sequence[str]) -> int:
-        organizations = await self._organizations.get(
-            f"{request.revision}:{request.audience}", lambda: asyncio.to_thread(Organizations, request.directory.people)
-        )
-        aliases = [alias.id for member in organizations.members_of(names) for alias in member.aliases]
+        members = await asyncio.to_thread(members_of, names, request.directory)
+        aliases = [alias.id for member in members for alias in member.aliases]
         return request.count_others(await load_active(request.connection, request.audience, aliases, request.between))
 
     async def _baseline(self, request: ProfileRequest, repository: str) -> ScatterBaseline:
@@ -166,7 +168,7 @@ class _ProfileLoader:
             return await asyncio.to_thread(ScatterBaseline, sample)
 
         # Any audience that can see a repository sees all of it, so they share its baseline.
-        return await self._baselines.get(f"{request.revision}:{repository}", build)
+        return await self._baselines.get(repository, request.versions[repository], build)
 
 
 class _CardKey(NamedTuple):
@@ -183,15 +185,17 @@ class Profiles:
         self._vocabulary = load_vocabulary(settings.skills)
         self._loader = _ProfileLoader(settings)
         shaping = (settings.timezone, settings.bots, settings.ai_tools, settings.skills, settings.quality)
-        self._settings_key = hashlib.sha256(repr(shaping).encode()).hexdigest()[:12]
+        self._settings_key = _digest(shaping)
         self._quality_is_personal = settings.quality == "person"
         self._database = database
         self._people = people
-        self._cache = Cache(Profile, _CACHED_CARDS, redis)
-        self._releases = Cache(ReleaseIndex, capacity=4)
+        self._cache = Cache[str, Profile](_CACHED_BYTES, pickled_size)
+        self._shared = SharedCache(Profile, redis) if redis else None
+        self._building = asyncio.Semaphore(_BUILT_AT_ONCE)
+        self._releases = RepositoryCache(load_releases)
         self._clock = clock
         self._recent: FIFOCache[_CardKey, None] = FIFOCache(_REWARMED_CARDS)
-        self._warmed_revision: str | None = None
+        self._warmed: Hashable = None
 
     @property
     def today(self) -> date:
@@ -207,8 +211,8 @@ class Profiles:
         return releases.parse_period(words, self.today, partial(has_worked_in, [person]))
 
     async def releases(self, connection: AsyncConnection, audience: Audience) -> ReleaseIndex:
-        key = f"{await current_revision(connection)}:{audience}"
-        return await self._releases.get(key, partial(load_release_index, connection, audience, self._zone))
+        repositories = await list_repositories(connection, audience)
+        return ReleaseIndex(await self._releases.get(connection, repositories), self._zone)
 
     async def directory(self, audience: Audience) -> Directory:
         return await self._database.cached_read(self._people.directory, audience)
@@ -227,23 +231,30 @@ class Profiles:
     ) -> Card:
         request = _CardKey(person_id, period, audience)
         withheld = self._quality_is_personal and not to_themself
-        card = await self._database.cached_read(self._card_without_quality if withheld else self._card, request)
+        load = self._card_without_quality if withheld else self._card
+        card = await self._database.cached_read.until_written(load, request, self._hour(request))
         self._recent.pop(request, None)  # so that it goes to the end
         self._recent[request] = None
         return card
 
     async def forget_cached(self) -> None:
-        await self._cache.clear()
+        self._cache.clear()
+        if self._shared:
+            await self._shared.clear()
 
-    async def rewarm(self) -> None:
-        """Build again whichever of the lately requested cards a sync has outdated."""
-        async with self._database.reading() as connection:
-            revision = await current_revision(connection)
-        if revision != self._warmed_revision:
+    async def rewarm(self, priorities: Priorities) -> None:
+        """Build again whichever of the lately requested cards are outdated."""
+        revision = await self._database.cached_read(current_revision)
+        if revision != self._warmed:
             for request in reversed(list(self._recent)):
+                await priorities.give_way(Priority.UPKEEP)
                 with suppress(PersonGone):
-                    await self._database.cached_read(self._card, request)
-            self._warmed_revision = revision
+                    await self._database.cached_read.until_written(self._card, request, self._hour(request))
+            self._warmed = revision
+
+    def _hour(self, request: _CardKey) -> int:
+        """Number the hour for which a card may be kept. Each person's starts at another time."""
+        return int(self._clock().timestamp() + request.person_id * 61) // _LAG_SECONDS
 
     async def _find(
         self, connection: AsyncConnection, words: str, audience: Audience, today: date
@@ -251,22 +262,39 @@ class Profiles:
         directory = await self._people.directory(connection, audience)
         return await asyncio.to_thread(find_person, words, directory, today, await self.releases(connection, audience))
 
-    async def _card(self, connection: AsyncConnection, request: _CardKey) -> Card:
-        person_id, period, audience = request
-        revision = await current_revision(connection)
-        if (person := (await self._people.directory(connection, audience, revision)).by_id(person_id)) is None:
-            raise PersonGone
-        audience = audience.about(person)
-        key = f"{revision}:{self._settings_key}:{audience}:{person.id}:{period and period.code}"
-        profile = await self._cache.get(key, partial(self._build, connection, person, period, audience))
-        repositories = await list_repositories(connection, audience)
-        lookup = await lookup_of(connection, person.account.id) if person.account else None
-        own = {repository_id for alias in person.aliases for repository_id in alias.repositories}
-        return Card(profile, repositories, [each for each in repositories if each.id in own], lookup)
+    async def _card(self, request: _CardKey, hour: int) -> Card:
+        """Load a card. It is outdated by a change to the person or to their repositories, and else by the hour.
 
-    async def _card_without_quality(self, connection: AsyncConnection, request: _CardKey) -> Card:
-        card = await self._card(connection, request)
+        Work elsewhere can only respell a collaborator's name or add a colleague.
+        """
+        async with self._database.reading() as connection:
+            token = (await current_revision(connection)).token
+            person = await self._person(connection, request)
+            audience = request.audience.about(person)
+            repositories = await list_repositories(connection, audience)
+            lookup = await lookup_of(connection, person.account.id) if person.account else None
+        own = {key for alias in person.aliases for key in alias.repositories}
+        worked_in = [each for each in repositories if each.id in own]
+        key = f"{self._settings_key}:{audience}:{person.id}:{request.period and request.period.code}"
+        version = _digest((token, hour, person, [(each.id, each.serial) for each in worked_in]))
+        build = partial(self._build_in_turn, request)
+        load = partial(self._shared.get, key, version, build) if self._shared else build
+        return Card(await self._cache.get(key, version, load), repositories, worked_in, lookup)
+
+    async def _card_without_quality(self, request: _CardKey, hour: int) -> Card:
+        card = await self._card(request, hour)
         return replace(card, profile=replace(card.profile, quality=None))
+
+    async def _person(self, connection: AsyncConnection, request: _CardKey) -> Person:
+        if person := (await self._people.directory(connection, request.audience)).by_id(request.person_id):
+            return person
+        raise PersonGone
+
+    async def _build_in_turn(self, request: _CardKey) -> Profile:
+        """Build a profile. Those that wait their turn hold no connection, so cached cards are still served."""
+        async with self._building, self._database.reading() as connection:
+            person = await self._person(connection, request)
+            return await self._build(connection, person, request.period, request.audience.about(person))
 
     async def _build(
         self, connection: AsyncConnection, person: Person, period: Period | None, audience: Audience
@@ -275,9 +303,9 @@ class Profiles:
         own, between = person.alias_ids, await load_time_range(connection, period, self._zone) if period else None
         commits = await load_commits(connection, audience, involving=own, between=between)
         reviews = await load_reviews(connection, audience, reviewers=own, between=between)
-        request = ProfileRequest(
-            connection, await current_revision(connection), audience, directory, person, between, commits
-        )
+        token = (await current_revision(connection)).token
+        versions = {each.name: (token, each.serial) for each in await list_repositories(connection, audience)}
+        request = ProfileRequest(connection, versions, audience, directory, person, between, commits)
         work = Work(
             commits=commits,
             merged=await load_merged(connection, audience, authors=own, between=between),
@@ -288,3 +316,7 @@ class Profiles:
             common_skills=await self._loader.load_common_skills(request, self._vocabulary),
         )
         return await asyncio.to_thread(build_profile, person, directory, work, period, self._zone, self._vocabulary)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:12]

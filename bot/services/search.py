@@ -13,9 +13,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.analysis.search_terms import SearchText, meaning_text, search_text
 from bot.clock import Clock
 from bot.errors import CommitcardError
+from bot.priorities import Priorities, Priority
 from bot.services.sync.importer import Progress, Step, no_progress
 from bot.store import search_index as store
-from bot.store.database import Database, current_revision, in_chunks
+from bot.store.database import Database, in_chunks
+from bot.store.revisions import Revision, current_revision
 from bot.store.search import Selection
 from config.settings import Settings
 
@@ -30,15 +32,16 @@ _RETRY_AFTER = timedelta(hours=1)
 
 
 class SearchIndex:
-    def __init__(self, settings: Settings, database: Database, clock: Clock) -> None:
+    def __init__(self, settings: Settings, database: Database, priorities: Priorities, clock: Clock) -> None:
         self._model = settings.search_model
         self.by_meaning = settings.search_by_meaning and find_spec("onnxruntime") is not None
         self._offline = settings.offline
         self._database = database
+        self._priorities = priorities
         self._clock = clock
         self._embedder: Embedder | None = None
         self._indexing, self._loading = asyncio.Lock(), asyncio.Lock()
-        self._words_revision = self._built_revision = ""
+        self._words_revision = self._built_revision = Revision("", 0)
         self._retry_at: datetime | None = None
 
     async def is_due(self) -> bool:
@@ -48,6 +51,7 @@ class SearchIndex:
 
     async def build_in_background(self) -> None:
         """Build what is missing. A model that cannot be loaded is tried again after an hour, and words still work."""
+        await self._priorities.give_way(Priority.UPKEEP)
         await self.index_words()
         if self._retry_at is None or self._clock() >= self._retry_at:
             try:
@@ -70,7 +74,7 @@ class SearchIndex:
             if (revision := await self._revision()) == self._words_revision:
                 return
             async with self._database.reading() as connection:
-                missing = await store.unindexed(connection)
+                missing = await store.unindexed(connection, self._words_revision)
             for number, ids in enumerate(in_chunks(missing, _TEXTS_AT_ONCE)):
                 progress(Step("Indexing the words of", number * _TEXTS_AT_ONCE, len(missing)))
                 # Read in the write, so that nothing erased meanwhile can come back.
@@ -88,9 +92,10 @@ class SearchIndex:
 
     async def _index_meanings(self, progress: Progress, *, download: bool) -> None:
         async with self._database.reading() as connection:
-            missing = await store.unembedded(connection, self._model)
+            missing = await store.unembedded(connection, self._model, self._built_revision)
         for number, ids in enumerate(in_chunks(missing, _VECTORS_AT_ONCE)):
             progress(Step("Indexing the meaning of", number * _VECTORS_AT_ONCE, len(missing)))
+            await self._priorities.give_way(Priority.UPKEEP)
             embedder = await self._load(download=download)
             async with self._database.reading() as connection:
                 texts = await store.load_texts(connection, ids)
@@ -108,7 +113,7 @@ class SearchIndex:
             self._embedder = self._embedder or await asyncio.to_thread(load)
         return self._embedder
 
-    async def _revision(self) -> str:
+    async def _revision(self) -> Revision:
         return await self._database.cached_read(current_revision)
 
 

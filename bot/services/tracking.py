@@ -11,7 +11,7 @@ from bot.access import MEMBERS, Audience, Viewer
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Repository, TrackedPattern
-from bot.services.people import regroup
+from bot.services.grouping import regroup
 from bot.services.sync.commits import NotTracked, SyncResult
 from bot.services.sync.importer import Progress
 from bot.services.sync.mirrors import Mirrors
@@ -84,6 +84,7 @@ class Tracking:
         async with self._database.reading() as connection:
             due = await due_repositories(connection, stale_before)
             patterns = await list_patterns(connection)
+        due.sort(key=lambda each: not each.awaits_sync)
         alone = [each.id for each in due if each.awaits_sync or not self._poller.covers(each)]
         pattern_is_due = any(not pattern.attempted_at or pattern.attempted_at <= stale_before for pattern in patterns)
         return Due(pattern_is_due or len(alone) < len(due) or bool(await self._poller.lookup_repositories_due()), alone)

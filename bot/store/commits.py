@@ -57,10 +57,13 @@ async def load_commits(
     audience: Audience,
     *,
     involving: Collection[int] | None = None,
+    repository_ids: Collection[int] | None = None,
     between: TimeRange | None = None,
 ) -> list[Commit]:
     """Load commits, oldest first. `involving` keeps those that one of the aliases wrote or co-wrote."""
     conditions = [countable_commits(audience), *within(commits.c.landed_at, between)]
+    if repository_ids is not None:
+        conditions.append(commits.c.repository_id.in_(repository_ids))
     if involving is not None:
         authored = select(_OWN.c.id).where(_OWN.c.author_id.in_(involving))
         co_authored = select(co_authors.c.commit_id).where(co_authors.c.alias_id.in_(involving))

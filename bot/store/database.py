@@ -1,7 +1,6 @@
 """Open the database, hand out transactions, and build the SQL that every query module shares."""
 
 import json
-import secrets
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from operator import itemgetter
@@ -30,8 +29,8 @@ from bot.errors import CommitcardError
 from bot.store import schema
 from bot.store.backend import Backend, DatabaseDown
 from bot.store.cache import ReadCache
+from bot.store.revisions import outdate_everything, outdate_repository
 from bot.store.sqlite import Sqlite
-from bot.store.tables import revision
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -66,23 +65,21 @@ class Database:
 
     @asynccontextmanager
     async def invalidating(self) -> AsyncIterator[AsyncConnection]:
-        """Open a write transaction that outdates everything cached, for writes that can change a figure."""
+        """Open a write transaction that outdates everything cached, for writes that can change any figure."""
         async with self.writing() as connection:
-            await bump_revision(connection)
+            await outdate_everything(connection)
+            yield connection
+
+    @asynccontextmanager
+    async def changing(self, repository_id: int) -> AsyncIterator[AsyncConnection]:
+        """Open a write transaction that outdates what rests on one repository."""
+        async with self.writing() as connection:
+            await outdate_repository(connection, repository_id)
             yield connection
 
     async def compact(self) -> None:
         """Clear out deleted text, as far as the database allows."""
         await self._backend.compact()
-
-
-async def bump_revision(connection: AsyncConnection) -> None:
-    await connection.execute(update(revision).values(token=secrets.token_hex(8)))
-
-
-async def current_revision(connection: AsyncConnection) -> str:
-    token: str = (await connection.execute(select(revision.c.token))).scalar_one()
-    return token
 
 
 def _insert(connection: AsyncConnection, table: Table) -> "sqlite.Insert | postgresql.Insert":

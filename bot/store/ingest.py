@@ -26,9 +26,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.analysis.landing import Landing
 from bot.records import Classification, CommitRole, FetchMode, FileChange, FileLabel, Repository, Signature
 from bot.store.commits import BROUGHT_BY, load_file_changes
-from bot.store.database import among, bump_revision, in_chunks, insert_rows, update_rows
+from bot.store.database import among, in_chunks, insert_rows, update_rows
 from bot.store.privacy import apply_corrections
 from bot.store.repositories import CHANGES_STALE, forget_search_texts, mark_changes_stale, mark_named, mark_tracked
+from bot.store.revisions import outdate_aliases, outdate_everything, outdate_repository
 from bot.store.tables import (
     accounts,
     aliases,
@@ -122,6 +123,8 @@ class HistoryState(NamedTuple):
 
 
 async def save_state(connection: AsyncConnection, repository_id: int, state: HistoryState) -> None:
+    if state.mailmap != await connection.scalar(select(repositories.c.mailmap).filter_by(id=repository_id)):
+        await outdate_aliases(connection, await _load_appearances(connection, repository_id), regroup=True)
     await connection.execute(update(repositories).filter_by(id=repository_id).values(state._asdict()))
 
 
@@ -198,6 +201,7 @@ async def publish(connection: AsyncConnection, repository_id: int, edits: Pendin
     await _save_labels(connection, repository_id, edits.relabelled)
     await _save_notebooks(connection, edits.notebooks)
     for chunk in in_chunks(list(edits.gone)):
+        await outdate_everything(connection)  # history may have been rewritten to take something back
         await connection.execute(delete(commits).where(commits.c.id.in_(chunk)))
     names = ["commit", "merge", *(column.name for column in _LANDING)]
     if rows := [dict(zip(names, (key, each.merged_by, *each), strict=True)) for key, each in edits.relanded.items()]:
@@ -219,7 +223,9 @@ async def start_tracking(connection: AsyncConnection, repository: Repository, *,
     if named:
         await mark_named(connection, repository.id)
     if not repository.tracked:
-        await bump_revision(connection)
+        # What a lookup found there comes into everybody's view. A new repository has nothing to show yet.
+        is_new = not await _load_appearances(connection, repository.id)
+        await (outdate_repository(connection, repository.id) if is_new else outdate_everything(connection))
         await change_fetch_mode(connection, repository, FetchMode.GIT)
         await mark_tracked(connection, repository.id)
 
@@ -332,5 +338,14 @@ async def recount_appearances(connection: AsyncConnection, repository_id: int) -
     alias_id, authored, co_authored, moment = uses.c
     totals = select(literal(repository_id), alias_id, func.sum(authored), func.sum(co_authored), func.max(moment))
     totals = totals.where(alias_id.is_not(None)).group_by(alias_id)
+    before = await _load_appearances(connection, repository_id)
     await connection.execute(delete(appearances).where(appearances.c.repository_id == repository_id))
     await connection.execute(insert(appearances).from_select(appearances.c.keys(), totals))
+    after = await _load_appearances(connection, repository_id)
+    await outdate_aliases(connection, before.keys() ^ after.keys(), regroup=True)
+    await outdate_aliases(connection, [key for key in before.keys() & after.keys() if before[key] != after[key]])
+
+
+async def _load_appearances(connection: AsyncConnection, repository_id: int) -> dict[int, Sequence[object]]:
+    rows = await connection.execute(select(appearances).filter_by(repository_id=repository_id))
+    return {row.alias_id: row for row in rows}

@@ -13,6 +13,7 @@ from bot.records import Alias, Signature
 from bot.store.database import upsert
 from bot.store.llm import forget_answers
 from bot.store.repositories import forget_search_texts, mark_changes_stale
+from bot.store.revisions import outdate_everything
 from bot.store.tables import (
     accounts,
     addresses,
@@ -147,6 +148,7 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     account_ids = {alias.account_id for alias in erased if alias.account_id}
     emails = {alias.email.lower() for alias in erased if alias.email}
     logins = {alias.login.lower() for alias in erased if alias.login}
+    await outdate_everything(connection)
     await upsert(connection, erasures, [{"hash": each} for each in hashes], replace=False)
     await _take_from_counts(connection, ids)
     await mark_changes_stale(connection, select(appearances.c.repository_id).where(appearances.c.alias_id.in_(ids)))

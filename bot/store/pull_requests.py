@@ -48,6 +48,7 @@ async def load_reviews(
     *,
     reviewers: Collection[int] | None = None,
     authors: Collection[int] | None = None,
+    repository_ids: Collection[int] | None = None,
     between: TimeRange | None = None,
 ) -> list[ReviewGiven]:
     """Load reviews given by `reviewers` to `authors`, oldest first."""
@@ -55,6 +56,7 @@ async def load_reviews(
         reviews.join(pull_requests).join(repositories)
     )
     conditions = [*_among(reviews.c.reviewer_id, reviewers), *_among(pull_requests.c.author_id, authors)]
+    conditions += _among(pull_requests.c.repository_id, repository_ids)
     query = query.where(
         visible(audience), not_hidden(reviews.c.reviewer_id), *conditions, *within(reviews.c.submitted_at, between)
     )
@@ -62,8 +64,8 @@ async def load_reviews(
     return [ReviewGiven(reviewer, submitted_at, _pull(*pull)) for reviewer, submitted_at, *pull in rows]
 
 
-def _among(column: ColumnElement[int], aliases: Collection[int] | None) -> list[ColumnElement[bool]]:
-    return [] if aliases is None else [column.in_(aliases)]
+def _among(column: ColumnElement[int], ids: Collection[int] | None) -> list[ColumnElement[bool]]:
+    return [] if ids is None else [column.in_(ids)]
 
 
 def _pull(repository: str, web_url: str | None, number: int, *rest: Any) -> MergedPull:

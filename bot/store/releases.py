@@ -1,19 +1,15 @@
 """Read and write releases, and filter by a period that may be made of them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 from sqlalchemy import Column, ColumnElement, FromClause, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import Audience
 from bot.analysis.periods import Period, TimeRange
-from bot.analysis.releases import Release, ReleaseIndex, releases_in
+from bot.analysis.releases import Release, releases_in
 from bot.store.database import among
-from bot.store.repositories import list_repositories
-from bot.store.tables import commits, pull_requests, releases, repositories
-from bot.store.visibility import visible
+from bot.store.tables import commits, pull_requests, releases
 
 _IN_RELEASE = commits.alias("in_release")
 
@@ -26,15 +22,10 @@ async def save_releases(connection: AsyncConnection, repository_id: int, found: 
         )
 
 
-async def load_release_index(connection: AsyncConnection, audience: Audience, zone: tzinfo) -> ReleaseIndex:
-    found = await _load(connection, visible(audience))
-    return ReleaseIndex({each: found[each.id] for each in await list_repositories(connection, audience)}, zone)
-
-
 async def load_time_range(connection: AsyncConnection, period: Period, zone: tzinfo) -> TimeRange:
     if (wanted := period.releases) is None:
         return TimeRange(*period.instants(zone))
-    known = (await _load(connection, repositories.c.id == wanted.repository_id))[wanted.repository_id]
+    known = (await load_releases(connection, [wanted.repository_id]))[wanted.repository_id]
     names = frozenset(release.name for release in releases_in(wanted, known))
     return TimeRange(*period.instants(zone), wanted.repository_id, names, with_unreleased=not wanted.until)
 
@@ -59,11 +50,11 @@ async def load_released(
     ]
 
 
-async def _load(connection: AsyncConnection, condition: ColumnElement[bool]) -> defaultdict[int, dict[str, Release]]:
-    query = select(releases.c.repository_id, *(releases.c[name] for name in Release._fields)).join(repositories)
-    found: defaultdict[int, dict[str, Release]] = defaultdict(dict)
-    for repository_id, name, *rest in await connection.execute(query.where(condition)):
-        found[repository_id][name] = Release(name, *rest)
+async def load_releases(connection: AsyncConnection, repository_ids: Sequence[int]) -> dict[int, dict[str, Release]]:
+    query = select(releases.c.repository_id, *(releases.c[name] for name in Release._fields))
+    found: dict[int, dict[str, Release]] = {key: {} for key in repository_ids}
+    for key, name, *rest in await connection.execute(query.where(among(connection, releases.c.repository_id, found))):
+        found[key][name] = Release(name, *rest)
     return found
 
 

@@ -9,8 +9,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.records import Repository, TrackedPattern
-from bot.store.database import bump_revision, insert_new, upsert
+from bot.store.database import insert_new, upsert
 from bot.store.llm import forget_answers
+from bot.store.revisions import outdate_everything
 from bot.store.tables import commits, exclusions, repositories, search_texts, tracked_patterns
 from bot.store.visibility import visible
 
@@ -90,6 +91,7 @@ async def move_repository(connection: AsyncConnection, repository_id: int, sourc
     """Change the source, and forget what was known of the old one: above all, that it was public."""
     moved = _update(repository_id).values(source=source, web_url=web_url, public=False)
     await connection.execute(moved.values(github_id=None, github_node=None, github_error=None, gone=False))
+    await outdate_everything(connection)
 
 
 async def follow_branch(connection: AsyncConnection, repository_id: int, branch: str | None) -> None:
@@ -156,7 +158,7 @@ async def save_github_details(connection: AsyncConnection, repository: Repositor
     derived = {"lower_name": repository.name.lower(), "upstream_id": upstream_id, "fork_depth": 0}
     await connection.execute(_update(repository.id).values(details | derived))
     await _rank_forks(connection)
-    await bump_revision(connection)
+    await outdate_everything(connection)
 
 
 async def mark_gone(connection: AsyncConnection, repository: Repository, now: datetime) -> None:
@@ -164,14 +166,14 @@ async def mark_gone(connection: AsyncConnection, repository: Repository, now: da
     await record_failed_sync(connection, repository, GONE_FROM_GITHUB, now)
     if not repository.gone:
         await connection.execute(_update(repository.id).values(gone=True, public=False))
-        await bump_revision(connection)
+        await outdate_everything(connection)
 
 
 async def free_name(connection: AsyncConnection, holder: Repository) -> None:
     """Give a repository a temporary name so that another can take its old one. Its next refresh renames it."""
     name = f"{holder.name}~{holder.id}"
     await connection.execute(_update(holder.id).values(name=name, lower_name=name.lower(), github_checked_at=None))
-    await bump_revision(connection)
+    await outdate_everything(connection)
 
 
 async def request_refresh(connection: AsyncConnection, repository_id: int) -> None:
@@ -184,11 +186,13 @@ async def remove_repository(connection: AsyncConnection, repository_id: int) -> 
 
 
 async def due_repositories(connection: AsyncConnection, stale_before: datetime) -> list[Repository]:
+    """List the repositories that are due, the one that has waited longest first."""
     attempted_at = repositories.c.attempted_at
     is_due = or_(
         attempted_at.is_(None), attempted_at <= stale_before, repositories.c.requests > repositories.c.requests_served
     )
-    return await _where(connection, and_(repositories.c.tracked, is_due))
+    longest_first = _SELECT.order_by(None).order_by(attempted_at.nulls_first(), repositories.c.id)
+    return [Repository(*row) for row in await connection.execute(longest_first.where(repositories.c.tracked, is_due))]
 
 
 async def _rank_forks(connection: AsyncConnection) -> None:

@@ -1,10 +1,11 @@
 """Search commits for an audience, reading no more of each than a count needs."""
 
+import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, and_, func, or_, select
+from sqlalchemy import ColumnElement, and_, func, or_, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
@@ -148,8 +149,17 @@ async def load_edits(connection: AsyncConnection, commit_ids: Sequence[int]) -> 
     return list(map(FileEdit._make, rows.all()))
 
 
-async def load_subjects_and_paths(connection: AsyncConnection, audience: Audience) -> list[str]:
-    """Return every subject and path in view."""
-    subjects = select(commits.c.subject).join_from(commits, repositories).where(visible(audience))
-    paths = select(files.c.path).join_from(files, repositories).where(visible(audience))
-    return [*(await connection.scalars(subjects)).all(), *(await connection.scalars(paths)).all()]
+async def load_subjects_and_paths(connection: AsyncConnection, repository_ids: Collection[int]) -> dict[int, list[str]]:
+    subjects = select(commits.c.repository_id, commits.c.subject).join_from(commits, repositories)
+    subjects = subjects.where(commits.c.id <= repositories.c.published_through)
+    paths = select(files.c.repository_id, files.c.path).join_from(files, repositories)
+    wanted = among(connection, repositories.c.id, repository_ids)
+    rows = await connection.execute(union_all(subjects.where(wanted), paths.where(wanted)))
+
+    def by_repository() -> dict[int, list[str]]:
+        texts: dict[int, list[str]] = {key: [] for key in repository_ids}
+        for key, text in rows:
+            texts[key].append(text)
+        return texts
+
+    return await asyncio.to_thread(by_repository)

@@ -23,6 +23,7 @@ from bot.analysis.search_terms import Concept, SearchText
 from bot.records import CommitRole
 from bot.store.commits import BROUGHT_BY
 from bot.store.database import among, insert_rows, upsert
+from bot.store.revisions import Revision, changed_repositories
 from bot.store.search import Selection
 from bot.store.tables import commits, embeddings, file_changes, files, pull_requests, repositories, search_texts
 
@@ -73,11 +74,11 @@ async def load_paths(connection: AsyncConnection, ids: Sequence[int]) -> dict[in
     return paths
 
 
-async def unindexed(connection: AsyncConnection) -> list[int]:
-    """List the published commits that have no search text."""
-    query = (
-        select(commits.c.id).join_from(commits, repositories).where(commits.c.id <= repositories.c.published_through)
-    )
+async def unindexed(connection: AsyncConnection, since: Revision) -> list[int]:
+    """List the published commits that have no search text, given that all had one at a revision."""
+    query = select(commits.c.id).join_from(commits, repositories)
+    query = query.where(commits.c.id <= repositories.c.published_through)
+    query = query.where(among(connection, commits.c.repository_id, await changed_repositories(connection, since)))
     return list(await connection.scalars(query.where(~exists().where(search_texts.c.commit_id == commits.c.id))))
 
 
@@ -90,10 +91,11 @@ async def load_search_texts(connection: AsyncConnection, ids: Sequence[int]) -> 
     return {key: SearchText(*text) for key, *text in rows}
 
 
-async def unembedded(connection: AsyncConnection, model: str) -> list[int]:
+async def unembedded(connection: AsyncConnection, model: str, since: Revision) -> list[int]:
     """List the indexed commits that the model has not read, newest first."""
     has_vector = exists().where(embeddings.c.commit_id == commits.c.id, embeddings.c.model == model)
     query = select(commits.c.id).join_from(commits, search_texts).where(~has_vector)
+    query = query.where(among(connection, commits.c.repository_id, await changed_repositories(connection, since)))
     return list(await connection.scalars(query.order_by(commits.c.landed_at.desc())))
 
 

@@ -73,8 +73,14 @@ corrections = Table(
     Column("ai_marked", Boolean),
 )
 
-# One row, whose token changes whenever a figure could have. Cache keys hold it.
-revision = Table("revision", metadata, Column("token", Text, nullable=False))
+# One row. `revisions.py` explains it, and the serial numbers of repositories and aliases.
+revision = Table(
+    "revision",
+    metadata,
+    Column("token", Text, nullable=False),
+    Column("serial", BigInteger, nullable=False, server_default="0"),
+    Column("grouped_token", Text),  # the token when aliases were last grouped
+)
 
 aliases = Table(
     "aliases",
@@ -85,6 +91,8 @@ aliases = Table(
     Column("person_id", Id, index=True),
     Column("joined_by", Text),
     Column("hidden", Boolean, nullable=False, server_default=false(), index=True),  # derived, as the person is
+    Column("serial", BigInteger, nullable=False, server_default="0", index=True),
+    Column("ungrouped", Boolean, nullable=False, server_default=false(), index=True),
     UniqueConstraint("email", "name"),
     sqlite_autoincrement=True,
 )
@@ -99,7 +107,7 @@ llm_spending = Table(
 # Untracked by name, so that no pattern brings them back.
 exclusions = Table("exclusions", metadata, Column("github_id", Id, primary_key=True, autoincrement=False))
 
-SCHEMA_VERSION = "0003"
+SCHEMA_VERSION = "0004"
 
 
 class Timestamp(TypeDecorator[datetime]):
@@ -132,7 +140,19 @@ answered_messages = Table(
     "answered_messages",
     metadata,
     Column("key", Text, primary_key=True),
-    Column("claimed_at", Timestamp, nullable=False, index=True),
+    Column("claimed_at", Timestamp, nullable=False, index=True),  # renewed while the answer is being written
+    Column("ticket", Text),  # what another process needs to take over, until the answer is posted
+    Column("attempts", Integer, nullable=False, server_default="1"),
+)
+
+# Hashes of what each alias can be compared by, so that a new one finds the few that it could be grouped with.
+alias_keys = Table(
+    "alias_keys",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    Column("joins", Boolean, primary_key=True),
+    belongs_to("alias_id", "aliases", primary_key=True, index=True),
+    sqlite_with_rowid=False,
 )
 
 # Aliases, not people: who an alias belongs to can change, and the team follows.
@@ -277,6 +297,7 @@ repositories = Table(
     # Raised by each write that changes are derived from. They are stale while it is above the second.
     Column("history_version", Integer, nullable=False, server_default="0"),
     Column("changes_version", Integer, nullable=False, server_default="0"),
+    Column("serial", BigInteger, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
 
@@ -285,7 +306,7 @@ appearances = Table(
     "appearances",
     metadata,
     belongs_to("repository_id", "repositories", primary_key=True),
-    belongs_to("alias_id", "aliases", primary_key=True),
+    belongs_to("alias_id", "aliases", primary_key=True, index=True),
     Column("commits", Integer, nullable=False),
     Column("co_authored", Integer, nullable=False),
     Column("last_used", Timestamp),

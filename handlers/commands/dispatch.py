@@ -3,6 +3,7 @@
 import logging
 
 from bot.errors import CommitcardError
+from bot.priorities import Priority
 from config.redaction import Redactor
 from config.settings import Settings
 from handlers.commands import digests, home, links, privacy, profile, questions, teams, tracking
@@ -19,7 +20,8 @@ _FEATURES = (digests, home, links, privacy, profile, questions, teams, tracking)
 async def dispatch(command: Command, context: Context) -> Page:
     """Return the page that answers a command, or the page that says why it failed."""
     try:
-        return await _ROUTES[type(command)](command, context)
+        with context.services.priorities.running(Priority.REQUEST):
+            return await _ROUTES[type(command)](command, context)
     except CommitcardError as problem:
         return error_page(problem, context.services.lookups.can_look_up)
     except Exception as failure:

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
-from functools import lru_cache
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from bot.analysis.periods import Period, month_label, months_label
 from bot.analysis.statistics import grouped
@@ -56,6 +57,9 @@ _MAX_YEARS_LISTED = 20
 
 _MAX_BARS = 20  # Slack's limit
 
+# The latest layout of each card, with what it was made from.
+_pages: LRUCache[object, tuple[object, Page]] = LRUCache(64)
+
 
 class GitHubAccess(NamedTuple):
     url: str
@@ -65,10 +69,12 @@ class GitHubAccess(NamedTuple):
 def card_page(card: Card, whole: Card, github: GitHubAccess, now: datetime, *, shared: bool = False) -> Page:
     """Lay out a card. `whole` is the same person's card over all history, whose months the picker offers."""
     fetched = f"fetched {age(card.fetched_at, now)}" if card.fetched_at else ""
-    return _laid_out(card, whole, github, fetched, shared=shared)
+    key, inputs = (card.profile.person.id, card.profile.period, shared), (card, whole, github, fetched)
+    if key not in _pages or _pages[key][0] != inputs:
+        _pages[key] = inputs, _laid_out(*inputs, shared=shared)
+    return _pages[key][1]
 
 
-@lru_cache(64)
 def _laid_out(card: Card, whole: Card, github: GitHubAccess, fetched: str, *, shared: bool) -> Page:
     profile = card.profile
     is_month = profile.period is not None and profile.period.is_month

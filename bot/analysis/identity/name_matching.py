@@ -37,6 +37,12 @@ def join_by_name(groups: AliasGroups, everyone: Sequence[AliasFeatures]) -> None
             _join_initials(groups, handle, bucket)
 
 
+def name_keys(features: AliasFeatures) -> set[str]:
+    """Return every key under which an alias is compared by name."""
+    full_names = {" ".join(key) for key, _ in _by_full_name([features])}
+    return full_names | {handle for handle, _ in (*_by_handle([features]), *_by_initials([features]))}
+
+
 def _by_full_name(everyone: Sequence[AliasFeatures]) -> Iterator[tuple[tuple[str, str], AliasFeatures]]:
     """Key each full name by its first and last word in either order, as either may be the family name."""
     for features in everyone:

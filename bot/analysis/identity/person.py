@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from bot.analysis.identity.bots import anonymous_kind, is_bot, is_listed
 from bot.analysis.identity.emails import parse_noreply
@@ -22,14 +21,10 @@ def describe_person(
 ) -> Person:
     """Describe the person as these aliases alone show them, so that an alias left out gives nothing away."""
     oldest_first = tuple(sorted(aliases, key=lambda alias: alias.id))
-    return _described(person_id, oldest_first, _proper_name(oldest_first, mailmaps), tuple(extra_bots))
-
-
-@lru_cache(2**14)  # everyone is described again after each sync, and few have changed
-def _described(person_id: int, aliases: tuple[Alias, ...], proper_name: str | None, bots: tuple[str, ...]) -> Person:
-    login, account_id = _newest_account(aliases)
-    name = proper_name or _usual_name(aliases) or login or _fallback_name(person_id, aliases)
-    return Person(person_id, name, login, account_id, _mostly_bot(aliases, bots), aliases)
+    login, account_id = _newest_account(oldest_first)
+    name = _proper_name(oldest_first, mailmaps) or _usual_name(oldest_first) or login
+    bot = _mostly_bot(oldest_first, tuple(extra_bots))
+    return Person(person_id, name or _fallback_name(person_id, oldest_first), login, account_id, bot, oldest_first)
 
 
 def _uses(alias: Alias) -> int:

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from datetime import date, tzinfo
+from functools import partial
 from urllib.parse import quote
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -15,27 +16,30 @@ from bot.clock import Clock
 from bot.records import Repository
 from bot.reports.digest import Activity, Digest, DigestPeople, ReleaseSummary, build_digest
 from bot.services.people import People
+from bot.services.profiles import Profiles
 from bot.services.teams import UnknownTeam
-from bot.store.cache import Cache
+from bot.store.cache import Cache, pickled_size
 from bot.store.commits import authors_before, count_commits, load_commits
-from bot.store.database import Database, current_revision
+from bot.store.database import Database
 from bot.store.digests import load_teams
 from bot.store.pull_requests import load_reviews
-from bot.store.releases import load_release_index, load_released, load_time_range
+from bot.store.releases import load_released, load_time_range
 from bot.store.repositories import list_repositories
+from bot.store.revisions import Revision, current_revision
 
-_CACHED_DIGESTS = 8
+_CACHED_BYTES = 8 * 2**20
 _PERIODS_IN_A_TREND = 6
 _MAX_TREND_DAYS = 366
 
 
 class Digests:
-    def __init__(self, database: Database, people: People, zone: tzinfo, clock: Clock) -> None:
+    def __init__(self, database: Database, people: People, profiles: Profiles, zone: tzinfo, clock: Clock) -> None:
         self._database = database
         self._people = people
+        self._profiles = profiles
         self._zone = zone
         self._clock = clock
-        self._cache = Cache(Digest, _CACHED_DIGESTS)
+        self._cache = Cache[Revision, Digest](_CACHED_BYTES, pickled_size)
 
     @property
     def today(self) -> date:
@@ -47,9 +51,9 @@ class Digests:
 
     async def scope_parser(self, audience: Audience) -> ScopeParser:
         async with self._database.reading() as connection:
-            names = [repository.name for repository in await list_repositories(connection, audience)]
+            releases = await self._profiles.releases(connection, audience)
             teams = list(await load_teams(connection, audience))
-            return ScopeParser(names, teams, await load_release_index(connection, audience, self._zone))
+        return ScopeParser([repository.name for repository in releases.by_repository], teams, releases)
 
     async def repositories(self, scope: Scope, audience: Audience) -> list[Repository]:
         async with self._database.reading() as connection:
@@ -73,8 +77,8 @@ class Digests:
                 team = scope.team if audience.sees_private else None
                 return await asyncio.to_thread(build_digest, activity, people, period, is_over=is_over, team=team)
 
-            key = (await current_revision(connection), audience, scope.code, members, period.code, is_over)
-            digest = await self._cache.get(repr(key), build)
+            key = repr((audience, scope.code, members, period.code, is_over))
+            digest = await self._cache.get(key, await current_revision(connection), build)
         stale = tuple(each for each in repositories if self._is_stale(each, digest))
         return replace(digest, stale=stale, scope_ids=tuple(each.id for each in repositories) if scope.patterns else ())
 
@@ -87,16 +91,14 @@ class Digests:
     async def _activity(
         self, connection: AsyncConnection, repositories: list[Repository], period: Period, audience: Audience
     ) -> Activity:
-        ids, names = [each.id for each in repositories], {each.name for each in repositories}
+        ids = [each.id for each in repositories]
         between = await load_time_range(connection, period, self._zone)
         earlier = TimeRange(*preceding(period).instants(self._zone))
-        before = [] if period.releases else await load_commits(connection, audience, between=earlier)
-        commits = await load_commits(connection, audience, between=between)
-        reviews = await load_reviews(connection, audience, between=between)
+        load = partial(load_commits, connection, audience, repository_ids=ids)
         return Activity(
-            commits=[commit for commit in commits if commit.repository in names],
-            commits_before=[commit for commit in before if commit.repository in names],
-            reviews=[review for review in reviews if review.pull.repository in names],
+            commits=await load(between=between),
+            commits_before=[] if period.releases else await load(between=earlier),
+            reviews=await load_reviews(connection, audience, repository_ids=ids, between=between),
             earlier_authors=await authors_before(connection, audience, ids, between),
             trend={
                 each: await count_commits(connection, audience, ids, TimeRange(*each.instants(self._zone)))

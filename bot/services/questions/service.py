@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -16,7 +17,8 @@ from bot.questions.answer import Answer
 from bot.questions.answers.clarifications import clarification_answer
 from bot.questions.answers.context import AnswerContext
 from bot.questions.answers.engine import answer_query
-from bot.questions.context import ParseContext, WordIndex
+from bot.questions.context import ParseContext, WordIndex, count_words
+from bot.questions.data import AnswerData
 from bot.questions.llm import INSTRUCTIONS, LlmQuery, read_draft
 from bot.questions.parser.clauses import two_questions
 from bot.questions.parser.conversation import ParseResult, parse_question
@@ -30,8 +32,8 @@ from bot.services.profiles import Profiles
 from bot.services.questions.data import LINE_MEASURES, StoredAnswerData
 from bot.services.search import SearchIndex
 from bot.sources.llm.errors import LlmError
-from bot.store.cache import Cache
-from bot.store.database import Database, current_revision
+from bot.store.cache import RepositoryCache
+from bot.store.database import Database
 from bot.store.digests import load_teams
 from bot.store.repositories import list_repositories
 from bot.store.search import load_subjects_and_paths
@@ -50,6 +52,8 @@ MAX_QUESTION_LENGTH = 500
 _LLM_TIMEOUT_SECONDS = 15
 _DRAFT_TOKENS = 120
 _MAX_SENTENCES = 6
+# Each holds a connection and may need another for a card. More would only slow each other, and the acknowledgements.
+_ANSWERED_AT_ONCE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +69,18 @@ class Asker:
 class Exchange(NamedTuple):
     answer: Answer
     state: ConversationState
+
+
+class _ReadOnLoop:
+    """Lets an answer that is computed in a thread read its data on the event loop, where the connection lives."""
+
+    def __init__(self, data: AnswerData) -> None:
+        self._data = data
+        self._loop = asyncio.get_running_loop()
+
+    def __getattr__(self, name: str) -> Callable[..., Awaitable[Any]]:
+        read = getattr(self._data, name)
+        return lambda *arguments: asyncio.wrap_future(asyncio.run_coroutine_threadsafe(read(*arguments), self._loop))
 
 
 class Questions:
@@ -85,7 +101,8 @@ class Questions:
         self._database = database
         self._people = people
         self._profiles = profiles
-        self._indexes = Cache(WordIndex, capacity=4)
+        self._words = RepositoryCache(_load_words)
+        self._answering = asyncio.Semaphore(_ANSWERED_AT_ONCE)
 
     async def is_addressed(self, text: str, state: ConversationState, asker: Asker) -> bool:
         """Whether something said in a thread, with no mention, is a question for the bot."""
@@ -127,9 +144,10 @@ class Questions:
         return Exchange(answer, answer.next_state(state))
 
     async def _read(self, text: str, state: ConversationState, asker: Asker) -> tuple[ParseResult, ParseContext]:
-        async with self._database.reading() as connection:
-            context = await self._parse_context(connection, asker.audience, asker)
-        return enforce_visibility(await asyncio.to_thread(parse_question, text, state, context), context), context
+        async with self._answering:
+            async with self._database.reading() as connection:
+                context = await self._parse_context(connection, asker.audience, asker)
+            return enforce_visibility(await asyncio.to_thread(parse_question, text, state, context), context), context
 
     async def _only_namesake_at_work(self, parsed: ParseResult, asker: Asker) -> int | None:
         """Return of the people whom a name could mean, the only one with commits in the period or on the topic."""
@@ -155,7 +173,7 @@ class Questions:
                 await self._profiles.card(person, period, audience, to_themself=person == asker.verified_as)
             ).profile
 
-        async with self._database.reading() as connection:
+        async with self._answering, self._database.reading() as connection:
             context = await self._parse_context(connection, audience, asker)
             person = context.directory.by_id(query.person) if query.person else None
             widened = audience.about(person) if person else audience
@@ -167,9 +185,9 @@ class Questions:
                 if self._is_beyond_the_api(query, context):
                     return clarification_answer(Clarification(Reason.UNKNOWABLE), ConversationState(), context)
             facts = StoredAnswerData(connection, widened, context, self._zone, self._index, card)
-            return await answer_query(
-                AnswerContext(query, context, facts, self._zone, asker.is_private and self._shows_quality)
-            )
+            data, shows_quality = cast(AnswerData, _ReadOnLoop(facts)), asker.is_private and self._shows_quality
+            asked = AnswerContext(query, context, data, self._zone, shows_quality)
+            return await asyncio.to_thread(lambda: asyncio.run(answer_query(asked)))
 
     def _is_beyond_the_api(self, query: Query, context: ParseContext) -> bool:
         """Whether the query needs a figure that is unknown for a repository read through the API."""
@@ -179,15 +197,16 @@ class Questions:
 
     async def _parse_context(self, connection: AsyncConnection, audience: Audience, asker: Asker) -> ParseContext:
         directory = await self._people.directory(connection, audience)
-
-        async def build() -> WordIndex:
-            return await asyncio.to_thread(WordIndex, directory, await load_subjects_and_paths(connection, audience))
-
-        index = await self._indexes.get(f"{await current_revision(connection)}:{audience}", build)
-        repositories = await list_repositories(connection, audience)
-        teams = await load_teams(connection, audience)
         releases = await self._profiles.releases(connection, audience)
-        return ParseContext(directory, index, repositories, self._profiles.today, teams, asker.links, releases)
+        repositories = list(releases.by_repository)
+        words = WordIndex(directory, (await self._words.get(connection, repositories)).values())
+        teams = await load_teams(connection, audience)
+        return ParseContext(directory, words, repositories, self._profiles.today, teams, asker.links, releases)
+
+
+async def _load_words(connection: AsyncConnection, repository_ids: Sequence[int]) -> dict[int, Counter[str]]:
+    texts = await load_subjects_and_paths(connection, repository_ids)
+    return await asyncio.to_thread(lambda: {key: count_words(own) for key, own in texts.items()})
 
 
 def _are_of_one_change(both: Query | None, first: Query | None, second: Query | None) -> bool:

@@ -11,7 +11,7 @@ from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.files.renames import Renames, follow_renames
 from bot.analysis.identity.bots import ai_tool, person_behind_agent
 from bot.records import Change
-from bot.services.people import regroup
+from bot.services.grouping import regroup
 from bot.store import ingest
 from bot.store.changes import StoredHistory, load_co_authored, load_signers, save_authors, stale_repositories
 from bot.store.database import Database
@@ -66,7 +66,7 @@ async def refresh_changes(database: Database) -> None:
     for repository_id in stale:
         async with database.reading() as connection:
             derived = await derive(connection, repository_id)
-        async with database.invalidating() as connection:
+        async with database.changing(repository_id) as connection:
             # Otherwise whoever wrote meanwhile does it again.
             if await derived.history.is_unchanged(connection):
                 await derived.save(connection)

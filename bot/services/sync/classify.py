@@ -44,14 +44,14 @@ def prepare_commits(
 
 
 async def reclassify(
-    database: Database, commit_ids: Sequence[int], pull_requests: Mapping[int, int] | None = None
+    database: Database, repository_id: int, commit_ids: Sequence[int], pull_requests: Mapping[int, int] | None = None
 ) -> None:
-    """Classify stored commits again.
+    """Classify some of a repository's stored commits again.
 
     `pull_requests` are numbers to link the commits to first, in the same transaction.
     """
     for chunk in in_chunks(commit_ids, 500):
-        async with database.invalidating() as connection:
+        async with database.changing(repository_id) as connection:
             if pull_requests:
                 await link_commits(connection, {commit_id: pull_requests[commit_id] for commit_id in chunk})
             descriptions = await ingest.load_classifier_inputs(connection, chunk)

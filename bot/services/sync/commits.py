@@ -121,7 +121,7 @@ class CommitSync:
         if imported:
             async with self._database.reading() as connection:
                 derived = await derive(connection, after.id, imported.edits)
-        async with self._database.invalidating() if imported or moved else self._database.writing() as connection:
+        async with self._database.changing(after.id) if imported else self._database.writing() as connection:
             if await find_repository(connection, after.id) is None:
                 raise NotTracked(UNTRACKED_MEANWHILE)
             if moved:

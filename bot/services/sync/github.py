@@ -15,7 +15,7 @@ from bot.analysis.identity.emails import is_placeholder
 from bot.clock import Clock, Sleep
 from bot.errors import CommitcardError
 from bot.records import Alias, KnownAccount, Signature
-from bot.services.people import regroup
+from bot.services.grouping import regroup
 from bot.services.sync.changes import refresh_changes
 from bot.services.sync.classify import MAX_BODY_LENGTH, reclassify
 from bot.services.sync.importer import Progress, Step
@@ -116,7 +116,7 @@ class AccountSync:
         # Someone has always claimed root@localhost, and did not write what others signed with it.
         owners = {address: owner for address, owner in owners.items() if not is_placeholder(address)}
         now = self._clock()
-        async with self._database.invalidating() as connection:
+        async with self._database.writing() as connection:
             owners = await _without_erased(connection, owners)
             await store_accounts(connection, [*filter(None, owners.values()), *also], now)
             await save_addresses(connection, {a: owner.id if owner else None for a, owner in owners.items()}, now)
@@ -181,7 +181,7 @@ class PullRequestSync:
         `reviewer` is known to have reviewed each, for when GitHub lists no reviews without a token.
         """
         named = [who for pull in pulls for who in (pull.author, *(review.reviewer for review in pull.reviews or ()))]
-        async with self._database.invalidating() as connection:
+        async with self._database.changing(repository_id) as connection:
             alias_ids = await store_accounts(connection, filter(None, [*named, reviewer]), self._clock())
             new = [_as_stored(pull, alias_ids, reviewer) for pull in pulls]
             await save_pulls(connection, repository_id, new, whole=self._github_factory.client.has_token)
@@ -193,7 +193,7 @@ class PullRequestSync:
     async def link(self, repository_id: int) -> None:
         async with self._database.reading() as connection:
             numbers = await unlinked_commits(connection, repository_id)
-        await reclassify(self._database, list(numbers), pull_requests=numbers)
+        await reclassify(self._database, repository_id, list(numbers), pull_requests=numbers)
         await refresh_changes(self._database)
 
     async def _read_pages(self, repository_id: int, remote: RemoteRepository, progress: Progress) -> None:

@@ -120,7 +120,7 @@ class CommitImporter:
             )
             landed = shape.landed
             if checkpoint.kind_rules != kinds.VERSION:
-                await reclassify(self._database, [commit.id for commit in stored.values()])
+                await reclassify(self._database, self._repository.id, [commit.id for commit in stored.values()])
             new = {sha: when for sha, when in landed.items() if sha not in stored and sha not in shape.already_read}
             touched = await self._stage(reader, new)
             if self._erased.hashes:

@@ -10,8 +10,9 @@ from sqlalchemy import func, select, update
 from bot.errors import CommitcardError
 from bot.store import schema
 from bot.store.backend import DatabaseDown
-from bot.store.database import current_revision, open_database
+from bot.store.database import open_database
 from bot.store.repositories import add_repository, find_repository
+from bot.store.revisions import current_revision
 from bot.store.tables import repositories
 from tests.conftest import COMMITCARD
 from tests.fakes.postgres import PASSWORD

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.analysis.directory import Directory
-from bot.analysis.network import Organizations, affiliations, closest_collaborators
+from bot.analysis.network import affiliations, closest_collaborators, members_of
 from bot.records import Alias, KnownAccount, MergedPull, Person, ReviewGiven
 from bot.reports.network import describe_collaborators
 from bot.writing.prose import plain
@@ -39,7 +39,7 @@ def test_colleagues_share_a_company_or_a_domain():
     ]
     names = affiliations(ada, [commit()])
     assert names == ["Acme", "acme.com"]
-    assert [member.name for member in Organizations(others).members_of(names)] == ["Boris", "Chen"]
+    assert [member.name for member in members_of(names, Directory(others, {}))] == ["Boris", "Chen"]
 
 
 @pytest.mark.parametrize("company", ["Freelance", " ", "ada@acme.com"])

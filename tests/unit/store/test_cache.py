@@ -38,17 +38,17 @@ async def ada(services, audience=MEMBERS):
 
 
 async def test_the_least_recently_used_value_makes_room():
-    cache, built = Cache(str, capacity=2), []
+    cache, built = Cache(2), []
     for key in "abacab":
-        await cache.get(key, lambda key=key: asyncio.to_thread(built.append, key))
+        await cache.get(key, 1, lambda key=key: asyncio.to_thread(built.append, key))
     assert built == list("abcb")
 
 
 async def test_a_failed_build_is_not_remembered():
-    cache = Cache(int, capacity=2)
+    cache = Cache(2)
     with pytest.raises(ValueError, match="seven"):
-        await cache.get("key", lambda: asyncio.to_thread(int, "seven"))
-    assert await cache.get("key", lambda: asyncio.to_thread(int, "7")) == 7
+        await cache.get("key", 1, lambda: asyncio.to_thread(int, "seven"))
+    assert await cache.get("key", 1, lambda: asyncio.to_thread(int, "7")) == 7
 
 
 async def test_many_askers_at_once_cause_one_build(core, services, builds):
@@ -94,7 +94,7 @@ async def test_cards_that_were_asked_for_are_rewarmed(core, services, sync, buil
     await ada(services)
     core.commit("Add tabs")
     await sync(core)
-    await services.profiles.rewarm()
+    await services.profiles.rewarm(services.priorities)
     assert len(builds) == 2
     assert await ada(services) is builds[1]
 
