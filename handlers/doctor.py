@@ -17,7 +17,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.access import MEMBERS, OPERATOR
 from bot.errors import CommitcardError
 from bot.services.container import Services, open_services
-from bot.services.health import SAMPLE_AUTHOR, git_version, write_sample_repository
+from bot.services.health import SAMPLE_AUTHOR, git_version, has_room, write_sample_repository
 from bot.services.sync.importer import no_progress
 from config.loading import BadSettings, load_settings, near_miss_warnings
 from config.manifest import SCOPES
@@ -59,6 +59,8 @@ async def _run_check(check: Awaitable[CheckResult]) -> CheckResult:
         return await check
     except CommitcardError as problem:
         return CheckResult(CheckStatus.FAILURE, str(problem))
+    except OSError as failure:
+        return CheckResult(CheckStatus.FAILURE, f"It could not be checked ({failure.strerror}).")
 
 
 class Greeting(BaseModel):
@@ -96,6 +98,7 @@ async def _results(settings: Settings) -> AsyncIterator[tuple[str, CheckResult]]
         if warning
         else CheckResult(CheckStatus.OK, f"Data is in {settings.data_dir}."),
     )
+    yield "Disk", check_disk(settings.data_dir)
     yield "Git", await _run_check(check_git())
     async for found in check_slack(settings):
         yield found
@@ -120,6 +123,16 @@ async def _results(settings: Settings) -> AsyncIterator[tuple[str, CheckResult]]
 
 def _print(subject: str, result: CheckResult) -> None:
     print(f"{result.status:<5} {subject:<14} {printable(result.text)}", flush=True)
+
+
+def check_disk(data_dir: Path) -> CheckResult:
+    if not data_dir.is_dir():
+        return CheckResult(CheckStatus.OK, "The data folder is yet to be made.")
+    if has_room(data_dir):
+        return CheckResult(CheckStatus.OK, "The data folder has room.")
+    return CheckResult(
+        CheckStatus.FAILURE, f"The disk of {data_dir} is full or takes no writes; free some space, or move the folder."
+    )
 
 
 async def check_git() -> CheckResult:

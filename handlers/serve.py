@@ -45,10 +45,12 @@ async def running_bot(services: Services, *, answering: bool = True) -> AsyncIte
     async with AsyncExitStack() as stack:
         workspace = await stack.enter_async_context(open_workspace(services))
         dispatcher = SlackDispatcher(services, workspace)
-        app = build_app(settings, workspace, dispatcher, QuestionHandler(services, workspace, dispatcher))
+        questions = QuestionHandler(services, workspace, dispatcher)
+        app = build_app(settings, workspace, dispatcher, questions)
         health = HealthRoutes(services)
         address = await stack.enter_async_context(_start_listeners(services, health, app if answering else None))
-        await stack.enter_async_context(Scheduler(services, dispatcher.retry, workspace.poster).running())
+        scheduler = Scheduler(services, dispatcher.retry, questions.resume, workspace.poster)
+        await stack.enter_async_context(scheduler.running())
         way = "in Socket Mode" if settings.slack_app_token else f"at {address}{EVENTS_PATH}"
         role = f"Answering {settings.command} {way}" if answering else "Working"
         logger.info("%s for %s", role, workspace.installation.team_name)

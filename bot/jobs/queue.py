@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 # How long a dead worker keeps its job. A live one renews its claim.
 _REDELIVERY_TIMEOUT = timedelta(seconds=10)
 _ADDING_SECONDS = 2
+_CLOSING_SECONDS = 0.1
 _SECONDS_WITHOUT_REDIS = 10
 
 
@@ -32,6 +33,7 @@ class Job(StrEnum):
     POLL = "survey"
     LOOKUP = "look_up"
     DELIVER = "deliver"
+    ANSWER = "answer"
     POST_DIGESTS = "post_digests"
     REWRITE = "rewrite"
     INDEX = "index"
@@ -139,4 +141,6 @@ async def open_queue(
             finally:
                 working.cancel()
                 await queue.interrupt()
-                await asyncio.gather(working, return_exceptions=True)
+                # The worker's clean-up waits for Redis with no timeout. Each cancellation gives up one such wait.
+                while (await asyncio.wait([working], timeout=_CLOSING_SECONDS))[1]:
+                    working.cancel()

@@ -8,11 +8,13 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
+from bot.errors import DiskFull
 from bot.jobs.queue import Job, Queue, open_queue
 from bot.priorities import Priority
 from bot.services.container import Services
 from bot.services.digests.delivery import Poster
 from bot.services.pending_replies import ReplySender
+from bot.services.questions.claims import Claim
 from bot.services.sync.classify import truncation_notice
 from bot.store.backend import DatabaseDown
 
@@ -34,9 +36,12 @@ class _Queues(NamedTuple):
 
 
 class Scheduler:
-    def __init__(self, services: Services, send_reply: ReplySender, poster: Poster) -> None:
+    def __init__(
+        self, services: Services, send_reply: ReplySender, resume: Callable[[Claim], Awaitable[None]], poster: Poster
+    ) -> None:
         self._services = services
         self._send_reply = send_reply
+        self._resume = resume
         self._poster = poster
         self._woken = services.work_is_due
 
@@ -49,7 +54,7 @@ class Scheduler:
         # Several queues, so that someone who is waiting never stands behind a hundred refreshes.
         async with (
             open_queue("routine", url, {Job.REFRESH: self.refresh, Job.POLL: self.poll}, 2, self._woken.set) as routine,
-            open_queue("prompt", url, {Job.DELIVER: self.deliver}, 4) as prompt,
+            open_queue("prompt", url, {Job.DELIVER: self.deliver, Job.ANSWER: self.answer}, 4) as prompt,
             open_queue("look-ups", url, {Job.LOOKUP: self.lookup}, 3, self._woken.set) as lookups,
             open_queue("digests", url, {Job.POST_DIGESTS: self.post_digests}, 4) as digests,
             open_queue("model", url, {Job.REWRITE: self.rewrite}, 1, self._woken.set) as llm,
@@ -81,6 +86,15 @@ class Scheduler:
     async def deliver(self) -> None:
         await self._services.pending_replies.deliver(self._send_reply)
 
+    async def answer(self) -> None:
+        """Answer the questions whose process died."""
+
+        async def resume(claim: Claim) -> None:
+            async with self._services.claims.renewing(claim):
+                await self._resume(claim)
+
+        await asyncio.gather(*map(resume, await self._services.claims.take_abandoned()))
+
     async def post_digests(self, channel: str) -> None:
         await self._services.digest_posts.deliver_to(channel, self._poster)
 
@@ -91,6 +105,8 @@ class Scheduler:
     async def _tick(self, queues: _Queues) -> None:
         if await self._services.pending_replies.any():
             await queues.prompt.add(Job.DELIVER)
+        if await self._services.claims.any_abandoned():
+            await queues.prompt.add(Job.ANSWER)
         for lookup_id in await self._services.lookups.due():
             await queues.lookups.add(Job.LOOKUP, lookup_id)
         due = await self._services.tracking.due()
@@ -119,6 +135,8 @@ async def _repeat(step: Callable[[], Awaitable[None]], woken: asyncio.Event) -> 
             await step()
         except DatabaseDown as outage:
             logger.warning("The database does not answer (%s); trying again", outage.cause)
+        except DiskFull as problem:
+            logger.warning("%s", problem)
         except Exception:
             logger.exception("Looking for due work failed; trying again")
         with suppress(TimeoutError):

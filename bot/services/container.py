@@ -19,6 +19,7 @@ from bot.services.pending_replies import PendingReplyQueue
 from bot.services.people import People
 from bot.services.privacy import Privacy
 from bot.services.profiles import Profiles
+from bot.services.questions.claims import Claims
 from bot.services.questions.conversations import Conversations
 from bot.services.questions.service import Questions
 from bot.services.search import SearchIndex
@@ -82,8 +83,9 @@ class Services:
         self.search = SearchIndex(settings, database, self.priorities, clock)
         self.questions = Questions(settings, database, people, self.profiles, self.search, self.llm)
         self.conversations = Conversations(database, clock)
+        self.claims = Claims(database, clock)
         self.pending_replies = PendingReplyQueue(database, clock, self.mirrors.lock)
-        self.health = Health(database, redis, github)
+        self.health = Health(settings.data_dir, database, redis, github)
 
 
 @asynccontextmanager

@@ -1,8 +1,10 @@
-"""What an operator asks of an installation: whether the things that it depends on answer, and a backup."""
+"""What an operator asks of an installation: whether the things that it depends on answer, and a copy of its store."""
 
 import asyncio
+import shutil
 from collections.abc import Awaitable, Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -12,7 +14,8 @@ from bot.records import Repository
 from bot.services.sync.github import GitHubClientFactory
 from bot.sources.git.process import Git, isolated_environment, user_environment
 from bot.sources.github.limits import RateLimit
-from bot.store.database import Database
+from bot.store.copying import copy_store
+from bot.store.database import Database, open_postgres
 from bot.store.revisions import current_revision
 
 if TYPE_CHECKING:
@@ -23,10 +26,14 @@ SAMPLE_AUTHOR = "Sample Person"
 _SAMPLE_SUBJECTS = ("feat: add search (#1)", "fix: stop paging at the end (#2)", "docs: explain search (#3)")
 _NEW_YEAR, _MONTH = 1_735_732_800, 31 * 24 * 60 * 60
 _TIMEOUT_SECONDS = 3
+_SPARE_BYTES = 16 * 2**20
 
 
 class Health:
-    def __init__(self, database: Database, redis: "Redis | None", github_factory: GitHubClientFactory) -> None:
+    def __init__(
+        self, data_dir: Path, database: Database, redis: "Redis | None", github_factory: GitHubClientFactory
+    ) -> None:
+        self._data_dir = data_dir
         self._github_factory = github_factory
         self._database = database
         self._redis = redis
@@ -47,9 +54,15 @@ class Health:
     async def back_up(self, target: Path) -> None:
         await self._database.back_up(target)
 
+    async def copy_to(self, address: str) -> int:
+        """Copy the store into an empty PostgreSQL database, and return the number of rows."""
+        async with open_postgres(address) as target:
+            return await copy_store(self._database, target)
+
     async def dependencies(self) -> dict[str, bool]:
         asked = {"database": self._read()} | ({"redis": self._redis.ping()} if self._redis else {})
-        return dict(zip(asked, await asyncio.gather(*map(_responds, asked.values())), strict=True))
+        up = dict(zip(asked, await asyncio.gather(*map(_responds, asked.values())), strict=True))
+        return up | {"disk": not self._database.is_full and await asyncio.to_thread(has_room, self._data_dir)}
 
     async def _read(self) -> None:
         async with self._database.reading() as connection:
@@ -64,6 +77,16 @@ async def _responds(question: Awaitable[object]) -> bool:
     except (CommitcardError, OSError, RedisError, SQLAlchemyError):
         return False
     return True
+
+
+def has_room(folder: Path) -> bool:
+    """Whether a folder's disk has space to spare, and takes a write, which a quota would refuse."""
+    try:
+        with TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(b"probe")
+        return shutil.disk_usage(folder).free >= _SPARE_BYTES
+    except OSError:
+        return False
 
 
 async def git_version() -> str:

@@ -7,10 +7,10 @@ from typing import Protocol
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.errors import CommitcardError
+from bot.errors import StoreUnavailable
 
 
-class DatabaseDown(CommitcardError):
+class DatabaseDown(StoreUnavailable):
     """The database does not answer.
 
     Its text names no host, since it can reach anyone in Slack. `cause` is for the operator.

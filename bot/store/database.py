@@ -1,6 +1,7 @@
 """Open the database, hand out transactions, and build the SQL that every query module shares."""
 
 import json
+import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from operator import itemgetter
@@ -25,7 +26,7 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.errors import CommitcardError
+from bot.errors import CommitcardError, DiskFull
 from bot.store import schema
 from bot.store.backend import Backend, DatabaseDown
 from bot.store.cache import ReadCache
@@ -37,12 +38,20 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _PARAMETERS_AT_ONCE = 5000
+_FULL_SECONDS = 30
+_POSTGRES_ADDRESS = "postgresql://user:password@host/name, with any @ or / in the password percent-encoded"
 
 
 class Database:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        self._full_until = 0.0
         self.cached_read = ReadCache(backend)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether a write has lately failed for lack of room, which is all that can be known of a server's disk."""
+        return time.monotonic() < self._full_until
 
     @property
     def display_name(self) -> str:
@@ -52,9 +61,15 @@ class Database:
         """Open a transaction in which every query sees the same state."""
         return self._backend.reading()
 
-    def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[AsyncConnection]:
         """Open a write transaction. There is one at a time over all processes, so what it reads stays true."""
-        return self._backend.writing()
+        try:
+            async with self._backend.writing() as connection:
+                yield connection
+        except DiskFull:
+            self._full_until = time.monotonic() + _FULL_SECONDS
+            raise
 
     def lock(self, name: str) -> AbstractAsyncContextManager[None]:
         """Keep other machines off a piece of work."""
@@ -129,36 +144,49 @@ def in_chunks(values: Sequence[T], size: int = _PARAMETERS_AT_ONCE) -> Iterator[
     return (values[start : start + size] for start in range(0, len(values), size))
 
 
-@asynccontextmanager
-async def open_database(address: str | None, data_dir: Path) -> AsyncIterator[Database]:
+def open_database(address: str | None, data_dir: Path) -> AbstractAsyncContextManager[Database]:
     backend = _backend(address) if address else Sqlite(URL.create("sqlite", database=str(data_dir / "commitcard.db")))
+    if backend is None:
+        raise CommitcardError(
+            f"DATABASE_URL is not valid; it must look like {_POSTGRES_ADDRESS}, or sqlite:////path/to/file.db."
+        )
+    return _opened(backend, "DATABASE_URL")
+
+
+def open_postgres(address: str) -> AbstractAsyncContextManager[Database]:
+    """Open a database other than the configured one."""
+    backend = _backend(address)
+    if backend is None or isinstance(backend, Sqlite):
+        raise CommitcardError(f"That is not the address of a PostgreSQL database; give one like {_POSTGRES_ADDRESS}.")
+    return _opened(backend, "its address")
+
+
+@asynccontextmanager
+async def _opened(backend: Backend, given_as: str) -> AsyncIterator[Database]:
     try:
-        await _prepare(backend)
+        await _prepare(backend, given_as)
         yield Database(backend)
     finally:
         await backend.close()
 
 
-def _backend(address: str) -> Backend:
+def _backend(address: str) -> Backend | None:
     try:
         url = make_url(address)
         kind = url.get_backend_name()
         if kind == "sqlite" and url.database:
             return Sqlite(url)
     except (ArgumentError, ValueError):
-        kind = None
+        return None
     # An @ in the host is the tail of a password, which the error about that host would repeat.
     if kind in ("postgres", "postgresql") and "@" not in f"{url.host}{url.database}":
         from bot.store.postgres import Postgres
 
         return Postgres(url)
-    raise CommitcardError(
-        "DATABASE_URL is not valid; it must look like postgresql://user:password@host/name, "
-        "with any @ or / in the password percent-encoded, or sqlite:////path/to/file.db."
-    )
+    return None
 
 
-async def _prepare(backend: Backend) -> None:
+async def _prepare(backend: Backend, given_as: str) -> None:
     """Create or migrate the schema.
 
     Of several processes that start at once, the first makes the schema and the others find it made.
@@ -172,7 +200,7 @@ async def _prepare(backend: Backend) -> None:
     except (DBAPIError, DatabaseDown) as failure:
         cause = failure.cause if isinstance(failure, DatabaseDown) else failure.orig
         raise CommitcardError(
-            f"The database {backend.display_name} cannot be opened ({cause}); check DATABASE_URL."
+            f"The database {backend.display_name} cannot be opened ({cause}); check {given_as}."
         ) from None
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import URL, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from bot.errors import CommitcardError
+from bot.errors import CommitcardError, DiskFull
 from bot.store.backend import DatabaseDown
 
 _CONNECT_SECONDS = 10
@@ -119,6 +119,8 @@ def _noticing_outages() -> Iterator[None]:
     except DBAPIError as failure:
         if failure.connection_invalidated:
             raise DatabaseDown("the connection was lost") from None
+        if getattr(failure.orig, "sqlstate", None) == asyncpg.DiskFullError.sqlstate:
+            raise DiskFull from None
         raise
 
 

@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, event
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from bot.errors import CommitcardError
+from bot.errors import CommitcardError, DiskFull
 
 _BUSY_SECONDS = 60
+# A quota or a limit on file size shows as a failure to write, or to enlarge the log's index.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = NORMAL",
@@ -30,6 +33,7 @@ class Sqlite:
         self._writer = self._engine.execution_options(writes=True)
         event.listen(self._engine.sync_engine, "connect", _configure)
         event.listen(self._engine.sync_engine, "begin", _begin)
+        event.listen(self._engine.sync_engine, "handle_error", _notice_full_disk)
         self._watcher: sqlite3.Connection | None = None
 
     def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
@@ -99,3 +103,8 @@ def _configure(connection: Any, _: object) -> None:
 def _begin(connection: Connection) -> None:
     # A writer that began as a reader fails at once if another got in between; IMMEDIATE makes it wait.
     connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
+
+
+def _notice_full_disk(context: ExceptionContext) -> None:
+    if getattr(context.original_exception, "sqlite_errorcode", None) in _NO_ROOM:
+        raise DiskFull

@@ -239,6 +239,14 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file to write.")]) -
 
 
 @app.command()
+def copy_to(url: Annotated[str, typer.Argument(help="An empty database: postgresql://user@host/name")]) -> None:
+    """Copy the SQLite store into PostgreSQL, with every decision. Stop the bot first."""
+    from handlers.cli.run import copy_to, run
+
+    run(lambda context: copy_to(context, url))
+
+
+@app.command()
 def start(source: Annotated[str, typer.Argument(help="A repository to try it on.")] = "") -> None:
     """Serve if Slack's tokens are set; otherwise show a card from a repository, and chat."""
     from handlers.cli.chat import start

@@ -171,3 +171,8 @@ async def erase(context: Context, who: str, *, confirmed: bool) -> None:
         if sys.stdin.readline().strip() != "erase":
             _fail("Nothing was erased.")
     await reply(Erase(who, confirmed=True), context)
+
+
+async def copy_to(context: Context, address: str) -> None:
+    rows = await context.services.health.copy_to(address)
+    say(f"Copied {rows:,} rows. Set DATABASE_URL to that address, then start the bot. The SQLite file is unchanged.")

@@ -1,6 +1,6 @@
 """Slack's Web API, with one kind of failure."""
 
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,6 +73,16 @@ async def paginate(client: AsyncWebClient, method: str, key: str, **arguments: A
         if not (position := (page["response_metadata"] or {}).get("next_cursor")):
             return
         cursor = {"cursor": position}
+
+
+def has_tag(message: Mapping[str, Any], tag: str, installation: Installation) -> bool:
+    """Whether a message is ours and has the tag.
+
+    Slack can drop metadata without refusing the message, so the tag is in a block too.
+    """
+    in_metadata = ((message.get("metadata") or {}).get("event_payload") or {}).get("tag")
+    tags = (in_metadata, *(block.get("block_id") for block in message.get("blocks") or ()))
+    return message.get("bot_id") == installation.bot_id and tag in tags
 
 
 async def identify(client: AsyncWebClient) -> Installation:

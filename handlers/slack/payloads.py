@@ -34,6 +34,10 @@ class IncomingMessage:
     state: ConversationState | None = None
     """A button brings its own."""
 
+    @property
+    def is_addressed(self) -> bool:
+        return self.is_direct or self.names_the_bot
+
 
 def incoming_message(event: Payload, bot_user_id: str) -> IncomingMessage | None:
     if (
@@ -52,11 +56,15 @@ def incoming_message(event: Payload, bot_user_id: str) -> IncomingMessage | None
         channel=event["channel"],
         ts=event["ts"],
         thread=event.get("thread_ts") or event["ts"],
-        text=text.replace(mention, " ").strip() or "help",
+        text=question_in(event, bot_user_id),
         is_direct=is_direct,
         names_the_bot=mention in text,
         is_under_the_bot=event.get("parent_user_id") == bot_user_id,
     )
+
+
+def question_in(message: Payload, bot_user_id: str) -> str:
+    return as_typed(message.get("text", "")).replace(f"<@{bot_user_id}>", " ").strip() or "help"
 
 
 def command_target(command: Payload) -> ReplyTarget:

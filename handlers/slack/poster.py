@@ -3,11 +3,10 @@
 import asyncio
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from itertools import takewhile
-from typing import Any
 
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -16,7 +15,7 @@ from bot.reports.digest import Credit, Digest
 from bot.services.digests.delivery import MessageTarget, PermanentError, ThreadGone, TransientError
 from handlers.pages.digest import ask_button, credits_page, digest_page
 from handlers.pages.elements import Page
-from handlers.slack.api import Installation, SlackFailure, call, paginate
+from handlers.slack.api import Installation, SlackFailure, call, has_tag, paginate
 from handlers.slack.blocks import MESSAGE_SIZE, fit_message
 from handlers.slack.members import Members
 from handlers.slack.sender import Sender
@@ -102,7 +101,9 @@ class SlackPoster:
             messages = paginate(
                 self._client, f"conversations.{method}", "messages", include_all_metadata="true", **where, **thread
             )
-            found = [str(message["ts"]) async for message in messages if self._has_tag(message, target.tag)]
+            found = [
+                str(message["ts"]) async for message in messages if has_tag(message, target.tag, self._installation)
+            ]
         return found[0] if found else None
 
     async def notify(self, user: str, channel: str, news: str) -> None:
@@ -116,15 +117,6 @@ class SlackPoster:
             return await self._sender.post(
                 target.channel, page, block_id=target.tag, thread_ts=target.thread, metadata=metadata
             )
-
-    def _has_tag(self, message: Mapping[str, Any], tag: str) -> bool:
-        """Whether a message is ours and has the tag.
-
-        Slack can drop metadata without refusing the message, so the tag is in a block too.
-        """
-        in_metadata = ((message.get("metadata") or {}).get("event_payload") or {}).get("tag")
-        tags = (in_metadata, *(block.get("block_id") for block in message.get("blocks") or ()))
-        return message.get("bot_id") == self._installation.bot_id and tag in tags
 
 
 @contextmanager

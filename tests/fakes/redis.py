@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import socket
 
 import pytest
@@ -39,6 +40,10 @@ class RedisServer:
         if self._process.returncode is None:
             self._process.kill()
         await self._process.communicate()
+
+    def freeze(self):
+        """Connections stay open, and nothing is answered."""
+        self._process.send_signal(signal.SIGSTOP)
 
     async def run(self, *command):
         async with Redis.from_url(self.url, decode_responses=True) as client:

@@ -1,17 +1,19 @@
-"""Keep what each conversation is about across restarts, and see that no message is answered twice."""
+"""Keep what each conversation is about across restarts."""
 
+import logging
 from datetime import timedelta
 
 from bot.clock import Clock
+from bot.errors import DiskFull
 from bot.questions.query import ConversationState
 from bot.questions.state import decode_state, encode_state
 from bot.store import conversations as store
 from bot.store.database import Database
 
+logger = logging.getLogger(__name__)
+
 _KEPT_FOR = timedelta(days=400)
 _PRIVATE_FOR = timedelta(minutes=30)
-# Slack redelivers for up to a day.
-_CLAIMED_FOR = timedelta(days=3)
 
 
 class Conversations:
@@ -32,23 +34,15 @@ class Conversations:
         return await self.recall(private_key(user), _PRIVATE_FOR) or ConversationState()
 
     async def remember(self, state: ConversationState, *keys: str) -> None:
+        """Store a conversation's state, if there is room: the answer matters more than its follow-ups."""
         now = self._clock()
-        async with self._database.writing() as connection:
-            for key in keys:
-                await store.save_state(connection, key, encode_state(state), now)
-            await store.delete_expired(
-                connection, conversations_before=now - _KEPT_FOR, claims_before=now - _CLAIMED_FOR
-            )
-
-    async def claim(self, message: str) -> bool:
-        """Whether this caller is the one to answer the message."""
-        async with self._database.writing() as connection:
-            return await store.claim_message(connection, message, self._clock())
-
-    async def release(self, message: str) -> None:
-        """Release the claim on a message whose answer surely never left, so that a redelivery can try again."""
-        async with self._database.writing() as connection:
-            await store.release_message(connection, message)
+        try:
+            async with self._database.writing() as connection:
+                for key in keys:
+                    await store.save_state(connection, key, encode_state(state), now)
+                await store.delete_states(connection, before=now - _KEPT_FOR)
+        except DiskFull:
+            logger.warning("The disk is full, so a conversation was not remembered")
 
 
 def thread_key(channel: str, ts: str) -> str:

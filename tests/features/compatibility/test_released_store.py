@@ -21,6 +21,7 @@ from tests.steps import ask
 
 STORES = Path(__file__).with_name("stores")
 DIGEST_TS, QUESTION_TS = "1798215366.879686", "1798215371.021031"
+DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg"}
 FROM_TEXT = {Boolean: bool, Date: date.fromisoformat, JSON: json.loads}
 
 
@@ -45,17 +46,16 @@ def restore(connection, version, tables):
             connection.execute(select(func.setval(sequence, func.max(table.c.id))))
 
 
-@pytest.fixture(params=["sqlite+aiosqlite", "postgresql+asyncpg"])
-def database_url(request, tmp_path, monkeypatch):
-    address = f"sqlite:///{tmp_path}/released.db"
-    if request.param.startswith("postgresql"):
-        address = request.getfixturevalue("postgres_server").empty_database()
-    monkeypatch.setenv("DATABASE_URL", address)
-    return make_url(address).set(drivername=request.param)
+@pytest.fixture(params=["sqlite", "postgresql", "sqlite, copied to postgresql"])
+def addresses(request, tmp_path):
+    """Where the release wrote the store, and then where it is copied to."""
+    server = request.getfixturevalue("postgres_server") if "postgresql" in request.param else None
+    file = [f"sqlite:///{tmp_path}/released.db"] if "sqlite" in request.param else []
+    return [*file, server.empty_database()] if server else file
 
 
 @pytest.fixture(params=sorted(STORES.glob("*.json")), ids=lambda path: path.stem)
-async def released(request, database_url, slack, clock):
+async def released(request, empty_store, addresses, slack, clock, commitcard, monkeypatch):
     """The restored store, and a workspace with the users, channel and messages that it refers to."""
     clock.set("2026-04-01T09:35Z")
     admin, ada, mira = slack.add_user("olga", admin=True), slack.add_user("ada"), slack.add_user("mira")
@@ -64,10 +64,15 @@ async def released(request, database_url, slack, clock):
     waiting = Turn(slack, mira, channel)
     text = request.param.read_text().replace("RESPONSE_URL", waiting.response_url)
     text = text.replace(DIGEST_TS, digest.ts).replace(QUESTION_TS, question.ts)
-    engine = create_async_engine(database_url)
+    url = make_url(addresses[0])
+    engine = create_async_engine(url.set(drivername=DRIVERS[url.drivername]))
     async with engine.begin() as connection:
         await connection.run_sync(restore, request.param.stem, json.loads(text))
     await engine.dispose()
+    monkeypatch.setenv("DATABASE_URL", addresses[0])
+    for target in addresses[1:]:
+        commitcard("copy-to", target)
+        monkeypatch.setenv("DATABASE_URL", target)
     return SimpleNamespace(
         admin=admin, ada=ada, mira=mira, channel=channel, digest=digest, question=question, waiting=waiting
     )

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import resource
 import shlex
 import shutil
 
@@ -10,6 +11,8 @@ import aiohttp
 
 from tests.fakes.waiting import eventually
 from tests.forking import start_commitcard
+
+_UNLIMITED = resource.RLIM_INFINITY
 
 
 class Process:
@@ -39,6 +42,10 @@ class Process:
         address = (await self.logged("Listening at")).split()[-1]
         async with aiohttp.request("GET", address + path) as response:
             return response.status, await response.text()
+
+    def fill_disk(self, full=True):
+        """Makes every write to a file fail, or succeed again."""
+        resource.prlimit(self._process.pid, resource.RLIMIT_FSIZE, (0 if full else _UNLIMITED, _UNLIMITED))
 
     def ask_to_stop(self):
         self._process.terminate()

@@ -1,4 +1,4 @@
-"""Backing up and restoring, by the very commands in docs/operations.md."""
+"""Backing up, restoring and moving a store, by the very commands in docs/operations.md."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import COMMITCARD
-from tests.fakes.postgres import programs
+from tests.fakes.postgres import PASSWORD, programs
 
 MANUAL = Path(__file__).parents[3] / "docs/operations.md"
 
@@ -50,3 +50,33 @@ async def test_postgres_is_backed_up_while_in_use_and_restored(postgres, core, c
     assert commitcard("export").stdout == before
     await core.push()
     assert "3 commits" in commitcard("sync").stderr
+
+
+@pytest.mark.sqlite
+async def test_sqlite_is_moved_to_postgres(postgres_server, core, commitcard, monkeypatch):
+    await core.push(by="Zora Quist <zora@acme.test>")
+    commitcard("sync")
+    commitcard("people", "erase", "zora@acme.test", "--yes")
+    asked = (("export",), ("log",), ("ask", "who added paging?"))
+    before = [commitcard(*each).stdout for each in asked]
+    monkeypatch.setenv("NEW_DATABASE", postgres_server.empty_database())
+    follow("Move to PostgreSQL")
+    assert "is not empty" in commitcard("copy-to", postgres_server.url("cards"), status=1).stderr
+    monkeypatch.setenv("DATABASE_URL", postgres_server.url("cards"))
+    assert [commitcard(*each).stdout for each in asked] == before
+
+    await core.push(by="Zora Quist <zora@acme.test>")
+    await core.push()
+    commitcard("sync")
+    names = postgres_server.sql("cards", "SELECT id, name FROM aliases WHERE name ~ 'Zora|Boris'")
+    assert "Zora" not in names
+    assert int(names.split("|")[0]) > 2, "the erased person's id is given to nobody else"
+
+
+@pytest.mark.sqlite
+def test_a_copy_that_cannot_be_made_says_why(postgres_server, commitcard, monkeypatch):
+    assert "not the address of a PostgreSQL" in commitcard("copy-to", "sqlite:///other.db", status=1).stderr
+    absent = commitcard("copy-to", postgres_server.url("absent"), status=1).stderr
+    assert "does not exist" in absent and PASSWORD not in absent
+    monkeypatch.setenv("DATABASE_URL", postgres_server.empty_database())
+    assert "in PostgreSQL already" in commitcard("copy-to", postgres_server.url("cards"), status=1).stderr

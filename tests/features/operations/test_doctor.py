@@ -1,6 +1,7 @@
 """`run_doctor`, against the fakes and real servers."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from bot.access import OPERATOR
 from bot.services.sync.importer import no_progress
 from handlers.doctor import run_doctor
+from tests.conftest import COMMITCARD
 from tests.fakes.model import FakeModel
 
 
@@ -37,6 +39,14 @@ def test_the_exit_status_says_whether_anything_failed(commitcard):
     ]
     Path(".env").write_text("COMMITCARD_TIMEZOME=UTC")
     assert "did you mean COMMITCARD_TIMEZONE?" in commitcard("doctor", status=1).stdout
+
+
+def test_a_full_disk(commitcard):
+    commitcard("status")
+    limited = ["sh", "-c", 'ulimit -f 0 && exec "$@"', "sh", *COMMITCARD, "doctor"]
+    done = subprocess.run(limited, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert re.search(r"^FAIL +Disk +The disk of .* is full", done.stdout, re.MULTILINE)
 
 
 async def test_a_whole_installation_passes_and_nothing_is_posted(cluster, github, slack, slack_settings, examine):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 
 import pytest
 
@@ -50,6 +51,57 @@ async def test_a_digest_is_posted_once_though_the_bot_is_killed_sending_it(
     digest, reply = slack.messages(channel)
     assert "March 2026" in digest.text
     assert (reply.thread_ts, reply.plain.count("Ada Lindqvist")) == (digest.ts, 1)
+
+
+@pytest.mark.parametrize("killed_at", ["users.info", "chat.postMessage"])
+async def test_a_question_is_answered_once_though_its_process_is_killed(postgres, core, launch, slack, mira, killed_at):
+    channel = slack.add_channel("eng", [mira])
+    doomed = await launch("serve", "a")
+    with slack.hold(killed_at) as gate:
+        asked = await mira.mention(channel, "how many commits did ada lindqvist make?")
+        await gate.reached()
+        await doomed.kill()
+    assert "how many" not in postgres.sql("cards", "TABLE answered_messages")
+    postgres.sql("cards", "UPDATE answered_messages SET claimed_at = claimed_at - 60")  # its claim runs out
+    await asyncio.gather(launch("serve", "b"), launch("worker", "c"))
+
+    async def is_finished():
+        return postgres.sql("cards", "SELECT attempts FROM answered_messages WHERE ticket IS NULL") == "2"
+
+    await eventually(is_finished)
+    question, answer = slack.messages(channel)
+    assert (answer.thread_ts, "2 commits" in answer.plain) == (question.ts, True)
+    assert question == asked.message
+
+
+@pytest.mark.sqlite
+@pytest.mark.skipif(sys.platform != "linux", reason="It limits another process")
+async def test_a_full_disk_is_reported_and_a_mention_is_still_answered(core, launch, slack, mira):
+    channel = slack.add_channel("eng", [mira])
+    bot = await launch("serve")
+    bot.fill_disk()
+    status, body = await bot.get("/readyz")
+    assert (status, json.loads(body)["disk"]) == (503, False)
+    asked = await mira.mention(channel, "how many commits did ada lindqvist make?")
+    assert "2 commits" in (await asked.reply()).plain
+    admin = slack.add_user("olga", admin=True)
+    assert "The disk is full" in (await ask(admin, "hide ada lindqvist")).plain
+    bot.fill_disk(full=False)
+    await asked.retry()
+    await core.push()
+    await core.caught_up()
+    assert len(slack.messages(channel)) == 2
+
+
+@pytest.mark.parametrize("silent_from_the_start", [True, False])
+async def test_a_stop_does_not_wait_for_a_silent_redis(redis, core, launch, mira, silent_from_the_start):
+    if silent_from_the_start:
+        redis.freeze()
+    bot = await launch("serve", REDIS_URL=redis.url)
+    redis.freeze()
+    assert "2 commits" in await card_of_ada(mira)
+    bot.ask_to_stop()
+    assert await bot.status() == 0
 
 
 async def test_cards_and_refreshes_go_on_whatever_happens_to_redis(cluster, redis, core, launch, mira):

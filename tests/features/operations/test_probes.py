@@ -25,7 +25,7 @@ async def test_health_readiness_and_metrics(core, launch, mira):
     await ask(mira, "ada lindqvist")
     await core.push()
     assert await bot.get("/healthz") == (200, '{"alive": true}')
-    assert json.loads((await bot.get("/readyz"))[1]) == {"ready": True, "database": True, "slack": True}
+    assert json.loads((await bot.get("/readyz"))[1]) == {"ready": True, "database": True, "disk": True, "slack": True}
 
     async def once_refreshed():
         text = (await bot.get("/metrics"))[1]

@@ -81,7 +81,7 @@ async def test_a_repository_is_due_once_an_interval_even_if_it_fails(core, servi
 
 async def test_the_refresh_recurs(redis_url, core, install, clock):
     services = await install(redis_url=redis_url)
-    async with Scheduler(services, no_courier, poster=None).running():
+    async with Scheduler(services, no_courier, resume=None, poster=None).running():
         for commits in (2, 3):
             core.commit("Add a part")
             clock.advance(minutes=15)
@@ -91,7 +91,7 @@ async def test_the_refresh_recurs(redis_url, core, install, clock):
 @pytest.mark.parametrize("trouble", ["flushed", "restarted"])
 async def test_refreshes_go_on_after_redis_loses_everything(redis, core, install, clock, trouble):
     services = await install(redis_url=redis.url)
-    async with Scheduler(services, no_courier, poster=None).running():
+    async with Scheduler(services, no_courier, resume=None, poster=None).running():
         core.commit("Add search")
         clock.advance(minutes=15)
         await until_it_has(services, 2)
