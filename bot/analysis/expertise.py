@@ -1,8 +1,7 @@
 """Light commit rows, and scores for how well their authors know the code."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -31,20 +30,20 @@ class CommitRow(NamedTuple):
         return self.added + self.deleted
 
 
-class FileEdit(NamedTuple):
-    """What one commit, by its entry's id, did to one file whose lines count."""
-
-    entry: int
-    path: str
-    added: int
-    deleted: int
-    current_path: str
-
-
 @dataclass(slots=True)
 class FileHistory:
-    entries: list[CommitRow] = field(default_factory=list)
-    length: int = 0
+    """What some commits did to one file, under its latest path."""
+
+    repository: str
+    path: str
+    names: list[str] = field(default_factory=list)
+    """The paths that it had in them."""
+    growth: int = 0
+    """In lines. Over a whole history, that is its length."""
+    edits: list[int] = field(default_factory=list)
+    """The ids of the commits that changed its lines."""
+    moves: list[int] = field(default_factory=list)
+    """Those of the commits that changed none."""
 
 
 def familiarity(entries: Iterable[CommitRow], as_of: datetime) -> float:
@@ -59,18 +58,3 @@ def familiarity(entries: Iterable[CommitRow], as_of: datetime) -> float:
         return depth * (_NEVER_FORGOTTEN + (1 - _NEVER_FORGOTTEN) * freshness)
 
     return sum(map(worth, entries))
-
-
-def living_files(entries: Sequence[CommitRow], edits: Iterable[FileEdit]) -> Mapping[tuple[str, str], FileHistory]:
-    """Return each surviving file's history, by repository and path, with renames followed."""
-    by_entry = defaultdict(list)
-    for edit in edits:
-        by_entry[edit.entry].append(edit)
-    files: dict[tuple[str, str], FileHistory] = {}
-    for entry in entries:
-        for _, _, added, deleted, path in by_entry[entry.id]:
-            history = files.setdefault((entry.repository, path), FileHistory())
-            history.length += added - deleted
-            if added or deleted:
-                history.entries.append(entry)
-    return {key: history for key, history in files.items() if history.length > 0}

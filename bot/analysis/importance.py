@@ -129,7 +129,11 @@ def own_change(commit: Commit) -> Change:
 
 def weighted_lines(file: FileChange) -> float:
     """Measure an edit in lines of hand-written source."""
-    return 0 if file.left_out else _weight(file) * (file.added + _DELETED_WEIGHT * file.deleted)
+    return 0 if file.left_out else _weight(file) * _written(file)
+
+
+def _written(file: FileChange) -> float:
+    return file.added + _DELETED_WEIGHT * file.deleted
 
 
 def _weight(file: FileChange) -> float:
@@ -142,14 +146,16 @@ def _weight(file: FileChange) -> float:
 
 def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> RankedChange:
     """Rank one change. `edits` counts, by repository and path, the changes that touch each file."""
-    commits = sorted(commits, key=_precedence)
+    commits = sorted(commits, key=_precedence) if len(commits) > 1 else commits
     main = commits[0]
     # Whoever wrote only a part of a change is credited with that part, in their own words.
     change = main.change if main.change and main.role in (CommitRole.MAIN, CommitRole.RELAND) else own_change(main)
     counted = (each for each in commits if each is main or each.role is not CommitRole.RELAND)
     files = [file for commit in counted for file in commit.changes if not file.left_out]
-    size, clear_kind = _size(files), _clear_kind(change, main, files)
-    started = (file for file in files if not file.deleted and file.added >= _STARTS_A_FILE and _weight(file) == 1)
+    weights = list(map(_weight, files))
+    source = [file for file, weight in zip(files, weights, strict=True) if weight == 1]
+    size, clear_kind = _size(files, weights), _clear_kind(change, main, files, source)
+    started = (file for file in source if not file.deleted and file.added >= _STARTS_A_FILE)
     built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
     score = prod(
         (
@@ -164,17 +170,17 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> Ranke
     return RankedChange(change, commits, _tier(change, main, size), score, clear_kind)
 
 
-def _clear_kind(change: Change, main: Commit, files: Sequence[FileChange]) -> Kind | None:
+def _clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> Kind | None:
     """Return a change's kind if its author's words and its files bear it out. The classifier's guess is not enough."""
-    kind, worded = change.kind, stated_kind(change.title)
-    tagged = tagged_subject_kind(main.pull_title or "") or tagged_subject_kind(main.subject)
+    kind = change.kind
     if main.corrected or kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
         return kind
+    worded = stated_kind(change.title)
+    tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
     roles = {role_of(file.path) for file in files}
     if roles == {Role.DOCS} or (roles and Role.CODE not in roles and tagged is not kind):
         return None
-    added = sum(file.added for file in files if _weight(file) == 1)
-    deleted = sum(file.deleted for file in files if _weight(file) == 1)
+    added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
     if kind is not Kind.FEATURE:
         is_clear = worded is kind or (tagged is kind and worded is not Kind.FEATURE)
     elif tagged is kind:
@@ -191,12 +197,13 @@ def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:
     return commit.role is not CommitRole.MAIN, is_minor, -commit.lines, commit.sha
 
 
-def _size(files: Sequence[FileChange]) -> float:
+def _size(files: Sequence[FileChange], weights: Sequence[float]) -> float:
     """Sum the weighted lines. Lines that replace others, as moved or reworked code does, count half."""
     added = sum(file.added for file in files)
     deleted = sum(file.deleted for file in files)
-    source = sum(weighted_lines(file) for file in files if _weight(file) == 1)
-    rest = min(sum(map(weighted_lines, files)) - source, source + _MAX_SIZE_WITHOUT_SOURCE)
+    sizes = [weight * _written(file) for file, weight in zip(files, weights, strict=True)]
+    source = sum(size for size, weight in zip(sizes, weights, strict=True) if weight == 1)
+    rest = min(sum(sizes) - source, source + _MAX_SIZE_WITHOUT_SOURCE)
     return (source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from typing import Self, TypeVar
 
+from bot.analysis.expertise import CommitRow
 from bot.analysis.files import is_code
 from bot.records import Commit, ExclusionReason, Kind, Person
 
@@ -23,7 +24,7 @@ class Tally:
     lines: int
 
     @classmethod
-    def of(cls, commits: Sequence[Commit]) -> Self:
+    def of(cls, commits: Sequence[Commit | CommitRow]) -> Self:
         kinds = Counter(commit.kind for commit in commits)
         return cls(len(commits), kinds[Kind.FEATURE], kinds[Kind.BUG], sum(commit.lines for commit in commits))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from bot.analysis.expertise import CommitRow, FileEdit
+from bot.analysis.expertise import CommitRow, FileHistory
 from bot.questions.matching import Found
 from bot.questions.query import Query
 from bot.records import Commit, MergedPull
@@ -17,7 +17,7 @@ class AnswerData(Protocol):
     async def commits(self, entries: Sequence[CommitRow]) -> list[Commit]:
         """In the order given."""
 
-    async def edits(self, query: Query, entries: Sequence[CommitRow]) -> list[FileEdit]:
+    async def files(self, query: Query, entries: Sequence[CommitRow]) -> list[FileHistory]:
         """What those commits did to each file, or to those under the query's path."""
 
     async def find(self, query: Query) -> Found:

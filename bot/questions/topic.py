@@ -57,11 +57,13 @@ class Topic:
 
     def is_in(self, *texts: str) -> bool:
         """Whether the texts together say every word."""
+        if not self.concepts:
+            return False
         for text in texts:
             if text not in self._said_by:
                 terms = " ".join(terms_of(text))
                 self._said_by[text] = {concept.word for concept in self.concepts if concept.is_in(terms)}
-        return bool(self.concepts) and len(set().union(*map(self._said_by.__getitem__, texts))) == len(self.concepts)
+        return len(set().union(*map(self._said_by.__getitem__, texts))) == len(self.concepts)
 
     def files_among(self, paths: Mapping[int, str]) -> list[int]:
         """A path is read from the root if anything is there, and otherwise from any folder."""

@@ -7,6 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bot.analysis.directory import Directory
+from bot.analysis.expertise import CommitRow
 from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.periods import Period
 from bot.analysis.statistics import Tally
@@ -91,7 +92,7 @@ class Activity:
     """What happened in a scope's repositories, whoever did it. Commits come oldest first."""
 
     commits: Sequence[Commit]
-    commits_before: Sequence[Commit]
+    commits_before: Sequence[CommitRow]
     reviews: Sequence[ReviewGiven]
     earlier_authors: Collection[int]
     trend: Mapping[Period, Mapping[tuple[int, Kind], int]]
@@ -158,7 +159,7 @@ def build_digest(
     )
 
 
-def _totals(commits: Sequence[Commit], people: DigestPeople) -> Totals:
+def _totals(commits: Sequence[Commit | CommitRow], people: DigestPeople) -> Totals:
     counting = [commit for commit in commits if people.counts(commit.author)]
     return Totals(Tally.of(counting), len(people.owner_ids({commit.author for commit in counting})))
 

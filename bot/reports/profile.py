@@ -272,7 +272,10 @@ def build_profile(
     period: Period | None,
     zone: tzinfo,
     vocabulary: Vocabulary,
+    *,
+    brief: bool = False,
 ) -> Profile:
+    """Build a profile. A brief one is enough for a card: only highlights have details, and months have no skills."""
     authored, co_authored = statistics.split_credit(person, work.commits)
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
@@ -287,7 +290,7 @@ def build_profile(
         for name, own in repositories.items()
     ]
     ranked = rank_changes(authored)
-    changes = [Highlight.of([each], directory.name_of) for each in ranked]
+    changes = [Highlight.of([each], directory.name_of, with_detail=not brief) for each in ranked]
     in_month = statistics.grouped(changes, lambda each: statistics.month_of(each.landed_at, zone))
     pulls = [*work.merged, *(review.pull for review in work.reviews)]
     return Profile(
@@ -303,7 +306,7 @@ def build_profile(
         ),
         tally=Tally.of(authored),
         months=tuple(
-            _month(day, months[day], in_month.get(day, ()), skills_in(months[day]), zone)
+            _month(day, months[day], in_month.get(day, ()), {} if brief else skills_in(months[day]), zone)
             for day in sorted(months, reverse=True)
         ),
         repositories=tuple(sorted(by_repository, key=lambda repository: (-repository.commits, repository.name))),

@@ -175,6 +175,7 @@ class _CardKey(NamedTuple):
     person_id: int
     period: Period | None
     audience: Audience
+    brief: bool
 
 
 class Profiles:
@@ -227,9 +228,16 @@ class Profiles:
         return max(filter(commits_there, directory.people), key=commits_there, default=None)
 
     async def card(
-        self, person_id: int, period: Period | None, audience: Audience, *, to_themself: bool = False
+        self,
+        person_id: int,
+        period: Period | None,
+        audience: Audience,
+        *,
+        to_themself: bool = False,
+        brief: bool = False,
     ) -> Card:
-        request = _CardKey(person_id, period, audience)
+        """Load a card. A brief one leaves out what only the pages behind its buttons show."""
+        request = _CardKey(person_id, period, audience, brief and not (period and period.is_month))
         withheld = self._quality_is_personal and not to_themself
         load = self._card_without_quality if withheld else self._card
         card = await self._database.cached_read.until_written(load, request, self._hour(request))
@@ -275,7 +283,7 @@ class Profiles:
             lookup = await lookup_of(connection, person.account.id) if person.account else None
         own = {key for alias in person.aliases for key in alias.repositories}
         worked_in = [each for each in repositories if each.id in own]
-        key = f"{self._settings_key}:{audience}:{person.id}:{request.period and request.period.code}"
+        key = f"{self._settings_key}:{audience}:{person.id}:{request.period and request.period.code}:{request.brief}"
         version = _digest((token, hour, person, [(each.id, each.serial) for each in worked_in]))
         build = partial(self._build_in_turn, request)
         load = partial(self._shared.get, key, version, build) if self._shared else build
@@ -293,12 +301,10 @@ class Profiles:
     async def _build_in_turn(self, request: _CardKey) -> Profile:
         """Build a profile. Those that wait their turn hold no connection, so cached cards are still served."""
         async with self._building, self._database.reading() as connection:
-            person = await self._person(connection, request)
-            return await self._build(connection, person, request.period, request.audience.about(person))
+            return await self._build(connection, await self._person(connection, request), request)
 
-    async def _build(
-        self, connection: AsyncConnection, person: Person, period: Period | None, audience: Audience
-    ) -> Profile:
+    async def _build(self, connection: AsyncConnection, person: Person, key: _CardKey) -> Profile:
+        period, audience = key.period, key.audience.about(person)
         directory = await self._people.directory(connection, audience)
         own, between = person.alias_ids, await load_time_range(connection, period, self._zone) if period else None
         commits = await load_commits(connection, audience, involving=own, between=between)
@@ -315,7 +321,9 @@ class Profiles:
             created=await self._loader.load_creations(request),
             common_skills=await self._loader.load_common_skills(request, self._vocabulary),
         )
-        return await asyncio.to_thread(build_profile, person, directory, work, period, self._zone, self._vocabulary)
+        return await asyncio.to_thread(
+            build_profile, person, directory, work, period, self._zone, self._vocabulary, brief=key.brief
+        )
 
 
 def _digest(value: object) -> str:

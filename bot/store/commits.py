@@ -1,8 +1,10 @@
 """Read and count commits for an audience."""
 
+import asyncio
 import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, and_, func, select, union
@@ -111,24 +113,26 @@ async def load_file_changes(connection: AsyncConnection, commit_ids: Sequence[in
         *(func.coalesce(file_changes.c.left_out, files.c.left_out), files.c.language, file_changes.c.moved_from),
         *(_CURRENT.c.path, func.coalesce(file_changes.c.output_lines, 0), files.c.detectable),
     ).select_from(file_changes.join(files).outerjoin(_CURRENT, _CURRENT.c.id == file_changes.c.current_file_id))
-    found = defaultdict(list)
     rows = await connection.execute(query.where(among(connection, file_changes.c.commit_id, commit_ids)))
-    for commit_id, path, added, deleted, left_out, *rest in rows.all():
-        found[commit_id].append(FileChange(path, added, deleted, _LEFT_OUT.get(left_out), *rest))
-    for listed in found.values():
-        listed.sort(key=lambda change: change.path)
-    return found
+
+    def by_commit() -> dict[int, list[FileChange]]:
+        found = defaultdict(list)
+        for commit_id, path, added, deleted, left_out, *rest in sorted(rows, key=itemgetter(1)):
+            found[commit_id].append(FileChange(path, added, deleted, _LEFT_OUT.get(left_out), *rest))
+        return found
+
+    return await asyncio.to_thread(by_commit)
 
 
 async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Commit]:
-    ids = [row.id for row in rows]
+    ids = [row[0] for row in rows]
     changes_of = await load_file_changes(connection, ids)
     co_authors_of = defaultdict(list)
     for commit_id, alias_id in await connection.execute(
         select(co_authors).where(among(connection, co_authors.c.commit_id, ids))
     ):
         co_authors_of[commit_id].append(alias_id)
-    return [_commit(row, co_authors_of[row.id], changes_of[row.id]) for row in rows]
+    return await asyncio.to_thread(lambda: [_commit(row, co_authors_of[row[0]], changes_of[row[0]]) for row in rows])
 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:

@@ -1,15 +1,30 @@
 """Search commits for an audience, reading no more of each than a count needs."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from datetime import UTC, datetime
+from operator import itemgetter
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, and_, func, or_, select, union_all
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Float,
+    Text,
+    and_,
+    cast,
+    func,
+    literal,
+    or_,
+    select,
+    type_coerce,
+    union_all,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.expertise import CommitRow, FileEdit
+from bot.analysis.expertise import CommitRow, FileHistory
 from bot.analysis.periods import TimeRange
 from bot.records import Kind
 from bot.store.database import among
@@ -17,8 +32,12 @@ from bot.store.releases import within
 from bot.store.tables import changes, co_authors, commits, file_changes, files, repositories
 from bot.store.visibility import countable_commits, visible
 
+Lines = dict[int, tuple[int, int]]
+"""Those added and deleted, by commit id."""
+
 _KINDS = {kind.value: kind for kind in Kind}
-_COUNTS = and_(file_changes.c.left_out.is_(None), files.c.left_out.is_(None))
+_EDIT = file_changes.c
+_COUNTS = and_(_EDIT.left_out.is_(None), files.c.left_out.is_(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,28 +75,42 @@ class Selection:
 
 
 async def load_commit_rows(
-    connection: AsyncConnection, selection: Selection, *, ids: Sequence[int] | None = None, with_lines: bool = True
+    connection: AsyncConnection, selection: Selection, *, ids: Sequence[int] | None = None, lines: Lines | None = None
 ) -> list[CommitRow]:
-    """Load the selected commits, oldest first. Without `with_lines`, which is most of the work, lines are zero."""
-    own_changes = (
-        select().select_from(file_changes.join(files)).where(file_changes.c.commit_id == commits.c.id, _COUNTS)
-    )
-    lines = [
-        own_changes.add_columns(func.sum(side)).scalar_subquery()
-        for side in (file_changes.c.added, file_changes.c.deleted)
-    ]
-    query = select(
-        *(commits.c.landed_at, commits.c.authored_at, commits.c.sha, commits.c.id, repositories.c.name),
-        *(commits.c.author_id, commits.c.kind, *(lines if with_lines else ())),
-    )
+    """Load the selected commits, oldest first. Their lines are summed, unless some are given instead."""
+    seconds = (type_coerce(column, BigInteger) for column in (commits.c.landed_at, commits.c.authored_at))
+    query = select(*seconds, commits.c.sha, commits.c.id, repositories.c.name, commits.c.author_id, commits.c.kind)
     query = query.select_from(commits.join(repositories)).where(*selection.conditions())
     if ids is not None:
         query = query.where(among(connection, commits.c.id, ids))
-    rows = map(tuple, (await connection.execute(query)).all())
-    return [
-        CommitRow(key, sha, repository, author, landed_at, _KINDS[kind], *([int(n or 0) for n in sides] or (0, 0)))
-        for landed_at, _, sha, key, repository, author, kind, *sides in sorted(rows)
-    ]
+    result = await connection.execute(query)
+    rows: list[tuple[Any, ...]] = await asyncio.to_thread(lambda: sorted(map(tuple, result), key=itemgetter(0, 1, 2)))
+    if lines is None:
+        lines = await _lines(connection, among(connection, _EDIT.commit_id, map(itemgetter(3), rows)))
+    return await asyncio.to_thread(
+        lambda: [
+            CommitRow(
+                key, sha, name, author, datetime.fromtimestamp(landed, UTC), _KINDS[kind], *lines.get(key, (0, 0))
+            )
+            for landed, _, sha, key, name, author, kind in rows
+        ]
+    )
+
+
+async def _lines(connection: AsyncConnection, wanted: ColumnElement[bool]) -> Lines:
+    """Sum for each commit the lines that it added and deleted, in those of its edits that are wanted."""
+    sums = (func.coalesce(func.sum(side).filter(_COUNTS), 0) for side in (_EDIT.added, _EDIT.deleted))
+    query = select(_EDIT.commit_id, *sums).join_from(file_changes, files).group_by(_EDIT.commit_id)
+    rows = await connection.execute(query.where(wanted))
+    return await asyncio.to_thread(lambda: {key: (added, deleted) for key, added, deleted in rows})
+
+
+async def ids_written_in(connection: AsyncConnection, selection: Selection, language: str, share: float) -> list[int]:
+    """List the commits with at least a share of their lines in a language."""
+    lines = func.sum(_EDIT.added + _EDIT.deleted)
+    enough = lines.filter(files.c.language == language) >= lines * literal(share, Float)
+    edits = select().select_from(file_changes.join(files)).where(_EDIT.commit_id == commits.c.id, _COUNTS)
+    return await _ids(connection, selection, edits.add_columns(enough).scalar_subquery())
 
 
 async def ids_of_kind(connection: AsyncConnection, selection: Selection, kind: Kind) -> list[int]:
@@ -110,14 +143,11 @@ async def load_subjects(connection: AsyncConnection, ids: Collection[int]) -> di
     return dict((await connection.execute(query)).all())
 
 
-async def search_files(
-    connection: AsyncConnection, selection: Selection, fragment: str = "", language: str | None = None
-) -> dict[int, str]:
+async def search_files(connection: AsyncConnection, selection: Selection, fragment: str) -> dict[int, str]:
     query = select(files.c.id, files.c.path).join_from(files, repositories).where(visible(selection.audience))
     if selection.repositories:
         query = query.where(files.c.repository_id.in_(selection.repositories))
-    wanted = files.c.language == language if language else files.c.path.icontains(fragment, autoescape=True)
-    return dict((await connection.execute(query.where(wanted))).all())
+    return dict((await connection.execute(query.where(files.c.path.icontains(fragment, autoescape=True)))).all())
 
 
 async def follow_moves(connection: AsyncConnection, file_ids: Sequence[int]) -> list[int]:
@@ -127,26 +157,51 @@ async def follow_moves(connection: AsyncConnection, file_ids: Sequence[int]) -> 
     return sorted({moved.get(key, key) for key in file_ids}) if 2 * len(moved) > len(file_ids) else list(file_ids)
 
 
-async def lines_in_files(connection: AsyncConnection, file_ids: Sequence[int]) -> dict[int, tuple[int, int]]:
+async def lines_in_files(connection: AsyncConnection, file_ids: Sequence[int]) -> Lines:
     """Return for each commit that touched one of the files, under any name, the lines that it added and deleted."""
-    sums = (func.coalesce(func.sum(side).filter(_COUNTS), 0) for side in (file_changes.c.added, file_changes.c.deleted))
-    query = select(file_changes.c.commit_id, *sums).join_from(file_changes, files).group_by(file_changes.c.commit_id)
-    was_there = among(connection, file_changes.c.file_id, file_ids)
+    was_there = among(connection, _EDIT.file_id, file_ids)
     # A folder's history includes what has left it. A file's does not include an earlier file of its name.
     if len(file_ids) == 1:
-        was_there &= file_changes.c.current_file_id.is_(None)
-    rows = await connection.execute(
-        query.where(was_there | among(connection, file_changes.c.current_file_id, file_ids))
+        was_there &= _EDIT.current_file_id.is_(None)
+    return await _lines(connection, was_there | among(connection, _EDIT.current_file_id, file_ids))
+
+
+async def load_edits(connection: AsyncConnection, commit_ids: Sequence[int]) -> Sequence[tuple[int, str, int]]:
+    """Load each edit whose lines count: its commit, its path and its lines."""
+    query = select(_EDIT.commit_id, files.c.path, _EDIT.added + _EDIT.deleted).join_from(file_changes, files)
+    rows = await connection.execute(query.where(_COUNTS, among(connection, _EDIT.commit_id, commit_ids)))
+    return await asyncio.to_thread(rows.all)
+
+
+async def load_file_histories(connection: AsyncConnection, commit_ids: Iterable[int]) -> list[FileHistory]:
+    """Load what some commits did to each file whose lines count, with renames followed."""
+    current, listed = files.alias("current_files"), func.aggregate_strings(cast(_EDIT.commit_id, Text), " ")
+    by_name = (
+        select(_EDIT.file_id, _EDIT.current_file_id, func.sum(_EDIT.added - _EDIT.deleted).label("growth"))
+        .add_columns(listed.filter(_EDIT.added + _EDIT.deleted > 0).label("edits"))
+        .add_columns(listed.filter(_EDIT.added + _EDIT.deleted == 0).label("moves"))
+        .where(_EDIT.left_out.is_(None), among(connection, _EDIT.commit_id, commit_ids))
+        .group_by(_EDIT.file_id, _EDIT.current_file_id)
+        .subquery()
     )
-    return {key: (int(added), int(deleted)) for key, added, deleted in rows}
+    paths = (repositories.c.name, func.coalesce(current.c.path, files.c.path), files.c.path)
+    query = select(*paths, by_name.c.growth, by_name.c.edits, by_name.c.moves).where(files.c.left_out.is_(None))
+    named = by_name.join(files, files.c.id == by_name.c.file_id).join(repositories)
+    rows = await connection.execute(
+        query.select_from(named.outerjoin(current, current.c.id == by_name.c.current_file_id))
+    )
 
+    def by_file() -> list[FileHistory]:
+        found: dict[tuple[str, str], FileHistory] = {}
+        for repository, path, name, growth, edits, moves in rows:
+            history = found.setdefault((repository, path), FileHistory(repository, path))
+            history.names.append(name)
+            history.growth += growth
+            history.edits += map(int, (edits or "").split())
+            history.moves += map(int, (moves or "").split())
+        return [found[key] for key in sorted(found)]
 
-async def load_edits(connection: AsyncConnection, commit_ids: Sequence[int]) -> list[FileEdit]:
-    current, edit = files.alias("current_files"), file_changes.c
-    query = select(edit.commit_id, files.c.path, edit.added, edit.deleted, func.coalesce(current.c.path, files.c.path))
-    query = query.select_from(file_changes.join(files).outerjoin(current, current.c.id == edit.current_file_id))
-    rows = await connection.execute(query.where(_COUNTS, among(connection, edit.commit_id, commit_ids)))
-    return list(map(FileEdit._make, rows.all()))
+    return await asyncio.to_thread(by_file)
 
 
 async def load_subjects_and_paths(connection: AsyncConnection, repository_ids: Collection[int]) -> dict[int, list[str]]:

@@ -15,13 +15,8 @@ from bot.errors import CommitcardError, DiskFull
 _BUSY_SECONDS = 60
 # A quota or a limit on file size shows as a failure to write, or to enlarge the log's index.
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
-_PRAGMAS = (
-    "journal_mode = WAL",
-    "synchronous = NORMAL",
-    "foreign_keys = ON",
-    "cache_size = -32000",
-    "mmap_size = 2000000000",  # one person's commits lie on thousands of pages, each otherwise a system call
-)
+# Each connection has a cache of its own, in KiB, so it is kept small. The system caches the file for all of them.
+_PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "cache_size = -12000")
 
 
 class Sqlite:

@@ -62,7 +62,10 @@ async def _resolve(words: str, context: Context) -> tuple[Person, Period | None]
 
 
 async def show(command: ShowProfile, context: Context) -> Page:
-    card = await load_card(command.person, command.period, context)
+    # The terminal's JSON is made from the card's page, and holds everything.
+    card = await load_card(
+        command.person, command.period, context, brief=context.interactive and command.view is View.CARD
+    )
     number = context.page_number(command.page)
     if command.view is View.HISTORY:
         return await asyncio.to_thread(history_page, card.profile, number)
@@ -92,20 +95,23 @@ def _caveats(card: Card, context: Context) -> list[Caveat]:
 
 async def share(command: Share, context: Context) -> Page:
     """Post the card as the channel's readers may see it."""
-    await load_card(command.person, command.period, context)
+    await load_card(command.person, command.period, context, brief=True)
     audience = await channel_audience(context)
     with suppress(PersonGone):
-        card = await load_card(command.person, command.period, context, audience)
+        card = await load_card(command.person, command.period, context, audience, brief=True)
         if card.profile.repository_names:
             page = await _card_page(card, context, audience, shared=True)
             return await post_in_channel(page, ConversationState.under(command.person, command.period), context)
     raise NothingShared("card")
 
 
-async def load_card(person_id: int, period: Period | None, context: Context, audience: Audience | None = None) -> Card:
+async def load_card(
+    person_id: int, period: Period | None, context: Context, audience: Audience | None = None, *, brief: bool = False
+) -> Card:
     """Load a card with the model's stored text, for the viewer unless another audience is given."""
     services, audience = context.services, audience or context.audience
-    card = await services.profiles.card(person_id, period, audience, to_themself=await is_their_own(person_id, context))
+    to_themself = await is_their_own(person_id, context)
+    card = await services.profiles.card(person_id, period, audience, to_themself=to_themself, brief=brief)
     return await services.llm_text.apply(card, audience)
 
 
@@ -119,7 +125,7 @@ async def is_their_own(person_id: int, context: Context) -> bool:
 async def _card_page(card: Card, context: Context, audience: Audience, *, shared: bool = False) -> Page:
     whole = card
     if card.profile.period and context.interactive:
-        whole = await context.services.profiles.card(card.profile.person.id, None, audience)
+        whole = await context.services.profiles.card(card.profile.person.id, None, audience, brief=True)
     return card_page(card, whole, context.github, context.services.clock(), shared=shared)
 
 

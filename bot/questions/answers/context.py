@@ -1,13 +1,14 @@
 """One query with all that is needed to answer it, and the phrases in which answers repeat it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, tzinfo
+from functools import cache
 
 from bot.analysis.expertise import CommitRow
 from bot.analysis.period_parser import EPOCH
 from bot.analysis.periods import Period, day_label
+from bot.analysis.statistics import grouped
 from bot.questions.answer import Answer, AnswerList
 from bot.questions.context import ParseContext
 from bot.questions.data import AnswerData
@@ -59,13 +60,15 @@ class AnswerContext:
     def author_of(self, commit: CommitRow | Commit) -> Person:
         return self.known.directory.owner_of(commit.author)
 
+    def by_owner(self, entries: Iterable[CommitRow]) -> dict[int, list[CommitRow]]:
+        """Group commits by the id of their author, who may be anonymous."""
+        owner_id = cache(lambda alias: self.known.directory.owner_of(alias).id)
+        return grouped(entries, lambda entry: owner_id(entry.author))
+
     def by_person(self, entries: Iterable[CommitRow]) -> list[tuple[Person, list[CommitRow]]]:
         """In the order of their names, which ranks nobody."""
-        groups = defaultdict(list)
-        for entry in entries:
-            if not (author := self.author_of(entry)).anonymous:
-                groups[author.id].append(entry)
-        people = [(self.author_of(own[0]), own) for own in groups.values()]
+        authors = ((self.author_of(own[0]), own) for own in self.by_owner(entries).values())
+        people = (pair for pair in authors if not pair[0].anonymous)
         return sorted(people, key=lambda pair: (pair[0].name.casefold(), pair[0].id))
 
     def day_of(self, commit: CommitRow | Commit) -> date:
@@ -76,10 +79,7 @@ class AnswerContext:
         return Occasion(Period.month_of(self.day_of(commit)), release)
 
     def by_month(self, entries: Iterable[CommitRow]) -> dict[date, list[CommitRow]]:
-        months = defaultdict(list)
-        for entry in entries:
-            months[self.day_of(entry).replace(day=1)].append(entry)
-        return dict(months)
+        return grouped(entries, lambda entry: self.day_of(entry).replace(day=1))
 
     def noun(self, count: int = 2) -> str:
         kinds = self.query.kinds

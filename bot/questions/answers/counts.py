@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from heapq import nlargest
 from typing import NamedTuple
 
 from bot.analysis.expertise import CommitRow
@@ -70,7 +71,10 @@ async def comparison(context: AnswerContext) -> Answer:
     change = f"{abs(gap):,} {'more' if gap > 0 else 'fewer'}" if gap else "no change"
     lead = prose(this.statement, f", against {that.value:,}{during(query.against)}: {change}.")
     lines = [await _outline(context, query.period, this.entries), await _outline(context, query.against, that.entries)]
-    both = sorted({*this.entries, *that.entries}, key=lambda entry: (entry.landed_at, entry.sha))
+    both = sorted(
+        {entry.id: entry for entry in (*this.entries, *that.entries)}.values(),
+        key=lambda entry: (entry.landed_at, entry.sha),
+    )
     return context.answer(
         lead, both, AnswerList(lines), value=abs(gap) if query.want is Intent.DIFFERENCE else this.value
     )
@@ -131,8 +135,9 @@ async def kinds(context: AnswerContext) -> Answer:
     if not (entries := await context.entries()):
         return context.nothing()
     lines = []
+    last = {entry.kind: entry for entry in entries}
     for kind, number in Counter(entry.kind for entry in entries).most_common():
-        latest = await context.data.commits([entry for entry in entries if entry.kind is kind][-1:])
+        latest = await context.data.commits([last[kind]])
         lines.append(prose(KINDS[kind].noun.amount(number), ", the latest" * (number > 1), cite(latest)))
     return context.answer(prose(context.landed(len(entries)), ":"), entries, AnswerList(lines), value=len(entries))
 
@@ -169,10 +174,7 @@ async def _figure(context: AnswerContext) -> _Figure:
         value = sum(getattr(entry, measure) for entry in entries)
         return _Figure(value, prose(f"{who} {_LINE_VERBS[measure]} {pluralize(value, 'line')}", scope, across), entries)
     if measure is Measure.FILES:
-        where = {entry.id: entry.repository for entry in entries}
-        value = len(
-            {(where[edit.entry], edit.current_path) for edit in await context.data.edits(context.query, entries)}
-        )
+        value = len(await context.data.files(context.query, entries))
         return _Figure(value, prose(f"{who} changed {pluralize(value, 'file')}", scope, across), entries)
     if measure is Measure.MONTHS:
         active = context.by_month(entries)
@@ -223,6 +225,6 @@ def _never_read(context: AnswerContext) -> Answer:
 async def _outline(context: AnswerContext, period: Period, entries: list[CommitRow]) -> Prose:
     tally = Counter(entry.kind for entry in entries)
     mix = [KINDS[kind].noun.amount(tally[kind]) for kind in (Kind.FEATURE, Kind.BUG) if not context.query.kinds]
-    largest = await context.data.commits(sorted(entries, key=lambda entry: -entry.lines)[:1])
+    largest = await context.data.commits(nlargest(1, entries, key=lambda entry: entry.lines))
     lines = prose(pluralize(sum(entry.lines for entry in entries), "line"), cite(largest)) if entries else ()
     return joined([strong(period.label), context.amount(len(entries)), *(mix if entries else ()), lines], " · ")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from posixpath import commonpath, dirname
 
-from bot.analysis.expertise import CommitRow, familiarity, living_files
+from bot.analysis.expertise import CommitRow, familiarity
 from bot.analysis.periods import Period, day_label, month_label
 from bot.questions.answer import Answer, AnswerList
 from bot.questions.answers.context import MAX_LISTED, AnswerContext, rest_of
@@ -82,12 +82,13 @@ async def sole_authors(context: AnswerContext) -> Answer:
         whole = replace(whole, repositories=tuple(sorted(theirs)))
     context = replace(context, query=replace(context.query, period=None, kinds=()))
     history = await context.data.entries(whole)
-    owner = {entry.id: context.author_of(entry).id for entry in history}
+    by_id = {entry.id: entry for entry in history}
+    owner = {entry.id: key for key, own in context.by_owner(history).items() for entry in own}
     areas: dict[tuple[int, str, str], dict[str, list[CommitRow]]] = defaultdict(dict)
-    for (repository, path), file in living_files(history, await context.data.edits(whole, history)).items():
-        author, *others = {owner[entry.id] for entry in file.entries}
-        if not others and (person is None or author == person.id):
-            areas[author, repository, dirname(path)][path] = file.entries
+    for file in await context.data.files(whole, history):
+        authors = set(map(owner.__getitem__, file.edits))
+        if file.growth > 0 and len(authors) == 1 and (person is None or person.id in authors):
+            areas[authors.pop(), file.repository, dirname(file.path)][file.path] = [by_id[key] for key in file.edits]
     ordered = [areas[key] for key in sorted(areas, key=lambda key: (-sum(map(len, areas[key].values())), key))]
     shown = [await _area(context, files) for files in ordered[:MAX_LISTED]]
     total = sum(map(len, ordered))

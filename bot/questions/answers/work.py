@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from heapq import nlargest
 
 from bot.analysis.expertise import CommitRow
 from bot.analysis.importance import Tier, rank_changes
@@ -29,7 +30,7 @@ _NEWS = (Kind.FEATURE, Kind.PERFORMANCE, Kind.BUG)
 async def summary(context: AnswerContext) -> Answer:
     if not (entries := await context.entries()):
         return context.nothing()
-    largest = sorted(entries, key=lambda entry: (entry.kind not in _NEWS, -entry.lines))[:_MAX_READ]
+    largest = nlargest(_MAX_READ, entries, key=lambda entry: (entry.kind in _NEWS, entry.lines))
     ranked = rank_changes(await context.data.commits(largest))
     worthy = (
         ranked
@@ -43,7 +44,8 @@ async def summary(context: AnswerContext) -> Answer:
     lead = context.landed(len(entries))
     if not context.person and not context.query.team:
         who = people[0][0].name if len(people) == 1 else pluralize(len(people), "person", "people")
-        who = with_anonymous(who if people else "", (context.author_of(entry).anonymous for entry in entries))
+        aliases = {entry.author for entry in entries}
+        who = with_anonymous(who if people else "", map(context.known.directory.anonymous, aliases))
         lead = prose(f"{who} landed {context.amount(len(entries))}", context.scope())
     body = AnswerList([*lines, *([prose(f"and {pluralize(untold, 'more commit')}")] if untold else [])])
     answer = context.answer(

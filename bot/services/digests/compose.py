@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 from datetime import date, tzinfo
-from functools import partial
 from urllib.parse import quote
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -26,6 +25,7 @@ from bot.store.pull_requests import load_reviews
 from bot.store.releases import load_released, load_time_range
 from bot.store.repositories import list_repositories
 from bot.store.revisions import Revision, current_revision
+from bot.store.search import Selection, load_commit_rows
 
 _CACHED_BYTES = 8 * 2**20
 _PERIODS_IN_A_TREND = 6
@@ -94,10 +94,10 @@ class Digests:
         ids = [each.id for each in repositories]
         between = await load_time_range(connection, period, self._zone)
         earlier = TimeRange(*preceding(period).instants(self._zone))
-        load = partial(load_commits, connection, audience, repository_ids=ids)
+        before = Selection(audience, repositories=ids, between=earlier)
         return Activity(
-            commits=await load(between=between),
-            commits_before=[] if period.releases else await load(between=earlier),
+            commits=await load_commits(connection, audience, repository_ids=ids, between=between),
+            commits_before=await load_commit_rows(connection, before) if ids and not period.releases else [],
             reviews=await load_reviews(connection, audience, repository_ids=ids, between=between),
             earlier_authors=await authors_before(connection, audience, ids, between),
             trend={

@@ -1,5 +1,6 @@
 """Read the data that answers need from the store, for one audience."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
@@ -7,7 +8,7 @@ from datetime import tzinfo
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.expertise import CommitRow, FileEdit
+from bot.analysis.expertise import CommitRow, FileHistory
 from bot.analysis.periods import Period
 from bot.analysis.reverts import keys_of
 from bot.questions.context import ParseContext
@@ -26,6 +27,13 @@ from bot.store.releases import load_time_range
 from bot.store.search import Selection
 
 _NEED_NO_LINES = {
+    Intent.COUNT,
+    Intent.LIST,
+    Intent.KINDS,
+    Intent.WHY,
+    Intent.AVERAGE,
+    Intent.BUSIEST,
+    Intent.QUIETEST,
     Intent.NEWCOMERS,
     Intent.CONTRIBUTORS,
     Intent.SOLE_AUTHORS,
@@ -48,35 +56,37 @@ class StoredAnswerData:
 
     async def entries(self, query: Query) -> list[CommitRow]:
         selection = await self._selection(query)
-        if query.topic:
-            found = await self._search(selection).rows(Topic(query.topic))
-        else:
-            is_counting = query.want in (Intent.COUNT, Intent.LIST, Intent.KINDS) and query.measure not in LINE_MEASURES
-            with_lines = not (is_counting or query.want in _NEED_NO_LINES)
-            found = await store.load_commit_rows(self.connection, selection, with_lines=with_lines)
+        marked = None
         if query.mark in (Mark.SECURITY, Mark.BREAKING):
             marked = await self._search(selection).marked(query.mark)
-            found = [entry for entry in found if entry.id in marked]
-        if selection.co_authors:
-            return found
-        directory = self.context.directory
-        if query.want in _ABOUT_PEOPLE or query.measure is Measure.PEOPLE:
-            return [entry for entry in found if directory.by_id(entry.author)]
-        return [entry for entry in found if directory.by_id(entry.author) or directory.anonymous(entry.author)]
+        if query.topic:
+            found = await self._search(selection).rows(Topic(query.topic))
+            found = found if marked is None else [entry for entry in found if entry.id in marked]
+        else:
+            needs_lines = query.measure in LINE_MEASURES or query.want not in _NEED_NO_LINES
+            ids = None if marked is None else list(marked)
+            found = await store.load_commit_rows(self.connection, selection, ids=ids, lines=None if needs_lines else {})
+        return found if selection.co_authors else await asyncio.to_thread(self._by_those_counted, query, found)
+
+    def _by_those_counted(self, query: Query, entries: Sequence[CommitRow]) -> list[CommitRow]:
+        directory, authors = self.context.directory, {entry.author for entry in entries}
+        counted = set(filter(directory.by_id, authors))
+        if query.want not in _ABOUT_PEOPLE and query.measure is not Measure.PEOPLE:
+            counted.update(filter(directory.anonymous, authors))
+        return [entry for entry in entries if entry.author in counted]
 
     async def commits(self, entries: Sequence[CommitRow]) -> list[Commit]:
         found = await load_commits_by_id(self.connection, self.audience, [entry.id for entry in entries])
         by_sha = {commit.sha: commit for commit in found}
         return [by_sha[entry.sha] for entry in entries]
 
-    async def edits(self, query: Query, entries: Sequence[CommitRow]) -> list[FileEdit]:
-        edits = await store.load_edits(self.connection, [entry.id for entry in entries])
+    async def files(self, query: Query, entries: Sequence[CommitRow]) -> list[FileHistory]:
+        files = await store.load_file_histories(self.connection, (entry.id for entry in entries))
         if not (topic := Topic(query.topic)).is_path and not (query.topic and query.want is Intent.SOLE_AUTHORS):
-            return edits
-        paths = list({path for edit in edits for path in (edit.path, edit.current_path)})
-        named = {paths[at] for at in topic.files_among(dict(enumerate(paths)))}
-        wanted = {edit.current_path for edit in edits if edit.path in named or edit.current_path in named}
-        return [edit for edit in edits if edit.current_path in wanted]
+            return files
+        paths = list({path for file in files for path in (file.path, *file.names)})
+        named = {paths[at] for at in await asyncio.to_thread(topic.files_among, dict(enumerate(paths)))}
+        return [file for file in files if not named.isdisjoint((file.path, *file.names))]
 
     async def find(self, query: Query) -> Found:
         selection = await self._selection(replace(query, kinds=()))

@@ -9,7 +9,7 @@ from heapq import nlargest
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.analysis.expertise import CommitRow, FileEdit
+from bot.analysis.expertise import CommitRow
 from bot.analysis.search_terms import Concept, concepts_of, paraphrases_of
 from bot.questions.matching import HINT_WEIGHT, Candidate, Found, Search, best_matches, rarity
 from bot.questions.query import Mark, Query
@@ -45,8 +45,7 @@ class TopicSearch:
         if topic.is_reference:
             return await store.load_commit_rows(connection, selection, ids=await self.referred_to(topic.text))
         if topic.is_path and (inside := await self._lines_under(topic)):
-            found = await store.load_commit_rows(connection, selection, ids=list(inside), with_lines=False)
-            return [row._replace(added=inside[row.id][0], deleted=inside[row.id][1]) for row in found]
+            return await store.load_commit_rows(connection, selection, ids=list(inside), lines=inside)
         ids = await index.find_all(connection, selection, topic.concepts, [Field.TITLE])
         if topic.is_path:  # no file has it, so only a title that spells it out is about it
             subjects = await store.load_subjects(connection, ids)
@@ -75,9 +74,7 @@ class TopicSearch:
     async def referred_to(self, reference: str) -> list[int]:
         if reference.startswith("#"):
             return await store.ids_in_pull_request(self.connection, self.selection, int(reference[1:10]))
-        rows = await store.load_commit_rows(
-            self.connection, replace(self.selection, among=[reference]), with_lines=False
-        )
+        rows = await store.load_commit_rows(self.connection, replace(self.selection, among=[reference]), lines={})
         return [row.id for row in rows]
 
     async def mentioning(self, reference: str) -> list[Commit]:
@@ -118,29 +115,31 @@ class TopicSearch:
         return await asyncio.to_thread(best_matches, candidates, search)
 
     async def _commits(self, ids: Sequence[int]) -> dict[int, Commit]:
-        rows = await store.load_commit_rows(self.connection, self.selection, ids=ids, with_lines=False)
+        rows = await store.load_commit_rows(self.connection, self.selection, ids=ids, lines={})
         by_sha = {each.sha: each for each in await load_commits_by_id(self.connection, self.selection.audience, ids)}
         return {row.id: by_sha[row.sha] for row in rows}
 
-    async def _lines_under(self, topic: Topic) -> dict[int, tuple[int, int]]:
-        named = topic.files_among(await store.search_files(self.connection, self.selection, topic.path_fragment))
+    async def _lines_under(self, topic: Topic) -> store.Lines:
+        paths = await store.search_files(self.connection, self.selection, topic.path_fragment)
+        named = await asyncio.to_thread(topic.files_among, paths)
         return await store.lines_in_files(self.connection, await store.follow_moves(self.connection, named))
 
     async def _mostly_in_its_files(self, topic: Topic, known: set[int]) -> set[int]:
         """Find the commits with enough of their lines in files that the topic names, with the subject or alone."""
         connection, selection = self.connection, self.selection
-        ids = await index.find_all(connection, selection, topic.concepts, [Field.TITLE, Field.PATHS])
-        written = await store.search_files(connection, selection, language=topic.language) if topic.language else {}
-        ids = (ids | set(await store.lines_in_files(connection, list(written)) if written else ())) - known
+        known = known | set(
+            await store.ids_written_in(connection, selection, topic.language, _MIN_SHARE) if topic.language else ()
+        )
+        ids = await index.find_all(connection, selection, topic.concepts, [Field.TITLE, Field.PATHS]) - known
         edits, subjects = await store.load_edits(connection, list(ids)), await store.load_subjects(connection, ids)
-        return await asyncio.to_thread(_mostly_about, topic, edits, subjects, set(written.values()))
+        return known | await asyncio.to_thread(_mostly_about, topic, edits, subjects)
 
 
-def _mostly_about(topic: Topic, edits: Sequence[FileEdit], subjects: Mapping[int, str], paths: set[str]) -> set[int]:
+def _mostly_about(topic: Topic, edits: Sequence[tuple[int, str, int]], subjects: Mapping[int, str]) -> set[int]:
     inside: Counter[int] = Counter()
     total: Counter[int] = Counter()
-    for edit in edits:
-        total[edit.entry] += (lines := edit.added + edit.deleted)
-        if edit.path in paths or topic.is_in(subjects[edit.entry], edit.path):
-            inside[edit.entry] += lines
+    for key, path, lines in edits:
+        total[key] += lines
+        if topic.is_in(subjects[key], path):
+            inside[key] += lines
     return {key for key, lines in inside.items() if lines >= _MIN_SHARE * total[key]}
