@@ -21,7 +21,7 @@ format: .venv/installed-dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-bench: .venv/installed  ## Each speed target beside its baseline; CLONE is a full clone of a real repository
+bench: .venv/installed-dev  ## Each speed target beside its baseline; CLONE is a full clone of a real repository
 	@$(BIN)/python -m benchmarks.speed "$${CLONE:?Give a clone: make bench CLONE=path}"
 
 lock:  ## After a change to the dependencies in pyproject.toml; needs uv

@@ -2,12 +2,15 @@
 
 import asyncio
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median, quantiles
+from subprocess import STDOUT, check_output
 from typing import NamedTuple
 
+from benchmarks.speed import company
 from benchmarks.speed.history import PEOPLE, PROLIFIC
-from benchmarks.speed.running import serving, store_in
+from benchmarks.speed.running import environment, serving, store_in
 from benchmarks.speed.slack import Exchange, Slack
 from bot.access import MEMBERS
 from bot.services.people import People
@@ -24,10 +27,10 @@ class Load(NamedTuple):
     lost: int
 
 
-async def cached_card(slack: Slack, data_dir: Path) -> tuple[float, float]:
+async def cached_card(slack: Slack, data_dir: Path, settings: Mapping[str, str]) -> tuple[float, float]:
     """Median seconds for the busiest person's card, and for the same message from a bare Bolt app."""
     name = await _busiest(data_dir)
-    async with serving(slack, data_dir) as bot, await _bare_bolt(slack, data_dir, bot, name) as bare:
+    async with serving(slack, data_dir, settings=settings) as bot, await _bare_bolt(slack, data_dir, bot, name) as bare:
         rounds = [[(await slack.card(url, name)).answered for url in (bot, bare)] for _ in range(_CACHED_ROUNDS)]
     ours, baseline = map(median, zip(*rounds, strict=True))
     return ours, baseline
@@ -41,6 +44,24 @@ async def uncached_card(slack: Slack, data_dir: Path) -> float:
             await slack.card(bot, PEOPLE[-2].name)  # loads the list of people, as any earlier command would have
             seconds.append((await slack.card(bot, person.name)).answered)
     return median(seconds)
+
+
+async def first_cards(slack: Slack, folders: Sequence[Path], programs: Mapping[Path, Path]) -> list[float]:
+    """Median seconds for the uncached card of someone with 1,000 commits, for each program with its own data folder."""
+    own_code = {"PYTHONPATH": "", "COMMITCARD_SEARCH_BY_MEANING": "0"}
+    for program, data_dir in programs.items():
+        for command in (("sync", *folders), ("ask", "who added paging?")):  # the question builds any search index
+            await asyncio.to_thread(
+                check_output, [program, *command], env=environment(data_dir) | own_code, stderr=STDOUT
+            )
+    rounds = []
+    for person in company.PROLIFIC * 2:
+        rounds.append([])
+        for program, data_dir in programs.items():
+            async with serving(slack, data_dir, program, "serve", settings=own_code) as bot:
+                await slack.card(bot, company.small_team(0)[0].name)
+                rounds[-1].append((await slack.card(bot, person.name)).answered)
+    return list(map(median, zip(*rounds, strict=True)))
 
 
 async def acknowledgements(slack: Slack, data_dir: Path, clone: Path) -> tuple[Load, Load]:

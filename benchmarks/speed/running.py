@@ -4,7 +4,7 @@ import asyncio
 import os
 import socket
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -31,20 +31,23 @@ def store_in(data_dir: Path):
 
 
 @asynccontextmanager
-async def serving(slack: Slack, data_dir: Path, *command: str | Path) -> AsyncIterator[str]:
+async def serving(
+    slack: Slack, data_dir: Path, *command: str | Path, settings: Mapping[str, str] = {}
+) -> AsyncIterator[str]:
     """Runs the bot, or another command in its place, and yields the address that takes Slack's requests."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    settings = environment(data_dir) | {
+    given = environment(data_dir) | {
         "SLACK_BOT_TOKEN": "xoxb-benchmark",
         "SLACK_SIGNING_SECRET": SIGNING_SECRET,
         "COMMITCARD_SLACK_API_URL": f"{slack.url}/api",
         "COMMITCARD_PORT": str(port),
         "COMMITCARD_REFRESH_MINUTES": "1440",
+        **settings,
     }
     with TemporaryFile("w+") as log:
         process = await asyncio.create_subprocess_exec(
-            *(command or (COMMITCARD, "serve")), env=settings, cwd=data_dir, stdout=log, stderr=log
+            *(command or (COMMITCARD, "serve")), env=given, cwd=data_dir, stdout=log, stderr=log
         )
         try:
             await asyncio.wait_for(_listening(port), 30)

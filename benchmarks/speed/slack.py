@@ -13,7 +13,7 @@ from aiohttp import ClientSession, ClientTimeout, web
 from slack_sdk.signature import SignatureVerifier
 
 SIGNING_SECRET = "benchmark"
-_PATIENCE_SECONDS = 30
+_PATIENCE_SECONDS = 120
 _ANSWERS = {
     "auth.test": {"team_id": "T1", "team": "Bench", "bot_id": "B1", "user_id": "U0"},
     "users.info": {"user": {"id": "U1", "team_id": "T1"}},

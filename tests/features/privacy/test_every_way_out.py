@@ -75,8 +75,8 @@ async def plant(history, sync, services):
 
 
 def said(message):
-    """Everything in it that could differ, the values of its buttons included."""
-    return json.dumps([message.text, message.blocks])
+    """Everything in it that could differ, the values of its buttons included, but for the time of its question."""
+    return re.sub(r'"answer:[\d.]+"', '"answer"', json.dumps([message.text, message.blocks]))
 
 
 async def everything_private(slack, user, channel):
