@@ -7,7 +7,16 @@ from bot.questions.context import ParseContext
 from bot.questions.parser.intents import mark_of
 from bot.questions.parser.parts import Parts
 from bot.questions.parser.tokens import TokenRole
-from bot.questions.query import ABOUT_EVERYONE, ABOUT_ONE_PERSON, COMPARING, ConversationState, Intent, Measure, Query
+from bot.questions.query import (
+    ABOUT_EVERYONE,
+    ABOUT_ONE_PERSON,
+    COMPARING,
+    ConversationState,
+    Intent,
+    Mark,
+    Measure,
+    Query,
+)
 from bot.questions.topic import is_path, is_reference
 from config.vocabulary.cues import Cue
 
@@ -17,6 +26,10 @@ TRAITS = frozenset(
 
 _OF_A_CHANGE = (Cue.WHO, Cue.WHEN, Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.CAUSE, Cue.LATER, Cue.ISSUE, Cue.FILES)
 _OF_ONE_COMMIT = (Intent.CHANGE, Intent.LATEST, Intent.FIRST, Intent.BIGGEST, Intent.SMALLEST)
+_SURVEYS = frozenset(
+    {Intent.NEWCOMERS, Intent.SOLE_AUTHORS, Intent.KINDS, Intent.AVERAGE, Intent.BUSIEST, Intent.QUIETEST}
+    | {Intent.LATEST, Intent.BIGGEST, Intent.SMALLEST}
+)
 # What "which?" asks for, after a count of these.
 _ITEMS_OF = {Measure.PEOPLE: Intent.CONTRIBUTORS, Measure.MONTHS: Intent.MONTHS, Measure.FILES: Intent.AREAS}
 # Their answers hold a number and name its items already, so "how many?" and "who?" ask the same again.
@@ -100,6 +113,8 @@ class Turn:
         if parts.topic:
             is_another = parts.describes and parts.words[-1] not in ("it", "that", "this")
             return points_at_it and not (parts.repositories or parts.continues or is_another)
+        if self._is_about_many and not (points_at_it and parts.says("it", "that", "this", "them")):
+            return False
         asks_more = parts.has(*_OF_A_CHANGE) or (
             parts.has(Cue.PEOPLE, Cue.PULL_REQUESTS, Cue.LIST, Cue.WORK) and not parts.has(Cue.THEY, Cue.COMMITS)
         )
@@ -112,6 +127,22 @@ class Turn:
             Intent.LIST,
         )
         return points_at_it or (asks_more and not is_of_its_author)
+
+    @property
+    def _is_about_many(self) -> bool:
+        """Whether it surveys the history, as "what did we ship?" and "which files change most?" do."""
+        parts = self.parts
+        if parts.has(Cue.LATER, Cue.CAUSE, Cue.REASON, Cue.WHY):
+            return False
+        is_of_a_sort = parts.kinds or mark_of(parts) in (Mark.SECURITY, Mark.BREAKING)
+        is_of_everyone = parts.has(Cue.GROUP) and not parts.has(Cue.WHEN, Cue.RELEASE)
+        return (
+            self.asked in _SURVEYS
+            or bool(is_of_a_sort and self.asked is Intent.LIST and not parts.has(*_OF_A_CHANGE))
+            or is_of_everyone
+            or parts.has(Cue.RECENT)
+            or parts.says("most", "least", "releases", "months", "contributors", "repositories", "repos")
+        )
 
     @cached_property
     def starts_afresh(self) -> bool:

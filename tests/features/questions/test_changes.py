@@ -159,3 +159,15 @@ async def test_a_change_is_released_by_its_backport(history, sync, services):
     await sync(repository)
     answer, _ = await services.questions.ask("which version has #5?", ConversationState(), Asker(MEMBERS))
     assert "First released in v1.1.0, of 2 Feb 2026, as the backport #6" in answer_json(answer)["text"]
+
+
+@pytest.mark.parametrize(
+    "survey",
+    [
+        *("what did everyone work on?", "which repositories are most active?", "who is new?", "list the features"),
+        *("any security fixes?", "which files have only one author?", "what shipped recently?"),
+        *("what was the biggest change?", "what kinds of commits are there?"),
+    ],
+)
+async def test_a_survey_after_one_change_is_not_about_that_change(converse, survey):
+    assert await converse(f"who added colorama? > {survey}") == await converse(survey)
