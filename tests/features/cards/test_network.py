@@ -1,6 +1,10 @@
 """Collaborators and counts, from real history."""
 
-from bot.access import PUBLIC
+import asyncio
+
+from bot.access import MEMBERS, PUBLIC
+from bot.questions.query import ConversationState
+from bot.services.questions.service import Asker
 from bot.writing.prose import plain
 from tests.fakes.history import ADA, BORIS, code
 
@@ -77,3 +81,19 @@ async def test_a_public_mail_host_is_no_organisation(history, sync, profile):
     await sync(repository)
     network = (await profile("Dana Ruiz")).network
     assert (network.organization, network.same_organization) == (None, None)
+
+
+async def test_more_questions_about_collaborators_than_connections_are_all_answered(history, sync, services):
+    repository, names = history(), [f"Person {letter}son" for letter in "ABCDEFGHIJKLMNOP"]
+    repository.commits(
+        [
+            {"message": f"Add a part\n\nCo-authored-by: {BORIS}", "by": f"{name} <{at}@acme.test>"}
+            for at, name in enumerate(names)
+        ]
+    )
+    await sync(repository)
+    asked = (
+        services.questions.ask(f"who does {name} work with?", ConversationState(), Asker(MEMBERS)) for name in names
+    )
+    exchanges = await asyncio.gather(*asked)
+    assert [[person.name for person in each.answer.people] for each in exchanges] == [["Boris Okafor"]] * 16

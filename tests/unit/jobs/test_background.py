@@ -9,6 +9,7 @@ from bot.access import MEMBERS
 from bot.errors import CommitcardError
 from bot.jobs.queue import Job, open_queue
 from bot.jobs.scheduler import Scheduler
+from bot.priorities import Priorities, Priority
 from tests.fakes.waiting import eventually
 from tests.templates import built_once
 
@@ -128,3 +129,19 @@ async def test_the_embedded_queues_leave_threads_for_cards(serving):
         together = threading.Barrier(16, timeout=20)
         arrivals = await asyncio.gather(*(asyncio.to_thread(together.wait) for _ in range(together.parties)))
     assert sorted(arrivals) == list(range(16))
+
+
+async def test_background_work_gives_way_to_what_is_more_urgent():
+    priorities, order = Priorities(), []
+
+    async def work(priority):
+        with priorities.running(priority):
+            await priorities.give_way(priority)
+            order.append(priority)
+
+    with priorities.running(Priority.REQUEST):
+        waiting = asyncio.gather(work(Priority.UPKEEP), work(Priority.REFRESH))
+        await asyncio.sleep(0)
+        await work(Priority.REQUEST)
+    await waiting
+    assert order == [Priority.REQUEST, Priority.REFRESH, Priority.UPKEEP]

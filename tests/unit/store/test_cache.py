@@ -7,6 +7,7 @@ import pytest
 from bot.access import MEMBERS, PUBLIC
 from bot.services import profiles
 from bot.store.cache import Cache
+from tests.fakes.history import BORIS
 from tests.templates import built_once
 
 
@@ -44,6 +45,15 @@ async def test_the_least_recently_used_value_makes_room():
     assert built == list("abcb")
 
 
+async def test_a_cache_holds_one_version_of_a_key_within_its_bytes():
+    cache = Cache(10, len)
+    for key, version, value in [("a", 1, "one"), ("b", 1, "two"), ("b", 2, "three"), ("c", 1, "too long to be held")]:
+        await cache.get(key, version, lambda value=value: asyncio.sleep(0, value))
+    assert [entry and entry.value for entry in map(cache.peek, "abc")] == ["one", "three", None]
+    await cache.get("d", 1, lambda: asyncio.sleep(0, "four"))
+    assert [entry and entry.value for entry in map(cache.peek, "abd")] == [None, "three", "four"]
+
+
 async def test_a_failed_build_is_not_remembered():
     cache = Cache(2)
     with pytest.raises(ValueError, match="seven"):
@@ -64,6 +74,30 @@ async def test_only_a_sync_that_changes_something_outdates_a_card(core, services
     await sync(core)
     await ada(services)
     assert [profile.tally.commits for profile in builds] == [1, 2]
+
+
+async def test_a_strangers_push_elsewhere_outdates_a_card_only_by_the_hour(
+    core, history, services, sync, clock, builds
+):
+    web = history("web")
+    web.commit("Begin", by=BORIS)
+    await sync(web, "acme/web")
+    await ada(services)
+    web.commit("Add tabs", by="Chen Wei <chen@acme.test>")
+    await sync(web, "acme/web")
+    assert (await ada(services)).network.same_organization == 1
+    clock.advance(hours=1)
+    assert (await ada(services)).network.same_organization == 2
+    assert len(builds) == 2
+
+
+async def test_redis_holds_one_version_of_a_card(redis, core, install, sync):
+    services = await install(redis_url=redis.url)
+    for commits in (2, 3):
+        core.commit("Add tabs")
+        await sync(core)
+        assert (await ada(services)).tally.commits == commits
+    assert len(await redis.run("KEYS", "*")) == 1
 
 
 async def test_a_sync_by_another_process_outdates_a_card(core, install, sync):
