@@ -20,6 +20,7 @@ from benchmarks.speed.history import WORDS
 from benchmarks.speed.running import serving
 from benchmarks.speed.slack import Exchange, Slack
 from bot.access import OPERATOR
+from bot.questions.query import ConversationState
 from bot.records import Signature
 from bot.services.container import Services, open_services
 from bot.services.sync.importer import no_progress
@@ -31,6 +32,7 @@ from handlers.cli.run import tune_collector
 from handlers.commands.context import Context
 from handlers.commands.dispatch import dispatch
 from handlers.commands.parser import parse_command
+from handlers.commands.types import Ask
 from handlers.pages.elements import Purpose
 
 PUSHES, CARDS, CROWD = 200, 50, 100
@@ -167,12 +169,12 @@ async def crowd(slack: Slack, store: Store) -> Crowd:
 
         async def send(number: int, text: str) -> Exchange:
             await asyncio.sleep(_CROWD_SECONDS * number / CROWD)
-            return await slack.command(bot, text)
+            return await slack.command(bot, text, user=f"U{number + 2}")
 
         commands = [*OF_ALL_HISTORY[: len(OF_A_YEAR)], *about]
         replies = await asyncio.gather(*map(send, count(), commands))
         memory = await _memory(bot)
-    expected = [*["commits"] * len(OF_A_YEAR), *names]
+    expected = [*["landed"] * len(OF_A_YEAR), *names]
     failed = sum(word.encode() not in each.message for word, each in zip(expected, replies, strict=True))
     p99 = quantiles([each.acknowledged for each in replies], n=100, method="inclusive")[-1]
     return Crowd(p99, failed, max(each.answered for each in replies), memory)
@@ -184,7 +186,9 @@ def _push_by_a_stranger(folder: Path) -> None:
 
 
 async def _run(services: Services, text: str) -> None:
-    page = await dispatch(parse_command(text), Context(services, OPERATOR, interactive=True))
+    # Each question opens a conversation, or it would be narrowed by the one before.
+    command = Ask(text, ConversationState()) if text.endswith("?") else parse_command(text)
+    page = await dispatch(command, Context(services, OPERATOR, interactive=True))
     if page.purpose is Purpose.ERROR:
         raise ValueError(f"{text}: {page.title}")
 

@@ -16,7 +16,7 @@ SIGNING_SECRET = "benchmark"
 _PATIENCE_SECONDS = 120
 _ANSWERS = {
     "auth.test": {"team_id": "T1", "team": "Bench", "bot_id": "B1", "user_id": "U0"},
-    "users.info": {"user": {"id": "U1", "team_id": "T1"}},
+    "users.lookupByEmail": {"ok": False, "error": "users_not_found"},
 }
 
 
@@ -40,10 +40,10 @@ class Slack:
         self._numbers = count()
         self._replies: dict[int, asyncio.Future[tuple[float, bytes]]] = {}
 
-    async def command(self, bot_url: str, text: str) -> Exchange:
+    async def command(self, bot_url: str, text: str, user: str = "U1") -> Exchange:
         number, now = next(self._numbers), str(int(time.time()))
         reply = self._replies[number] = asyncio.Future()
-        sender = {"team_id": "T1", "user_id": "U1", "channel_id": "C1", "response_url": f"{self.url}/replies/{number}"}
+        sender = {"team_id": "T1", "user_id": user, "channel_id": "C1", "response_url": f"{self.url}/replies/{number}"}
         body = urlencode({"command": "/profile", "text": text, **sender})
         headers = {
             "Content-Type": "application/x-www-form-urlencoded",
@@ -63,7 +63,9 @@ class Slack:
         return exchange
 
     async def on_api_call(self, request: web.Request) -> web.Response:
-        return web.json_response({"ok": True, **_ANSWERS[request.match_info["method"]]})
+        if (method := request.match_info["method"]) == "users.info":
+            return web.json_response({"ok": True, "user": {"id": request.query["user"], "team_id": "T1"}})
+        return web.json_response({"ok": True, **_ANSWERS[method]})
 
     async def on_reply(self, request: web.Request) -> web.Response:
         message = await request.read()
