@@ -51,7 +51,13 @@ class SearchIndex:
 
     async def build_in_background(self) -> None:
         """Build what is missing. A model that cannot be loaded is tried again after an hour, and words still work."""
-        await self._priorities.give_way(Priority.UPKEEP)
+        for ids in in_chunks(await self._unindexed(), _TEXTS_AT_ONCE):
+            # Outside the lock, since the person who is given way to may be waiting for the index.
+            await self._priorities.give_way(Priority.UPKEEP)
+            async with self._indexing:
+                if await self._revision() == self._words_revision:
+                    break
+                await self._index_words_of(ids)
         await self.index_words()
         if self._retry_at is None or self._clock() >= self._retry_at:
             try:
@@ -73,14 +79,10 @@ class SearchIndex:
         async with self._indexing:
             if (revision := await self._revision()) == self._words_revision:
                 return
-            async with self._database.reading() as connection:
-                missing = await store.unindexed(connection, self._words_revision)
+            missing = await self._unindexed()
             for number, ids in enumerate(in_chunks(missing, _TEXTS_AT_ONCE)):
                 progress(Step("Indexing the words of", number * _TEXTS_AT_ONCE, len(missing)))
-                # Read in the write, so that nothing erased meanwhile can come back.
-                async with self._database.writing() as connection:
-                    texts, paths = await store.load_texts(connection, ids), await store.load_paths(connection, ids)
-                    await store.save_texts(connection, await asyncio.to_thread(_search_texts, texts, paths))
+                await self._index_words_of(ids)
             self._words_revision = revision
 
     async def similarities(self, connection: AsyncConnection, selection: Selection, text: str) -> dict[int, float]:
@@ -89,6 +91,16 @@ class SearchIndex:
             with suppress(CommitcardError):
                 return await asyncio.to_thread((await self._load(download=False)).similarities, text, vectors)
         return {}
+
+    async def _unindexed(self) -> Sequence[int]:
+        async with self._database.reading() as connection:
+            return await store.unindexed(connection, self._words_revision)
+
+    async def _index_words_of(self, ids: Sequence[int]) -> None:
+        # Read in the write, so that nothing erased meanwhile can come back.
+        async with self._database.writing() as connection:
+            texts, paths = await store.load_texts(connection, ids), await store.load_paths(connection, ids)
+            await store.save_texts(connection, await asyncio.to_thread(_search_texts, texts, paths))
 
     async def _index_meanings(self, progress: Progress, *, download: bool) -> None:
         async with self._database.reading() as connection:

@@ -8,6 +8,7 @@ from huggingface_hub import try_to_load_from_cache
 from sqlalchemy import func, select, text
 
 from bot.access import MEMBERS, OPERATOR, PUBLIC
+from bot.priorities import Priority
 from bot.questions.query import ConversationState
 from bot.services.questions.service import Asker
 from bot.services.sync.importer import no_progress
@@ -65,6 +66,18 @@ async def test_a_new_commit_is_found_by_the_next_question(services, core):
     sha = core.commit("feat: add sorting")
     await track(services, core)
     assert (await ask(services, "who added sorting?"))["shas"] == [sha]
+
+
+async def test_indexing_gives_way_to_a_question_that_needs_the_index(services, core):
+    await track(services, core)
+    with services.priorities.running(Priority.REQUEST):
+        indexing = asyncio.create_task(services.search.build_in_background())
+        assert await rows_in(services, search_texts) == 0
+        assert (await ask(services, "who added paging?"))["answered"]
+        core.commit("feat: add sorting")
+        await track(services, core)
+    await indexing
+    assert await rows_in(services, search_texts) == 4
 
 
 async def test_a_private_repository_is_not_searched_for_a_guest(services, core, history):
