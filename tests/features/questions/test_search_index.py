@@ -80,6 +80,19 @@ async def test_indexing_gives_way_to_a_question_that_needs_the_index(services, c
     assert await rows_in(services, search_texts) == 4
 
 
+async def test_indexing_gives_way_before_each_batch(services, core, monkeypatch):
+    indexed = []
+
+    async def give_way(priority):
+        indexed.append(await rows_in(services, search_texts))
+
+    await track(services, core)
+    monkeypatch.setattr("bot.services.search._TEXTS_AT_ONCE", 1)
+    monkeypatch.setattr(services.priorities, "give_way", give_way)
+    await services.search.build_in_background()
+    assert indexed == [0, 1, 2]
+
+
 async def test_a_private_repository_is_not_searched_for_a_guest(services, core, history):
     await track(services, core, public=True)
     before = await ask(services, "who added the nightjar engine?", PUBLIC)
