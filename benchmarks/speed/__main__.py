@@ -85,7 +85,7 @@ async def _at_scale(
     crowd = await scale.crowd(slack, whole)
     remark = f"{crowd.failed} failed; the last reply took {crowd.seconds:.0f} s; {crowd.memory:.0f} MB"
     report(f"Acknowledgement p99, {scale.CROWD} at once", crowd.p99, "the target", 0.1, remark)
-    memory, redis = zip(*(await scale.levels(slack, whole, folders))[1::2], strict=True)
+    memory, redis = zip(*(await scale.memory_levels(slack, whole, folders))[1::2], strict=True)
     print(f"MB over {scale.PUSHES} pushes:", *map(round, memory), "and in Redis:", *(f"{each:.1f}" for each in redis))
     ours, bare = await answering.cached_card(slack, whole.data_dir, whole.environment)
     report("Command to cached card", ours, "bare Bolt", bare)

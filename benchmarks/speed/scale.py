@@ -136,8 +136,8 @@ async def small_digest(store: Store) -> float:
     return median(seconds)
 
 
-async def levels(slack: Slack, store: Store, folders: Sequence[Path]) -> list[Level]:
-    """After each round of pushes. They go to the first nine repositories, and every card in use is of one of those."""
+async def memory_levels(slack: Slack, store: Store, folders: Sequence[Path]) -> list[Level]:
+    """Measure memory after each round of pushes to the first nine repositories, which all the cards in use are of."""
     small = [person for number in range(company.SMALL) for person in company.small_team(number)]
     wanted = [f"{person.name} {year}" for person in company.PROLIFIC for year in ("", 2025)]
     wanted, found = [*wanted, *(person.name for person in small)][:CARDS], []

@@ -39,11 +39,11 @@ class FileHistory:
     names: list[str] = field(default_factory=list)
     """The paths that it had in them."""
     growth: int = 0
-    """In lines. Over a whole history, that is its length."""
+    """Lines added less lines deleted. Over a whole history, that is its length."""
     edits: list[int] = field(default_factory=list)
     """The ids of the commits that changed its lines."""
     moves: list[int] = field(default_factory=list)
-    """Those of the commits that changed none."""
+    """The ids of the commits that changed none of its lines."""
 
 
 def familiarity(entries: Iterable[CommitRow], as_of: datetime) -> float:

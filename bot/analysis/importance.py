@@ -152,9 +152,8 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> Ranke
     change = main.change if main.change and main.role in (CommitRole.MAIN, CommitRole.RELAND) else own_change(main)
     counted = (each for each in commits if each is main or each.role is not CommitRole.RELAND)
     files = [file for commit in counted for file in commit.changes if not file.left_out]
-    weights = list(map(_weight, files))
-    source = [file for file, weight in zip(files, weights, strict=True) if weight == 1]
-    size, clear_kind = _size(files, weights), _clear_kind(change, main, files, source)
+    source = [file for file in files if _weight(file) == 1]
+    size, clear_kind = _size(files, source), _clear_kind(change, main, files, source)
     started = (file for file in source if not file.deleted and file.added >= _STARTS_A_FILE)
     built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
     score = prod(
@@ -197,14 +196,13 @@ def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:
     return commit.role is not CommitRole.MAIN, is_minor, -commit.lines, commit.sha
 
 
-def _size(files: Sequence[FileChange], weights: Sequence[float]) -> float:
+def _size(files: Sequence[FileChange], source: Sequence[FileChange]) -> float:
     """Sum the weighted lines. Lines that replace others, as moved or reworked code does, count half."""
     added = sum(file.added for file in files)
     deleted = sum(file.deleted for file in files)
-    sizes = [weight * _written(file) for file, weight in zip(files, weights, strict=True)]
-    source = sum(size for size, weight in zip(sizes, weights, strict=True) if weight == 1)
-    rest = min(sum(sizes) - source, source + _MAX_SIZE_WITHOUT_SOURCE)
-    return (source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)
+    in_source = sum(map(_written, source))
+    rest = min(sum(map(weighted_lines, files)) - in_source, in_source + _MAX_SIZE_WITHOUT_SOURCE)
+    return (in_source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)
 
 
 def _tier(change: Change, main: Commit, size: float) -> Tier:

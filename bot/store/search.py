@@ -33,7 +33,7 @@ from bot.store.tables import changes, co_authors, commits, file_changes, files, 
 from bot.store.visibility import countable_commits, visible
 
 Lines = dict[int, tuple[int, int]]
-"""Those added and deleted, by commit id."""
+"""Lines added and deleted, by commit id."""
 
 _KINDS = {kind.value: kind for kind in Kind}
 _EDIT = file_changes.c

@@ -71,10 +71,7 @@ async def comparison(context: AnswerContext) -> Answer:
     change = f"{abs(gap):,} {'more' if gap > 0 else 'fewer'}" if gap else "no change"
     lead = prose(this.statement, f", against {that.value:,}{during(query.against)}: {change}.")
     lines = [await _outline(context, query.period, this.entries), await _outline(context, query.against, that.entries)]
-    both = sorted(
-        {entry.id: entry for entry in (*this.entries, *that.entries)}.values(),
-        key=lambda entry: (entry.landed_at, entry.sha),
-    )
+    both = sorted({*this.entries, *that.entries}, key=lambda entry: (entry.landed_at, entry.sha))
     return context.answer(
         lead, both, AnswerList(lines), value=abs(gap) if query.want is Intent.DIFFERENCE else this.value
     )

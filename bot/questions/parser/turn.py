@@ -109,11 +109,12 @@ class Turn:
     def _is_about_the_last_commit(self) -> bool:
         parts = self.parts
         picks_another = parts.has(Cue.LATEST, Cue.SMALLEST, Cue.BIGGEST) and not parts.has(Cue.LATER)
-        points_at_it = parts.says("it", "that", "this", "them", "there") and not picks_another
+        has_a_pronoun = parts.says("it", "that", "this", "them")
+        points_at_it = (has_a_pronoun or parts.says("there")) and not picks_another
         if parts.topic:
             is_another = parts.describes and parts.words[-1] not in ("it", "that", "this")
             return points_at_it and not (parts.repositories or parts.continues or is_another)
-        if self._is_about_many and not (points_at_it and parts.says("it", "that", "this", "them")):
+        if self._is_about_many and not (points_at_it and has_a_pronoun):
             return False
         asks_more = parts.has(*_OF_A_CHANGE) or (
             parts.has(Cue.PEOPLE, Cue.PULL_REQUESTS, Cue.LIST, Cue.WORK) and not parts.has(Cue.THEY, Cue.COMMITS)
