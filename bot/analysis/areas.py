@@ -51,3 +51,8 @@ def _divide(indexes: Sequence[int], folders: dict[int, str], depth: int, most: f
             yield group
     if rest:
         yield rest
+
+
+def is_main_package(folder: str, repository: str) -> bool:
+    """Whether a folder is named like its repository, and so tells nothing more."""
+    return folder.rpartition("/")[2].lower() == repository.rpartition("/")[2].lower()

@@ -10,7 +10,9 @@ from math import log2, prod
 from bot.analysis.changes.creations import is_bundled
 from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
-from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
+from bot.analysis.files.paths import PathRule
+from bot.analysis.headings import clear_kind
+from bot.analysis.kinds import is_vague
 from bot.analysis.messages import parse_subject, whole_subject
 from bot.analysis.statistics import grouped
 from bot.records import Change, Commit, CommitRole, FileChange, Kind
@@ -18,6 +20,7 @@ from bot.records import Change, Commit, CommitRole, FileChange, Kind
 # What a line is worth, beside one of hand-written source.
 _ROLE_WEIGHTS = {Role.CODE: 1, Role.TEST: 0.25, Role.EXAMPLE: 0.25, Role.DOCS: 0.25, Role.CI: 0.25, Role.BUILD: 0.25}
 _MARKUP, _MARKUP_WEIGHT = ("HTML", "CSS", "SCSS", "Less"), 0.25
+_BESIDE_THE_PRODUCT = PathRule(pattern=r"^/([^/]+/)?(bench(es|marks?)?|playground|site|website|www|docs?[-_]\w+)/")
 _DATA_WEIGHT = 0.05
 _DELETED_WEIGHT = 0.05
 # Translations and fixtures come by the ten thousand lines, so what is not source cannot outweigh it by much.
@@ -33,11 +36,6 @@ _BROUGHT_IN_FACTOR = 0.2
 _BUILT_ON_WEIGHT = 0.15
 _STARTS_A_FILE = 50
 _MIN_DISTINCT_WORDS = 4
-
-# A feature adds code: this many lines for each that it deletes, where its title says "add" and where it does not.
-_STATED_GROWTH = 1.5
-_UNSTATED_GROWTH = 4
-_MIN_UNSTATED_FEATURE = 60
 
 _ROUTINE = re.compile(
     r"""
@@ -57,8 +55,11 @@ _ROUTINE = re.compile(
 _BROUGHT_IN = re.compile(
     r"(?:vendor|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from )", re.IGNORECASE
 )
-_STARTS_A_PROJECT = re.compile(
-    r"(?:the )?(?:init\w*|first)(?: (?:commit|import|check-?in|version))?|初始化.{0,2}", re.IGNORECASE
+# These tell a change's kind, and nothing of what it is.
+_NAMES_NO_WORK = re.compile(
+    r"(?:the |add )?(?:init\w*|first)(?: (?:commit|import|check-?in|version))?|初始化.{0,2}"
+    r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?",
+    re.IGNORECASE,
 )
 
 
@@ -141,6 +142,8 @@ def _weight(file: FileChange) -> float:
     is_data = role in (Role.CODE, Role.TEST, Role.EXAMPLE) and not (file.detectable or is_code(file.language))
     if is_data or is_bundled(file):
         return _DATA_WEIGHT
+    if role is Role.CODE and _BESIDE_THE_PRODUCT.matches(file.path.lower()):
+        role = Role.EXAMPLE
     return min(_ROLE_WEIGHTS.get(role, _DATA_WEIGHT), _MARKUP_WEIGHT if file.language in _MARKUP else 1)
 
 
@@ -153,42 +156,20 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> Ranke
     counted = (each for each in commits if each is main or each.role is not CommitRole.RELAND)
     files = [file for commit in counted for file in commit.changes if not file.left_out]
     source = [file for file in files if _weight(file) == 1]
-    size, clear_kind = _size(files, source), _clear_kind(change, main, files, source)
+    size, heading = _size(files, source), clear_kind(change, main, files, source)
     started = (file for file in source if not file.deleted and file.added >= _STARTS_A_FILE)
     built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
     score = prod(
         (
             _BASE_SIZE + size,
             _KIND_WEIGHTS.get(change.kind, _UPKEEP_WEIGHT),
-            1 if clear_kind else _UNCLEAR_FACTOR,
+            1 if heading else _UNCLEAR_FACTOR,
             _CREATION_FACTOR if change.created else 1,
             _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) else 1,
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )
-    return RankedChange(change, commits, _tier(change, main, size), score, clear_kind)
-
-
-def _clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> Kind | None:
-    """Return a change's kind if its author's words and its files bear it out. The classifier's guess is not enough."""
-    kind = change.kind
-    if main.corrected or kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
-        return kind
-    worded = stated_kind(change.title)
-    tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
-    roles = {role_of(file.path) for file in files}
-    if roles == {Role.DOCS} or (roles and Role.CODE not in roles and tagged is not kind):
-        return None
-    added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
-    if kind is not Kind.FEATURE:
-        is_clear = worded is kind or (tagged is kind and worded is not Kind.FEATURE)
-    elif tagged is kind:
-        is_clear = True
-    elif worded:
-        is_clear = worded is kind and added >= _STATED_GROWTH * deleted
-    else:
-        is_clear = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
-    return kind if is_clear else None
+    return RankedChange(change, commits, _tier(change, main, size), score, heading)
 
 
 def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:
@@ -213,7 +194,7 @@ def _tier(change: Change, main: Commit, size: float) -> Tier:
     is_minor = change.kind in (Kind.STYLE, Kind.REVERT) or main.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
     if not change.security and (wrote_nothing or is_minor or _is_routine(change)):
         return Tier.ROUTINE
-    return Tier.VAGUE if is_vague(change.title) or _STARTS_A_PROJECT.fullmatch(change.title) else Tier.NOTABLE
+    return Tier.VAGUE if is_vague(change.title) or _NAMES_NO_WORK.fullmatch(change.title) else Tier.NOTABLE
 
 
 def _is_routine(change: Change) -> bool:

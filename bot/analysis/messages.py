@@ -11,7 +11,7 @@ from bot.records import Signature
 
 _BRACKETED = re.compile(r"(?:[\[【]([^\[\]【】]{0,48})[\]】]|\(([A-Za-z]\w{1,11})\)(?=[\s:]))[\s:：,/-]*")
 _PREFIX = re.compile(
-    r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)\s?(?:[(（\[]([^)）\]]*)[)）\]])?!?\s?(?:：|:(?![:/\d]))\s*"
+    r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)!?\s?(?:[(（\[]([^)）\]]*)[)）\]])?!?\s?(?:：|:(?![:/\d]))\s*"
 )
 # Only a well-known tag may be set off so loosely: `fix:404 page`, `fix - crash`, `BUG 7799: crash`.
 _LOOSE_PREFIX = re.compile(

@@ -83,12 +83,12 @@ def releases_in(wanted: ReleaseRange, releases: Mapping[str, Release]) -> list[R
     # Of tags on one commit only the first is built on, so the others are found by their commit.
     before = {releases[name].sha for name in held - own}
     earlier = [
-        each.name for each in releases.values() if each.sha in before and _series(each.name) == _series(last.name)
+        each.name for each in releases.values() if each.sha in before and series_of(each.name) == series_of(last.name)
     ]
     return [releases[name] for name in own | (held - _held_by(earlier, releases) if earlier else set())]
 
 
-def _series(name: str) -> str:
+def series_of(name: str) -> str:
     """Return the package that a tag is of: `ui` for `ui-v1.4.0`, and nothing for `v1.4.0`."""
     return re.sub(r"[/@_-]?v?\d+(?:\.\d+)*$", "", _version(name))
 
@@ -157,7 +157,8 @@ class ReleaseIndex:
         series = [
             each
             for each in releases.values()
-            if each.name == wanted.until or (each.name == each.version and _series(each.name) == _series(wanted.until))
+            if each.name == wanted.until
+            or (each.name == each.version and series_of(each.name) == series_of(wanted.until))
         ]
         names = [each.name for each in sorted(series, key=lambda each: each.released_at)]
         if (
@@ -184,7 +185,7 @@ class ReleaseIndex:
             (
                 each
                 for each in releases.values()
-                if each.name == each.version and _series(each.name) in whole and each.released_at >= first.released_at
+                if each.name == each.version and series_of(each.name) in whole and each.released_at >= first.released_at
             ),
             key=lambda each: each.released_at,
         )

@@ -7,7 +7,7 @@ from sqlalchemy import Column, ColumnElement, FromClause, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.periods import Period, TimeRange
-from bot.analysis.releases import Release, releases_in
+from bot.analysis.releases import Release, releases_in, series_of
 from bot.store.database import among
 from bot.store.tables import commits, pull_requests, releases
 
@@ -33,7 +33,7 @@ async def load_time_range(connection: AsyncConnection, period: Period, zone: tzi
 async def load_released(
     connection: AsyncConnection, repository_ids: Sequence[int], between: TimeRange
 ) -> Sequence[tuple[int, str, datetime]]:
-    """List the releases of a range, newest first. Of tags on one commit only the first has work, and is listed."""
+    """List the releases of a range, newest first. A package's tags on one commit, `v1` and `v1.2.3`, are one."""
     made = releases.c.released_at
     query = select(releases.c.repository_id, releases.c.name, made, releases.c.sha, releases.c.parents)
     query = query.where(among(connection, releases.c.repository_id, repository_ids))
@@ -46,7 +46,7 @@ async def load_released(
     return [
         (key, name, at)
         for key, name, at, sha, parents in rows
-        if all(shas.get((key, parent)) != sha for parent in parents)
+        if not any(shas.get((key, parent)) == sha and series_of(parent) == series_of(name) for parent in parents)
     ]
 
 

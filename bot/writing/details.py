@@ -36,6 +36,8 @@ _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\([^()\s]+\)")
 _EMPHASIS = re.compile(r"(?<![\w/])\*\*(?=[\w`])(.+?)(?<![\s/])\*\*|(?<=\w)\[\d\]|\s\[\d\]")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<=[.!?])\s+(?=[A-Z`\"“])|(?<=[。！？])")
 _WORD = re.compile(r"[\u3400-\u9fff]{2}|[^\W_\u3400-\u9fff]+")
+_BREAKING_LABEL = re.compile(r"^BREAKING[ -]CHANGES?:\s*", re.MULTILINE)
+_ESCAPE = re.compile(r"\\(?=[$*_#])")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 
 
@@ -108,7 +110,7 @@ def _adds_to(known: set[str], text: str) -> bool:
 
 def _passages(body: str, *, whole_squash: bool = False) -> Iterator[_Passage]:
     """Yield the paragraphs and list items that say what was done or why, each on one line."""
-    body = _LEADS_INTO_CODE.sub(":", body)
+    body = _LEADS_INTO_CODE.sub(":", _ESCAPE.sub("", _BREAKING_LABEL.sub("\n", body)))
     body = _INDENTED_CODE.sub("", _QUOTATION.sub("", _FENCE.sub("\n\n", body)))
     if body.startswith("* ") and not whole_squash:
         # A squash lists each commit with its body. Only the first of those bodies can speak for the whole.
@@ -169,10 +171,14 @@ def _is_meaningful(point: str) -> bool:
 
 
 def _is_quotable(text: str, longest: int) -> bool:
-    if len(text) > longest or text.count("`") % 2 or text.count("(") != text.count(")") or runs_on(text):
+    if len(text) > longest or _is_unclosed(text) or runs_on(text) or words.STATE_BEFORE.search(text):
         return False
     outside_code = _CODE_SPAN.sub("code", text)
     return not (words.NOT_PROSE.search(outside_code) or words.ASIDE.search(outside_code))
+
+
+def _is_unclosed(text: str) -> bool:
+    return any(text.count(mark) % 2 for mark in '`"') or any(text.count(a) != text.count(b) for a, b in ("()", "“”"))
 
 
 def _is_measurement(sentence: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from bot.analysis.areas import main_folder
+from bot.analysis.areas import is_main_package, main_folder
 from bot.analysis.efforts import group_efforts
 from bot.analysis.importance import RankedChange, Tier
 from bot.analysis.messages import parse_subject
@@ -51,6 +51,7 @@ class Highlight:
         # Helping with a typo or a conflict does not make someone an author of the change.
         authors = (commit.author for commit in commits if commit is main or commit.role is not CommitRole.FOLLOW_UP)
         marks = {"security": change.security, "breaking": change.breaking, "later reverted": change.reverted}
+        folder = main_folder(first) if first.tier is Tier.VAGUE else ""
         return cls(
             title=change.title,
             label=change.label,
@@ -60,7 +61,7 @@ class Highlight:
             tier=first.tier,
             marks=tuple(mark for mark, is_set in marks.items() if is_set),
             repository=main.repository,
-            folder=main_folder(first) if first.tier is Tier.VAGUE else "",
+            folder="" if is_main_package(folder, main.repository) else folder,
             landed_at=main.landed_at,
             pull_request=change.pull_request,
             references=tuple(dict.fromkeys(link for each in effort for link in _references(each))),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
+from bot.analysis.areas import is_main_package
 from bot.analysis.importance import Tier
 from bot.analysis.periods import Period, month_label
 from bot.records import Commit, Kind, MergedPull
@@ -82,7 +83,9 @@ def write_creations(created: Sequence[Creation], *, with_repository: bool, with_
 
 
 def _is_inside(inner: Creation, outer: Creation) -> bool:
-    return inner.repository == outer.repository and inner.path.startswith(f"{outer.path}/")
+    """Whether naming one says all that naming the other would. A package named like its repository is that too."""
+    is_namesake = not outer.path and is_main_package(inner.path, inner.repository)
+    return inner.repository == outer.repository and (is_namesake or inner.path.startswith(f"{outer.path}/"))
 
 
 def _some(names: Sequence[Prose]) -> Prose:

@@ -43,12 +43,17 @@ PRONOUN = _pattern(
     r"(?: its? | their | they | that | those | these | both | this(?!\ (?:pr|pull|commit|change|patch)\b) ) \b"
 )
 
+# Under the title of the change that ended it, "today it fails" reads as if it still did.
+STATE_BEFORE = _pattern(
+    r"\b(?: today | currently | presently | right\ now | at\ (?:present|the\ moment) )\b | 目前 | 当前"
+)
+
 # Links, addresses, markup, logs, tables, questions, and lines that only introduce something.
 NOT_PROSE = _pattern(r"""
     https?: | www\. | @\w | [|{}\[\]] | [<>](?!=?\ ) | \w> | [:：?？,]$ | \ =\  | \.\.\. | ;$
     | ^\W*(?:\$|at\ \S+\() | \b[0-9a-f]{12,}\b | traceback | \w+(?:error|exception): | \d\d:\d\d:\d\d
     | (?:^|\ )/\w+/\w+/\w+/ | \ {3}
-    | ^ (?:[\w.-]+\ ){0,2} [\w.-]+ : \ * \S+ $ | \w:\ \#\d+ $
+    | ^ (?:[*†]|\(\d\)) | ^ (?:[\w.-]+\ ){0,2} [\w.-]+ : \ * \S+ $ | \w:\ \#\d+ $
 """)
 # Words to a reviewer or from a template, doubts, and bookkeeping.
 ASIDE = _pattern(r"""

@@ -14,6 +14,7 @@ from bot.records import Commit, CommitRole, FileChange
 # What a folder needs to be a real part of the project: this much code, and this many later changes.
 _MIN_LINES = 200
 _MIN_LATER_CHANGES = 2
+_MIN_SECONDS_KEPT = 90 * 24 * 3600
 _BROUGHT_IN = re.compile(
     r"(?:import|vendor|embed|bundl|cop[yi]|mov|migrat|renam|split|extract|refactor|reorgani[sz]|restructur)"
     r"(?:e|e?d|e?s|ing)?\b",
@@ -31,6 +32,7 @@ class _Folder:
     last: int
     later_changes: int = 0
     lines: int = 0
+    deleted: int = 0
     moved_in: bool = False
     has_gap: bool = False
     """Whether it holds a file that no stored commit added, as after an erasure. Its start is then unknown."""
@@ -60,6 +62,7 @@ def find_creations(changes: Sequence[Sequence[HistoryCommit]], known: Container[
         parent = folders.get(path.rpartition("/")[0])
         is_outermost = parent is None or parent.first != folder.first or not _is_original(parent)
         is_real = folder.lines >= _MIN_LINES and folder.later_changes >= _MIN_LATER_CHANGES
+        is_real = is_real and not _was_temporary(folder, changes)
         is_known = folder.first != founder and not folder.has_gap
         if is_outermost and is_real and is_known and _is_original(folder) and _is_new_work(changes[folder.first]):
             created[folder.first].append(commonpath(folder.first_folders))
@@ -82,6 +85,7 @@ def _record(folders: dict[str, _Folder], index: int, file: FileChange, written: 
     for path in _folders_above(file.path):
         folder = folders.get(path) or folders.setdefault(path, _Folder(index, index))
         folder.lines += written
+        folder.deleted += file.deleted if _is_source(file) else 0
         if folder.last != index:
             folder.last = index
             folder.later_changes += 1
@@ -95,9 +99,19 @@ def _is_original(folder: _Folder) -> bool:
     return bool(folder.first_folders) and not folder.moved_in
 
 
+def _was_temporary(folder: _Folder, changes: Sequence[Sequence[HistoryCommit]]) -> bool:
+    """Whether all that was written there was soon deleted again."""
+    lasted = changes[folder.last][0].landed_at - changes[folder.first][0].landed_at
+    return folder.deleted >= folder.lines and lasted < _MIN_SECONDS_KEPT
+
+
 def _written_lines(file: FileChange) -> int:
-    is_source = not file.left_out and is_code(file.language) and role_of(file.path) is Role.CODE
-    return file.added if is_source and not is_bundled(file) else 0
+    return file.added if _is_source(file) else 0
+
+
+def _is_source(file: FileChange) -> bool:
+    is_own = not (file.left_out or is_bundled(file))
+    return is_own and is_code(file.language) and role_of(file.path) is Role.CODE
 
 
 def is_bundled(file: FileChange) -> bool:

@@ -12,7 +12,7 @@ _ADVISORY_ID = re.compile(r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b")
 _ADVISORY_MERGE = "Merge commit from fork"
 _SECURITY_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:security|sec|vuln|vulnerability|security[ -]fix)", re.IGNORECASE)
 _BREAKING_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:breaking|breaking[ _-]changes?|bc[ -]break(?:ing)?)", re.IGNORECASE)
-_BREAKING_SUBJECT = re.compile(r"(?:\[[^\]]*\]\s*)*\w+(?:\([^)]*\))?!:|💥|:boom:")
+_BREAKING_SUBJECT = re.compile(r"(?:\[[^\]]*\]\s*)*\w+(?:(?:\([^)]*\))?!|!\([^)]*\)):|💥|:boom:")
 # Templates leave the heading in with nothing, "none" or "no" after it.
 _BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?:\s*(?!(?i:none|no|n/?a)\W*$|#|<!--)\S", re.MULTILINE)
 # These say nothing of where a change is.

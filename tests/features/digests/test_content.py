@@ -126,12 +126,13 @@ async def test_a_digest_leads_with_releases_and_marks_and_never_announces_what_w
     core.commit("feat(api)!: drop the old endpoint (#21)", by=BORIS)
     core.commit("Merge commit from fork\n\nCheck the host of\nevery redirect. It was trusted.")
     core.commit("feat(export): add CSV (#22)", {"src/csv.py": code(300)}, by=BORIS)
-    for tag in ("v2.0.0", "v2"):
+    for tag in ("v2.0.0", "v2", "widgets@1.1.0"):
         git(core.path, "tag", tag, "main")
     await sync(core)
     digest = await compose("march")
     assert [(each.name, each.url) for each in digest.releases] == [
-        ("v2.0.0", "https://github.com/acme/core/releases/tag/v2.0.0")
+        ("v2.0.0", "https://github.com/acme/core/releases/tag/v2.0.0"),
+        ("widgets@1.1.0", "https://github.com/acme/core/releases/tag/widgets%401.1.0"),
     ]
     assert [(each.label, each.highlights[0].title) for each in digest.sections[:3]] == [
         ("Security", "Check the host of every redirect"),

@@ -155,6 +155,9 @@ async def test_only_a_folder_that_was_written_and_grew_is_a_creation(history, sy
         ("Try an idea", {"app/idea/core.py": code(300, "idea")}),
         ("Add a library", {"vendor/zlib/core.c": code(300, "zlib")}),
         ("Use a parser", {"app/packages/yaml/core.py": code(300, "yaml")}),
+        ("Add a draft", {"app/draft/core.py": code(300, "draft")}),
+        ("Extend the draft", {"app/draft/more.py": code(50, "more")}),
+        ("Drop the draft", {"app/draft/core.py": None, "app/draft/more.py": None}),
         ("Tidy up", {"app/main.py": None, "server/main.py": code(300, "main")}),
     ]
     grown = ("app/billing", "vendor/zlib", "app/packages/yaml", "server")

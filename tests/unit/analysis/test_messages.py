@@ -7,6 +7,7 @@ from bot.analysis.messages import body_points, parse_subject
     ("subject", "tags", "statement"),
     [
         ("[ci] feat(docker): Add an image (#7)", ("ci", "feat"), "Add an image"),
+        ("feat!(devtools): group changes", ("feat",), "group changes"),
         ("fix:404 page", ("fix",), "404 page"),
         ("(fix) crash", ("fix",), "crash"),
         ("fix - crash", ("fix",), "crash"),

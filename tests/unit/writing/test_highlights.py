@@ -28,6 +28,7 @@ def lines(*commits, most=10):
         ("Keep the cursor when the… (#1)", "Keep the cursor when the… (#1)"),
         ("Support long sessions.  This closes #16. (#1)", "Support long sessions (#1)"),
         ("wip (#1)", "wip in src (#1)"),
+        ("Optimizations (#1)", "Optimizations in src (#1)"),
     ],
 )
 def test_a_line_is_the_authors_title(subject, line):
@@ -118,6 +119,7 @@ def test_areas_go_as_deep_as_it_takes_to_tell_work_apart():
         ),
         ([("src/jit", 3, 900), ("src/jit/x86", 3, 50)], "Created src/jit."),
         ([("src/hooks", 2, 3)], ""),
+        ([("", 76, 220), ("src/core", 70, 200)], "Created acme/core and wrote 76 of its 220 commits."),
     ],
 )
 def test_what_someone_created_is_told_in_proportion(created, text):
@@ -158,6 +160,13 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("feat: link to a demo", Kind.FEATURE, FileChange("README.md", 1, 0), False),
         ("fix: page break", Kind.BUG, FileChange("src/a.py", 3, 3), True),
         ("fix: add a new operator", Kind.BUG, FileChange("src/a.py", 900, 3), False),
+        ("Fix clippy warnings", Kind.BUG, FileChange("src/a.py", 3, 3), False),
+        ("fix: wait for the port", Kind.BUG, FileChange("tests/test_a.py", 3, 3), False),
+        ("Fix a crash in the docs", Kind.BUG, FileChange("src/a.py", 3, 3), True),
+        ("Add a streaming tutorial", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
+        ("Add a timer", Kind.FEATURE, FileChange("benchmarks/a.py", 300, 0), False),
+        ("feat: hot reload wip", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
+        ("Serialization fix", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )

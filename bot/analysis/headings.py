@@ -1,0 +1,71 @@
+"""Decide whether a change's kind is sure enough to list it as a feature, a fix or a speed-up."""
+
+import re
+from collections.abc import Sequence
+
+from bot.analysis.files import Role, role_of
+from bot.analysis.kinds import stated_kind, tagged_subject_kind
+from bot.records import Change, Commit, FileChange, Kind
+
+# A feature adds code: this many lines for each that it deletes, where its title says "add" and where it does not.
+_STATED_GROWTH = 1.5
+_UNSTATED_GROWTH = 4
+_MIN_UNSTATED_FEATURE = 60
+# A few lines of source beside this many times as much documentation are only its help text or comments.
+_MAX_DOCS_SHARE = 4
+_FEW_LINES = 10
+
+# What a title is about ends where it starts to say where, when or why.
+_END_OF_OBJECT = re.compile(
+    r" (?:for|to|in|on|when|with|from|by|if|after|before|so|that|which|and|as|of|during|while|using) |[,;，；]"
+)
+# Work on these changes nothing for a user of the project.
+_UPKEEP = re.compile(
+    r"""
+    \b (?: lint(?:s|ers?|ing)? | clippy | mypy | pyright | flake8 | pylint | eslint | golint | govet | staticcheck
+         | (?:compil\w+|build|deprecation|unused|vet)\ (?:\w+\ )?warnings? | type.ignores? | docstrings? | doc\ strings?
+         | javadocs? | godocs? | spelling | grammar | wording | licen[sc]e\ headers? | copyright | test\ ?cases?
+         | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b
+    | \b (?: tests? | docs? | documentation | comments? | readme | tutorials? | examples? | demos? | benchmarks?
+           | benchmark\ suite | licen[sc]e | ci | build | coverage | warnings | imports ) $
+    | 单元测试 | 测试(?:案例|用例) | 注释 | 文档
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_UNFINISHED = re.compile(r"^wip\b|\bwip$", re.IGNORECASE)
+_ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
+
+
+def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> Kind | None:
+    """Return a change's kind if its author's words and its files bear it out. The classifier's guess is not enough."""
+    kind = change.kind
+    if main.corrected or kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
+        return kind
+    worded = stated_kind(change.title) or (Kind.BUG if _ENDS_IN_FIX.search(change.title) else None)
+    tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
+    has_no_code = files and not any(role_of(file.path) is Role.CODE for file in files)
+    if _is_upkeep(change, files, source) or (has_no_code and tagged is not kind):
+        return None
+    added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
+    if kind is not Kind.FEATURE:
+        is_clear = worded is kind or (tagged is kind and worded is not Kind.FEATURE)
+    elif _UNFINISHED.search(change.title):
+        is_clear = False
+    elif tagged is kind:
+        is_clear = worded is not Kind.BUG
+    elif worded:
+        is_clear = worded is kind and added >= max(_STATED_GROWTH * deleted, bool(files))
+    else:
+        is_clear = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
+    return kind if is_clear else None
+
+
+def _is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
+    """Whether it is work on tests, docs or lint, which people also call adding and fixing."""
+    roles = [role_of(file.path) for file in files]
+    if roles and set(roles) <= {Role.DOCS, Role.TEST, Role.CI, Role.EXAMPLE, Role.HOUSEKEEPING}:
+        return True
+    written = sum(file.added for file in source)
+    in_docs = sum(file.added for file, role in zip(files, roles, strict=True) if role is Role.DOCS)
+    is_mostly_docs = 0 < written < _FEW_LINES and in_docs > _MAX_DOCS_SHARE * _FEW_LINES
+    return is_mostly_docs or bool(_UPKEEP.search(_END_OF_OBJECT.split(change.title, maxsplit=1)[0]))
