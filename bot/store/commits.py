@@ -25,7 +25,7 @@ _PULL_BODY_READ = 5000
 _LEFT_OUT = {reason.value: reason for reason in ExclusionReason}
 
 # Ids follow the order of reading, which differs between a cold sync and several small ones.
-_ORDER = (commits.c.landed_at, commits.c.authored_at, commits.c.sha)
+COMMIT_ORDER = (commits.c.landed_at, commits.c.authored_at, commits.c.sha)
 BROUGHT_BY = and_(
     pull_requests.c.repository_id == commits.c.repository_id, pull_requests.c.number == commits.c.pull_request
 )
@@ -78,7 +78,7 @@ async def load_selected(connection: AsyncConnection, audience: Audience, ids: Se
 
 
 async def _load(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Commit]:
-    rows = await connection.execute(_SELECT.where(*conditions).order_by(*_ORDER))
+    rows = await connection.execute(_SELECT.where(*conditions).order_by(*COMMIT_ORDER))
     return await _complete(connection, rows.all())
 
 
@@ -100,9 +100,11 @@ async def load_commits_by_id(connection: AsyncConnection, audience: Audience, id
 
 async def stream_commits(connection: AsyncConnection, audience: Audience) -> AsyncIterator[Commit]:
     """Read every commit, oldest first, with only a page of them in memory."""
-    ordered = select(commits.c.id).join_from(commits, repositories).where(countable_commits(audience)).order_by(*_ORDER)
+    ordered = (
+        select(commits.c.id).join_from(commits, repositories).where(countable_commits(audience)).order_by(*COMMIT_ORDER)
+    )
     for ids in in_chunks((await connection.scalars(ordered)).all(), _PAGE):
-        rows = await connection.execute(_SELECT.where(commits.c.id.in_(ids)).order_by(*_ORDER))
+        rows = await connection.execute(_SELECT.where(commits.c.id.in_(ids)).order_by(*COMMIT_ORDER))
         for commit in await _complete(connection, rows.all()):
             yield commit
 

@@ -12,6 +12,8 @@ from sqlalchemy import (
     ARRAY,
     URL,
     ColumnElement,
+    Executable,
+    Row,
     Table,
     any_,
     bindparam,
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _PARAMETERS_AT_ONCE = 5000
+_ROWS_AT_ONCE = 2000
 _FULL_SECONDS = 30
 _POSTGRES_ADDRESS = "postgresql://user:password@host/name, with any @ or / in the password percent-encoded"
 
@@ -142,6 +145,13 @@ def among(connection: AsyncConnection, column: ColumnElement[T], values: Iterabl
 def in_chunks(values: Sequence[T], size: int = _PARAMETERS_AT_ONCE) -> Iterator[Sequence[T]]:
     """Split values into chunks, since a statement takes only so many parameters."""
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+async def in_pages(connection: AsyncConnection, query: Executable) -> AsyncIterator[Sequence[Row[*tuple[Any, ...]]]]:
+    """Read a long result a page at a time. Decoding all of it at once would hold up the event loop."""
+    async with connection.stream(query) as result:
+        async for page in result.partitions(_ROWS_AT_ONCE):
+            yield page
 
 
 def open_database(address: str | None, data_dir: Path) -> AbstractAsyncContextManager[Database]:

@@ -44,7 +44,8 @@ class Postgres:
         self._reader = self._engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
         # Each statement must see what the writer before committed, whatever the server's default.
         self._writer = self._engine.execution_options(isolation_level="READ COMMITTED")
-        self._watcher = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._watcher: asyncpg.Connection | None = None
+        self._watching = asyncio.Lock()
         event.listen(self._engine.sync_engine, "before_cursor_execute", _without_nul, retval=True)
 
     @asynccontextmanager
@@ -63,11 +64,23 @@ class Postgres:
                     await _ask(session, "SELECT true")
                 yield connection
 
-    async def write_version(self) -> str:
-        """Return which writing transactions have ended, in any database of the server."""
-        with _noticing_outages():
-            async with self._watcher.connect() as connection:
-                return str((await connection.exec_driver_sql("SELECT pg_current_snapshot()::text")).scalar_one())
+    async def write_version(self) -> str | None:
+        """Return which writing transactions have ended, in any database of the server.
+
+        Each cached read asks this, so it has a session of its own: taking one from the pool costs several times more.
+        """
+        async with self._watching:
+            self._watcher = self._watcher or await self._connect()
+            try:
+                return str(await self._watcher.fetchval("SELECT pg_current_snapshot()::text", timeout=_CONNECT_SECONDS))
+            except _UNREACHABLE:
+                self._stop_watching()
+                return None
+
+    def _stop_watching(self) -> None:
+        if self._watcher:
+            self._watcher.terminate()
+        self._watcher = None
 
     @asynccontextmanager
     async def lock(self, name: str) -> AsyncIterator[None]:
@@ -90,6 +103,7 @@ class Postgres:
         """Do nothing: rewriting the server's tables would stop every reader meanwhile."""
 
     async def close(self) -> None:
+        self._stop_watching()
         await self._engine.dispose()
 
     async def _connect(self) -> asyncpg.Connection:

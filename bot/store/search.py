@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from operator import itemgetter
-from typing import Any, Literal
+from sys import intern
+from typing import Literal
 
 from sqlalchemy import (
     BigInteger,
@@ -27,7 +27,8 @@ from bot.access import Audience
 from bot.analysis.expertise import CommitRow, FileHistory
 from bot.analysis.periods import TimeRange
 from bot.records import Kind
-from bot.store.database import among
+from bot.store.commits import COMMIT_ORDER
+from bot.store.database import among, in_pages
 from bot.store.releases import within
 from bot.store.tables import changes, co_authors, commits, file_changes, files, repositories
 from bot.store.visibility import countable_commits, visible
@@ -36,6 +37,7 @@ Lines = dict[int, tuple[int, int]]
 """Lines added and deleted, by commit id."""
 
 _KINDS = {kind.value: kind for kind in Kind}
+_NONE = (0, 0)
 _EDIT = file_changes.c
 _COUNTS = and_(_EDIT.left_out.is_(None), files.c.left_out.is_(None))
 
@@ -78,31 +80,26 @@ async def load_commit_rows(
     connection: AsyncConnection, selection: Selection, *, ids: Sequence[int] | None = None, lines: Lines | None = None
 ) -> list[CommitRow]:
     """Load the selected commits, oldest first. Their lines are summed, unless some are given instead."""
-    seconds = (type_coerce(column, BigInteger) for column in (commits.c.landed_at, commits.c.authored_at))
-    query = select(*seconds, commits.c.sha, commits.c.id, repositories.c.name, commits.c.author_id, commits.c.kind)
-    query = query.select_from(commits.join(repositories)).where(*selection.conditions())
+    landed = type_coerce(commits.c.landed_at, BigInteger)
+    query = select(commits.c.id, commits.c.sha, repositories.c.name, commits.c.author_id, landed, commits.c.kind)
+    query = query.select_from(commits.join(repositories)).where(*selection.conditions()).order_by(*COMMIT_ORDER)
     if ids is not None:
         query = query.where(among(connection, commits.c.id, ids))
-    result = await connection.execute(query)
-    rows: list[tuple[Any, ...]] = await asyncio.to_thread(lambda: sorted(map(tuple, result), key=itemgetter(0, 1, 2)))
     if lines is None:
-        lines = await _lines(connection, among(connection, _EDIT.commit_id, map(itemgetter(3), rows)))
-    return await asyncio.to_thread(
-        lambda: [
-            CommitRow(
-                key, sha, name, author, datetime.fromtimestamp(landed, UTC), _KINDS[kind], *lines.get(key, (0, 0))
-            )
-            for landed, _, sha, key, name, author, kind in rows
-        ]
-    )
+        lines = await _lines(connection, _EDIT.commit_id.in_(query.with_only_columns(commits.c.id).order_by(None)))
+    return [
+        CommitRow(key, sha, intern(name), author, datetime.fromtimestamp(at, UTC), _KINDS[kind], *lines.get(key, _NONE))
+        async for page in in_pages(connection, query)
+        for key, sha, name, author, at, kind in page
+    ]
 
 
 async def _lines(connection: AsyncConnection, wanted: ColumnElement[bool]) -> Lines:
     """Sum for each commit the lines that it added and deleted, in those of its edits that are wanted."""
     sums = (func.coalesce(func.sum(side).filter(_COUNTS), 0) for side in (_EDIT.added, _EDIT.deleted))
     query = select(_EDIT.commit_id, *sums).join_from(file_changes, files).group_by(_EDIT.commit_id)
-    rows = await connection.execute(query.where(wanted))
-    return await asyncio.to_thread(lambda: {key: (added, deleted) for key, added, deleted in rows})
+    pages = in_pages(connection, query.where(wanted))
+    return {key: (added, deleted) async for page in pages for key, added, deleted in page}
 
 
 async def ids_written_in(connection: AsyncConnection, selection: Selection, language: str, share: float) -> list[int]:
