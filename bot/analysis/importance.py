@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from enum import IntEnum, auto
+from functools import lru_cache
 from math import log2, prod
+from operator import attrgetter
 
 from bot.analysis.changes.creations import is_bundled
 from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
-from bot.analysis.files.paths import PathRule
+from bot.analysis.files.paths import PATH_CACHE_SIZE, PathRule
 from bot.analysis.headings import clear_kind
 from bot.analysis.kinds import is_vague
 from bot.analysis.messages import parse_subject, whole_subject
@@ -32,6 +35,8 @@ _BASE_SIZE = 20
 _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
 _BROUGHT_IN_FACTOR = 0.2
+_REMOVED_FACTOR = 0.2
+_SHORT_LIFE = timedelta(days=180)
 # What each doubling of the changes to a file adds to the change that started it.
 _BUILT_ON_WEIGHT = 0.15
 _STARTS_A_FILE = 50
@@ -43,7 +48,7 @@ _ROUTINE = re.compile(
         | (?:re-?)?generat\w+\ (?:\S+\ )?(?:files?|code|docs|mocks|snapshots?|lock\w*)
         | (?:update|upgrade)\w*\ (?:\S+\ ){0,2}(?:dependenc\w+|deps|lock\w*|snapshots?|copyright\w*|version)$
         | (?:update|upgrade)\w*\ \S+\ (?:from\ \S+\ )?to\ v?\d+\.\d\S*$
-        | merge\ (?:remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
+        | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
     | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:releas\w+|version)\ v?\d | ^ v?\d+\.\d+\S*$
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
@@ -57,7 +62,7 @@ _BROUGHT_IN = re.compile(
 )
 # These tell a change's kind, and nothing of what it is.
 _NAMES_NO_WORK = re.compile(
-    r"(?:the |add )?(?:init\w*|first)(?: (?:commit|import|check-?in|version))?|初始化.{0,2}"
+    r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?",
     re.IGNORECASE,
 )
@@ -93,8 +98,9 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     """Return the changes that these commits belong to, the most important first."""
     groups = grouped(commits, lambda commit: (commit.repository, commit.change.sha if commit.change else commit.sha))
     edits = Counter(key for (repository, _), group in groups.items() for key in _files_of(repository, group))
+    removed = _removed_files(commit for group in groups.values() for commit in group)
     ranked = sorted(
-        (_ranked(group, edits) for group in groups.values()),
+        (_ranked(group, edits, removed) for group in groups.values()),
         key=lambda each: (each.main.landed_at, each.change.pull_request or 0, each.main.sha),
     )
     distinct = [
@@ -120,6 +126,23 @@ def _files_of(repository: str, commits: Sequence[Commit]) -> set[tuple[str, str]
     return {(repository, file.current_path) for commit in commits for file in commit.changes}
 
 
+def _removed_files(commits: Iterable[Commit]) -> set[tuple[str, str]]:
+    """Find, by repository and path, the files that these commits both wrote and soon deleted again."""
+    growth: Counter[tuple[str, str]] = Counter()
+    started: dict[tuple[str, str], datetime] = {}
+    removed = set()
+    for commit in sorted(commits, key=attrgetter("landed_at")):
+        for file in commit.changes:
+            key = commit.repository, file.current_path
+            growth[key] += file.added - file.deleted
+            if not file.deleted:
+                started.setdefault(key, commit.landed_at)
+                removed.discard(key)
+            elif not (file.added or growth[key]) and key in started and commit.landed_at - started[key] < _SHORT_LIFE:
+                removed.add(key)
+    return removed
+
+
 def own_change(commit: Commit) -> Change:
     """Describe a commit by its own subject, as if it were a change by itself."""
     subject = parse_subject(whole_subject(commit.subject, commit.body))
@@ -138,16 +161,21 @@ def _written(file: FileChange) -> float:
 
 
 def _weight(file: FileChange) -> float:
-    role = role_of(file.path)
-    is_data = role in (Role.CODE, Role.TEST, Role.EXAMPLE) and not (file.detectable or is_code(file.language))
-    if is_data or is_bundled(file):
+    return _weight_of_path(file.path, file.language, file.detectable)
+
+
+@lru_cache(PATH_CACHE_SIZE)
+def _weight_of_path(path: str, language: str | None, is_declared_code: bool) -> float:
+    role = role_of(path)
+    is_data = role in (Role.CODE, Role.TEST, Role.EXAMPLE) and not (is_declared_code or is_code(language))
+    if is_data or is_bundled(path, language):
         return _DATA_WEIGHT
-    if role is Role.CODE and _BESIDE_THE_PRODUCT.matches(file.path.lower()):
+    if role is Role.CODE and _BESIDE_THE_PRODUCT.matches(path.lower()):
         role = Role.EXAMPLE
-    return min(_ROLE_WEIGHTS.get(role, _DATA_WEIGHT), _MARKUP_WEIGHT if file.language in _MARKUP else 1)
+    return min(_ROLE_WEIGHTS.get(role, _DATA_WEIGHT), _MARKUP_WEIGHT if language in _MARKUP else 1)
 
 
-def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> RankedChange:
+def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed: set[tuple[str, str]]) -> RankedChange:
     """Rank one change. `edits` counts, by repository and path, the changes that touch each file."""
     commits = sorted(commits, key=_precedence) if len(commits) > 1 else commits
     main = commits[0]
@@ -159,6 +187,7 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> Ranke
     size, heading = _size(files, source), clear_kind(change, main, files, source)
     started = (file for file in source if not file.deleted and file.added >= _STARTS_A_FILE)
     built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
+    lost = sum(file.added for file in source if (main.repository, file.current_path) in removed)
     score = prod(
         (
             _BASE_SIZE + size,
@@ -166,6 +195,7 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]]) -> Ranke
             1 if heading else _UNCLEAR_FACTOR,
             _CREATION_FACTOR if change.created else 1,
             _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) else 1,
+            _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )

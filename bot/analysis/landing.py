@@ -8,7 +8,7 @@ import re
 from collections import deque
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from statistics import median_low
+from statistics import median_low, mode
 from typing import NamedTuple
 
 from bot.analysis.merges import MergeMessage
@@ -90,7 +90,8 @@ class _SharedBranches:
     def __init__(self, graph: Graph, merges: Mapping[str, MergeMessage], owner: str) -> None:
         self._graph = graph
         self._merges = merges
-        self._owner = owner.lower()
+        # A folder's name has no owner. Most pull requests come from the project's own branches.
+        self._owner = (owner or mode([each.owner for each in merges.values() if each.owner] or [""])).lower()
         self._shared: set[str] = set()
 
     def find(self, head: str) -> list[list[str]]:

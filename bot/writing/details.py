@@ -31,7 +31,7 @@ _QUOTATION = re.compile(r"^>.*(?:\n.+)*", re.MULTILINE)
 _LEADS_INTO_CODE = re.compile(r"(?<=\w)(?=\n+(?:```|(?: {4}|\t)(?![ \t]*[*•-] )))")
 _INDENTED_CODE = re.compile(r"^(?: {4,}|\t)(?![ \t]*[*•-] ).*", re.MULTILINE)
 _BULLET = re.compile(r"(?:[*•+-]|\d{1,2}[.)])(?: +|$)|\d{1,2}、")
-_MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\([^()\s]+\)")
+MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\([^()\s]+\)")
 # Only a pair around words is emphasis: `**/foo/**` is a pattern.
 _EMPHASIS = re.compile(r"(?<![\w/])\*\*(?=[\w`])(.+?)(?<![\s/])\*\*|(?<=\w)\[\d\]|\s\[\d\]")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<=[.!?])\s+(?=[A-Z`\"“])|(?<=[。！？])")
@@ -129,7 +129,7 @@ def _unwrapped(lines: Sequence[str]) -> Iterator[_Passage]:
     for line in (*lines, ""):
         bullet = _BULLET.match(line)
         if text and (bullet or not line):
-            yield _Passage(_EMPHASIS.sub(r"\1", _MARKDOWN_LINK.sub(r"\1", text)).strip(), form)
+            yield _Passage(_EMPHASIS.sub(r"\1", MARKDOWN_LINK.sub(r"\1", text)).strip(), form)
             text, form = "", _Form.PARAGRAPH
         form = _Form.ITEM if bullet else form if line else _Form.PARAGRAPH
         text = f"{text} {line[bullet.end() if bullet else 0 :]}".strip()

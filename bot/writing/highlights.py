@@ -7,7 +7,8 @@ from typing import NamedTuple, Self
 
 from bot.analysis.areas import is_main_package, main_folder
 from bot.analysis.efforts import group_efforts
-from bot.analysis.importance import RankedChange, Tier
+from bot.analysis.importance import RankedChange, Tier, own_change
+from bot.analysis.kinds import stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
 from bot.records import CommitRole, Kind
 from bot.writing.details import Detail, detail_of
@@ -15,6 +16,7 @@ from bot.writing.prose import Prose, Span, bold, change_reference, joined, liste
 from bot.writing.titles import folder_name, marked_up, titled
 
 _MAX_NAMED_AUTHORS = 2
+_TAGS = {Kind.BUG: "fix", Kind.DOCS: "docs", Kind.TEST: "tests", Kind.CI: "CI"}
 # Only so many of the most important changes can be grouped into efforts, which bounds the work on a long history.
 _CANDIDATES = 200
 
@@ -33,6 +35,8 @@ class Highlight:
     clear_kind: Kind | None
     tier: Tier
     marks: tuple[str, ...]
+    tag: str
+    """The kind that its author tagged it with, where the title alone would pass for new work."""
     repository: str
     folder: str
     """Where it is, if its title says nothing."""
@@ -60,6 +64,7 @@ class Highlight:
             clear_kind=first.clear_kind,
             tier=first.tier,
             marks=tuple(mark for mark, is_set in marks.items() if is_set),
+            tag=_tag(first),
             repository=main.repository,
             folder="" if is_main_package(folder, main.repository) else folder,
             landed_at=main.landed_at,
@@ -75,18 +80,31 @@ class Highlight:
 
 
 def _detail(ranked: RankedChange) -> Detail | None:
-    """Quote the pull request or the main commit. A pull request's text is not for someone who wrote only a part."""
+    """Quote the pull request or the main commit.
+
+    A pull request's text is not for someone who wrote only a part, and one commit's body cannot speak for several.
+    """
     main, title = ranked.main, ranked.change.title
     pull_body = main.pull_body if ranked.change is main.change or main.role is None else ""
-    found = filter(None, (detail_of(title, body) for body in (pull_body, main.body)))
+    is_whole = len(ranked.commits) == 1 or own_change(main).title == title
+    found = filter(None, (detail_of(title, body) for body in (pull_body, main.body if is_whole else "")))
     return max(found, key=lambda detail: detail.is_measurement, default=None)
+
+
+def _tag(ranked: RankedChange) -> str:
+    kind, main = ranked.change.kind, ranked.main
+    if kind not in _TAGS or tagged_subject_kind(main.pull_title or main.subject) is not kind:
+        return ""
+    is_plain = stated_kind(ranked.change.title) is kind or _TAGS[kind].lower()[:3] in ranked.change.title.lower()
+    return "" if is_plain else _TAGS[kind]
 
 
 def _references(ranked: RankedChange) -> list[Span]:
     """Link to the change, and to the other pull requests that its commits name, as backports and re-lands do."""
+    repeats = (each for each in ranked.commits if each.role not in (CommitRole.PART, CommitRole.FOLLOW_UP))
     numbers = [
         ranked.change.pull_request,
-        *filter(None, (parse_subject(each.subject).pull_request for each in ranked.commits)),
+        *filter(None, (parse_subject(each.subject).pull_request for each in repeats)),
     ]
     return [change_reference(ranked.main, number) for number in numbers]
 
@@ -105,15 +123,15 @@ class LineStyle(NamedTuple):
     detail: bool = True
     strong: bool = True
     links: int | None = 5
-    unsaid_mark: str = ""
-    """A mark that the list's heading already gives."""
+    heading: str = ""
+    """That of the list. A mark or a tag that it gives is not repeated."""
 
     def line(self, highlight: Highlight, *remarks: str) -> Prose:
         links = highlight.references[: self.links]
         related = (
             f" and {len(highlight.references) - len(links)} related" if len(highlight.references) > len(links) else ""
         )
-        marks = [mark for mark in highlight.marks if mark != self.unsaid_mark]
+        marks = [mark for mark in (highlight.tag, *highlight.marks) if not self.heading.lower().startswith(mark)]
         title = prose(
             bold(highlight.heading) if self.strong else highlight.heading,
             prose(" in ", folder_name(highlight.folder))

@@ -110,7 +110,6 @@ def _style(digest: Digest, section: Section) -> LineStyle:
         detail=len(digest.highlights) <= _MAX_DETAILED,
         strong=section.is_news,
         links=1,
-        unsaid_mark=section.label.lower(),
     )
 
 

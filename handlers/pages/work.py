@@ -49,6 +49,7 @@ def month_work(month: Month, *, several: bool) -> Iterator[Listed]:
 
 
 def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
+    style = style._replace(heading=section.label)
     shown, total = len(section.highlights), len(section.highlights) + section.more
     if section.label:
         count = f" · {shown} of {total:,} changes" if shown else f" · {total:,}"

@@ -110,14 +110,14 @@ def _written_lines(file: FileChange) -> int:
 
 
 def _is_source(file: FileChange) -> bool:
-    is_own = not (file.left_out or is_bundled(file))
+    is_own = not (file.left_out or is_bundled(file.path, file.language))
     return is_own and is_code(file.language) and role_of(file.path) is Role.CODE
 
 
-def is_bundled(file: FileChange) -> bool:
+def is_bundled(path: str, language: str | None) -> bool:
     """Whether a file is probably another project's code. Its lines count, but nobody is said to have built it."""
     # In JavaScript, `packages` is where a monorepo keeps its own.
-    return bool(_BUNDLED.match(file.path)) and file.language not in ("JavaScript", "TypeScript", "TSX")
+    return bool(_BUNDLED.match(path)) and language not in ("JavaScript", "TypeScript", "TSX")
 
 
 def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:

@@ -17,7 +17,8 @@ _BREAKING_SUBJECT = re.compile(r"(?:\[[^\]]*\]\s*)*\w+(?:(?:\([^)]*\))?!|!\([^)]
 _BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?:\s*(?!(?i:none|no|n/?a)\W*$|#|<!--)\S", re.MULTILINE)
 # These say nothing of where a change is.
 _NO_LABEL = re.compile(
-    r"misc|maint|mnt|wip|draft|minor|main|master|.*(?:\d{2,}|backport).*|v?[\d.]+|(?:skip|no) \w+|\w+ skip|",
+    r"misc|update|improve|change|all|maint|mnt|wip|draft|minor|main|master"
+    r"|.*(?:\d{2,}|backport).*|v?[\d.]+|(?:skip|no) \w+|\w+ skip|",
     re.IGNORECASE,
 )
 # A dependency bot's body quotes other projects' advisories.

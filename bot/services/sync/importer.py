@@ -158,7 +158,7 @@ class CommitImporter:
 
         def analyse(head: str) -> _Shape:
             merges = {sha: parse_merge(self._erased.redact(message)) for sha, message in messages.items()}
-            owner, generation = self._repository.name.partition("/")[0], generations(graph)
+            owner, generation = self._repository.name.rpartition("/")[0], generations(graph)
             landed = landings(graph, head, merges, owner, self._now)
             releases, first = assign_releases(graph, generation, landed, tags)
             for sha, (at, merged_by, _, message, _) in landed.items():

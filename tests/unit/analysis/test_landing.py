@@ -94,3 +94,9 @@ def test_an_impossible_date_takes_its_neighbours(years, fixed):
         str(n): GraphNode((str(n - 1),) if n else (), day("b").replace(year=year)) for n, year in enumerate(years)
     }
     assert [moment.year for moment in landing_times(commits, max(commits)).values()] == fixed
+
+
+@pytest.mark.parametrize(("owner", "merged_by"), [("acme", None), ("", None), ("widgets", "d")])
+def test_the_projects_own_dev_branch_is_shared_also_where_its_owner_is_not_given(owner, merged_by):
+    merges = {"d": parse_merge("Merge pull request #9 from acme/dev")}
+    assert landings(graph("a b:a c:b d:ac"), "d", merges, owner, day("z"))["b"].merged_by == merged_by

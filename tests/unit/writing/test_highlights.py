@@ -27,6 +27,7 @@ def lines(*commits, most=10):
         ("日志清理逻辑优化，降低延迟 (#1)", "日志清理逻辑优化，降低延迟 (#1)"),
         ("Keep the cursor when the… (#1)", "Keep the cursor when the… (#1)"),
         ("Support long sessions.  This closes #16. (#1)", "Support long sessions (#1)"),
+        ("Read dates as in [the spec](https://spec.test/1) (#1)", "Read dates as in the spec (#1)"),
         ("wip (#1)", "wip in src (#1)"),
         ("Optimizations (#1)", "Optimizations in src (#1)"),
     ],
@@ -188,3 +189,32 @@ def test_bundled_code_and_efforts_far_apart_do_not_lead():
 def test_a_backport_is_told_with_its_original():
     title = "Close the pool on exit"
     assert lines(commit(f"{title} (#1)"), commit(f"[PR #1 backport][3.9] {title} (#2)", day=1)) == [f"{title} (#1, #2)"]
+
+
+def test_a_tag_is_told_where_the_title_would_pass_for_new_work():
+    work = [
+        commit("docs: remove State (#1)", kind=Kind.DOCS),
+        commit("fix: close of a closed pipe (#2)", kind=Kind.BUG),
+    ]
+    assert lines(*work, commit("fix: fix paging (#3)", kind=Kind.BUG)) == [
+        "Fix paging (#3)",
+        "Close of a closed pipe (#2, fix)",
+        "Remove State (#1, docs)",
+    ]
+    [fix] = top_highlights(rank_changes(work[1:]), lambda _: None, 1)
+    assert plain(LineStyle(heading="Fixes").line(fix)) == "Close of a closed pipe (#2)"
+
+
+def test_work_that_was_soon_deleted_does_not_lead():
+    work = [commit("Add zeppelins (#1)", {"src/air.py": 400}), commit("Add paging (#2)", {"src/page.py": 100})]
+    removal = replace(
+        commit("Drop the airships (#3)", kind=Kind.CHORE, day=30), changes=(FileChange("src/air.py", 0, 400),)
+    )
+    assert (lines(*work)[0], lines(*work, removal)[0]) == ("Add zeppelins (#1)", "Add paging (#2)")
+
+
+def test_one_commit_of_several_does_not_speak_for_its_pull_request():
+    change = Change("0" * 40, "Support hyperlinks", None, Kind.FEATURE, 7)
+    main = commit("Add an iterator\n\nIt walks the escape codes, so that callers can skip them.")
+    parts = (main, CommitRole.MAIN), (commit("Use it (#5)"), CommitRole.PART)
+    assert lines(*(replace(each, change=change, role=role) for each, role in parts)) == ["Support hyperlinks (#7)"]
