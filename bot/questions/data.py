@@ -38,5 +38,5 @@ class AnswerData(Protocol):
     async def pulls(self, query: Query) -> list[MergedPull] | None:
         """Those merged, or those reviewed if that is the measure. None where GitHub was never read."""
 
-    async def profile(self, query: Query) -> Profile:
+    async def profile(self, query: Query, *, brief: bool = False) -> Profile:
         """The card of the query's person and period."""

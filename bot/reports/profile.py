@@ -131,7 +131,7 @@ def list_skills(commits: Sequence[Commit], vocabulary: Vocabulary, commonness: M
 @dataclass(frozen=True, slots=True)
 class Quality:
     scores: dict[QualityMeasure, Score]
-    """Only those that have a basis."""
+    """Only those that have a basis. A brief profile has none."""
     references: dict[str, Span]
     """The later commits that findings point to, by hash."""
 

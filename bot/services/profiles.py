@@ -110,10 +110,12 @@ class _ProfileLoader:
             same_organization=await self._count_colleagues(request, names) if names else None,
         )
 
-    async def load_quality(self, request: ProfileRequest) -> Quality | None:
+    async def load_quality(self, request: ProfileRequest, *, brief: bool) -> Quality | None:
         """Measure quality, unless nobody may see it: what is never measured cannot be shown by mistake."""
         if self._settings.quality == "nobody":
             return None
+        if brief:
+            return Quality({}, {})
         authored = request.authored
         keys = sorted({key for commit in authored for key in keys_of(commit)})
         repositories = Counter(commit.repository for commit in authored)
@@ -317,7 +319,7 @@ class Profiles:
             merged=await load_merged(connection, audience, authors=own, between=between),
             reviews=reviews,
             network=await self._loader.load_network(request, reviews),
-            quality=await self._loader.load_quality(request),
+            quality=await self._loader.load_quality(request, brief=key.brief),
             created=await self._loader.load_creations(request),
             common_skills=await self._loader.load_common_skills(request, self._vocabulary),
         )

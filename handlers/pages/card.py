@@ -178,7 +178,7 @@ def _controls(profile: Profile, whole: Profile, *, shared: bool) -> Controls:
     if profile.repository_names:
         buttons.append(Button("Review", ShowProfile(person, period, View.REVIEW)))
         buttons.append(Button("Why these numbers", ShowProfile(person, period, View.WHY)))
-        if not shared and ((profile.quality and profile.quality.scores) or profile.ratings):
+        if not shared and ((profile.quality and profile.months) or profile.ratings):
             buttons.append(Button("Quality", ShowProfile(person, period, View.QUALITY)))
         buttons.append(Button("Ask", AskAbout(ConversationState.under(person, period))))
         buttons += [] if shared else [Button("Share to channel", Share(person, period))]

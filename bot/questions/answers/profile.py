@@ -13,7 +13,7 @@ async def skills(context: AnswerContext) -> Answer:
     if not (entries := await context.entries()):
         return context.nothing()
     by_sha = {entry.sha: entry for entry in entries}
-    profile = await context.data.profile(context.query)
+    profile = await context.data.profile(context.query, brief=True)
     shown = {name: own for name, shas in profile.skills.items() if (own := [by_sha[s] for s in shas if s in by_sha])}
     if not shown:
         return context.answer(prose(context.landed(len(entries)), ", which show no skill that I know."), entries)
@@ -28,7 +28,7 @@ async def skills(context: AnswerContext) -> Answer:
 
 
 async def collaborators(context: AnswerContext) -> Answer:
-    network = (await context.data.profile(context.query)).network
+    network = (await context.data.profile(context.query, brief=True)).network
     sharing = pluralize(network.shared_repositories, "other person", "other people")
     others = f"{sharing} landed commits in the same repositories."
     if not network.collaborators:

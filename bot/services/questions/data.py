@@ -52,7 +52,7 @@ class StoredAnswerData:
     context: ParseContext
     zone: tzinfo
     index: SearchIndex
-    card: Callable[[int, Period | None], Awaitable[Profile]]
+    card: Callable[[int, Period | None, bool], Awaitable[Profile]]
 
     async def entries(self, query: Query) -> list[CommitRow]:
         selection = await self._selection(query)
@@ -138,9 +138,9 @@ class StoredAnswerData:
         found = [pull for pull in pulls if pull.repository in names and (not query.topic or topic.is_in(pull.title))]
         return list(dict.fromkeys(found)) if found or await self._github_was_read(query) else None
 
-    async def profile(self, query: Query) -> Profile:
+    async def profile(self, query: Query, *, brief: bool = False) -> Profile:
         assert query.person
-        return await self.card(query.person, query.period)
+        return await self.card(query.person, query.period, brief)
 
     async def _github_was_read(self, query: Query) -> bool:
         read = {each.id for each in self.context.repositories if each.pulls_read}

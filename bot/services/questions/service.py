@@ -80,7 +80,9 @@ class _ReadOnLoop:
 
     def __getattr__(self, name: str) -> Callable[..., Awaitable[Any]]:
         read = getattr(self._data, name)
-        return lambda *arguments: asyncio.wrap_future(asyncio.run_coroutine_threadsafe(read(*arguments), self._loop))
+        return lambda *given, **named: asyncio.wrap_future(
+            asyncio.run_coroutine_threadsafe(read(*given, **named), self._loop)
+        )
 
 
 class Questions:
@@ -168,10 +170,9 @@ class Questions:
         if query.topic or query.mark:
             await self._index.index_words()
 
-        async def card(person: int, period: Period | None) -> Profile:
-            return (
-                await self._profiles.card(person, period, audience, to_themself=person == asker.verified_as)
-            ).profile
+        async def card(person: int, period: Period | None, brief: bool) -> Profile:
+            is_own = person == asker.verified_as
+            return (await self._profiles.card(person, period, audience, to_themself=is_own, brief=brief)).profile
 
         async with self._answering, self._database.reading() as connection:
             context = await self._parse_context(connection, audience, asker)

@@ -7,9 +7,10 @@ import pytest
 
 from bot.access import MEMBERS
 from bot.errors import CommitcardError
-from bot.jobs.queue import Job, open_queue
+from bot.jobs.queue import Job, Queue, open_queue
 from bot.jobs.scheduler import Scheduler
 from bot.priorities import Priorities, Priority
+from bot.store.repositories import add_repository
 from tests.fakes.waiting import eventually
 from tests.templates import built_once
 
@@ -87,6 +88,25 @@ async def test_the_refresh_recurs(redis_url, core, install, clock):
             core.commit("Add a part")
             clock.advance(minutes=15)
             assert (await until_it_has(services, commits)).fetched_at == clock()
+
+
+async def test_a_tick_queues_only_a_few_of_many_due_repositories(services, database, monkeypatch):
+    async with database.writing() as connection:
+        for number in range(200):
+            await add_repository(connection, f"acme/part-{number}", f"/nowhere/{number}", tracked=True)
+    queued, ticked = set(), asyncio.Event()
+
+    async def add(_, job, *arguments):
+        queued.update(arguments if job is Job.REFRESH else ())
+
+    async def search_is_due():
+        ticked.set()
+
+    monkeypatch.setattr(Queue, "add", add)
+    monkeypatch.setattr(services.search, "is_due", search_is_due)
+    async with asyncio.timeout(20), Scheduler(services, no_courier, resume=None, poster=None).running():
+        await ticked.wait()
+    assert 0 < len(queued) < 20
 
 
 @pytest.mark.parametrize("trouble", ["flushed", "restarted"])

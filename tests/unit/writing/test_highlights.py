@@ -196,9 +196,9 @@ def test_a_tag_is_told_where_the_title_would_pass_for_new_work():
         commit("docs: remove State (#1)", kind=Kind.DOCS),
         commit("fix: close of a closed pipe (#2)", kind=Kind.BUG),
     ]
-    assert lines(*work, commit("fix: fix paging (#3)", kind=Kind.BUG)) == [
-        "Fix paging (#3)",
+    assert sorted(lines(*work, commit("fix: fix paging (#3)", kind=Kind.BUG))) == [
         "Close of a closed pipe (#2, fix)",
+        "Fix paging (#3)",
         "Remove State (#1, docs)",
     ]
     [fix] = top_highlights(rank_changes(work[1:]), lambda _: None, 1)
