@@ -90,8 +90,8 @@ async def test_the_refresh_recurs(redis_url, core, install, clock):
             assert (await until_it_has(services, commits)).fetched_at == clock()
 
 
-async def test_a_tick_queues_only_a_few_of_many_due_repositories(services, database, monkeypatch):
-    async with database.writing() as connection:
+async def test_a_tick_queues_only_a_few_of_many_due_repositories(services, monkeypatch):
+    async with services._database.writing() as connection:
         for number in range(200):
             await add_repository(connection, f"acme/part-{number}", f"/nowhere/{number}", tracked=True)
     queued, ticked = set(), asyncio.Event()
