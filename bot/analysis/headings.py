@@ -24,8 +24,8 @@ _UPKEEP = re.compile(
     r"""
     \b (?: lint(?:s|ers?|ing)? | clippy | mypy | pyright | flake8 | pylint | eslint | golint | govet | staticcheck
          | (?:compil\w+|build|deprecation|unused|vet)\ (?:\w+\ )?warnings? | type.ignores? | docstrings? | doc\ strings?
-         | javadocs? | godocs? | spelling | grammar | wording | licen[sc]e\ headers? | copyright | test\ ?cases?
-         | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b
+         | javadocs? | godocs? | spelling | styling | grammar | wording | licen[sc]e\ headers? | copyright
+         | test\ ?cases? | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b
     | \b (?: tests? | docs? | documentation | comments? | readme | tutorials? | examples? | demos? | benchmarks?
            | benchmark\ suite | licen[sc]e | ci | build | coverage | warnings | imports ) $
     | 单元测试 | 测试(?:案例|用例) | 注释 | 文档
@@ -52,7 +52,8 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     elif _UNFINISHED.search(change.title):
         is_clear = False
     elif tagged is kind:
-        is_clear = worded is not Kind.BUG
+        # Some tag all their work so. Without a word of adding, it must at least leave more code than it found.
+        is_clear = worded is kind or (worded is not Kind.BUG and (added > deleted or not files))
     elif worded:
         is_clear = worded is kind and added >= max(_STATED_GROWTH * deleted, bool(files))
     else:

@@ -12,7 +12,8 @@ from bot.writing.prose import Prose, Span, code, prose, shortened
 
 _MAX_LENGTH = 170
 _MAX_PATH_LENGTH = 45
-_ISSUE_CLOSED = re.compile(r"[ ,.;-]+\(?(?:this )?(?:fix(?:es)?|closes?|resolves?) #\d+\)?\.?$", re.IGNORECASE)
+_CLOSES = r"(?:this )?(?:fix(?:es)?|closes?|resolves?) #\d+"
+_ISSUE_CLOSED = re.compile(rf"(?:(?:[,.;]| -)? +{_CLOSES})+\.?$| *\({_CLOSES}(?:, {_CLOSES})*\)\.?$", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[\w)]{3})\. |。")
 _CODE = re.compile(
     r"`([^`]+)`|(?<![\w/.@:$*-])(--\w[\w{},-]*[\w}]|[$*]?[\w./:-]*\w(?:_|::)[\w./:-]*\w(?:\(\))?|_\w+|[\w.]+\(\)"

@@ -51,12 +51,13 @@ def month_work(month: Month, *, several: bool) -> Iterator[Listed]:
 def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
     style = style._replace(heading=section.label)
     shown, total = len(section.highlights), len(section.highlights) + section.more
+    if not shown:
+        yield paragraph(f"And {spelt(total, 'routine change')}.")
+        return
     if section.label:
-        count = f" · {shown} of {total:,} changes" if shown else f" · {total:,}"
-        yield paragraph(strong(section.label), count if section.more else "")
-    if shown:
-        brief = style._replace(detail=False).lines(section.highlights) if style.detail else ()
-        yield Bullets(style.lines(section.highlights), brief)
+        yield paragraph(strong(section.label), f" · {shown} of {total:,} changes" if section.more else "")
+    brief = style._replace(detail=False).lines(section.highlights) if style.detail else ()
+    yield Bullets(style.lines(section.highlights), brief)
 
 
 def _help(profile: Profile, *, several: bool) -> Iterator[Listed]:

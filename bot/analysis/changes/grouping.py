@@ -24,7 +24,7 @@ _CORRECTION = re.compile(
     r"(?:(?:the|some|more|code|pr|@?\w+'s) )*(?:review(?:er)?s?|feedback|suggestions?|comments?)"
     r"(?: (?:comments?|feedback|suggestions?|fixes|changes|from|by)\b|\W*$)"
     r"|\b(?:fix\w*|correct\w*|make|run|try) (?:\w+ ){0,2}"
-    r"(?:tests?|ci|build|syntax|indent\w*|spacing|imports?|changelog|docs?|lint\w*(?: \w+)?|again)$",
+    r"(?:tests?|ci|build|syntax|indent\w*|spacing|styl\w+|imports?|changelog|docs?|lint\w*(?: \w+)?|again)$",
     re.IGNORECASE,
 )
 _CLOSES_AN_ISSUE = re.compile(r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (?:issue )?(?:#|gh-)\d+", re.IGNORECASE)

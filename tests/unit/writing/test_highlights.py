@@ -28,6 +28,9 @@ def lines(*commits, most=10):
         ("Keep the cursor when the… (#1)", "Keep the cursor when the… (#1)"),
         ("Support long sessions.  This closes #16. (#1)", "Support long sessions (#1)"),
         ("Read dates as in [the spec](https://spec.test/1) (#1)", "Read dates as in the spec (#1)"),
+        ("Support the separator --. Closes #24 (#1)", "Support the separator -- (#1)"),
+        ("Fix a crash on exit (fixes #7, fixes #8) (#1)", "Fix a crash on exit (#1)"),
+        ("feat(useBase64): new function (#1)", "useBase64: new function (#1)"),
         ("wip (#1)", "wip in src (#1)"),
         ("Optimizations (#1)", "Optimizations in src (#1)"),
     ],
@@ -168,6 +171,7 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Add a timer", Kind.FEATURE, FileChange("benchmarks/a.py", 300, 0), False),
         ("feat: hot reload wip", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
         ("Serialization fix", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
+        ("feat: remove unused settings", Kind.FEATURE, FileChange("src/a.py", 3, 40), False),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )
