@@ -12,7 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.errors import CommitcardError
 from bot.records import Repository
 from bot.services.sync.github import GitHubClientFactory
-from bot.sources.git.process import Git, isolated_environment, user_environment
+from bot.sources.git.process import BARE, Git, isolated_environment, user_environment
 from bot.sources.github.limits import RateLimit
 from bot.store.copying import copy_store
 from bot.store.database import Database, open_postgres
@@ -100,6 +100,6 @@ async def write_sample_repository(folder: Path) -> None:
         f"data <<END\n{subject}\nEND\nM 100644 inline search.py\ndata <<END\nversion = {number}\nEND\n"
         for number, subject in enumerate(_SAMPLE_SUBJECTS)
     )
-    git = Git(folder, isolated_environment())
+    git = Git(folder, isolated_environment() | BARE)
     await git.run("init", "--quiet", "--bare", "--template=", "--initial-branch=main")
     await git.run("fast-import", "--quiet", stdin=stream.encode())

@@ -16,6 +16,7 @@ def code(count, word="value"):
 
 def git(folder, *arguments, stdin=None):
     isolated = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    isolated |= {"GIT_DIR": "."} if Path(folder, "HEAD").is_file() else {}
     command = ["git", "-C", folder, *arguments]
     return subprocess.run(command, input=stdin, env=isolated, capture_output=True, check=True).stdout.decode().strip()
 

@@ -9,7 +9,7 @@ from typing import Self
 from bot.analysis.landing import INTEGRATION_BRANCHES
 from bot.analysis.releases import is_version_tag
 from bot.errors import CommitcardError
-from bot.sources.git.process import Git, GitFailed, user_environment
+from bot.sources.git.process import BARE, Git, GitFailed, user_environment
 
 _USUAL_BRANCHES = ("main", "master", "trunk", "develop")
 
@@ -84,7 +84,9 @@ async def origin_of(path: Path) -> str | None:
 
 def _git_at(path: Path) -> Git:
     # The ceiling stops a plain folder from passing for the repository that it lies in.
-    return Git(path, user_environment() | {"GIT_CEILING_DIRECTORIES": str(path.parent)})
+    environment = user_environment() | {"GIT_CEILING_DIRECTORIES": str(path.parent)}
+    is_bare = (path / "HEAD").is_file() and not (path / ".git").exists()
+    return Git(path, environment | BARE if is_bare else environment)
 
 
 async def _tip(git: Git, followed: str | None) -> Tip:

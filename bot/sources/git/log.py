@@ -17,7 +17,7 @@ from bot.records import FileChange, GraphNode, RawCommit
 from bot.sources.git.clone import BadSource
 from bot.sources.git.mirror import hash_name
 from bot.sources.git.parsing import GRAPH_OPTIONS, LOG_OPTIONS, decode, decode_path, parse_graph, parse_log
-from bot.sources.git.process import Git, GitFailed, isolated_environment
+from bot.sources.git.process import BARE, Git, GitFailed, isolated_environment
 
 _BATCHES_AHEAD = 4
 # Spelt out, so that a new version of git with other defaults gives the same figures.
@@ -232,7 +232,7 @@ async def open_reader(objects: Path, head: str) -> AsyncIterator[GitReader]:
 
 
 async def _borrow_objects(folder: Path, objects: Path, head: str) -> Git:
-    git = Git(folder, isolated_environment(), low_priority=True)
+    git = Git(folder, isolated_environment() | BARE, low_priority=True)
     await git.run("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name(head)}")
     await asyncio.to_thread((folder / "objects/info/alternates").write_bytes, os.fsencode(objects) + b"\n")
     return git

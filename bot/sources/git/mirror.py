@@ -67,6 +67,7 @@ class Mirror:
         self._limit_mb = limit_mb
         self._folder = folder
         self._url = url
+        self._token = token
         self._git = Git(folder, _environment(folder, url, token))
 
     async def remote_tip(self, followed: str | None = None) -> Tip:
@@ -74,8 +75,7 @@ class Mirror:
             await self.discard()  # a damaged configuration would stop even the listing
         await asyncio.to_thread(self._folder.mkdir, parents=True, exist_ok=True)
         try:
-            wanted = ("HEAD", "refs/heads/*", "refs/tags/*")
-            listing = await self._remote(_LISTING_SECONDS, "ls-remote", "--symref", "--", self._url, *wanted)
+            listing = await self._list_refs()
         except GitFailed as failure:
             raise self._explain(failure) from None
         refs = {name: sha for sha, name in re.findall(r"^([0-9a-f]+)\t(.+)$", listing, re.MULTILINE)}
@@ -112,6 +112,17 @@ class Mirror:
 
     async def discard(self) -> None:
         await asyncio.to_thread(shutil.rmtree, self._folder, ignore_errors=True)
+
+    async def _list_refs(self) -> str:
+        command = ("ls-remote", "--symref", "--", self._url, "HEAD", "refs/heads/*", "refs/tags/*")
+        try:
+            return await self._remote(_LISTING_SECONDS, *command)
+        except GitFailed as failure:
+            if not (self._token and "error: 403" in failure.stderr):
+                raise
+        # An organisation can refuse tokens even for what is public.
+        self._token, self._git = None, Git(self._folder, _environment(self._folder, self._url, None))
+        return await self._remote(_LISTING_SECONDS, *command)
 
     async def _fetch(self, tip: Tip) -> str:
         assert tip.head

@@ -16,6 +16,9 @@ _TRANSPORT_VARIABLES = ("GIT_SSH", "GIT_SSL", "GIT_PROXY", "GIT_ASKPASS", "GIT_C
 _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(1 << 28), "MALLOC_MMAP_THRESHOLD_": str(1 << 25)}
 _NICENESS = 10
 
+BARE = {"GIT_DIR": "."}
+"""Add it to the environment in a bare repository, which git 3.0 no longer finds by itself."""
+
 
 class GitFailed(CommitcardError):
     def __init__(self, stderr: str) -> None:
