@@ -117,6 +117,11 @@ class CommitRole(StrEnum):
     RELAND = "reland"
 
 
+class ClosedIssue(NamedTuple):
+    number: int
+    title: str
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
     """One piece of work as people think of it: a pull request, a merged branch or a lone commit."""
@@ -166,6 +171,8 @@ class Commit:
     """Whether a user chose its kind."""
     pull_body: str = ""
     """The start of its pull request's description, from GitHub or else from the merge."""
+    issues: tuple[ClosedIssue, ...] = ()
+    """Those of its repository that its pull request closed."""
 
     def __hash__(self) -> int:
         return hash(self.sha)
@@ -190,6 +197,32 @@ class MergedPull:
     title: str
     merged_at: datetime
     merge_commit: str | None
+    opened_at: datetime | None = None
+
+
+class ReviewState(StrEnum):
+    """Where an open pull request stands."""
+
+    DRAFT = "draft"
+    WAITING = "waiting for review"
+    IN_REVIEW = "in review"
+    CHANGES_REQUESTED = "changes requested"
+    APPROVED = "approved"
+    UNKNOWN = "open"
+
+
+@dataclass(frozen=True, slots=True)
+class OpenPull:
+    """An open pull request. It counts in no total. `author` is an alias id."""
+
+    repository: str
+    number: int
+    url: str | None
+    author: int
+    title: str
+    opened_at: datetime
+    updated_at: datetime
+    state: ReviewState
 
 
 @dataclass(frozen=True, slots=True)
@@ -320,6 +353,7 @@ class Repository:
     """GitHub's time of the latest push, as it was when the last sync began."""
     serial: int = 0
     """It rises with each write that can change one of its figures."""
+    description: str | None = None
 
     @property
     def awaits_sync(self) -> bool:
@@ -363,8 +397,30 @@ class Lookup:
     hidden: bool
     incomplete: bool
     had_token: bool
+    searched_at: datetime | None = None
+    """When the latest search that found all of their repositories began."""
 
     @property
     def saw_activity(self) -> bool:
         """Whether their pull requests and reviews are known, so that finding none means that there are none."""
         return self.finished_at is not None and not self.hidden
+
+
+class Finding(NamedTuple):
+    """A repository in which a lookup found someone's commits, and how far it has been read."""
+
+    repository_id: int
+    commits: int
+    """About how many are theirs."""
+    size_kb: int | None
+    head: str | None
+    pushed_at: str | None
+    read_version: str | None
+    """Its `version` when it was last read to the end."""
+    cursor: str | None
+    """Where a read through the API stopped."""
+
+    @property
+    def version(self) -> str:
+        """What a push changes. Empty where GitHub did not say."""
+        return self.head or self.pushed_at or ""

@@ -149,7 +149,7 @@ class Settings(BaseSettings):
     github_api_url: WebAddress | None = None
     # Following the API's address keeps a company's token from going to github.com for want of a setting.
     github_url: WebAddress = Field(default_factory=lambda given: web_url_beside(given.get("github_api_url")))
-    clone_limit_mb: float = Field(default=500, ge=0)
+    clone_limit_mb: float | None = Field(default=None, ge=0)
     look_ups_per_hour: int = Field(default=60, ge=1)
     look_up_disk_mb: float = Field(default=5000, ge=0)
     repository_limit_mb: float = Field(default=20_000, gt=0)

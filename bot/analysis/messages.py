@@ -30,9 +30,11 @@ _STOCK_SUBJECT = re.compile(r"Merge commit from fork|Merge pull request from GHS
 # How `git merge --squash` introduces each commit.
 _SQUASH_HEADER = re.compile(r"commit [0-9a-f]{40}|(?:Author|Date|Merge):")
 _PULL_REQUEST = re.compile(r"\s?[(（]#(\d{1,9})[)）]")
+_LANDED_REQUEST = re.compile(r"^(?:Pull Request resolved|PR-URL): *\S+/pull/(\d{1,9})\b", re.MULTILINE)
 _CO_AUTHOR = re.compile(r"^[ \t>*-]*co-authored[- ]by:([^<>\n]*)<([^<>\n]*)>", re.IGNORECASE | re.MULTILINE)
 _TRAILER = re.compile(
-    r"[\w-]+-(?:by|id|with|to|on|url):|(?:cc|fixes|closes|resolves|refs?|see)\b:? *[#<h]", re.IGNORECASE
+    r"(?:[\w-]+-(?:by|id|with|to|on|url)|pull request resolved):|(?:cc|fixes|closes|resolves|refs?|see)\b:? *[#<h]",
+    re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|。")
 _RUNS_ON = re.compile(r"(?:,| (?:an?|and|as|be|by|for|from|if|in|is|of|on|or|that|the|to|when|which|with))$")
@@ -116,6 +118,12 @@ def parse_subject(subject: str) -> Subject:
         rest = rest[match.end() :]
     statement = " ".join(rest.split()).rstrip(".。 ")
     return Subject(tuple(brackets), tuple(prefixes), tuple(scopes), statement, int(numbers[-1]) if numbers else None)
+
+
+def landed_request(subject: str, body: str) -> int | None:
+    """Return the number of the pull request that a commit landed: from a bot's trailer, else from its subject."""
+    trailers = _LANDED_REQUEST.findall(body)
+    return int(trailers[-1]) if trailers else parse_subject(subject).pull_request
 
 
 def _is_tag(words: str) -> bool:

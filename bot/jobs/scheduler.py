@@ -16,6 +16,7 @@ from bot.services.digests.delivery import Poster
 from bot.services.pending_replies import ReplySender
 from bot.services.questions.claims import Claim
 from bot.services.sync.classify import truncation_notice
+from bot.sources.github.limits import sparing
 from bot.store.backend import DatabaseDown
 
 logger = logging.getLogger(__name__)
@@ -72,13 +73,14 @@ class Scheduler:
 
     async def refresh(self, repository_id: int) -> None:
         await self._services.priorities.give_way(Priority.REFRESH)
-        with self._services.priorities.running(Priority.REFRESH):
+        with self._services.priorities.running(Priority.REFRESH), sparing():
             synced = await self._services.repository_sync.refresh(repository_id)
         if synced.oversized:
             logger.warning("%s: %s", synced.repository.name, truncation_notice(synced.oversized))
 
     async def poll(self) -> None:
-        await self._services.poller.run()
+        with sparing():
+            await self._services.poller.run()
 
     async def lookup(self, lookup_id: int) -> None:
         await self._services.lookup_runner.fetch(lookup_id)

@@ -6,7 +6,7 @@ from typing import Protocol
 from bot.analysis.expertise import CommitRow, FileHistory
 from bot.questions.matching import Found
 from bot.questions.query import Query
-from bot.records import Commit, MergedPull
+from bot.records import Commit, MergedPull, OpenPull, ReviewGiven
 from bot.reports.profile import Profile
 
 
@@ -37,6 +37,12 @@ class AnswerData(Protocol):
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
         """Those merged, or those reviewed if that is the measure. None where GitHub was never read."""
+
+    async def reviews(self, query: Query) -> list[ReviewGiven]:
+        """Those that the query's people gave, oldest first."""
+
+    async def open_pulls(self, query: Query) -> list[OpenPull] | None:
+        """The latest update first. None where GitHub was never read."""
 
     async def profile(self, query: Query, *, brief: bool = False) -> Profile:
         """The card of the query's person and period."""

@@ -35,6 +35,10 @@ class Intent(StrEnum):
     WHY = "why"
     SELF_REVIEW = "self_review"
     CHANGE = "change"
+    IN_PROGRESS = "in_progress"
+    WAITING = "waiting"
+    MERGE_TIME = "merge_time"
+    REVIEW_LOAD = "review_load"
 
 
 class Facet(StrEnum):
@@ -80,6 +84,9 @@ class Measure(StrEnum):
 
 ABOUT_ONE_PERSON = frozenset({Intent.SKILLS, Intent.COLLABORATORS, Intent.QUALITY, Intent.SELF_REVIEW})
 ABOUT_EVERYONE = frozenset({Intent.EXPERTS, Intent.CONTRIBUTORS, Intent.NEWCOMERS})
+ABOUT_WHAT_IS_OPEN = frozenset({Intent.IN_PROGRESS, Intent.WAITING})
+# For one person these would be a grade.
+ABOUT_A_GROUP = frozenset({Intent.MERGE_TIME, Intent.REVIEW_LOAD})
 COMPARING = frozenset({Intent.COMPARISON, Intent.DIFFERENCE})
 
 
@@ -115,6 +122,8 @@ class Query:
     """The hash of the commit under discussion, which is meant if the topic fits it."""
     description: str = ""
     """The topic with its hints, in the asker's order, for a search by meaning."""
+    ongoing: bool = False
+    """Whether it asks what someone is doing now, which open pull requests tell too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +185,7 @@ class Reason(StrEnum):
     THRESHOLD = "threshold"
     NOT_VISIBLE = "out_of_sight"
     RANKING = "ranking"
+    GROUPS_ONLY = "groups_only"
     EMPLOYMENT = "employment"
     UNKNOWABLE = "unknowable"
 

@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 
 from bot.analysis import statistics
 from bot.analysis.areas import Area, areas_of
-from bot.analysis.changes.titles import label_of
 from bot.analysis.directory import Directory
 from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.kinds import stated_kind
@@ -27,6 +26,7 @@ from bot.records import (
     Kind,
     Lookup,
     MergedPull,
+    OpenPull,
     Person,
     Repository,
     ReviewGiven,
@@ -34,8 +34,9 @@ from bot.records import (
 from bot.reports.network import Network
 from bot.writing.highlights import Highlight, top_highlights
 from bot.writing.prose import Prose, Span, prose, pull_reference, reference, shortened
+from bot.writing.pull_requests import pull_title
 from bot.writing.summary import Creation, write_headline
-from bot.writing.titles import commit_title, titled
+from bot.writing.titles import commit_title
 
 Skills = dict[str, tuple[str, ...]]
 """Each skill's commits by hash, newest first. The strongest skill leads."""
@@ -110,10 +111,8 @@ class PullSummary:
 
     @classmethod
     def of(cls, pull: MergedPull, moment: datetime, zone: tzinfo) -> Self:
-        subject = parse_subject(pull.title)
-        title = titled(subject.statement or pull.title, label_of(subject))
         day, is_feature = moment.astimezone(zone).date(), stated_kind(pull.title) is Kind.FEATURE
-        return cls(pull.repository, pull_reference(pull), day, title, is_feature)
+        return cls(pull.repository, pull_reference(pull), day, pull_title(pull.title), is_feature)
 
     def line(self, *, with_repository: bool) -> Prose:
         return prose(self.title, " (", self.reference, ")", f" · {self.repository}" if with_repository else "")
@@ -164,6 +163,7 @@ class Work:
     network: Network = field(default_factory=Network)
     quality: Quality | None = None
     created: Sequence[Creation] = ()
+    in_progress: Sequence[OpenPull] = ()
     common_skills: Mapping[str, float] = field(default_factory=dict)
     """The share of colleagues' commits that show each skill."""
 
@@ -236,6 +236,8 @@ class Profile:
     """None where it is turned off."""
     merged: tuple[PullSummary, ...]
     reviewed: tuple[PullSummary, ...]
+    in_progress: tuple[OpenPull, ...]
+    """The latest update first. A period that is over has none."""
     ratings: tuple[CommitRating, ...] = ()
     lead: Prose = ()
     """A model's summary."""
@@ -318,6 +320,7 @@ def build_profile(
         quality=work.quality,
         merged=tuple(PullSummary.of(pull, pull.merged_at, zone) for pull in reversed(work.merged)),
         reviewed=tuple(PullSummary.of(review.pull, review.submitted_at, zone) for review in reversed(work.reviews)),
+        in_progress=tuple(work.in_progress),
     )
 
 
@@ -388,6 +391,10 @@ class Card:
     @property
     def reviews(self) -> int | None:
         return len(self.profile.reviewed) if self.profile.reviewed or self._github_was_read else None
+
+    @property
+    def in_progress(self) -> Sequence[OpenPull] | None:
+        return self.profile.in_progress if self.profile.in_progress or self._github_was_read else None
 
     @property
     def co_authored(self) -> int | None:

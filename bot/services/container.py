@@ -14,7 +14,8 @@ from bot.services.exports import Exports
 from bot.services.health import Health
 from bot.services.links import Links
 from bot.services.llm import Llm, LlmPrompts, LlmText, LlmWorker
-from bot.services.lookups import LookupRunner, Lookups
+from bot.services.lookups.requests import Lookups
+from bot.services.lookups.runner import LookupRunner
 from bot.services.pending_replies import PendingReplyQueue
 from bot.services.people import People
 from bot.services.privacy import Privacy
@@ -81,7 +82,7 @@ class Services:
             self.llm_worker = LlmWorker(settings, database, people, self.profiles, prompts, clock)
 
         self.search = SearchIndex(settings, database, self.priorities, clock)
-        self.questions = Questions(settings, database, people, self.profiles, self.search, self.llm)
+        self.questions = Questions(settings, database, people, self.profiles, self.search, self.llm, clock)
         self.conversations = Conversations(database, clock)
         self.claims = Claims(database, clock)
         self.pending_replies = PendingReplyQueue(database, clock, self.mirrors.lock)

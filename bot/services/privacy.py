@@ -17,7 +17,7 @@ from bot.errors import CommitcardError
 from bot.records import Alias, Commit, Kind, Person
 from bot.services.grouping import regroup, strongly_linked_aliases
 from bot.services.links import identify_user, not_own_record
-from bot.services.lookups import LookupRunner
+from bot.services.lookups.runner import LookupRunner
 from bot.services.people import People
 from bot.services.profiles import Profiles
 from bot.services.sync.changes import refresh_changes

@@ -39,7 +39,7 @@ from bot.store.commits import (
 from bot.store.database import Database
 from bot.store.lookups import lookup_of
 from bot.store.network import load_active, load_authors, load_touches
-from bot.store.pull_requests import load_merged, load_reviews
+from bot.store.pull_requests import load_merged, load_open, load_reviews
 from bot.store.releases import load_releases, load_time_range
 from bot.store.repositories import list_repositories
 from bot.store.revisions import current_revision
@@ -64,8 +64,10 @@ class ProfileRequest:
     """One person's work in a period, and whom it is being described for."""
 
     connection: AsyncConnection
-    versions: Mapping[str, Hashable]
-    """Of each repository in view, by name."""
+    token: str
+    """That of the store's revision."""
+    repositories: Sequence[Repository]
+    """All that are in view."""
     audience: Audience
     directory: Directory
     person: Person
@@ -77,6 +79,9 @@ class ProfileRequest:
     def authored(self) -> list[Commit]:
         own = self.person.alias_ids
         return [commit for commit in self.commits if commit.author in own]
+
+    def version_of(self, repository: str) -> Hashable:
+        return self.token, next(each.serial for each in self.repositories if each.name == repository)
 
     def count_others(self, alias_ids: Iterable[int]) -> int:
         people = filter(None, map(self.directory.by_id, alias_ids))
@@ -131,11 +136,12 @@ class _ProfileLoader:
     async def load_creations(self, request: ProfileRequest) -> list[Creation]:
         """Load what the person started, with their share of its commits."""
         created = []
+        described = {each.name: each.description for each in request.repositories}
         for (repository, path), sha in started_by(request.authored).items():
             counts = await count_authors_in(request.connection, request.audience, repository, path)
             own = sum(count for alias, count in counts.items() if alias in request.person.alias_ids)
             everybody = sum(count for alias, count in counts.items() if request.directory.by_id(alias))
-            created.append(Creation(repository, path, sha, own, everybody))
+            created.append(Creation(repository, path, sha, own, everybody, None if path else described.get(repository)))
         return created
 
     async def load_common_skills(self, request: ProfileRequest, vocabulary: Vocabulary) -> Mapping[str, float]:
@@ -148,7 +154,7 @@ class _ProfileLoader:
             commits = await load_latest_commits(request.connection, request.audience, repository, _SKILL_SAMPLE)
             return await asyncio.to_thread(SkillSample, commits, vocabulary)
 
-        sample = await self._skill_samples.get((request.audience, repository), request.versions[repository], build)
+        sample = await self._skill_samples.get((request.audience, repository), request.version_of(repository), build)
         return sample.commonness(without=request.person.alias_ids)
 
     async def _touches(self, request: ProfileRequest) -> list[FileTouch]:
@@ -170,7 +176,7 @@ class _ProfileLoader:
             return await asyncio.to_thread(ScatterBaseline, sample)
 
         # Any audience that can see a repository sees all of it, so they share its baseline.
-        return await self._baselines.get(repository, request.versions[repository], build)
+        return await self._baselines.get(repository, request.version_of(repository), build)
 
 
 class _CardKey(NamedTuple):
@@ -312,8 +318,9 @@ class Profiles:
         commits = await load_commits(connection, audience, involving=own, between=between)
         reviews = await load_reviews(connection, audience, reviewers=own, between=between)
         token = (await current_revision(connection)).token
-        versions = {each.name: (token, each.serial) for each in await list_repositories(connection, audience)}
-        request = ProfileRequest(connection, versions, audience, directory, person, between, commits)
+        repositories = await list_repositories(connection, audience)
+        request = ProfileRequest(connection, token, repositories, audience, directory, person, between, commits)
+        is_current = period is None or (period.end >= self.today and not period.releases)
         work = Work(
             commits=commits,
             merged=await load_merged(connection, audience, authors=own, between=between),
@@ -321,6 +328,7 @@ class Profiles:
             network=await self._loader.load_network(request, reviews),
             quality=await self._loader.load_quality(request, brief=key.brief),
             created=await self._loader.load_creations(request),
+            in_progress=await load_open(connection, audience, authors=own) if is_current else (),
             common_skills=await self._loader.load_common_skills(request, self._vocabulary),
         )
         return await asyncio.to_thread(

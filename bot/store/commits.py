@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.periods import TimeRange
-from bot.records import Change, Commit, CommitRole, ExclusionReason, FileChange, Kind
+from bot.records import Change, ClosedIssue, Commit, CommitRole, ExclusionReason, FileChange, Kind
 from bot.store.database import among, in_chunks
 from bot.store.privacy import CORRECTED
 from bot.store.releases import within
@@ -37,7 +37,7 @@ _COMMIT = (
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
     *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
     *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release),
-    *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), commits.c.merge_message),
+    *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), commits.c.merge_message, pull_requests.c.issues),
 )
 _CHANGE = (
     *(_MAIN.c.sha, changes.c.title, changes.c.label, changes.c.kind, changes.c.pull_request),
@@ -139,7 +139,7 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
     _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, pull_body, merge_message, *change = rest
+    agent, role, reverted, release, pull_body, merge_message, issues, *change = rest
     return Commit(
         sha=sha,
         repository=repository,
@@ -162,6 +162,7 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         release=release,
         corrected=reason == CORRECTED,
         pull_body=pull_body or (merge_message or "").partition("\n\n")[2],
+        issues=tuple(map(ClosedIssue._make, issues or ())),
     )
 
 

@@ -13,6 +13,7 @@ from sqlalchemy import (
     case,
     cast,
     delete,
+    exists,
     func,
     insert,
     literal,
@@ -40,6 +41,7 @@ from bot.store.tables import (
     file_changes,
     files,
     lookup_repositories,
+    open_pulls,
     pull_requests,
     repositories,
     reviews,
@@ -136,6 +138,14 @@ async def load_stored(
     query = query.where(commits.c.repository_id == repository_id)
     rows = await connection.execute(query if authors is None else query.where(commits.c.author_id.in_(authors)))
     return {sha: StoredCommit(commit_id, Landing(*landing)) for sha, commit_id, *landing in rows}
+
+
+async def load_without_files(connection: AsyncConnection, repository_id: int) -> dict[str, int]:
+    """Return, by hash, the ids of a repository's commits that have no file."""
+    query = select(commits.c.sha, commits.c.id).where(commits.c.repository_id == repository_id)
+    return dict(
+        (await connection.execute(query.where(~exists().where(file_changes.c.commit_id == commits.c.id)))).all()
+    )
 
 
 async def load_labels(connection: AsyncConnection, repository_id: int) -> dict[str, FileLabel]:
@@ -331,6 +341,7 @@ async def recount_appearances(connection: AsyncConnection, repository_id: int) -
         select(co_authors.c.alias_id, no, yes, commits.c.landed_at).join_from(commits, co_authors).where(*committed),
         select(pull_requests.c.author_id, no, no, pull_requests.c.merged_at).where(merged),
         select(reviews.c.reviewer_id, no, no, reviews.c.submitted_at).join_from(reviews, pull_requests).where(merged),
+        select(open_pulls.c.author_id, no, no, open_pulls.c.opened_at).filter_by(repository_id=repository_id),
         select(accounts.c.alias_id, no, no, cast(null(), BigInteger))
         .join_from(lookup_repositories, accounts)
         .where(lookup_repositories.c.repository_id == repository_id),

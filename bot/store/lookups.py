@@ -8,9 +8,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.records import Lookup
-from bot.store.database import Database, insert_new
+from bot.records import Finding, Lookup, Repository
+from bot.store.database import Database, among, insert_new
+from bot.store.repositories import REPOSITORY
 from bot.store.tables import lookup_repositories, lookup_starts, lookups, rate_limits, repositories
+
+_FINDING = [lookup_repositories.c[name] for name in Finding._fields]
 
 
 async def find_lookup(connection: AsyncConnection, key: str | int) -> Lookup | None:
@@ -50,17 +53,48 @@ async def record_lookup_start(connection: AsyncConnection, user_id: str, now: da
     await connection.execute(insert(lookup_starts).values(user_id=user_id, at=now))
 
 
-async def add_lookup_repository(connection: AsyncConnection, account_id: int, repository_id: int) -> None:
-    await connection.execute(
-        insert_new(connection, lookup_repositories).values(account_id=account_id, repository_id=repository_id)
-    )
+async def add_finding(connection: AsyncConnection, account_id: int, repository_id: int) -> bool:
+    """Link an account to a repository, and say whether that is new."""
+    row = insert_new(connection, lookup_repositories).values(account_id=account_id, repository_id=repository_id)
+    return await connection.scalar(row.returning(lookup_repositories.c.account_id)) is not None
 
 
-async def prune_lookup_repositories(
-    connection: AsyncConnection, account_id: int, github_ids: Collection[int]
-) -> list[int]:
+async def renew_finding(
+    connection: AsyncConnection,
+    account_id: int,
+    repository_id: int,
+    commits: int,
+    size_kb: int | None,
+    head: str | None,
+    pushed_at: str | None,
+) -> Finding:
+    """Store what a search has just seen of a repository, which is then to be read if it has commits."""
+    seen = {"commits": commits, "size_kb": size_kb, "head": head, "pushed_at": pushed_at, "unread": bool(commits)}
+    row = update(lookup_repositories).filter_by(account_id=account_id, repository_id=repository_id).values(seen)
+    return Finding(*(await connection.execute(row.returning(*_FINDING))).one())
+
+
+async def update_finding(connection: AsyncConnection, account_id: int, repository_id: int, **values: Any) -> None:
+    row = update(lookup_repositories).filter_by(account_id=account_id, repository_id=repository_id)
+    await connection.execute(row.values(values))
+
+
+async def load_unread(connection: AsyncConnection, account_id: int) -> list[Finding]:
+    query = select(*_FINDING).filter_by(account_id=account_id, unread=True)
+    return [Finding(*row) for row in await connection.execute(query)]
+
+
+async def load_found(connection: AsyncConnection, account_id: int) -> list[tuple[Repository, Finding]]:
+    query = select(*_FINDING, *REPOSITORY).join_from(lookup_repositories, repositories)
+    rows = await connection.execute(query.where(lookup_repositories.c.account_id == account_id))
+    return [(Repository(*row[len(_FINDING) :]), Finding(*row[: len(_FINDING)])) for row in rows]
+
+
+async def prune_findings(connection: AsyncConnection, account_id: int, github_ids: Collection[int]) -> list[int]:
     """Unlink an account from the repositories that its lookup no longer finds, and return their ids."""
-    others = select(repositories.c.id).where(or_(repositories.c.github_id.not_in(github_ids), repositories.c.gone))
+    others = select(repositories.c.id).where(
+        or_(~among(connection, repositories.c.github_id, github_ids), repositories.c.gone)
+    )
     statement = delete(lookup_repositories).where(
         lookup_repositories.c.account_id == account_id, lookup_repositories.c.repository_id.in_(others)
     )

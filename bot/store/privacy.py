@@ -160,7 +160,7 @@ async def erase_aliases(connection: AsyncConnection, erased: Sequence[Alias], ha
     await forget_search_texts(connection, or_(commits.c.merged_by.in_(merges), _quoting(ids, emails)))
     await connection.execute(update(commits).where(commits.c.merged_by.in_(merges)).values(merge_message=None))
     # Others' reviews of their pull requests are the others' work, so an empty row stays to hold them.
-    blank: dict[str, object] = {"author_id": None, "title": "", "body": "", "labels": []}
+    blank: dict[str, object] = {"author_id": None, "title": "", "body": "", "labels": [], "issues": []}
     await connection.execute(update(pull_requests).where(pull_requests.c.author_id.in_(ids)).values(blank))
     await connection.execute(
         delete(lookups).where(or_(lookups.c.account_id.in_(account_ids), lookups.c.login.in_(logins)))

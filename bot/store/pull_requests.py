@@ -1,26 +1,26 @@
-"""Read and write merged pull requests and their reviews."""
+"""Read and write pull requests and their reviews."""
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, union_all, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
-from bot.analysis.messages import parse_subject
+from bot.analysis.messages import landed_request
 from bot.analysis.periods import TimeRange
-from bot.records import MergedPull, ReviewGiven
-from bot.store.database import in_chunks, upsert
+from bot.records import ClosedIssue, MergedPull, OpenPull, ReviewGiven, ReviewState
+from bot.store.database import among, in_chunks, upsert
 from bot.store.releases import within
 from bot.store.repositories import forget_search_texts
-from bot.store.tables import commits, pull_requests, repositories, reviews
+from bot.store.tables import commits, open_pulls, pull_requests, repositories, reviews
 from bot.store.visibility import not_hidden, visible
 
 _POSITION = (repositories.c.pulls_read_through, repositories.c.pulls_cursor, repositories.c.pulls_reading_through)
 _PULL = (
     *(repositories.c.name, repositories.c.web_url, pull_requests.c.number, pull_requests.c.author_id),
-    *(pull_requests.c.title, pull_requests.c.merged_at, pull_requests.c.merge_commit),
+    *(pull_requests.c.title, pull_requests.c.merged_at, pull_requests.c.merge_commit, pull_requests.c.opened_at),
 )
 
 
@@ -64,12 +64,30 @@ async def load_reviews(
     return [ReviewGiven(reviewer, submitted_at, _pull(*pull)) for reviewer, submitted_at, *pull in rows]
 
 
+async def load_open(
+    connection: AsyncConnection, audience: Audience, *, authors: Collection[int] | None = None
+) -> list[OpenPull]:
+    """Load open pull requests, the latest update first."""
+    columns = (open_pulls.c[name] for name in ("number", "author_id", "title", "opened_at", "updated_at", "state"))
+    query = select(repositories.c.name, repositories.c.web_url, *columns).join_from(open_pulls, repositories)
+    query = query.where(visible(audience), not_hidden(open_pulls.c.author_id), *_among(open_pulls.c.author_id, authors))
+    rows = await connection.execute(query.order_by(open_pulls.c.updated_at.desc(), open_pulls.c.number.desc()))
+    return [
+        OpenPull(name, number, _url(web_url, number), author, title, opened, updated, ReviewState(state))
+        for name, web_url, number, author, title, opened, updated, state in rows
+    ]
+
+
 def _among(column: ColumnElement[int], ids: Collection[int] | None) -> list[ColumnElement[bool]]:
     return [] if ids is None else [column.in_(ids)]
 
 
 def _pull(repository: str, web_url: str | None, number: int, *rest: Any) -> MergedPull:
-    return MergedPull(repository, number, f"{web_url}/pull/{number}" if web_url else None, *rest)
+    return MergedPull(repository, number, _url(web_url, number), *rest)
+
+
+def _url(web_url: str | None, number: int) -> str | None:
+    return web_url and f"{web_url}/pull/{number}"
 
 
 class NewPull(NamedTuple):
@@ -81,6 +99,18 @@ class NewPull(NamedTuple):
     merged_at: datetime
     merge_commit: str | None
     reviewers: Mapping[int, datetime]
+    opened_at: datetime
+    updated_at: datetime | None
+    issues: Sequence[ClosedIssue]
+
+
+class NewOpenPull(NamedTuple):
+    number: int
+    author_id: int
+    title: str
+    opened_at: datetime
+    updated_at: datetime
+    state: ReviewState
 
 
 class PullsRead(NamedTuple):
@@ -129,6 +159,23 @@ async def save_pulls(connection: AsyncConnection, repository_id: int, pulls: Seq
         await connection.execute(brought.values(pull_request=None))
 
 
+async def save_open(
+    connection: AsyncConnection, repository_id: int, still_open: Sequence[NewOpenPull], among_those: Collection[int]
+) -> None:
+    """Store which of some pull requests, given by number, are open."""
+    seen = among(connection, open_pulls.c.number, among_those)
+    await connection.execute(delete(open_pulls).where(open_pulls.c.repository_id == repository_id, seen))
+    await upsert(connection, open_pulls, [{"repository_id": repository_id} | each._asdict() for each in still_open])
+
+
+async def load_update_times(connection: AsyncConnection, repository_id: int) -> dict[int, datetime | None]:
+    """Return, by number, the last update that is stored of each pull request, open or merged."""
+    each = (
+        select(t.c.number, t.c.updated_at).filter_by(repository_id=repository_id) for t in (pull_requests, open_pulls)
+    )
+    return dict((await connection.execute(union_all(*each))).all())
+
+
 async def unlinked_commits(connection: AsyncConnection, repository_id: int) -> dict[int, int]:
     """Return the pull request's number for each commit that has one and is not linked to it."""
     unlinked = (commits.c.repository_id == repository_id, commits.c.pull_request.is_(None))
@@ -137,12 +184,12 @@ async def unlinked_commits(connection: AsyncConnection, repository_id: int) -> d
     found = dict(
         (await connection.execute(select(commits.c.id, pull_requests.c.number).where(*unlinked, here, brought))).all()
     )
-    # Without a token GitHub does not name the merge commit, but a squashed subject ends with the number.
+    # GitHub names no merge commit without a token, or where a bot did the landing. Then the message has the number.
     if loose := set(
         await connection.scalars(select(pull_requests.c.number).where(here, pull_requests.c.merge_commit.is_(None)))
     ):
-        rows = await connection.execute(select(commits.c.id, commits.c.subject).where(*unlinked))
-        found |= {key: number for key, subject in rows if (number := parse_subject(subject).pull_request or 0) in loose}
+        rows = await connection.execute(select(commits.c.id, commits.c.subject, commits.c.body).where(*unlinked))
+        found |= {key: number for key, *message in rows if (number := landed_request(*message) or 0) in loose}
     return found
 
 

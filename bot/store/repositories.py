@@ -17,8 +17,12 @@ from bot.store.visibility import visible
 
 GONE_FROM_GITHUB = "GitHub no longer shows this repository; restore the token's access, or untrack it."
 CHANGES_STALE = repositories.c.history_version > repositories.c.changes_version
-_GITHUB_DETAILS = ("name", "source", "web_url", "public", "github_id", "github_node", "upstream", "archived", "gone")
-_SELECT = select(*(repositories.c[field.name] for field in fields(Repository))).order_by(repositories.c.id)
+_GITHUB_DETAILS = (
+    *("name", "source", "web_url", "public", "github_id", "github_node"),
+    *("upstream", "archived", "gone", "description"),
+)
+REPOSITORY = [repositories.c[field.name] for field in fields(Repository)]
+_SELECT = select(*REPOSITORY).order_by(repositories.c.id)
 
 
 async def list_repositories(connection: AsyncConnection, audience: Audience) -> list[Repository]:

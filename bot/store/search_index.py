@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -46,8 +46,14 @@ class CommitText(NamedTuple):
     pull_body: str
 
 
-def _texts() -> Select[int, str, str, str | None, str | None, str | None, str | None]:
-    pull = (pull_requests.c.title, pull_requests.c.body, commits.c.merge_message, commits.c.role)
+def _texts() -> Select[*tuple[Any, ...]]:
+    pull = (
+        pull_requests.c.title,
+        pull_requests.c.body,
+        pull_requests.c.issues,
+        commits.c.merge_message,
+        commits.c.role,
+    )
     query = select(commits.c.id, commits.c.subject, commits.c.body, *pull)
     return query.select_from(commits.join(repositories).outerjoin(pull_requests, BROUGHT_BY))
 
@@ -55,11 +61,12 @@ def _texts() -> Select[int, str, str, str | None, str | None, str | None, str | 
 async def load_texts(connection: AsyncConnection, ids: Sequence[int]) -> list[CommitText]:
     """Load what is searched of commits. A pull request's text goes with its main commit, and is hidden with it."""
     found = []
-    for key, subject, body, title, text, merge, role in await connection.execute(
+    for key, subject, body, title, text, issues, merge, role in await connection.execute(
         _texts().where(among(connection, commits.c.id, ids))
     ):
         merge_title, _, merge_text = (merge or "").partition("\n\n")
-        pull = (title or merge_title, text or merge_text) if role in (None, CommitRole.MAIN) else ("", "")
+        closed = "".join(f"{issue} (#{number})\n\n" for number, issue in issues or ())
+        pull = (title or merge_title, closed + (text or merge_text)) if role in (None, CommitRole.MAIN) else ("", "")
         found.append(CommitText(key, subject, body, *pull))
     return found
 

@@ -107,7 +107,7 @@ llm_spending = Table(
 # Untracked by name, so that no pattern brings them back.
 exclusions = Table("exclusions", metadata, Column("github_id", Id, primary_key=True, autoincrement=False))
 
-SCHEMA_VERSION = "0004"
+SCHEMA_VERSION = "0005"
 
 
 class Timestamp(TypeDecorator[datetime]):
@@ -298,6 +298,7 @@ repositories = Table(
     Column("history_version", Integer, nullable=False, server_default="0"),
     Column("changes_version", Integer, nullable=False, server_default="0"),
     Column("serial", BigInteger, nullable=False, server_default="0"),
+    Column("description", Text),
     sqlite_autoincrement=True,
 )
 
@@ -539,8 +540,23 @@ pull_requests = Table(
     Column("labels", JSON, nullable=False),
     Column("merged_at", Timestamp, nullable=False),
     Column("merge_commit", Text),
+    Column("opened_at", Timestamp),
+    Column("updated_at", Timestamp),  # set if it was read with a token, and so with its reviews
+    Column("issues", JSON),  # the number and title of each that it closed
     UniqueConstraint("repository_id", "number"),
     Index(None, "repository_id", "merge_commit"),
+)
+
+open_pulls = Table(
+    "open_pulls",
+    metadata,
+    belongs_to("repository_id", "repositories", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    belongs_to("author_id", "aliases", index=True),
+    Column("title", Text, nullable=False),
+    Column("opened_at", Timestamp, nullable=False),
+    Column("updated_at", Timestamp, nullable=False),
+    Column("state", Text, nullable=False),
 )
 
 # One row for each reviewer of a pull request, dated by their first review.
@@ -579,6 +595,7 @@ lookups = Table(
     Column("hidden", Boolean, nullable=False, default=False),
     Column("incomplete", Boolean, nullable=False, default=False),
     Column("had_token", Boolean, nullable=False, default=False),
+    Column("searched_at", Timestamp),
     sqlite_autoincrement=True,
 )
 
@@ -587,6 +604,13 @@ lookup_repositories = Table(
     metadata,
     belongs_to("account_id", "accounts", primary_key=True),
     belongs_to("repository_id", "repositories", primary_key=True, index=True),
+    Column("commits", Integer, nullable=False, server_default="0"),
+    Column("size_kb", BigInteger),
+    Column("head", Text),
+    Column("pushed_at", Text),
+    Column("read_version", Text),
+    Column("cursor", Text),
+    Column("unread", Boolean, nullable=False, server_default=false()),  # since the latest search found it
 )
 
 # Rate limits, which every process that shares the database keeps to.

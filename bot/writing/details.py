@@ -9,6 +9,7 @@ from bot.analysis.kinds import is_vague
 from bot.analysis.messages import body_lines, parse_subject, runs_on
 from bot.analysis.search_terms import Concept, terms_of
 from bot.analysis.text import stem
+from bot.records import ClosedIssue
 from bot.writing.prose import shortened
 from config.vocabulary import details as words
 
@@ -44,6 +45,8 @@ _CODE_SPAN = re.compile(r"`[^`]*`")
 class Detail(NamedTuple):
     text: str
     is_measurement: bool = False
+    issue: int | None = None
+    """Set where the text is the title of an issue that the change closed."""
 
 
 class _Form(Enum):
@@ -74,6 +77,14 @@ def detail_of(title: str, body: str) -> Detail | None:
     opening = (text for text in prose if any(each.startswith(text) for each in openings))
     text = next(filter(words.REASON.search, prose), None) or _points(passages, title) or next(opening, None)
     return Detail(text) if text else None
+
+
+def issue_detail(title: str, issues: Sequence[ClosedIssue]) -> Detail | None:
+    """Return the title of an issue that a change closed, if it says what the change's own title does not."""
+    telling = (each for each in issues if _adds_to(_stems(title), parse_subject(each.title).statement))
+    if issue := next(telling, None):
+        return Detail(shortened(parse_subject(issue.title).statement, _MAX_POINT_LENGTH), issue=issue.number)
+    return None
 
 
 def quotation(title: str, body: str, focus: Sequence[Concept], room: int) -> str:

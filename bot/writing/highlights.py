@@ -11,7 +11,7 @@ from bot.analysis.importance import RankedChange, Tier, own_change
 from bot.analysis.kinds import stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
 from bot.records import CommitRole, Kind
-from bot.writing.details import Detail, detail_of
+from bot.writing.details import Detail, detail_of, issue_detail
 from bot.writing.prose import Prose, Span, bold, change_reference, joined, listed, prose, spelt
 from bot.writing.titles import folder_name, marked_up, titled
 
@@ -85,10 +85,10 @@ def _detail(ranked: RankedChange) -> Detail | None:
     A pull request's text is not for someone who wrote only a part, and one commit's body cannot speak for several.
     """
     main, title = ranked.main, ranked.change.title
-    pull_body = main.pull_body if ranked.change is main.change or main.role is None else ""
+    pull_body, issues = (main.pull_body, main.issues) if ranked.change is main.change or main.role is None else ("", ())
     is_whole = len(ranked.commits) == 1 or own_change(main).title == title
     found = filter(None, (detail_of(title, body) for body in (pull_body, main.body if is_whole else "")))
-    return max(found, key=lambda detail: detail.is_measurement, default=None)
+    return max(found, key=lambda detail: detail.is_measurement, default=None) or issue_detail(title, issues)
 
 
 def _tag(ranked: RankedChange) -> str:
@@ -141,7 +141,9 @@ class LineStyle(NamedTuple):
         )
         people = _some(highlight.people) if self.people else ""
         line = joined([title, highlight.repository if self.repository else "", people, *remarks], " · ")
-        return prose(line, ": “", marked_up(highlight.detail.text), "”") if self.detail and highlight.detail else line
+        if not (detail := self.detail and highlight.detail):
+            return line
+        return prose(line, f": closes #{detail.issue}, “" if detail.issue else ": “", marked_up(detail.text), "”")
 
     def lines(self, highlights: Iterable[Highlight]) -> list[Prose]:
         return [self.line(highlight) for highlight in highlights]

@@ -11,10 +11,11 @@ from bot.analysis.periods import Period, month_label
 from bot.records import Commit, Kind, MergedPull
 from bot.writing.highlights import Highlight, Section
 from bot.writing.nouns import KINDS
-from bot.writing.prose import Prose, joined, listed, prose, sentence, spelt
+from bot.writing.prose import Prose, joined, listed, prose, sentence, shortened, spelt
 from bot.writing.titles import folder_name
 
 _MAX_NAMED = 3
+_MAX_DESCRIPTION = 100
 # A smaller share of a folder's commits says nothing that "created" does not.
 _NOTABLE_SHARE = 0.2
 _MIN_SIZE = 0.05
@@ -34,6 +35,8 @@ class Creation(NamedTuple):
     own_commits: int
     commits: int
     """Everybody's, in all history."""
+    description: str | None = None
+    """What GitHub says that the repository is."""
 
 
 def write_headline(
@@ -71,7 +74,10 @@ def write_creations(created: Sequence[Creation], *, with_repository: bool, with_
 
     def name(creation: Creation) -> Prose:
         where = f" in {creation.repository}" if with_repository else ""
-        return prose(folder_name(creation.path), where) if creation.path else prose(creation.repository)
+        about = f" (“{shortened(creation.description, _MAX_DESCRIPTION)}”)" if creation.description else ""
+        if creation.path:
+            return prose(folder_name(creation.path), where)
+        return prose(creation.repository, about if creation is first else "")
 
     first, *others = [each for each in created if not any(_is_inside(each, outer) for outer in created)]
     if not with_share or first.own_commits < _NOTABLE_SHARE * first.commits:

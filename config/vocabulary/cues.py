@@ -100,6 +100,11 @@ class Cue(StrEnum):
     BREAKING = auto()
     UNRELEASED = auto()
     AWAY = auto()
+    IN_PROGRESS = auto()
+    ONGOING = auto()
+    WAITING = auto()
+    MERGE_TIME = auto()
+    REVIEW_LOAD = auto()
 
 
 def _phrases(text: str) -> frozenset[str]:
@@ -354,6 +359,23 @@ _CUES = {
         since the last tag""",
     Cue.AWAY: """is out, is away, is off, on vacation, on holiday, on leave, on pto, is sick, not around
         isn't around, is around, unavailable, is gone, is busy, out of office, is ooo, left, has left""",
+    # What is asked of pull requests
+    Cue.IN_PROGRESS: """open prs, open pr, open pull requests, open pull request, pending prs, pending pull requests
+        unmerged, not yet merged, not merged yet, outstanding prs, outstanding pull requests, draft prs, is in progress
+        is in flight, have in flight, has in flight, have in progress, has in progress, work in progress
+        anything in progress, anything in flight, still in progress, still in flight, have open, has open, prs are open
+        prs are still open, requests are open, requests are still open, currently open, currently in progress
+        waiting to be merged, waiting to merge, stale prs, stale pull requests""",
+    Cue.WAITING: """waiting for review, waiting for a review, waiting for reviews, waiting on review
+        waiting on a review, waiting on reviews, needing review, need reviews, wait for review, waits for review
+        awaiting review, awaiting a review, needs review, need review, needs a review, need a review
+        needs reviewing, need reviewing, review queue, to be reviewed, waiting to be reviewed, unreviewed
+        ready for review, pending review, pending reviews, stuck in review, review backlog, not been reviewed""",
+    Cue.MERGE_TIME: """time to merge, time-to-merge, merge time, merge times, cycle time, pr lead time, review time
+        review times, review turnaround, pr turnaround, time to first review, time to review, review latency""",
+    Cue.REVIEW_LOAD: """review load, reviewing load, reviewer load, review burden, review workload, reviewing workload
+        reviews spread, reviews distributed, reviews concentrated, reviews are spread, reviews are distributed
+        reviewing spread, reviewing distributed, reviews evenly spread, reviews evenly distributed""",
     # What is declined
     Cue.RANKING: """rank, ranking, rankings, ranked, leaderboard, stack rank, league table, mvp, scoreboard
         top performer, top performers, low performers, weakest link, 10x, rockstar, outperform, outperforms
@@ -381,7 +403,7 @@ _CUES = {
         quitting, resign, leaving, predict, forecast, plans, planning to, revenue, business value, roi, customers
         paying, downloads, users does, sales figures, will be, will do, jira, tickets, story points, slack messages
         manager, boss, report to, reports to, job title, feel, feels, feeling, favourite, favorite, weather
-        timezone, time zone, on call, on-call, oncall, pto, motivated, open prs, open pull requests, open issues
+        timezone, time zone, on call, on-call, oncall, pto, motivated, open issues
         stars, roadmap, deadline, stressed, will, think, enjoy, how long did, how long does, personality, late at
         password, on leave, office, comments, how many days, what days, hobbies, hobby, kids, family, pet, dog
         lunch, eat, drink, university, degree, nice person, friendly, log off, located, location, country, born
@@ -410,11 +432,14 @@ SHAPES = {
     Cue.UNKNOWABLE: rf"\bwhy .*{_SOMEONE} .*\b(?:left|leave|stop|stopped|quiet|disappear|gone|absent)\b"
     r"|\bshould (?:PERSON|they|he|she)\b|\bgoing to (?!TIME)"
     r"|^how many (?:companies|teams|users|TOPIC (?:does|do|are|is))\b"
-    r"|\bwho (?:has )?(?:left|stopped)\b|\b(?:bugs|prs) are (?:still )?open\b"
+    r"|\bwho (?:has )?(?:left|stopped)\b|\bbugs are (?:still )?open\b"
     r"|\bissues\b.*\b(?:open|opened|file|filed|raise|raised|report|reported)\b",
     Cue.RANKING: r"\b(?:sort|order|list|compare) (?:\w+ ){0,2}(?:everyone|everybody|people|contributors|devs|team) by\b"
     r"|\b(?:commits|lines|fixes|features) (?:per|by|for each) (?:person|author|contributor|developer|dev|engineer)\b",
     Cue.WHY: r"^where .*\b(?:that|this|those|number|figure)\b.* from$",
+    Cue.ONGOING: r"\b(?:is|are|am) (?:\w+ ){0,4}(?:working on|doing|building|up to|busy with)\b",
+    Cue.MERGE_TIME: r"\bhow (?:long|quickly|fast|soon) (?:do|does|did|are|were|until|before)\b"
+    r"(?=.*\b(?:prs?|requests?|reviews?|reviewed)\b|.*\btake to (?:get )?merged?\b)",
     Cue.SHARE: r"\d%",
     Cue.SHARE_OF_ALL: r"\bof (?:the |all )?(?:PLACE )*(?:commits|code|lines|work)\b.* PERSON",
     Cue.BASELINE: r"\b(?:than|vs|versus|against|compared? (?:to|with)) (?:in )?TIME",

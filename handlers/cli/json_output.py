@@ -4,6 +4,7 @@ from typing import Any
 
 from bot.analysis.quality import QualityMeasure, Score
 from bot.questions.answer import Answer, AnswerList
+from bot.records import OpenPull
 from bot.reports.digest import Digest, Totals
 from bot.reports.network import Network
 from bot.reports.profile import Card, Month, Quality, RepositoryWork, mean_scores
@@ -39,6 +40,7 @@ def profile_json(card: Card) -> dict[str, Any]:
         "summary": "\n".join([*opening, as_text(told(profile))]),
         "highlights": list(map(_highlight, profile.highlights)),
         "created": [{"repository": each.repository, "path": each.path, "sha": each.sha} for each in profile.created],
+        "in_progress": None if card.in_progress is None else list(map(_open_pull, card.in_progress)),
         "totals": {
             "commits": tally.commits,
             "co_authored": card.co_authored,
@@ -85,6 +87,16 @@ def _highlight(highlight: Highlight) -> dict[str, Any]:
         "url": highlight.references[0].url,
         "shas": highlight.shas,
         "people": highlight.people,
+    }
+
+
+def _open_pull(pull: OpenPull) -> dict[str, Any]:
+    return {
+        "title": pull.title,
+        "repository": pull.repository,
+        "pull_request": pull.number,
+        "url": pull.url,
+        "opened": pull.opened_at.isoformat(),
     }
 
 

@@ -15,7 +15,7 @@ from bot.records import Lookup, Person
 from bot.reports.llm import LlmTask, TaskType
 from bot.reports.profile import Card
 from bot.services.llm import LlmError, Outcome
-from bot.services.lookups import NothingPublic
+from bot.services.lookups.requests import NothingPublic
 from bot.services.tracking import RateLimited
 from handlers.commands.context import Context, Routes
 from handlers.commands.links import referenced_person
@@ -152,7 +152,7 @@ async def report_lookup(command: AwaitLookup, context: Context) -> Page:
         page = await show(ShowProfile(person.id, command.period, command.view), context)
         if not is_under_way:
             return page
-        if lookup.finished_at or (await load_card(person.id, command.period, context)).profile.repository_names:
+        if lookup.finished_at or (lookup.repositories_read and await _has_work(person, command.period, context)):
             done = lookup.repositories_read
             page = page.as_partial(f"after {done} of their repositories", done) if is_first_read else page
             return replace(page, follow_up=command)
@@ -160,6 +160,10 @@ async def report_lookup(command: AwaitLookup, context: Context) -> Page:
         version = f"{lookup.not_before}:{lookup.repositories_read}:{lookup.repositories_found}"
         return Page.message(_lookup_progress(lookup), command, version)
     raise _nothing_found(lookup)
+
+
+async def _has_work(person: Person, period: Period | None, context: Context) -> bool:
+    return bool((await load_card(person.id, period, context, brief=True)).profile.repository_names)
 
 
 def _nothing_found(lookup: Lookup) -> CommitcardError:

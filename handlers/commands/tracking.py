@@ -12,7 +12,14 @@ from bot.services.tracking import BadCredentials, RateLimited
 from handlers.commands.context import Context, Routes, Terminal
 from handlers.commands.types import ReportPattern, ReportSync, Status, Sync, Track, Untrack
 from handlers.pages.elements import INCOMPLETE, NO_REPLY, Page
-from handlers.pages.tracking import pattern_notice, status_page, sync_notices, synced_notice, untracked_notice
+from handlers.pages.tracking import (
+    pattern_notice,
+    pattern_progress,
+    status_page,
+    sync_notices,
+    synced_notice,
+    untracked_notice,
+)
 
 
 class NothingTracked(CommitcardError):
@@ -65,11 +72,7 @@ async def report_pattern(command: ReportPattern, context: Context) -> Page:
         return _still_trying(pattern.error, pattern.glob, context)
     repositories = [each for each in await tracking.repositories(context.audience) if pattern.matches(each.name)]
     if waiting := sum(each.awaits_first_sync for each in repositories):
-        return Page.message(
-            f"Tracking {pattern.glob}: {len(repositories) - waiting} of {len(repositories)} repositories read.",
-            command,
-            version=f"{waiting}:{len(repositories)}",
-        )
+        return Page.message(pattern_progress(pattern.glob, repositories), command, f"{waiting}:{len(repositories)}")
     return Page.message(pattern_notice(pattern.glob, repositories))
 
 

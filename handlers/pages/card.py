@@ -44,7 +44,7 @@ from handlers.pages.elements import (
     some_of,
 )
 from handlers.pages.network import network_note
-from handlers.pages.work import told
+from handlers.pages.work import in_progress, told
 
 _MAX_REPOSITORIES = 4
 _MAX_AREAS = 3
@@ -69,13 +69,13 @@ class GitHubAccess(NamedTuple):
 def card_page(card: Card, whole: Card, github: GitHubAccess, now: datetime, *, shared: bool = False) -> Page:
     """Lay out a card. `whole` is the same person's card over all history, whose months the picker offers."""
     fetched = f"fetched {age(card.fetched_at, now)}" if card.fetched_at else ""
-    key, inputs = (card.profile.person.id, card.profile.period, shared), (card, whole, github, fetched)
+    key, inputs = (card.profile.person.id, card.profile.period, shared), (card, whole, github, fetched, now.hour)
     if key not in _pages or _pages[key][0] != inputs:
-        _pages[key] = inputs, _laid_out(*inputs, shared=shared)
+        _pages[key] = inputs, _laid_out(card, whole, github, fetched, now, shared=shared)
     return _pages[key][1]
 
 
-def _laid_out(card: Card, whole: Card, github: GitHubAccess, fetched: str, *, shared: bool) -> Page:
+def _laid_out(card: Card, whole: Card, github: GitHubAccess, fetched: str, now: datetime, *, shared: bool) -> Page:
     profile = card.profile
     is_month = profile.period is not None and profile.period.is_month
     chart = None if is_month else activity_chart(profile.months)
@@ -83,6 +83,7 @@ def _laid_out(card: Card, whole: Card, github: GitHubAccess, fetched: str, *, sh
         Heading(title_of(profile)),
         _byline(profile, github.url, fetched),
         *told(profile),
+        *(() if shared else in_progress(profile, now)),
         _figures(card, is_month=is_month),
         chart,
         *_where_and_with_what(profile),
@@ -262,7 +263,7 @@ def card_caveats(card: Card, *, lacks_token: bool) -> list[Caveat]:
         ([each for each in own if each.gone], "May be stale: GitHub no longer shows {}."),
         ([each for each in own if each.github_error], "Pull requests and reviews may be stale: GitHub failed for {}."),
         (unread, f"Pull requests and reviews in {{}} are left out: {why_unread}."),
-        (card.read_by_api, f"Too large to clone: in {{}}, {unknown} are unknown."),
+        (card.read_by_api, f"Read without cloning: in {{}}, {unknown} are unknown."),
     )
     remark = card.lookup and _lookup_caveat(card.lookup)
     return [*([Caveat(prose(remark))] if remark else []), *caveats(card.repositories), *notes]

@@ -57,7 +57,19 @@ def pattern_notice(glob: str, repositories: Sequence[Repository]) -> str:
     failed = sum(bool(each.error) for each in repositories)
     trouble = f", of which {failed} could not be read" if failed else ""
     amount = pluralize(len(repositories), "repository", "repositories")
-    return f"Tracking {glob}: {amount}{trouble}. New ones will be picked up."
+    return f"Tracking {glob}: {amount}{trouble}. New ones will be picked up.{_pulls_behind(repositories)}"
+
+
+def pattern_progress(glob: str, repositories: Sequence[Repository]) -> str:
+    read = [each for each in repositories if not each.awaits_first_sync]
+    commits = COMMITS.amount(sum(each.commits for each in read))
+    share = f"{len(read):,} of {len(repositories):,}"
+    return f"Tracking {glob}: {share} repositories read, with {commits}.{_pulls_behind(read)}"
+
+
+def _pulls_behind(repositories: Sequence[Repository]) -> str:
+    behind = [each.github_error for each in repositories if each.github_error]
+    return f" Pull requests are still to be read for {len(behind):,}. {behind[0]}" if behind else ""
 
 
 def untracked_notice(name: str) -> str:

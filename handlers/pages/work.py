@@ -1,18 +1,21 @@
 """Lay out what someone did: what they created, their changes, their reviews and their co-authored work."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from itertools import chain
 
 from bot.analysis.importance import Tier
 from bot.reports.profile import Month, Profile, PullSummary
 from bot.writing.highlights import Highlight, LineStyle, Section
 from bot.writing.prose import Prose, listed, plain, prose, spelt, strong
+from bot.writing.pull_requests import open_line
 from bot.writing.summary import sections_by_kind, write_creations
 from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
 
 ON_THE_CARD = 5
 _ALL_ON_THE_CARD = 7
 _EXAMPLES = 2
+_MAX_IN_PROGRESS = 3
 
 
 def told(profile: Profile) -> Iterator[Listed]:
@@ -35,10 +38,21 @@ def _highlights(profile: Profile, style: LineStyle) -> Bullets:
     """List the main changes. A long record quotes only measurements, so that it can be read at a glance."""
     is_short = len(profile.changes) <= _ALL_ON_THE_CARD
     shown = profile.highlights[: _ALL_ON_THE_CARD if is_short else ON_THE_CARD]
-    lines = [
-        style._replace(detail=is_short or bool(each.detail and each.detail.is_measurement)).line(each) for each in shown
-    ]
+    lines = [style._replace(detail=is_short or _needs_its_detail(each)).line(each) for each in shown]
     return Bullets(lines, brief=style._replace(detail=False, links=1).lines(shown))
+
+
+def _needs_its_detail(highlight: Highlight) -> bool:
+    return bool(highlight.detail and (highlight.detail.is_measurement or highlight.tier is Tier.VAGUE))
+
+
+def in_progress(profile: Profile, now: datetime) -> Iterator[Listed]:
+    if pulls := profile.in_progress:
+        several = len({*profile.repository_names, *(pull.repository for pull in pulls)}) > 1
+        shown = pulls[:_MAX_IN_PROGRESS]
+        count = f" · {len(shown)} of {len(pulls):,} open pull requests" if len(shown) < len(pulls) else ""
+        yield paragraph(strong("In progress"), count)
+        yield Bullets([open_line(pull, now, with_repository=several) for pull in shown])
 
 
 def month_work(month: Month, *, several: bool) -> Iterator[Listed]:

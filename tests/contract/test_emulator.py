@@ -24,6 +24,7 @@ from bot.sources.github.errors import NotFound
 from bot.sources.github.hosts import Host
 from bot.sources.github.limits import SYSTEM_TIMER, MemoryRateLimits
 from bot.sources.github.transport import Transport
+from tests.unit.sources.github.builders import whole
 
 pytestmark = pytest.mark.contract
 
@@ -116,24 +117,22 @@ async def test_accounts(anonymous):
 async def test_repositories(anonymous):
     core = await anonymous.repository("ada/core")
     assert (core.name, core.default_branch, core.private, core.fork) == ("ada/core", "main", False, False)
-    assert await anonymous.repository_by_id(core.id) == core
+    assert await anonymous.public_repository(core.id) == core
     assert core in (await anonymous.repositories_of("ada")).items
     with pytest.raises(NotFound):
         await anonymous.repository("ada/missing")
 
 
 async def test_history_across_pages(anonymous, transport):
-    history = await commits.history_by_rest(
-        transport, await anonymous.repository("ada/long"), await anonymous.account("ada")
-    )
+    place, ada = await anonymous.repository("ada/long"), await anonymous.account("ada")
+    history = await whole(commits.history_by_rest(transport, place, ada, None))
     assert len(history.items) == 101
     assert (history.items[0].message, history.items[0].author.email) == ("Add 99.txt", "ada@acme.test")
 
 
 async def test_an_empty_history(anonymous, transport):
-    history = await commits.history_by_rest(
-        transport, await anonymous.repository("ada/empty"), await anonymous.account("ada")
-    )
+    place, ada = await anonymous.repository("ada/empty"), await anonymous.account("ada")
+    history = await whole(commits.history_by_rest(transport, place, ada, None))
     assert (history.items, history.complete) == ((), True)
 
 
@@ -143,14 +142,14 @@ async def test_changes(anonymous, connect, emulator):
 
 
 async def test_merged_pull_requests(anonymous):
-    [page] = [page async for page in anonymous.merged_pull_requests(await anonymous.repository("ada/core"))]
-    [pull] = page.pull_requests
+    [page] = [page async for page in anonymous.pull_requests(await anonymous.repository("ada/core"))]
+    [pull] = [each for each in page.items if each.merged_at]
     assert (pull.title, pull.body, pull.labels, pull.author.login) == ("Fix it", "Why", ("bug",), "ada")
     assert pull.merge_commit
 
 
 async def test_commit_search(transport, emulator):
-    found = await search.commits(transport, "ada")
+    found = await search.commits(transport, "ada", most_pages=5)
     assert (len(found.items) > 100, found.complete) == (True, True)
     [commit] = [commit for commit in found.items if commit.sha == emulator.sha]
     assert (commit.repository.full_name, commit.author.login, commit.email) == ("ada/core", "ada", "ada@acme.test")
@@ -160,4 +159,4 @@ async def test_an_app_signs_in_and_sees_what_is_private(session, emulator, conne
     secret = await repositories.named_by_rest(transport, "ada/secret")
     app = AppCredentials(session, emulator.host, app_id=7, private_key=emulator.private_key)
     assert (secret.name, secret.private) == ("ada/secret", True)
-    assert await connect(app).repository_by_id(secret.id) == secret
+    assert await repositories.repository_by_id(connect(app)._transport, secret.id) == secret

@@ -31,6 +31,7 @@ _REPLIES = {
     Reason.THRESHOLD: "I cannot pick commits by size; ask for the five biggest or smallest instead.",
     Reason.NOT_VISIBLE: "What this conversation was about is not something that I can show here; ask afresh.",
     Reason.RANKING: "I do not rank or judge people: commits show what changed, not what someone is worth.",
+    Reason.GROUPS_ONLY: "I give that for a team or a repository, not for one person.",
     Reason.EMPLOYMENT: "I do not advise on pay, promotion, hiring or firing: commits are too small a part of a job.",
     Reason.UNKNOWABLE: "I cannot tell that from commits, pull requests and reviews, which are all that I see.",
 }

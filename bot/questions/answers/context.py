@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, tzinfo
+from datetime import date, datetime, tzinfo
 from functools import cache
 
 from bot.analysis.expertise import CommitRow
@@ -29,6 +29,7 @@ class AnswerContext:
     known: ParseContext
     data: AnswerData
     zone: tzinfo
+    now: datetime
     shows_quality: bool
     """Never where anyone but the asker will read the answer."""
 

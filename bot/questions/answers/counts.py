@@ -48,7 +48,7 @@ class _Figure(NamedTuple):
 async def count(context: AnswerContext) -> Answer:
     figure = await _figure(context)
     if figure.value is None and context.query.measure in _FROM_GITHUB:
-        return _never_read(context)
+        return never_read(_FROM_GITHUB[context.query.measure])
     cited = cite(await context.data.commits(figure.entries[::-1][:3])) if figure.entries else figure.links
     if len(figure.entries) > 3:
         cited = prose(cited[:-1], f" and {len(figure.entries) - 3:,} more)")
@@ -66,7 +66,11 @@ async def comparison(context: AnswerContext) -> Answer:
     this, that = await _figure(context), await _figure(other)
     if this.value is None or that.value is None:
         lead = prose(this.statement, ". ", that.statement, ".")
-        return _never_read(context) if query.measure in _FROM_GITHUB else context.answer(lead, [])
+        return (
+            never_read(_FROM_GITHUB[context.query.measure])
+            if query.measure in _FROM_GITHUB
+            else context.answer(lead, [])
+        )
     gap = this.value - that.value
     change = f"{abs(gap):,} {'more' if gap > 0 else 'fewer'}" if gap else "no change"
     lead = prose(this.statement, f", against {that.value:,}{during(query.against)}: {change}.")
@@ -81,7 +85,7 @@ async def _between_repositories(context: AnswerContext) -> Answer:
     query = context.query
     figures = [await _figure(replace(context, query=replace(query, repositories=(key,)))) for key in query.repositories]
     if query.measure in _FROM_GITHUB and any(figure.value is None for figure in figures):
-        return _never_read(context)
+        return never_read(_FROM_GITHUB[context.query.measure])
     entries = sorted(
         (entry for figure in figures for entry in figure.entries), key=lambda entry: (entry.landed_at, entry.sha)
     )
@@ -145,7 +149,7 @@ async def why(context: AnswerContext) -> Answer:
         context = replace(context, query=replace(query, kinds=()))
     figure = await _figure(context)
     if figure.value is None and query.measure in _FROM_GITHUB:
-        return _never_read(context)
+        return never_read(_FROM_GITHUB[context.query.measure])
     by_lines = query.measure in _LINE_VERBS
     ordered = sorted(figure.entries, key=lambda entry: -entry.lines) if by_lines else figure.entries[::-1]
     lines = [
@@ -212,8 +216,7 @@ async def _pulls(context: AnswerContext) -> _Figure:
     )
 
 
-def _never_read(context: AnswerContext) -> Answer:
-    what = _FROM_GITHUB[context.query.measure]
+def never_read(what: str) -> Answer:
     lead = prose(f"I cannot tell: {what} come from GitHub, which I have not read for these repositories.")
     instead = Suggestion("Count commits instead", "and how many commits?")
     return Answer(lead, answered=False, suggestions=[instead])

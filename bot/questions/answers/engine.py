@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 
 from bot.questions.answer import Answer, Suggestion
-from bot.questions.answers import change, counts, people, profile, traits, work
+from bot.questions.answers import change, counts, people, profile, pull_requests, traits, work
 from bot.questions.answers.context import AnswerContext, during
 from bot.questions.matching import Confidence
-from bot.questions.query import COMPARING, Intent, Measure, Query
+from bot.questions.query import ABOUT_A_GROUP, ABOUT_WHAT_IS_OPEN, COMPARING, Intent, Measure, Query
 from bot.questions.topic import is_path, is_reference
 from bot.records import Kind
 from bot.writing.prose import plain, prose
@@ -40,10 +40,16 @@ _ANSWERS: dict[Intent, tuple[str, Callable[[AnswerContext], Awaitable[Answer]]]]
     Intent.CONTRIBUTORS: ("who took part", people.contributors),
     Intent.NEWCOMERS: ("who is new", people.newcomers),
     Intent.SOLE_AUTHORS: ("what only one person touches", people.sole_authors),
+    Intent.IN_PROGRESS: ("open pull requests", pull_requests.in_progress),
+    Intent.WAITING: ("what waits for a first review", pull_requests.in_progress),
+    Intent.MERGE_TIME: ("time to merge", pull_requests.merge_time),
+    Intent.REVIEW_LOAD: ("review load", pull_requests.load),
 }
 _MAY_MEAN_ONE_CHANGE = {Intent.SUMMARY, Intent.LIST, Intent.FIRST, Intent.LATEST}
+_MATCH_BY_THEMSELVES = {Intent.CHANGE, *ABOUT_A_GROUP, *ABOUT_WHAT_IS_OPEN}
 _WORDS_IN_A_DESCRIPTION = 3
 _TAKE_A_MEASURE = {Intent.LIST, Intent.COUNT, Intent.WHY, Intent.AVERAGE, *COMPARING}
+_UNSAID_PERIODS = {Intent.NEWCOMERS: "the latest 90 days", **dict.fromkeys(ABOUT_WHAT_IS_OPEN, "now")}
 _MEASURES = {
     Measure.ADDED: "lines added",
     Measure.DELETED: "lines deleted",
@@ -60,11 +66,13 @@ async def answer_query(context: AnswerContext) -> Answer:
     query = context.query
     is_reviews = query.measure is Measure.REVIEWS and query.want in (Intent.SUMMARY, Intent.LIST)
     answer = await (counts.count if is_reviews else _ANSWERS[query.want][1])(context)
-    if query.topic and answer.answered and not answer.shas and query.want is not Intent.CHANGE:
+    if query.topic and answer.answered and not answer.shas and query.want not in _MATCH_BY_THEMSELVES:
         answer = await _without_a_match(context, answer)
     elif query.topic and query.want is Intent.LIST and len(answer.shas) == 1:  # a list of one has room for its details
         [commit] = await context.data.commits(await context.entries())
         answer = replace(answer, body=[*answer.body, *(await change.tell(context, commit)).body])
+    if query.ongoing:
+        answer = await pull_requests.with_open_work(context, answer)
     return replace(answer, read_as=_read_as(context), suggestions=answer.suggestions or list(_next(query, answer)))
 
 
@@ -99,7 +107,7 @@ def _read_as(context: AnswerContext) -> str:
     parts = (
         *(wanted, noun, context.subject if query.person or query.team else "everyone", query.topic),
         ", ".join(context.repository_names) or "all repositories",
-        " against ".join(periods) or ("the latest 90 days" if query.want is Intent.NEWCOMERS else "all history"),
+        " against ".join(periods) or _UNSAID_PERIODS.get(query.want, "all history"),
     )
     return plain(prose(" · ".join(filter(None, parts))))
 

@@ -82,13 +82,14 @@ def _query(turn: Turn, person: int | None) -> Query:
         also=others_named(turn) or (turn.last.also if person == turn.last.person and not parts.mentions else ()),
         without=left_out(turn),
         among=listed if narrows_a_topic or turn.picks_from_the_list else (),
+        ongoing=parts.has(Cue.ONGOING) and not parts.times.periods and turn.want in (Intent.SUMMARY, Intent.LATEST),
         near=memory.commit if may_be_the_same and not is_reference(topic) else "",
     )
 
 
 def _objection(turn: Turn) -> Clarification | None:
     parts = turn.parts
-    if trouble := refusal(parts, about_a_change=turn.want is Intent.CHANGE):
+    if trouble := refusal(parts, turn.want):
         return Clarification(trouble)
     if parts.times.ambiguous_release:
         return Clarification(Reason.WHICH_RELEASE, parts.times.ambiguous_release)

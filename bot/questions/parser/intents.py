@@ -52,6 +52,7 @@ def measure_of(parts: Parts) -> Measure | None:
 def intent_of(parts: Parts) -> Intent | None:
     """None for a fragment, which wants whatever the last question did."""
     readers = (
+        _about_pull_requests,
         _about_a_change,
         _about_the_figures,
         _about_people,
@@ -91,6 +92,15 @@ def undoes_anothers_work(parts: Parts) -> bool:
     return (
         bool(parts.mentions) and parts.words[0] == "who" and parts.has(Cue.REVERT, Cue.REMOVAL) and not parts.excluded
     )
+
+
+def _about_pull_requests(parts: Parts) -> Intent | None:
+    if parts.has(Cue.WHY, Cue.REASON, Cue.CAUSE) or is_reference(parts.topic):
+        return None
+    if parts.topic and parts.has(Cue.WHO, Cue.WHEN) and parts.has(Cue.ORIGIN, Cue.BUG, Cue.REMOVAL):
+        return None  # "who added the review queue?" is about the software
+    wanted = (Intent.WAITING, Intent.IN_PROGRESS, Intent.REVIEW_LOAD, Intent.MERGE_TIME)
+    return next((want for want in wanted if parts.has(Cue(want))), None)
 
 
 def _about_a_change(parts: Parts) -> Intent | None:

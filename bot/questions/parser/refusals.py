@@ -1,22 +1,27 @@
 """Questions that are declined: rankings of people, pay and firing, and what history cannot tell."""
 
 from bot.questions.parser.parts import Parts
-from bot.questions.query import Reason
+from bot.questions.query import ABOUT_A_GROUP, ABOUT_WHAT_IS_OPEN, Intent, Reason
 from config.vocabulary.cues import Cue
 
 
-def refusal(parts: Parts, *, about_a_change: bool) -> Reason | None:
+def refusal(parts: Parts, want: Intent) -> Reason | None:
     """Say why a question is declined. In one about a change and no person, such words are about the software."""
     if parts.has(Cue.SELF_REVIEW) or (
-        about_a_change and not parts.is_about_someone and not parts.has(Cue.JUDGEMENT, Cue.EMPLOYMENT)
+        want is Intent.CHANGE and not parts.is_about_someone and not parts.has(Cue.JUDGEMENT, Cue.EMPLOYMENT)
     ):
         return None
     if parts.says("where") and parts.says("code", "live", "lives") and not parts.is_about_someone:
         return None
     if parts.has(Cue.EMPLOYMENT):
         return Reason.EMPLOYMENT
+    if want in ABOUT_A_GROUP:
+        is_of_people = parts.has(Cue.WHO, Cue.RANKING, Cue.JUDGEMENT) or parts.mentions or parts.has(Cue.ME)
+        return Reason.GROUPS_ONLY if is_of_people else None
     if parts.has(Cue.RANKING, Cue.JUDGEMENT) or _sets_people_against_each_other(parts) or _ranks(parts):
         return Reason.RANKING
+    if want in ABOUT_WHAT_IS_OPEN and parts.has(Cue(want)):
+        return None
     is_a_stand_in = parts.has(Cue.AWAY) and parts.has(Cue.WHO) and parts.is_about_someone
     return Reason.UNKNOWABLE if parts.has(Cue.UNKNOWABLE) and not is_a_stand_in else None
 

@@ -7,7 +7,7 @@ from bot.analysis.period_parser import EPOCH, shifted
 from bot.analysis.periods import Period
 from bot.questions.parser.intents import asks_for_a_release, mark_of
 from bot.questions.parser.turn import TRAITS, Turn
-from bot.questions.query import ABOUT_EVERYONE, COMPARING, Intent, Mark, Measure
+from bot.questions.query import ABOUT_A_GROUP, ABOUT_EVERYONE, ABOUT_WHAT_IS_OPEN, COMPARING, Intent, Mark, Measure
 from bot.questions.topic import is_reference
 from bot.records import Kind
 from config.vocabulary.cues import Cue
@@ -26,7 +26,7 @@ _SIZES = (Measure.LINES, Measure.ADDED, Measure.DELETED, Measure.FILES)
 def periods_of(turn: Turn) -> tuple[Period | None, Period | None]:
     """The period, and the one that it is compared against."""
     said, today = turn.parts.times.periods, turn.context.today
-    if turn.commit_meant or is_reference(turn.parts.topic):
+    if turn.commit_meant or is_reference(turn.parts.topic) or turn.want in ABOUT_WHAT_IS_OPEN:
         return None, None
     if turn.want is Intent.CHANGE and turn.parts.topic and not turn.parts.has(Cue.THOSE):
         # In "we are on 1.2, which version has paging?", the release that is named is not where to look.
@@ -83,7 +83,7 @@ def place_of(turn: Turn) -> tuple[tuple[int, ...], str]:
 
 def kinds_of(turn: Turn) -> tuple[Kind, ...]:
     parts = turn.parts
-    if turn.want is Intent.CHANGE or mark_of(parts) is Mark.SECURITY:
+    if turn.want in (Intent.CHANGE, *ABOUT_A_GROUP, *ABOUT_WHAT_IS_OPEN) or mark_of(parts) is Mark.SECURITY:
         return ()
     if parts.has(Cue.REST) and turn.last.kinds and not parts.kinds:
         return tuple(kind for kind in Kind if kind not in turn.last.kinds)
@@ -100,6 +100,8 @@ def topic_of(turn: Turn) -> str:
     parts = turn.parts
     if turn.commit_meant:
         return turn.commit_meant
+    if turn.want in ABOUT_A_GROUP and not parts.says("about", "on", "touching"):
+        return ""
     if re.fullmatch(_VERSION, parts.topic) and turn.is_elliptical and re.search(_VERSION, turn.last.topic):
         return re.sub(_VERSION, parts.topic, turn.last.topic, count=1)  # "and 3.7?", after "Python 3.8"
     if (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.questions.parser.intents import undoes_anothers_work
 from bot.questions.parser.names import Mention, person_behind
 from bot.questions.parser.turn import Turn
-from bot.questions.query import ABOUT_EVERYONE, ABOUT_ONE_PERSON, Clarification, Intent, Measure, Reason
+from bot.questions.query import ABOUT_A_GROUP, ABOUT_EVERYONE, ABOUT_ONE_PERSON, Clarification, Intent, Measure, Reason
 from bot.questions.topic import is_reference
 from bot.records import Person
 from config.vocabulary.cues import Cue
@@ -20,6 +20,8 @@ def subject_of(turn: Turn) -> int | Clarification | None:
     if (turn.leaves_people_out and not needs_one) or turn.commit_meant or is_reference(parts.topic):
         return None
     if (turn.want is Intent.EXPERTS and parts.has(Cue.ELSE)) or undoes_anothers_work(parts):
+        return None
+    if turn.want in ABOUT_A_GROUP or (turn.asked is Intent.WAITING and not parts.is_about_someone):
         return None
     if parts.mentions:
         return _named(turn)

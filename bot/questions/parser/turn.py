@@ -8,8 +8,10 @@ from bot.questions.parser.intents import mark_of
 from bot.questions.parser.parts import Parts
 from bot.questions.parser.tokens import TokenRole
 from bot.questions.query import (
+    ABOUT_A_GROUP,
     ABOUT_EVERYONE,
     ABOUT_ONE_PERSON,
+    ABOUT_WHAT_IS_OPEN,
     COMPARING,
     ConversationState,
     Intent,
@@ -28,13 +30,14 @@ _OF_A_CHANGE = (Cue.WHO, Cue.WHEN, Cue.WHY, Cue.REASON, Cue.RELEASE, Cue.CAUSE, 
 _OF_ONE_COMMIT = (Intent.CHANGE, Intent.LATEST, Intent.FIRST, Intent.BIGGEST, Intent.SMALLEST)
 _SURVEYS = frozenset(
     {Intent.NEWCOMERS, Intent.SOLE_AUTHORS, Intent.KINDS, Intent.AVERAGE, Intent.BUSIEST, Intent.QUIETEST}
-    | {Intent.LATEST, Intent.BIGGEST, Intent.SMALLEST}
+    | {Intent.LATEST, Intent.BIGGEST, Intent.SMALLEST, *ABOUT_A_GROUP, *ABOUT_WHAT_IS_OPEN}
 )
 # What "which?" asks for, after a count of these.
 _ITEMS_OF = {Measure.PEOPLE: Intent.CONTRIBUTORS, Measure.MONTHS: Intent.MONTHS, Measure.FILES: Intent.AREAS}
 # Their answers hold a number and name its items already, so "how many?" and "who?" ask the same again.
 _NAME_THEIR_ITEMS = frozenset(
     {Intent.NEWCOMERS, Intent.COLLABORATORS, Intent.REPOSITORIES, Intent.LANGUAGES, Intent.SOLE_AUTHORS}
+    | ABOUT_WHAT_IS_OPEN
 )
 
 
@@ -177,6 +180,8 @@ class Turn:
         if self.starts_afresh:
             return False
         if self.last.want is Intent.CHANGE and not parts.topic and (parts.mentions or parts.has(Cue.THEY)):
+            return False
+        if self.asked in ABOUT_A_GROUP | ABOUT_WHAT_IS_OPEN and not parts.continues:
             return False
         if self.asked in (None, Intent.WHY, *COMPARING) or parts.has(Cue.THOSE):
             return True

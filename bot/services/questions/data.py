@@ -15,14 +15,14 @@ from bot.questions.context import ParseContext
 from bot.questions.matching import Found
 from bot.questions.query import Intent, Mark, Measure, Query
 from bot.questions.topic import Topic
-from bot.records import Commit, CommitRole, MergedPull
+from bot.records import Commit, CommitRole, MergedPull, OpenPull, ReviewGiven
 from bot.reports.profile import Profile
 from bot.services.questions.search import TopicSearch
 from bot.services.search import SearchIndex
 from bot.store import search as store
 from bot.store.commits import load_commits_by_id, load_reverts_and_fixes
 from bot.store.lookups import lookup_of
-from bot.store.pull_requests import load_merged, load_reviews
+from bot.store.pull_requests import load_merged, load_open, load_reviews
 from bot.store.releases import load_time_range
 from bot.store.search import Selection
 
@@ -123,20 +123,41 @@ class StoredAnswerData:
         )
 
     async def pulls(self, query: Query) -> list[MergedPull] | None:
-        selection, listed = await self._selection(query), self.context.directory.by_id
-        whose, between = selection.authors, selection.between
         if query.measure is Measure.REVIEWS:
-            reviews = await load_reviews(self.connection, self.audience, reviewers=whose, between=between)
-            pulls = [review.pull for review in reviews if listed(review.reviewer)]
+            found = [review.pull for review in await self.reviews(query)]
         else:
-            merged = await load_merged(self.connection, self.audience, authors=whose, between=between)
-            pulls = [pull for pull in merged if pull.author and listed(pull.author)]
-        topic = Topic(query.topic)
+            selection, is_meant = await self._selection(query), self._pull_filter(query)
+            merged = await load_merged(
+                self.connection, self.audience, authors=selection.authors, between=selection.between
+            )
+            found = [pull for pull in merged if pull.author and is_meant(pull, pull.author)]
+        return list(dict.fromkeys(found)) if found or await self._github_was_read(query) else None
+
+    async def reviews(self, query: Query) -> list[ReviewGiven]:
+        selection, is_meant = await self._selection(query), self._pull_filter(query)
+        given = await load_reviews(
+            self.connection, self.audience, reviewers=selection.authors, between=selection.between
+        )
+        return [review for review in given if is_meant(review.pull, review.reviewer)]
+
+    async def open_pulls(self, query: Query) -> list[OpenPull] | None:
+        selection, is_meant = await self._selection(query), self._pull_filter(query)
+        pulls = await load_open(self.connection, self.audience, authors=selection.authors)
+        found = [pull for pull in pulls if is_meant(pull, pull.author)]
+        return found if found or await self._github_was_read(query) else None
+
+    def _pull_filter(self, query: Query) -> Callable[[MergedPull | OpenPull, int], bool]:
+        """Return a test of a pull request, and of the alias that wrote or reviewed it."""
+        topic, left_out = Topic(query.topic), set(self._aliases(query.without))
         names = {
             each.name for each in self.context.repositories if each.id in query.repositories or not query.repositories
         }
-        found = [pull for pull in pulls if pull.repository in names and (not query.topic or topic.is_in(pull.title))]
-        return list(dict.fromkeys(found)) if found or await self._github_was_read(query) else None
+
+        def is_meant(pull: MergedPull | OpenPull, alias: int) -> bool:
+            is_listed = alias not in left_out and self.context.directory.by_id(alias) is not None
+            return is_listed and pull.repository in names and (not query.topic or topic.is_in(pull.title))
+
+        return is_meant
 
     async def profile(self, query: Query, *, brief: bool = False) -> Profile:
         assert query.person

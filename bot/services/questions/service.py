@@ -12,6 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.analysis.periods import Period
 from bot.analysis.text import fold
+from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.questions.answer import Answer
 from bot.questions.answers.clarifications import clarification_answer
@@ -94,7 +95,9 @@ class Questions:
         profiles: Profiles,
         index: SearchIndex,
         llm: Llm | None,
+        clock: Clock,
     ) -> None:
+        self._clock = clock
         self._llm = llm
         self._index = index
         self._zone = settings.timezone
@@ -187,7 +190,7 @@ class Questions:
                     return clarification_answer(Clarification(Reason.UNKNOWABLE), ConversationState(), context)
             facts = StoredAnswerData(connection, widened, context, self._zone, self._index, card)
             data, shows_quality = cast(AnswerData, _ReadOnLoop(facts)), asker.is_private and self._shows_quality
-            asked = AnswerContext(query, context, data, self._zone, shows_quality)
+            asked = AnswerContext(query, context, data, self._zone, self._clock(), shows_quality)
             return await asyncio.to_thread(lambda: asyncio.run(answer_query(asked)))
 
     def _is_beyond_the_api(self, query: Query, context: ParseContext) -> bool:

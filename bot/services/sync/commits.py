@@ -73,6 +73,18 @@ class CommitSync:
                     await self._record(before, failure)
                 raise
 
+    async def confirm(self, repository: Repository) -> SyncResult | None:
+        """Record, without asking git, that a repository known to be unmoved is current. None if it needs a sync."""
+        async with self._database.writing() as connection:
+            now = await find_repository(connection, repository.id)
+            if not (now and now.fetched_at and (now.head, now.error) == (repository.head, None)):
+                return None
+            if not is_current(await ingest.load_checkpoint(connection, repository.id), self._settings):
+                return None
+            confirmed = replace(now, fetched_at=self._clock(), requests_served=repository.requests)
+            await record_sync(connection, confirmed)
+        return SyncResult(confirmed)
+
     async def refuse(self, repository: Repository, reason: CommitcardError) -> NoReturn:
         await self._record(repository, reason)
         raise reason

@@ -1,4 +1,4 @@
-"""Sync accounts and merged pull requests from GitHub's API."""
+"""Sync accounts and pull requests from GitHub's API."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, aclosing
@@ -27,10 +27,13 @@ from bot.store.lookups import StoredRateLimits
 from bot.store.people import save_accounts, save_addresses, unchecked_addresses
 from bot.store.privacy import erase_accounts, erase_again, load_erased
 from bot.store.pull_requests import (
+    NewOpenPull,
     NewPull,
     PullsRead,
     load_position,
+    load_update_times,
     mark_pulls_read,
+    save_open,
     save_position,
     save_pulls,
     unlinked_commits,
@@ -180,15 +183,32 @@ class PullRequestSync:
 
         `reviewer` is known to have reviewed each, for when GitHub lists no reviews without a token.
         """
-        named = [who for pull in pulls for who in (pull.author, *(review.reviewer for review in pull.reviews or ()))]
+        pulls = list({pull.number: pull for pull in sorted(pulls, key=lambda pull: pull.updated_at)}.values())
+        named = [pull.author for pull in pulls if not pull.is_abandoned]
+        named += [review.reviewer for pull in pulls if pull.merged_at for review in pull.reviews or ()]
         async with self._database.changing(repository_id) as connection:
             alias_ids = await store_accounts(connection, filter(None, [*named, reviewer]), self._clock())
-            new = [_as_stored(pull, alias_ids, reviewer) for pull in pulls]
-            await save_pulls(connection, repository_id, new, whole=self._github_factory.client.has_token)
+            merged = [_as_merged(pull, pull.merged_at, alias_ids, reviewer) for pull in pulls if pull.merged_at]
+            await save_pulls(connection, repository_id, merged, whole=all(each.updated_at for each in merged))
+            still_open = [each for pull in pulls if (each := _as_open(pull, alias_ids))]
+            await save_open(connection, repository_id, still_open, [pull.number for pull in pulls])
             if position:
                 await save_position(connection, repository_id, position)
             await recount_appearances(connection, repository_id)
             await regroup(connection)
+
+    async def save_changed(self, repository_id: int, pulls: Sequence[PullRequest], reviewer: Account | None) -> None:
+        """Store and link those of some pull requests that differ from what is stored."""
+        async with self._database.reading() as connection:
+            stored = await load_update_times(connection, repository_id)
+        changed = [
+            pull
+            for pull in pulls
+            if (pull.number in stored if pull.is_abandoned else stored.get(pull.number) != pull.updated_at)
+        ]
+        if changed:
+            await self.save(repository_id, changed, reviewer)
+            await self.link(repository_id)
 
     async def link(self, repository_id: int) -> None:
         async with self._database.reading() as connection:
@@ -207,16 +227,14 @@ class PullRequestSync:
             unsaved.clear()
 
         try:
-            async with aclosing(
-                self._github_factory.client.merged_pull_requests(remote, since, cursor=cursor)
-            ) as pages:
+            async with aclosing(self._github_factory.client.pull_requests(remote, since, cursor=cursor)) as pages:
                 async for page in pages:
-                    through = through or max((pull.updated_at for pull in page.pull_requests), default=None)
+                    through = through or max((pull.updated_at for pull in page.items), default=None)
                     # After a page with a hole in it the cursor stays put, so that the page is read again.
                     whole = whole and page.complete
                     cursor = page.cursor if whole else cursor
-                    unsaved += page.pull_requests
-                    count += len(page.pull_requests)
+                    unsaved += page.items
+                    count += len(page.items)
                     progress(Step("Reading pull requests of", count))
                     if len(unsaved) >= _BATCH_SIZE and page.cursor:
                         await save()
@@ -228,15 +246,32 @@ class PullRequestSync:
         await self.save(repository_id, unsaved, position=PullsRead(through or since, None, None))
 
 
-def _as_stored(pull: PullRequest, alias_ids: Mapping[int, int], reviewer: Account | None) -> NewPull:
-    reviewers: dict[int, datetime] = (
-        {alias_ids[reviewer.id]: pull.merged_at} if reviewer and pull.reviews is None else {}
-    )
+def _as_merged(
+    pull: PullRequest, merged_at: datetime, alias_ids: Mapping[int, int], reviewer: Account | None
+) -> NewPull:
+    reviewers = {alias_ids[reviewer.id]: merged_at} if reviewer and pull.reviews is None else {}
     for review in sorted(pull.reviews or (), key=lambda review: review.submitted_at):
         if review.reviewer and review.reviewer.id in alias_ids:
             reviewers.setdefault(alias_ids[review.reviewer.id], review.submitted_at)
+    updated_at = None if pull.reviews is None else pull.updated_at
+    blank = NewPull(pull.number, None, "", "", [], merged_at, None, reviewers, pull.opened_at, updated_at, [])
     if pull.author and pull.author.id not in alias_ids:  # erased
-        return NewPull(pull.number, None, "", "", [], pull.merged_at, None, reviewers)
-    author = alias_ids[pull.author.id] if pull.author else None
-    title, body = (text[:MAX_BODY_LENGTH].replace("\0", "") for text in (pull.title, pull.body))
-    return NewPull(pull.number, author, title, body, pull.labels, pull.merged_at, pull.merge_commit, reviewers)
+        return blank
+    return blank._replace(
+        author_id=alias_ids[pull.author.id] if pull.author else None,
+        title=_cut(pull.title),
+        body=_cut(pull.body),
+        labels=pull.labels,
+        merge_commit=pull.merge_commit,
+        issues=pull.issues,
+    )
+
+
+def _as_open(pull: PullRequest, alias_ids: Mapping[int, int]) -> NewOpenPull | None:
+    if not (pull.review_state and pull.author and (author := alias_ids.get(pull.author.id))):
+        return None
+    return NewOpenPull(pull.number, author, _cut(pull.title), pull.opened_at, pull.updated_at, pull.review_state)
+
+
+def _cut(text: str) -> str:
+    return text[:MAX_BODY_LENGTH].replace("\0", "")

@@ -13,7 +13,7 @@ from bot.sources.git.clone import BadSource, open_local
 from bot.sources.git.mirror import Mirror, disk_usage
 from bot.sources.location import contacts_github, is_local, is_on_github
 from bot.store.database import Database
-from bot.store.repositories import all_repository_ids
+from bot.store.repositories import all_repository_ids, lookup_only_repositories
 from config.settings import Settings
 
 Lock = Callable[[int | str], AbstractAsyncContextManager[None]]
@@ -27,6 +27,10 @@ class Mirrors:
         self._settings = settings
         self._database = database
         self._folder = settings.data_dir / "mirrors"
+        self._room_changed = asyncio.Condition()
+        self._being_fetched_mb = 0.0
+        self._free_mb = 0.0
+        """Of the lookups' budget: as last measured, less all that has been let in since."""
 
     @asynccontextmanager
     async def lock(self, name: int | str) -> AsyncIterator[None]:
@@ -76,14 +80,42 @@ class Mirrors:
             for repository_id in mirrored - known:
                 await self.remove_if_idle(repository_id)
 
-    async def evict(self, repository_ids: Iterable[int], budget_mb: float) -> None:
-        """Keep the most lately fetched of these mirrors that fit the budget. Their commits stay in the store."""
+    @asynccontextmanager
+    async def room_for_lookup(self, size_mb: float) -> AsyncIterator[None]:
+        """Make room in the lookups' disk budget before a fetch, waiting for other fetches if they fill it."""
+        budget_mb = self._settings.look_up_disk_mb
+        async with self._room_changed:
+            await self._room_changed.wait_for(
+                lambda: not self._being_fetched_mb or self._being_fetched_mb + size_mb <= budget_mb
+            )
+            if size_mb > self._free_mb:
+                async with self._database.reading() as connection:
+                    found = [each.id for each in await lookup_only_repositories(connection)]
+                room_mb = budget_mb - self._being_fetched_mb
+                self._free_mb = room_mb - await self.evict(found, room_mb - size_mb)
+            self._free_mb -= size_mb
+            self._being_fetched_mb += size_mb
+        try:
+            yield
+        finally:
+            self._being_fetched_mb -= size_mb
+            async with self._room_changed:
+                self._room_changed.notify_all()
+
+    async def evict(self, repository_ids: Iterable[int], budget_mb: float) -> float:
+        """Keep the most lately fetched of these mirrors that fit the budget, and return their megabytes.
+
+        The commits of the others stay in the store.
+        """
         usage = await asyncio.to_thread(lambda: {key: disk_usage(self.folder_of(key)) for key in repository_ids})
-        room = budget_mb * 2**20
+        total = kept = 0
         for repository_id, (_, size) in sorted(usage.items(), key=lambda entry: entry[1], reverse=True):
-            room -= size
-            if size and room < 0:
+            total += size
+            if total <= budget_mb * 2**20:
+                kept = total
+            elif size:
                 await self.remove_if_idle(repository_id)
+        return kept / 2**20
 
     def _lock_file(self, name: int | str) -> IO[str]:
         self._folder.mkdir(exist_ok=True)

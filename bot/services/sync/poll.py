@@ -92,10 +92,10 @@ class RepositoryPoller:
         seen: Seen = {}
         if self._settings.has_github_credentials:
             await self._fetch_heads(found, seen)
-        else:
-            with suppress(CommitcardError):
-                for github_id in filter(None, (each.github_id for each in found)):
-                    seen[github_id] = await self._github_factory.client.repository_by_id(github_id)
+        # An organisation that refuses the token still shows its public repositories to anyone.
+        with suppress(CommitcardError):
+            for github_id in (each.github_id for each in found if each.github_id and not seen.get(each.github_id)):
+                seen[github_id] = await self._github_factory.client.public_repository(github_id)
         for ours in found:
             async with self._database.writing() as connection:
                 await record_attempt(connection, ours.id, self._clock())
@@ -154,7 +154,7 @@ class RepositoryPoller:
             else:
                 await upsert_github_repository(connection, remote, self._settings.github_url, now)
                 checkpoint = await load_checkpoint(connection, ours.id)
-                is_as_read = is_current(checkpoint, self._settings) and not _has_moved(ours, remote)
+                is_as_read = is_current(checkpoint, self._settings) and not has_moved(ours, remote)
                 if is_as_read and pulls_hold and not ours.github_error:
                     await record_attempt(connection, ours.id, now)
                     await record_fetch(connection, ours.id, now)
@@ -162,11 +162,13 @@ class RepositoryPoller:
                     await request_refresh(connection, ours.id)
 
 
-def _has_moved(ours: Repository, remote: RemoteRepository) -> bool:
+def has_moved(ours: Repository, remote: RemoteRepository) -> bool:
     """Whether anything was pushed. Only the time of the latest push tells of tags and of other branches."""
     if ours.github_pushed_at != remote.pushed_at:
         return True
-    return not ours.followed_branch and (ours.head, ours.branch) != (remote.head, remote.head and remote.default_branch)
+    if ours.followed_branch:
+        return ours.branch != ours.followed_branch
+    return (ours.head, ours.branch) != (remote.head, remote.head and remote.default_branch)
 
 
 def _owner(pattern: TrackedPattern) -> str:
@@ -205,6 +207,7 @@ async def upsert_github_repository(
         upstream=remote.parent_name or (ours.upstream if remote.fork else None),
         archived=remote.archived,
         gone=False,
+        description=remote.description,
     )
     await record_github_check(connection, ours.id, now)
     if current != ours:

@@ -11,7 +11,7 @@ from bot.records import Repository
 from bot.services.sync.commits import UNTRACKED_MEANWHILE, CommitSync, NotTracked, SyncResult
 from bot.services.sync.github import AccountSync, GitHubClientFactory, PullRequestSync
 from bot.services.sync.importer import Progress, Step, no_progress
-from bot.services.sync.poll import upsert_github_repository
+from bot.services.sync.poll import has_moved, upsert_github_repository
 from bot.sources.git.mirror import TooLarge
 from bot.sources.github.errors import GitHubError, Unavailable
 from bot.sources.github.records import RemoteRepository
@@ -63,12 +63,12 @@ class RepositorySync:
         A fault of the API costs no commit: it is recorded and returned beside them.
         """
         repository = await self._load(repository_id)
-        moved = None
+        synced = None
         if location and location.source != repository.source:
-            moved = await self._commit_sync.sync(repository_id, progress, location)
+            synced = await self._commit_sync.sync(repository_id, progress, location)
             repository = await self._load(repository_id)
         if not self._should_ask_github(repository):
-            return moved or await self._commit_sync.sync(repository_id, progress)
+            return synced or await self._commit_sync.sync(repository_id, progress)
         remote, failure = None, None
         try:
             repository, remote = await self._identify(repository)
@@ -78,7 +78,9 @@ class RepositorySync:
             failure = error
         if remote and (remote.size_kb or 0) > self._settings.repository_limit_mb * 1024:
             await self._commit_sync.refuse(repository, TooLarge(self._settings.repository_limit_mb))
-        synced = moved or await self._commit_sync.sync(repository.id, progress)
+        if synced is None and remote and remote.head and not has_moved(repository, remote):
+            synced = await self._commit_sync.confirm(repository)
+        synced = synced or await self._commit_sync.sync(repository.id, progress)
         if remote and self._github_factory.client.has_token:
             try:
                 progress(Step("Finding accounts in"))
@@ -118,7 +120,7 @@ class RepositorySync:
         if repository.github_id is None or repository.github_node is None:
             return await github.repository((repository.web_url or "").removeprefix(f"{self._settings.github_url}/"))
         if not github.has_token:
-            return await github.repository_by_id(repository.github_id)
+            return await github.public_repository(repository.github_id)
         if repository.github_node not in (heads := await github.heads([repository.github_node])):
             raise Unavailable
         return heads[repository.github_node]

@@ -7,13 +7,14 @@ from datetime import datetime
 import aiohttp
 
 from bot.records import FileChange
-from bot.sources.github import accounts, commits, contributions, pull_requests, repositories
+from bot.sources.github import accounts, commits, pull_requests, repositories
 from bot.sources.github.credentials import Anonymous, Credentials
+from bot.sources.github.discovery import Discovery
 from bot.sources.github.errors import NeedsToken, NotFound
 from bot.sources.github.graphql import GraphQL
 from bot.sources.github.hosts import Host
 from bot.sources.github.limits import SYSTEM_TIMER, RateLimit, RateLimitStore, Timer
-from bot.sources.github.records import Account, Contributions, Listing, PullRequestPage, RemoteCommit, RemoteRepository
+from bot.sources.github.records import Account, Listing, ListPage, PullRequest, RemoteCommit, RemoteRepository
 from bot.sources.github.transport import Transport
 
 
@@ -37,6 +38,11 @@ class GitHub:
         self.host, self.credentials = host, credentials
         self.has_token = not isinstance(credentials, Anonymous)
         self._transport = Transport(session, host, credentials, pauses, max_wait_seconds=max_wait_seconds, clock=clock)
+        self._anonymous = self._transport
+        if self.has_token:
+            self._anonymous = Transport(
+                session, host, Anonymous(), pauses, max_wait_seconds=max_wait_seconds, clock=clock
+            )
         self._graphql = GraphQL(self._transport)
 
     async def rate_limit(self) -> RateLimit | None:
@@ -72,9 +78,9 @@ class GitHub:
             raise NotFound(name)
         return found
 
-    async def repository_by_id(self, repository_id: int) -> RemoteRepository | None:
-        """Fetch a repository without its head, in place of `heads` when there is no token. None means gone."""
-        return await repositories.repository_by_id(self._transport, repository_id)
+    async def public_repository(self, repository_id: int) -> RemoteRepository | None:
+        """Fetch a repository without its head, as anyone may: for where there is no token, or it is refused."""
+        return await repositories.repository_by_id(self._anonymous, repository_id)
 
     async def repositories_of(self, owner: str) -> Listing[RemoteRepository]:
         """List all that the credential can see of an organisation or a user, forks and archives included."""
@@ -91,21 +97,21 @@ class GitHub:
         self._need_token("check many repositories at once")
         return await repositories.heads(self._graphql, node_ids)
 
-    async def contributions(self, account: Account) -> Contributions:
-        """Find an account's public work. It goes by the id, so a login that has changed hands does no harm."""
-        if account.organization or account.bot:
-            return Contributions(account)
-        with _looking_for(account.login):
-            if self.has_token:
-                return await contributions.by_graphql(self._graphql, self._transport, account)
-            return await contributions.by_rest(self._transport, await self._current(account))
+    def discover(self, account: Account, known: Iterable[RemoteRepository] = ()) -> Discovery:
+        """Start to find an account's public work. It goes by the id, so a login that has changed hands does no harm."""
+        return Discovery(account, self._anonymous, self._graphql if self.has_token else None, known)
 
-    async def history(self, repository: RemoteRepository, account: Account) -> Listing[RemoteCommit]:
-        """Return the person's non-merge commits up to `repository.head`, newest first."""
+    async def history(
+        self, repository: RemoteRepository, account: Account, cursor: str | None = None
+    ) -> AsyncGenerator[ListPage[RemoteCommit]]:
+        """Yield the person's non-merge commits up to `repository.head`, newest first."""
         with _looking_for(repository.name):
             if self.has_token:
-                return await commits.history_by_graphql(self._graphql, repository, account)
-            return await commits.history_by_rest(self._transport, repository, await self._current(account))
+                pages = commits.history_by_graphql(self._graphql, repository, account, cursor)
+            else:
+                pages = commits.history_by_rest(self._transport, repository, await self._current(account), cursor)
+            async for page in pages:
+                yield page
 
     async def changes(self, repository: RemoteRepository, sha: str) -> Listing[FileChange]:
         """List a commit's files, with binaries and submodules marked. The caller labels the rest by their paths."""
@@ -113,17 +119,17 @@ class GitHub:
         with _looking_for(f"commit {sha[:12]} in {repository.name}"):
             return await commits.changes(self._transport, repository, sha)
 
-    async def merged_pull_requests(
+    async def pull_requests(
         self, repository: RemoteRepository, since: datetime | None = None, *, cursor: str | None = None
-    ) -> AsyncGenerator[PullRequestPage]:
-        """Yield merged pull requests, the newest update first, back to and including `since`.
+    ) -> AsyncGenerator[ListPage[PullRequest]]:
+        """Yield pull requests in any state, the newest update first, back to and including `since`.
 
         What is updated during a read moves ahead of it, so the next `since` is the first page's newest update.
         """
         if self.has_token:
-            pages = pull_requests.merged_by_graphql(self._graphql, repository, since, cursor)
+            pages = pull_requests.updated_by_graphql(self._graphql, repository, since, cursor)
         else:
-            pages = pull_requests.merged_by_rest(self._transport, repository, since, cursor)
+            pages = pull_requests.updated_by_rest(self._transport, repository, since, cursor)
         with _looking_for(repository.name):
             async for page in pages:
                 yield page

@@ -5,9 +5,12 @@ import re
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
+
+from cachetools import TTLCache
 
 from bot.sources.github.errors import Forbidden, GitHubError, NotFound, Overloaded, Unavailable
 from bot.sources.github.graphql_types import Connection
@@ -24,7 +27,9 @@ ErrorPath = tuple[str | int, ...]
 _REFUSALS = {"FORBIDDEN", "INSUFFICIENT_SCOPES"}
 _TOO_HEAVY = {"RESOURCE_LIMITS_EXCEEDED", "MAX_NODE_LIMIT_EXCEEDED"}
 
-_PAGES_BEFORE_GROWING = 4
+# Reading these takes the Issues permission, which the rest does without.
+_OPTIONAL_FIELD = "closingIssuesReferences"
+_OVERLOAD_REMEMBERED = timedelta(hours=1)
 
 _SPREAD = re.compile(r"\.\.\.(\w+)")
 _FIRST = re.compile(r"_0\b")
@@ -39,6 +44,10 @@ class _Error(Payload):
     def is_absence(self) -> bool:
         """Whether what was asked for does not exist, which is an answer and no failure."""
         return self.type == "NOT_FOUND" and len(self.path or ()) == 1
+
+    @property
+    def is_harmless(self) -> bool:
+        return self.type in _REFUSALS and _OPTIONAL_FIELD in (self.path or ())
 
     @property
     def is_overload(self) -> bool:
@@ -73,7 +82,7 @@ class GraphQLResult:
 
 def parse_result(body: object) -> GraphQLResult:
     envelope = _Envelope.parse(body)
-    failures = [error for error in envelope.errors if not error.is_absence]
+    failures = [error for error in envelope.errors if not (error.is_absence or error.is_harmless)]
     if envelope.data is None or any(error.item is None for error in failures):
         raise _whole_failure(failures)
     failed_paths = frozenset(error.item for error in failures if error.item)
@@ -105,13 +114,18 @@ def _whole_failure(errors: list[_Error]) -> GitHubError:
 class ResultPage(Generic[M]):
     items: list[M]
     cursor: str | None
-    complete: bool
-    total: int
+    complete: bool = True
+    total: int = 0
+    timed_out: bool = False
 
 
 class GraphQL:
     def __init__(self, transport: Transport) -> None:
-        self._transport = transport
+        self.transport, self.clock = transport, transport.clock
+        # By document, the size to use since a larger one was too heavy. Each such failure is penalised.
+        self._bearable = TTLCache[str, int](
+            32, _OVERLOAD_REMEMBERED.total_seconds(), lambda: self.clock.now().timestamp()
+        )
 
     async def one(self, name: str, model: type[M], /, **variables: object) -> M | None:
         answer = await self._ask(document(name), variables)
@@ -123,19 +137,14 @@ class GraphQL:
     async def pages(
         self, name: str, model: type[M], *, size: int = 100, after: str | None = None, **variables: object
     ) -> AsyncGenerator[ResultPage[M]]:
-        full_size, count = size, 0
         while True:
-            answer, size = await self._ask_for_page(document(name), {**variables, "after": after}, size)
+            answer = await self._ask_for_page(name, {**variables, "after": after}, size)
             connection = Connection[Any].parse(_connection_in(answer.data))
             items = [model.parse(node) for node in connection.present]
             after = connection.cursor
             yield ResultPage(items, after, connection.intact, connection.issue_count)
             if after is None:
                 return
-            # One heavy stretch should not slow the rest of a long list.
-            count += 1
-            if count % _PAGES_BEFORE_GROWING == 0:
-                size = min(size * 2, full_size)
 
     async def all_items(self, name: str, model: type[M], *, after: str | None = None, **variables: Any) -> Listing[M]:
         pages = [page async for page in self.pages(name, model, after=after, **variables)]
@@ -155,11 +164,11 @@ class GraphQL:
     ) -> dict[K, M | None]:
         """Ask a numbered document once for each set of variables. None is "no such thing"; a failure is left out."""
         found: dict[K, M | None] = {}
-        pending = list(questions)
+        pending, size = list(questions), self._bearable.get(name, size)
         for _ in range(2):  # Holes get a second chance, in smaller company.
             asked, pending = pending, []
             while asked:
-                answer, size = await self._ask_for_batch(document(name), [questions[key] for key in asked[:size]], size)
+                answer, size = await self._ask_for_batch(name, [questions[key] for key in asked[:size]], size)
                 for number, key in enumerate(asked[:size]):
                     alias = f"item_{number}"
                     if (alias,) in answer.failed_paths or alias not in answer.data:
@@ -170,37 +179,45 @@ class GraphQL:
             size = max(min(size, len(pending)) // 2, 1)
         return found
 
-    async def _ask_for_page(self, text: str, variables: Mapping[str, object], size: int) -> tuple[GraphQLResult, int]:
+    async def _ask_for_page(self, name: str, variables: Mapping[str, object], size: int) -> GraphQLResult:
         """Fetch one page, halving its size for as long as it is too heavy, and once for any other failed item."""
-        seen_hole = False
+        size, seen_hole = self._bearable.get(name, size), False
         while size > 1:
             with suppress(Overloaded):
-                answer = await self._ask(text, {**variables, "first": size}, can_shrink=True)
+                answer = await self._ask(document(name), {**variables, "first": size}, can_shrink=True)
                 if not answer.overloaded:
                     if seen_hole or not answer.failed_paths:
-                        return answer, size
-                    seen_hole = True
-            size //= 2
-        return await self._ask(text, {**variables, "first": 1}), 1
+                        return answer
+                    seen_hole, size = True, size // 2
+                    continue
+            size = self._shrink(name, size)
+        return await self._ask(document(name), {**variables, "first": 1})
 
     async def _ask_for_batch(
-        self, text: str, questions: Sequence[Mapping[str, object]], size: int
+        self, name: str, questions: Sequence[Mapping[str, object]], size: int
     ) -> tuple[GraphQLResult, int]:
         """Answer as many of the first questions as GitHub can bear, and say how many that is."""
+        text = document(name)
         while len(questions) > 1:
             with suppress(Overloaded):
                 answer = await self._ask(repeated(text, len(questions)), _numbered(questions), can_shrink=True)
                 if not answer.overloaded:
                     return answer, size
-            size = len(questions) // 2
+            size = self._shrink(name, len(questions))
             questions = questions[:size]
         return await self._ask(text, _numbered(questions)), size
 
+    def _shrink(self, name: str, too_heavy: int) -> int:
+        # What fails at the smallest size fails for another reason, such as an outage, and teaches nothing.
+        if too_heavy // 2 > 1:
+            self._bearable[name] = too_heavy // 2
+        else:
+            self._bearable.pop(name, None)
+        return too_heavy // 2
+
     async def _ask(self, text: str, variables: Mapping[str, object], *, can_shrink: bool = False) -> GraphQLResult:
         request = {"query": text, "variables": variables}
-        return parse_result(
-            await self._transport.post(self._transport.host.graphql_url, request, can_shrink=can_shrink)
-        )
+        return parse_result(await self.transport.post(self.transport.host.graphql_url, request, can_shrink=can_shrink))
 
 
 def _numbered(questions: Sequence[Mapping[str, object]]) -> dict[str, object]:

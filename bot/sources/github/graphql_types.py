@@ -64,6 +64,7 @@ class RepositoryNode(Node):
     id: str
     database_id: int
     name_with_owner: str
+    description: str | None
     is_private: bool
     is_archived: bool
     is_fork: bool
@@ -92,6 +93,7 @@ class RepositoryNode(Node):
             head=self.head,
             pull_requests_updated_at=self.last_update,
             pushed_at=self.pushed_at,
+            description=self.description or None,
         )
 
 
@@ -134,6 +136,12 @@ class ReviewNode(Node):
     submitted_at: datetime | None
 
 
+class IssueNode(Node):
+    number: int
+    title: str
+    repository_id: int = Field(validation_alias=AliasPath("repository", "databaseId"))
+
+
 class PullRequestNode(Node):
     id: str
     number: int
@@ -142,8 +150,11 @@ class PullRequestNode(Node):
     author: Actor | None
     created_at: datetime
     merged_at: datetime | None
+    closed_at: datetime | None
+    is_draft: bool
     updated_at: datetime
     merge_commit_oid: str | None = Field(None, validation_alias=AliasPath("mergeCommit", "oid"))
     repository: RepositoryRefNode
     labels: Connection[LabelNode] | None
     reviews: Connection[ReviewNode] | None
+    issues: list[IssueNode | None] | None = Field(None, validation_alias=AliasPath("closingIssuesReferences", "nodes"))

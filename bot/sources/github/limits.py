@@ -5,7 +5,9 @@ https://docs.github.com/en/rest/using-the-rest-api/rate-limits-for-the-rest-api
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple, Protocol
@@ -20,6 +22,21 @@ Resource = Literal["core", "search", "graphql"]
 # A secondary limit is on the credential as a whole.
 _EVERY_RESOURCE = "all"
 _FIRST_BACKOFF_SECONDS = 60
+
+# What work that nobody waits for leaves of a budget: a fifth, and of a small one enough for a lookup.
+_RESERVED_SHARE = 0.2
+_MIN_RESERVED = 30
+_is_sparing = ContextVar("is_sparing", default=False)
+
+
+@contextmanager
+def sparing() -> Iterator[None]:
+    """Keep the requests made in this block off the part of each budget that is reserved for people who wait."""
+    token = _is_sparing.set(True)
+    try:
+        yield
+    finally:
+        _is_sparing.reset(token)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +92,17 @@ class RateLimiter:
         return max_wait_seconds
 
     async def note(self, resource: Resource, headers: Mapping[str, str]) -> datetime | None:
-        """Pause a resource whose last request is spent, so that nobody has to be refused to find out."""
-        reset = headers.get("x-ratelimit-reset", "")
-        if headers.get("x-ratelimit-remaining") != "0" or not reset.isdecimal():
+        """Pause a resource whose last request is spent, so that nobody has to be refused to find out.
+
+        Sparing work is paused sooner. Returns the end of a pause that holds for everyone.
+        """
+        numbers = [headers.get(f"x-ratelimit-{name}", "") for name in RateLimit._fields]
+        remaining, limit, reset = (int(text) if text.isdecimal() else None for text in numbers)
+        if remaining is None or reset is None or (until := datetime.fromtimestamp(reset, UTC)) <= self._clock.now():
             return None
-        until = datetime.fromtimestamp(int(reset), UTC)
-        if until <= self._clock.now():
-            return None
-        await self._pauses.pause(self._key(resource), until)
-        return until
+        if remaining <= _reserve(limit or 0):
+            await self._pauses.pause(self._key(_spare(resource) if remaining else resource), until)
+        return None if remaining else until
 
     async def back_off(self, resource: Resource, headers: Mapping[str, str], earlier_refusals: int) -> datetime:
         """Pause after a refusal: for as long as GitHub says, else until the reset, else ever longer."""
@@ -99,8 +118,17 @@ class RateLimiter:
         return until
 
     async def _paused_until(self, resource: Resource) -> datetime | None:
-        ends = [await self._pauses.paused_until(self._key(scope)) for scope in (resource, _EVERY_RESOURCE)]
+        scopes = [resource, _EVERY_RESOURCE, *([_spare(resource)] if _is_sparing.get() else [])]
+        ends = [await self._pauses.paused_until(self._key(scope)) for scope in scopes]
         return max((end for end in ends if end and end > self._clock.now()), default=None)
 
     def _key(self, scope: str) -> str:
         return f"{self._credential}:{scope}"
+
+
+def _reserve(limit: int) -> float:
+    return max(_RESERVED_SHARE * limit, min(_MIN_RESERVED, limit / 2))
+
+
+def _spare(resource: Resource) -> str:
+    return f"{resource}:spare"

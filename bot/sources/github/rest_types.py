@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from bot.records import Signature
+from bot.records import ReviewState, Signature
 from bot.sources.github import records
 from bot.sources.github.errors import Unavailable
 
@@ -74,6 +74,8 @@ class RestRepository(RestRepositoryRef):
     size: int | None
     default_branch: str | None
     parent: RestRepositoryRef | None = None
+    description: str | None = None
+    pushed_at: str | None = None
 
     def record(self) -> records.RemoteRepository:
         return records.RemoteRepository(
@@ -87,6 +89,8 @@ class RestRepository(RestRepositoryRef):
             default_branch=self.default_branch,
             parent_id=self.parent.id if self.parent else None,
             parent_name=self.parent.full_name if self.parent else None,
+            description=self.description or None,
+            pushed_at=self.pushed_at,
         )
 
 
@@ -140,12 +144,20 @@ class RestPullRequest(Payload):
     created_at: datetime
     updated_at: datetime
     merged_at: datetime | None
+    closed_at: datetime | None
+    draft: bool = False
     merge_commit_sha: str | None = None
 
-    def record(self, repository_id: int) -> records.PullRequest | None:
-        """Convert to a record, or None unless it was merged."""
-        if self.merged_at is None:
-            return None
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
+
+    @property
+    def landed_at(self) -> datetime | None:
+        by_a_bot = records.was_landed_by_a_bot(self.title, (label.name for label in self.labels))
+        return self.merged_at or (self.closed_at if by_a_bot else None)
+
+    def record(self, repository_id: int) -> records.PullRequest:
         return records.PullRequest(
             repository_id=repository_id,
             number=self.number,
@@ -153,10 +165,12 @@ class RestPullRequest(Payload):
             body=self.body or "",
             labels=tuple(label.name for label in self.labels),
             author=self.user.account() if self.user else None,
-            merged_at=self.merged_at,
+            opened_at=self.created_at,
+            merged_at=self.landed_at,
             updated_at=self.updated_at,
-            merge_commit=self.merge_commit_sha,
+            merge_commit=self.merge_commit_sha if self.merged_at else None,  # otherwise it is a test merge
             reviews=None,
+            review_state=(ReviewState.DRAFT if self.draft else ReviewState.UNKNOWN) if self.is_open else None,
         )
 
 

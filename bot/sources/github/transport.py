@@ -33,6 +33,8 @@ T = TypeVar("T")
 # gidgethub's layout: ETag, last modification, body, next link.
 _CachedResponse = tuple[str | None, str | None, Any, str | None]
 
+# GraphQL says so inside a 200, with no type. It passes, as a 500 does.
+_INTERNAL_ERROR = "something went wrong while executing your query"
 _RETRIES = 3
 _MAX_REFUSALS = 5
 _MAX_REDIRECTS = 5
@@ -58,6 +60,8 @@ def raise_for_failure(response: Response) -> None:
     if _is_throttled(response):
         raise Throttled(response.headers)
     match response.status:
+        case 200 if _failed_internally(response):
+            raise Overloaded if "timeout" in _complaints(response) else Unavailable
         case 200 | 201 | 304:
             return
         case 401:
@@ -86,6 +90,13 @@ def _is_throttled(response: Response) -> bool:
         complaints = _complaints(response)
         return any(sign in complaints for sign in ("rate limit", "rate_limit", "abuse detection"))
     return False
+
+
+def _failed_internally(response: Response) -> bool:
+    """Whether all of a GraphQL query failed for no stated reason. A failure in one item is its reader's to handle."""
+    if not (_may_complain(response) and _INTERNAL_ERROR in _complaints(response)):
+        return False
+    return not any(error.get("path") for error in json.loads(response.body).get("errors", ()))
 
 
 def _may_complain(response: Response) -> bool:

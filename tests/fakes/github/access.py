@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from tests.fakes.github.world import User
 
 APP_ID = 4242
+TOKEN_REFUSED = "The organization has an IP allow list enabled, and your IP address is not permitted."
 
 
 class Refusal(Exception):
@@ -28,7 +29,11 @@ class Caller:
     expires_at: datetime | None = None
 
     def sees(self, repository):
-        return not repository.private or self.kind == "user" or repository.owner is self.owner
+        may_read = not repository.private or self.kind == "user" or repository.owner is self.owner
+        return may_read and not self.is_refused(repository)
+
+    def is_refused(self, repository):
+        return repository.owner.refuses_tokens and self.kind != "anonymous"
 
 
 @cache

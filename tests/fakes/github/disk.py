@@ -44,7 +44,7 @@ def head(path):
     return (is_packed and git(path, "for-each-ref", "--format=%(objectname)", ref)) or None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def log(path, tip):
     """The commits reachable from a hash, by hash, newest first. Empty if there is no such commit."""
     if not re.fullmatch("[0-9a-f]{40}", tip or ""):

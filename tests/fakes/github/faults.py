@@ -4,6 +4,7 @@ The methods that replace a response all take `times` (None for ever), `after` (r
 `on` (part of a path, or of a GraphQL operation's name).
 """
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -47,9 +48,10 @@ class Faults:
         self._switches, self._holes = [], {}
         # GraphQL gives up on pages or batches larger than this: with that status, or for 200 with partial data.
         self.overload_above, self.overload_status = None, 502
-        self.search_times_out = False
+        self.search_times_out_above = None
+        self.costly_calendar_above = None  # a timedelta
         self.link_origin = None
-        self.git_down = False
+        self.git_down = False  # or one repository's name
 
     def primary_limit(self, seconds=3600, *, status=None, **when):
         def respond(call, request):
@@ -68,6 +70,10 @@ class Faults:
 
     def server_error(self, status=500, **when):
         self.reply(status, "<html>Unicorn!</html>", content_type="text/html", **when)
+
+    def internal_error(self, **when):
+        message = "Something went wrong while executing your query. Please include `A1:B2` when reporting this issue."
+        self.reply(200, json.dumps({"data": None, "errors": [{"message": message}]}), **when)
 
     def forbid(self, **when):
         self.reply(403, '{"message": "Resource not accessible by personal access token"}', **when)

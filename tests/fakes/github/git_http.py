@@ -13,9 +13,9 @@ CHALLENGE = {"www-authenticate": 'Basic realm="GitHub"'}
 
 
 async def serve(github, request):
-    if github.faults.git_down:
-        raise web.HTTPServiceUnavailable
     name = f"{request.match_info['owner']}/{request.match_info['name'].removesuffix('.git')}"
+    if github.faults.git_down in (True, name):
+        raise web.HTTPServiceUnavailable
     repository = _readable(github, request, name)
     if request.method == "GET" and name.lower() != repository.name.lower():
         raise web.HTTPMovedPermanently(f"{github.url}/{repository.name}.git/info/refs?{request.query_string}")
@@ -38,6 +38,8 @@ def _readable(github, request, name):
     repository = github.repository(name)
     if repository and caller.sees(repository):
         return repository
+    if repository and caller.is_refused(repository):
+        raise web.HTTPForbidden
     if caller.kind == "anonymous":
         raise web.HTTPUnauthorized(headers=CHALLENGE)
     raise web.HTTPNotFound(text="Repository not found.")

@@ -5,6 +5,7 @@ import json
 from datetime import timedelta
 
 from tests.fakes.github import search
+from tests.fakes.github.access import TOKEN_REFUSED
 from tests.fakes.github.rest_views import avatar_url
 from tests.fakes.github.world import moment, stamp
 
@@ -65,10 +66,14 @@ class Nodes:
             for pull in repository.pulls:
                 if pull.node_id == node_id:
                     return self.pull(pull)
+        if any(each.node_id == home and self._caller.is_refused(each) for each in self._github.repositories):
+            return Failure("FORBIDDEN", TOKEN_REFUSED)
         return not_found(f"a node with the global id of '{node_id}'")
 
     def named(self, owner, name):
         repository = self._github.repository(f"{owner}/{name}")
+        if repository and self._caller.is_refused(repository):
+            return Failure("FORBIDDEN", TOKEN_REFUSED)
         return self.repository(repository) if repository in self._visible else not_found(f"a Repository named '{name}'")
 
     def search(self, query, first=None, after=None, **_):
@@ -104,6 +109,8 @@ class Nodes:
         start = moment(start) or end - timedelta(days=365)
         if (end.year - 1, *end.timetuple()[1:6]) > start.timetuple()[:6]:
             raise Failure("VALIDATION", "The total time spanned by 'from' and 'to' must not exceed 1 year")
+        if end - start > (self._github.faults.costly_calendar_above or timedelta.max):
+            raise Failure("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
         dates = {
             repository: [commit.authored_at for commit in self._github.commits_by(user, repository)]
             for repository in self._visible
@@ -114,7 +121,11 @@ class Nodes:
         def by_repository(**given):
             if given["maxRepositories"] > 100:
                 raise Failure("ARGUMENT_LIMIT", "Only up to 100 repositories are supported.")
-            return [{"repository": self.repository(each)} for each in active[: given["maxRepositories"]]]
+            counts = {each: sum(start <= date <= end for date in dates[each]) for each in active}
+            return [
+                {"repository": self.repository(each), "contributions": {"totalCount": counts[each]}}
+                for each in active[: given["maxRepositories"]]
+            ]
 
         return {
             "subject": user,
@@ -137,6 +148,7 @@ class Nodes:
             "id": repository.node_id,
             "databaseId": repository.id,
             "nameWithOwner": repository.name,
+            "description": repository.description,
             "isPrivate": repository.private,
             "isArchived": repository.archived,
             "isFork": repository.parent is not None,
@@ -200,11 +212,18 @@ class Nodes:
             "createdAt": stamp(pull.created_at),
             "updatedAt": stamp(pull.updated_at),
             "mergedAt": stamp(pull.merged_at),
+            "closedAt": stamp(pull.closed_at),
+            "isDraft": pull.draft,
+            "closingIssuesReferences": lambda **paging: connection(pull.issues, self.issue, **paging),
             "mergeCommit": pull.merge_commit and self.commit(pull.repository, pull.merge_commit),
             "repository": lambda: self.repository(pull.repository),
             "labels": lambda **paging: connection(pull.labels, lambda name: {"name": name}, **paging),
             "reviews": lambda **paging: connection(pull.reviews, self.review, **paging),
         }
+
+    def issue(self, issue):
+        repository, number, title = issue
+        return {"number": number, "title": title, "repository": self.repository(repository)}
 
     def review(self, review):
         return {

@@ -6,7 +6,7 @@ from yarl import URL
 
 from tests.fakes.github import disk, search
 from tests.fakes.github import rest_views as views
-from tests.fakes.github.access import Refusal
+from tests.fakes.github.access import TOKEN_REFUSED, Refusal
 from tests.fakes.github.world import stamp
 
 REPOSITORY = r"/(repos/[^/]+/[^/]+|repositories/\d+)"
@@ -122,6 +122,8 @@ class Rest:
             repository = self._github.repository(key)
         else:
             repository = next((each for each in self._github.repositories if each.id == int(key)), None)
+        if repository and self._caller.is_refused(repository):
+            raise Refusal(403, TOKEN_REFUSED)
         found(repository and self._caller.sees(repository))
         self._canonical_path = self._call.path.replace(place, f"repositories/{repository.id}", 1)
         if kind == "repos" and key.lower() != repository.name.lower():
@@ -132,7 +134,8 @@ class Rest:
         number, size = self._position(30)
         if (number - 1) * size >= search.CAP:
             raise Refusal(422, "Only the first 1000 search results are available")
-        timed_out = self._github.faults.search_times_out
+        most = self._github.faults.search_times_out_above
+        timed_out = most is not None and len(hits) > most
         hits = hits[: len(hits) // 2] if timed_out else hits
         items = [view(hit) for hit in self._page(hits[: search.CAP])]
         return {"total_count": len(hits), "incomplete_results": timed_out, "items": items}

@@ -40,6 +40,7 @@ def brief_repository(repository):
 def listed_repository(repository):
     return brief_repository(repository) | {
         "archived": repository.archived,
+        "description": repository.description,
         "size": repository.size_kb,
         "default_branch": repository.branch,
         "pushed_at": stamp(repository.pushed_at),
@@ -86,5 +87,7 @@ def _issue(pull):
         "user": brief_user(pull.author),
         "labels": [{"name": name} for name in pull.labels],
         "created_at": stamp(pull.created_at),
+        "closed_at": stamp(pull.closed_at),
+        "draft": pull.draft,
         "updated_at": stamp(pull.updated_at),
     }

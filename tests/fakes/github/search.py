@@ -40,13 +40,13 @@ def pulls(github, caller, query):
 def commits(github, caller, query):
     """(repository, commit) pairs from default branches, newest first. Forks are left out, but copies are not."""
     terms = dict(term.partition(":")[::2] for term in _terms(query))
-    if "author" not in terms or terms.keys() - {"author", "author-date"}:
+    if "author" not in terms or terms.keys() - {"author", "author-date", "is"} or terms.get("is", "public") != "public":
         raise Invalid(f"The fake cannot search for {query}")
     author, in_range = _searchable(github, terms["author"]), _date_test(terms.get("author-date", ">=1970-01-01"))
     found = [
         (repository, commit)
         for repository in github.repositories
-        if caller.sees(repository) and not repository.parent
+        if caller.sees(repository) and not repository.parent and not (repository.private and "is" in terms)
         for commit in github.commits_by(author, repository)
         if in_range(commit.authored_at)
     ]
@@ -65,6 +65,8 @@ def _pull_test(github, term):
             return lambda pull: True
         case ["is", "merged"]:
             return lambda pull: pull.state == "MERGED"
+        case ["is", "closed"]:
+            return lambda pull: pull.state != "OPEN"
         case ["is", "public"]:
             return lambda pull: not pull.repository.private
         case ["author", login]:
@@ -87,6 +89,10 @@ def _searchable(github, login):
 
 
 def _date_test(text):
+    if ".." in text:
+        start, end = text.split("..")
+        tests = _date_test(f">={start}"), _date_test(f"<={end}")
+        return lambda date: all(test(date) for test in tests)
     if not (parts := re.fullmatch(r"([<>]=?)(\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\dZ)?)", text)):
         raise Invalid(f"{text} is not a recognized date/time format.")
     bound = moment(parts[2]).replace(tzinfo=UTC)

@@ -53,6 +53,8 @@ class User(Entity):
     company: str | None = None
     hidden: bool = False
     deleted: bool = False
+    refuses_tokens: bool = False
+    """As an organisation with an IP allow list does. Anonymous reads of what is public still work."""
 
 
 @dataclass(eq=False)
@@ -72,6 +74,7 @@ class Repository(Entity):
     size_kb: int
     on_calendars: bool
     archived: bool = False
+    description: str | None = None
     pulls: list["Pull"] = field(default_factory=list)
 
     @property
@@ -112,6 +115,9 @@ class Pull(Entity):
     updated_at: datetime
     merge_commit: str | None
     reviews: list[Review] = field(default_factory=list)
+    draft: bool = False
+    issues: list[tuple[Repository, int, str]] = field(default_factory=list)
+    closed_at: datetime | None = None
 
 
 class World:
@@ -160,6 +166,8 @@ class World:
         merged_at="2026-03-10T12:00Z",
         updated_at=None,
         merge_commit=None,
+        opened_at=None,
+        draft=False,
     ):
         """`author` is a login, or None for a deleted account. A review is a login or `(login, state[, time])`."""
         home, when = self._existing(repository), moment(merged_at)
@@ -172,10 +180,12 @@ class World:
             self._person(author),
             list(labels),
             state,
-            created_at=when - timedelta(days=1),
+            created_at=moment(opened_at) or when - timedelta(days=1),
             merged_at=when if state == "MERGED" else None,
             updated_at=moment(updated_at) or when,
             merge_commit=merge_commit,
+            draft=draft,
+            closed_at=None if state == "OPEN" else when,
         )
         home.pulls.append(pull)
         for review in reviews:
@@ -189,6 +199,10 @@ class World:
         )
         pull.updated_at = max(pull.updated_at, when)
         return pull.reviews[-1]
+
+    def close(self, pull, at, *, merged):
+        pull.state, pull.closed_at = "MERGED" if merged else "CLOSED", moment(at)
+        pull.updated_at, pull.merged_at = moment(at), moment(at) if merged else None
 
     def rename_repository(self, name, new_name):
         """Also transfers. The old name redirects until it is used again."""

@@ -58,24 +58,28 @@ async def test_a_slack_command_for_an_untracked_login_ends_in_the_card_of_a_dire
         assert looked_up[key] == synced[key]
 
 
-async def test_a_first_card_comes_while_a_larger_repository_is_still_being_read(
-    two_repositories, slack, serving, monkeypatch
+async def test_a_first_card_has_the_main_repositories_while_others_are_still_being_read(
+    github, hosted, slack, serving, monkeypatch
 ):
+    for commits in (1, 4, 2, 3):
+        hosted(f"acme/of{commits}", size_kb=commits * 1000).commits([{"message": f"Add one of {commits}"}] * commits)
     release = asyncio.Event()
     async with serving() as services:
         sync = services.commit_sync.sync
 
-        async def second_one_waits(repository_id):
-            if repository_id > 1:
+        async def the_least_waits(repository_id):
+            if repository_id == 4:
                 await release.wait()
             return await sync(repository_id)
 
-        monkeypatch.setattr(services.commit_sync, "sync", second_one_waits)
+        monkeypatch.setattr(services.commit_sync, "sync", the_least_waits)
         await slack.add_user("mira").command("/profile adal")
-        partial = await slack.wait_for(lambda message: "Partial: 1 of 2" in message.plain, within=20)
-        assert "2 commits" in partial.plain
+        first = await slack.wait_for(lambda message: "commits" in message.plain, within=20)
+        assert "9 commits" in first.plain and "Partial: 3 of 4" in first.plain
         release.set()
-        await slack.wait_for(lambda message: "3 commits" in message.plain and "Partial" not in message.plain, within=20)
+        await slack.wait_for(
+            lambda message: "10 commits" in message.plain and "Partial" not in message.plain, within=20
+        )
 
 
 async def test_fifty_people_asking_cause_one_fetch(two_repositories, github, slack, serving):
@@ -164,8 +168,9 @@ async def test_a_look_up_reads_public_repositories_only(two_repositories, github
     assert (await card_of(services, "adal")).profile.repository_names == ["acme/core"]
 
 
-async def test_mirrors_of_look_ups_are_evicted_and_their_figures_stay(two_repositories, hosted, install):
-    services = await install(look_up_disk_mb=0)
+async def test_mirrors_of_look_ups_are_evicted_and_their_figures_stay(two_repositories, github, install):
+    github.repository("acme/web").size_kb = 1
+    services = await install(look_up_disk_mb=0.001)
     await track(services, "acme/core")
     assert (await json_of(services, "github:adal"))["totals"]["commits"] == 2
     await services.lookup_runner.fetch((await services.lookups.request("adal")).id)

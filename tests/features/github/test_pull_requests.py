@@ -72,12 +72,12 @@ async def test_a_read_that_a_rate_limit_stopped_goes_on_from_its_page(github, ho
     hosted().commit("Add paging")
     for number in range(120):
         github.add_pull_request("acme/core", f"Add part {number}", author="adal")
-    github.faults.primary_limit(600, on="MergedIn", after=2)
+    github.faults.primary_limit(600, on="PullsIn", after=2)
     assert "rate limit" in str((await track(services)).github_failure)
     github.clock.advance(3600)
     await work_off(services)
     assert (await json_of(services, "Ada Lindqvist"))["totals"]["pull_requests"] == 120
-    assert sum(call.operation == "MergedIn" for call in github.requests) == 4
+    assert sum(call.operation == "PullsIn" for call in github.requests) == 4
 
 
 async def test_a_pull_request_that_github_left_out_is_asked_for_again(github, hosted, services):

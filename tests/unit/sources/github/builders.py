@@ -1,5 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
+from bot.sources.github.records import Listing
+
 START = datetime(2026, 1, 1, tzinfo=UTC)
 
 
@@ -21,11 +23,11 @@ def add_commits(history, count, *, hours_apart=1, first_hour=0):
 
 
 async def pages_of(client, name="acme/core", since=None, cursor=None):
-    return [page async for page in client.merged_pull_requests(await client.repository(name), since, cursor=cursor)]
+    return [page async for page in client.pull_requests(await client.repository(name), since, cursor=cursor)]
 
 
 def numbers(pages):
-    return [pull.number for page in pages for pull in page.pull_requests]
+    return [pull.number for page in pages for pull in page.items]
 
 
 def names(repositories):
@@ -34,3 +36,8 @@ def names(repositories):
 
 def page_sizes(github, operation):
     return [call.arguments["first"] for call in github.requests if call.operation == operation]
+
+
+async def whole(pages):
+    read = [page async for page in pages]
+    return Listing(tuple(item for page in read for item in page.items), all(page.complete for page in read))

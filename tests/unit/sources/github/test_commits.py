@@ -6,11 +6,11 @@ from bot.records import ExclusionReason, FileChange, Signature
 from bot.sources.github.errors import NeedsToken, NotFound
 from bot.sources.github.records import Listing, RemoteCommit
 from tests.fakes.history import BORIS, Submodule, code
-from tests.unit.sources.github.builders import add_commits, hour
+from tests.unit.sources.github.builders import add_commits, hour, whole
 
 
 async def history(client):
-    return await client.history(await client.repository("acme/core"), await client.account("ada"))
+    return await whole(client.history(await client.repository("acme/core"), await client.account("ada")))
 
 
 async def changes(client, sha):
@@ -41,7 +41,9 @@ async def test_history_stays_at_the_pinned_head(client, core):
     first = core.commit("Start")
     pinned = await client.repository("acme/core")
     core.commit("Later")
-    assert [commit.sha for commit in (await client.history(pinned, await client.account("ada"))).items] == [first]
+    assert [commit.sha for commit in (await whole(client.history(pinned, await client.account("ada")))).items] == [
+        first
+    ]
 
 
 async def test_an_empty_repository_has_no_history(either, core):
@@ -53,7 +55,7 @@ async def test_a_deleted_repository_is_not_an_empty_history(github, either, core
     repository, ada = await either.repository("acme/core"), await either.account("ada")
     github.delete_repository("acme/core")
     with pytest.raises(NotFound, match="acme/core"):
-        await either.history(repository, ada)
+        await whole(either.history(repository, ada))
 
 
 async def test_an_unreadable_commit_makes_history_incomplete(github, client, core):

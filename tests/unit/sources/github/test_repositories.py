@@ -38,7 +38,7 @@ async def test_a_rename_is_followed_until_the_name_is_reused(github, either, cor
     assert (await either.repository("acme/core")).name == "acme/engine"
     github.add_repository("acme/core", core.path)
     assert (await either.repository("acme/core")).id != original.id
-    assert (await either.repository_by_id(original.id)).name == "acme/engine"
+    assert (await either.public_repository(original.id)).name == "acme/engine"
 
 
 @pytest.mark.parametrize("name", ["acme/missing", "acme", "acme/..", "acme/core/pulls"])
@@ -81,7 +81,7 @@ async def test_heads_show_what_changed(github, client, core):
     github.delete_repository("acme/r2")
     head = core.commit("More")
     heads = await client.heads(node_ids)
-    assert (heads[node_ids[0]].head, heads[node_ids[0]].pull_requests_updated_at) == (head, hour(5))
+    assert (heads[node_ids[0]].head, heads[node_ids[0]].pull_requests_updated_at) == (head, hour(9))
     assert (heads[renamed].name, heads[renamed].pull_requests_updated_at) == ("other/moved", None)
     assert heads[deleted] is None
     assert len(github.requests) == 1

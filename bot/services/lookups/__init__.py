@@ -1,0 +1,1 @@
+"""Look up a GitHub login that no tracked repository has."""
