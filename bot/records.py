@@ -424,3 +424,21 @@ class Finding(NamedTuple):
     def version(self) -> str:
         """What a push changes. Empty where GitHub did not say."""
         return self.head or self.pushed_at or ""
+
+
+class Folder(NamedTuple):
+    """A part of a repository that a digest, a card or a question is limited to."""
+
+    repository_id: int
+    path: str
+
+    def holds(self, *paths: str) -> bool:
+        return any(path.startswith(f"{self.path}/") for path in paths)
+
+
+class Verdict(StrEnum):
+    """How an answer was received."""
+
+    HELPFUL = "helpful"
+    WRONG = "wrong"
+    NOT_UNDERSTOOD = "not_understood"

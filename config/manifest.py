@@ -17,9 +17,18 @@ SCOPES = {
     "files:write": "the export's file",
     "app_mentions:read": "hearing a question that mentions the bot",
     "im:history": "hearing a question in a direct message",
-    "assistant:write": "the agent view and its suggested prompts",
 }
-EVENTS = ["app_home_opened", "app_mention", "message.channels", "message.groups", "message.im"]
+# Without one of these, only its feature is off.
+OPTIONAL_SCOPES = {
+    "usergroups:read": "teams from a user group, and restricting a repository to one",
+    "mpim:read": "telling of private repositories in a group message",
+    "mpim:history": "hearing follow-up questions in a group message",
+}
+AGENT_SCOPE = "assistant:write"
+EVENTS = [
+    *("app_home_opened", "app_mention", "subteam_members_changed"),
+    *("message.channels", "message.groups", "message.im", "message.mpim"),
+]
 
 SUGGESTED_PROMPTS = [
     {"title": "Last month", "message": "What happened last month?"},
@@ -29,8 +38,13 @@ SUGGESTED_PROMPTS = [
 ]
 
 
-def build_manifest(command: str, public_url: str | None = None) -> dict[str, Any]:
-    """Build the manifest for Socket Mode, or for HTTP mode if the bot has a public address."""
+def build_manifest(command: str, public_url: str | None = None, *, agent: bool = False) -> dict[str, Any]:
+    """Build the manifest for Socket Mode, or for HTTP mode if the bot has a public address.
+
+    Slack bars guests from an app with the `agent` view.
+    """
+    description = "Ask what someone built, or who knows a topic. Answers link to the commits."
+    agent_view = {"agent_view": {"agent_description": description, "suggested_prompts": SUGGESTED_PROMPTS}}
     url = public_url and public_url.rstrip("/").removesuffix(EVENTS_PATH) + EVENTS_PATH
     slash_command = {
         "command": command,
@@ -51,13 +65,10 @@ def build_manifest(command: str, public_url: str | None = None) -> dict[str, Any
                 "messages_tab_enabled": True,
                 "messages_tab_read_only_enabled": False,
             },
-            "agent_view": {
-                "agent_description": "Ask what someone built, or who knows a topic. Answers link to the commits.",
-                "suggested_prompts": SUGGESTED_PROMPTS,
-            },
+            **(agent_view if agent else {}),
             "slash_commands": [slash_command | ({"url": url} if url else {})],
         },
-        "oauth_config": {"scopes": {"bot": sorted(SCOPES)}},
+        "oauth_config": {"scopes": {"bot": sorted([*SCOPES, *OPTIONAL_SCOPES, *([AGENT_SCOPE] if agent else [])])}},
         "settings": {
             "interactivity": {"is_enabled": True} | ({"request_url": url} if url else {}),
             "event_subscriptions": {"bot_events": EVENTS} | ({"request_url": url} if url else {}),

@@ -14,13 +14,13 @@ import aiohttp
 from pydantic import BaseModel
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.access import MEMBERS, OPERATOR
+from bot.access import EVERYTHING, OPERATOR
 from bot.errors import CommitcardError
 from bot.services.container import Services, open_services
 from bot.services.health import SAMPLE_AUTHOR, git_version, has_room, write_sample_repository
 from bot.services.sync.importer import no_progress
 from config.loading import BadSettings, load_settings, near_miss_warnings
-from config.manifest import SCOPES
+from config.manifest import OPTIONAL_SCOPES, SCOPES
 from config.redaction import Redactor
 from config.settings import Settings
 from handlers.commands.context import Context
@@ -28,7 +28,7 @@ from handlers.commands.dispatch import dispatch
 from handlers.commands.types import ShowProfile
 from handlers.pages.elements import Page
 from handlers.sanitize import printable
-from handlers.slack.api import SlackFailure, call, identify, make_client
+from handlers.slack.api import Installation, SlackFailure, call, identify, make_client
 from handlers.slack.app import socket_address
 from handlers.slack.blocks import fit_message
 
@@ -160,29 +160,26 @@ async def check_slack(settings: Settings) -> AsyncIterator[tuple[str, CheckResul
         )
         return
     async with aiohttp.ClientSession(timeout=_TIMEOUT) as session:
-        signed_in = await _run_check(_check_token(settings, session))
-        yield "Slack token", signed_in
-        if signed_in.status is CheckStatus.OK:
+        try:
             client = make_client(settings, session)
-            yield "Slack scopes", await _check_scopes(client)
-            yield "Slack events", await _run_check(_check_events(settings, client))
-            yield "Slack card", await _run_check(_check_card(settings, client))
+            installation = await identify(client)
+        except CommitcardError as problem:
+            yield "Slack token", CheckResult(CheckStatus.FAILURE, str(problem))
+            return
+        yield "Slack token", CheckResult(CheckStatus.OK, f"Signed in to {installation.team_name}.")
+        yield "Slack scopes", _check_scopes(installation)
+        yield "Slack events", await _run_check(_check_events(settings, client))
+        yield "Slack card", await _run_check(_check_card(settings, client))
 
 
-async def _check_token(settings: Settings, session: aiohttp.ClientSession) -> CheckResult:
-    return CheckResult(CheckStatus.OK, f"Signed in to {(await identify(make_client(settings, session))).team_name}.")
-
-
-async def _check_scopes(client: AsyncWebClient) -> CheckResult:
-    try:
-        headers = {name.lower(): value for name, value in (await call(client.auth_test())).headers.items()}
-    except SlackFailure as failure:
-        return _unanswered(failure)
-    granted = {scope.strip() for scope in headers.get("x-oauth-scopes", "").split(",")}
-    if missing := [f"{scope} ({use})" for scope, use in SCOPES.items() if scope not in granted]:
-        advice = "update the app from `commitcard manifest` and reinstall it"
-        return CheckResult(CheckStatus.FAILURE, f"The app lacks {', '.join(missing)}; {advice}.")
-    return CheckResult(CheckStatus.OK, f"All {len(SCOPES)} are granted.")
+def _check_scopes(installation: Installation) -> CheckResult:
+    advice = "update the app from `commitcard manifest` and reinstall it"
+    for status, scopes in ((CheckStatus.FAILURE, SCOPES), (CheckStatus.WARNING, OPTIONAL_SCOPES)):
+        if missing := [f"{scope} ({use})" for scope, use in scopes.items() if scope not in installation.scopes]:
+            rest = "" if status is CheckStatus.FAILURE else " All else works."
+            return CheckResult(status, f"The app lacks {', '.join(missing)}; {advice}.{rest}")
+    agent = " The agent view is on, so guests cannot use the app." if installation.is_agent else ""
+    return CheckResult(CheckStatus.OK, f"All {len(SCOPES) + len(OPTIONAL_SCOPES)} are granted.{agent}")
 
 
 async def _check_events(settings: Settings, client: AsyncWebClient) -> CheckResult:
@@ -263,7 +260,7 @@ async def _check_rate_limit(services: Services) -> CheckResult:
 async def _check_access(services: Services) -> CheckResult:
     if not services.settings.has_github_credentials:
         return CheckResult(CheckStatus.WARNING, "Private repositories and reviews are out of reach; set GITHUB_TOKEN.")
-    tracked = [each for each in await services.tracking.repositories(MEMBERS) if each.github_node]
+    tracked = [each for each in await services.tracking.repositories(EVERYTHING) if each.github_node]
     if lost := [each.name for each in await services.health.unreadable_on_github(tracked)]:
         listed = ", ".join(lost[:_NAMES_SHOWN]) + (" and more" if lost[_NAMES_SHOWN:] else "")
         advice = "let them read Contents, Metadata and Pull requests there, or untrack it"

@@ -16,6 +16,7 @@ from handlers.pages.elements import (
     Option,
     Page,
     Paragraph,
+    Rating,
     Subheading,
 )
 from handlers.sanitize import printable, safe_url, without_addresses
@@ -42,7 +43,7 @@ def _element(element: Element) -> str:
             return _prose(element.text)
         case Chart():
             return f"{element.title}: {element.categories[0]} `{element.sparkline}` {element.categories[-1]}"
-        case Controls():
+        case Controls() | Rating():
             return ""
 
 

@@ -49,7 +49,7 @@ async def running_bot(services: Services, *, answering: bool = True) -> AsyncIte
         app = build_app(settings, workspace, dispatcher, questions)
         health = HealthRoutes(services)
         address = await stack.enter_async_context(_start_listeners(services, health, app if answering else None))
-        scheduler = Scheduler(services, dispatcher.retry, questions.resume, workspace.poster)
+        scheduler = Scheduler(services, dispatcher.retry, questions.resume, workspace.poster, workspace.roster)
         await stack.enter_async_context(scheduler.running())
         way = "in Socket Mode" if settings.slack_app_token else f"at {address}{EVENTS_PATH}"
         role = f"Answering {settings.command} {way}" if answering else "Working"
@@ -75,7 +75,7 @@ async def _start_listeners(services: Services, health: HealthRoutes, app: AsyncA
             logger.warning("There will be no health checks or metrics. %s", problem)
             address = None
         if app and (token := settings.slack_app_token):
-            health.slack_connected = await stack.enter_async_context(socket_mode(app, token.get_secret_value()))
+            health.socket = await stack.enter_async_context(socket_mode(app, token.get_secret_value()))
         yield address
 
 

@@ -1,16 +1,17 @@
 """The HTTP server: health checks, metrics and GitHub's webhooks."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot import metrics
-from bot.access import MEMBERS
+from bot.access import EVERYTHING
 from bot.errors import CommitcardError
 from bot.services.container import Services
 from bot.services.tracking import BadPayload, BadSignature
+from handlers.slack.app import Socket
 
 WEBHOOK_PATH = "/github/webhook"
 
@@ -43,7 +44,7 @@ class HealthRoutes:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._working = False
-        self.slack_connected: Callable[[], Awaitable[bool]] | None = None
+        self.socket: Socket | None = None
         """Set in Socket Mode."""
 
     @property
@@ -60,8 +61,9 @@ class HealthRoutes:
             self._working = False
 
     async def _alive(self, _: web.Request) -> web.Response:
-        """Answer without checking any dependency, since a restart would not fix one."""
-        return web.json_response({"alive": True})
+        """Check no dependency, since a restart would not fix one, but fail once the socket has been down for long."""
+        is_alive = not (self.socket and self.socket.is_stuck)
+        return web.json_response({"alive": is_alive}, status=200 if is_alive else 503)
 
     async def _ready(self, _: web.Request) -> web.Response:
         up = await self._dependencies()
@@ -78,11 +80,11 @@ class HealthRoutes:
         return web.Response(body=generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     async def _dependencies(self) -> dict[str, bool]:
-        slack = {"slack": await self.slack_connected()} if self.slack_connected else {}
+        slack = {"slack": await self.socket.is_connected()} if self.socket else {}
         return await self._services.health.dependencies() | slack
 
     async def _measure_freshness(self) -> None:
-        tracked, now = await self._services.tracking.repositories(MEMBERS), self._services.clock()
+        tracked, now = await self._services.tracking.repositories(EVERYTHING), self._services.clock()
         states = ["failing" if each.error else "synced" if each.fetched_at else "waiting" for each in tracked]
         for state in ("failing", "synced", "waiting"):
             metrics.repositories.labels(state).set(states.count(state))

@@ -3,6 +3,7 @@
 import json
 
 from tests.fakes.slack import Message
+from tests.fakes.waiting import eventually
 
 
 async def ask(user, words, channel=None):
@@ -11,6 +12,18 @@ async def ask(user, words, channel=None):
 
 async def click(user, message, label):
     return await (await user.click(message, label)).reply()
+
+
+async def shared(user, message):
+    """Shares a message, and returns what the channel gets."""
+    before = len(user.slack.posted)
+    await user.click(message, "Share to channel")
+    return await user.slack.wait_for(lambda each: each in user.slack.posted[before:] and not each.visible_to)
+
+
+async def thread_is_known(services, message):
+    """Waits for a shared message's conversation, which is stored only once Slack has said what its `ts` is."""
+    await eventually(lambda: services.conversations.recall(f"{message.channel}/{message.ts}"))
 
 
 async def click_forged(user, message, value):

@@ -22,6 +22,8 @@ V = TypeVar("V")
 _NEAR_ENOUGH = 80
 _MAX_SUGGESTIONS = 5
 
+_CJK = "[\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff]"
+_SPACE_IN_CJK = re.compile(f"(?<={_CJK}) (?={_CJK})")
 _QUOTES = "\"'“”‘’`*,"
 
 
@@ -76,6 +78,10 @@ class Directory:
         everyone = (replace(each, hidden=False) if each.hidden else each for each in self._by_id.values())
         return Directory(everyone, self.join_reasons)
 
+    @property
+    def hidden(self) -> list[Person]:
+        return [person for person in self._by_id.values() if person.hidden]
+
     def by_address(self, address: str) -> list[Person]:
         return self._under(fold(address), _addresses)
 
@@ -111,8 +117,12 @@ class Directory:
         if match := re.fullmatch(r"person:(\d{1,18})", who, re.ASCII | re.IGNORECASE):
             return self.exactly(int(match[1]))
         if login := explicit_login(who):
-            return self._under(login.lower(), _logins) or self._under(login.lower(), _former_logins)
-        key = fold(who)
+            found = self._under(login.lower(), _logins) or self._under(login.lower(), _former_logins)
+            if found or not who.startswith("@"):
+                return found
+        if signature := re.fullmatch(r"(.*?) ?<(\S+@\S+)>", who):
+            return self.by_address(signature[2]) or self.exactly(signature[1])
+        key = _name_key(who.removeprefix("@"))
         found = self._under(key, _logins, _names, _addresses) or self._under(key, _former_logins, _co_author_names)
         return sorted({person.id: person for person in found}.values(), key=lambda person: -person.commits)
 
@@ -154,6 +164,12 @@ def _without(mapping: Mapping[K, V], keys: Iterable[K]) -> dict[K, V]:
     return copy
 
 
+def _name_key(name: str) -> str:
+    """Fold a name, and drop what people type in more than one way: apostrophes, a last full stop, a space in CJK."""
+    key = fold(name).rstrip(".")
+    return key if key.isascii() else _SPACE_IN_CJK.sub("", key).replace("’", "'")
+
+
 def _logins(person: Person) -> Iterable[str]:
     return [fold(person.login or "")]
 
@@ -164,11 +180,11 @@ def _former_logins(person: Person) -> Iterable[str]:
 
 
 def _names(person: Person) -> Iterable[str]:
-    return map(fold, [person.name, *(alias.name for alias in person.aliases if alias.commits)])
+    return map(_name_key, [person.name, *(alias.name for alias in person.aliases if alias.commits)])
 
 
 def _co_author_names(person: Person) -> Iterable[str]:
-    return [fold(alias.name) for alias in person.aliases]
+    return [_name_key(alias.name) for alias in person.aliases]
 
 
 def _addresses(person: Person) -> Iterable[str]:

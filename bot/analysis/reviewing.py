@@ -24,6 +24,12 @@ class ReviewLoad(NamedTuple):
     """The fewest reviewers who together gave half of the reviews."""
 
 
+class Pace(NamedTuple):
+    merging: Durations | None = None
+    first_review: Durations | None = None
+    load: ReviewLoad | None = None
+
+
 def time_to_merge(pulls: Iterable[MergedPull]) -> Durations | None:
     return _durations([pull.merged_at - pull.opened_at for pull in pulls if pull.opened_at])
 

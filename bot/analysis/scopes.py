@@ -1,4 +1,4 @@
-"""What a digest covers: repositories, patterns or a team."""
+"""What a digest covers: repositories, patterns, folders or a team."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -28,7 +28,10 @@ class UnknownScope(CommitcardError):
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """The repositories that a digest covers; with no pattern, all. A team narrows them to its members' work."""
+    """The repositories that a digest covers; with no pattern, all. A team narrows them to its members' work.
+
+    A pattern may be one repository with a folder: `acme/core:services/payments`.
+    """
 
     patterns: tuple[str, ...] = ()
     team: str | None = None
@@ -41,7 +44,7 @@ class Scope:
         if len(teams) > 1:
             raise CommitcardError("A digest covers one team; ask for one digest for each.")
         patterns = set() if given & _EVERYTHING else given - teams
-        needed = (one for one in patterns if "*" in one or not any(_matches(one, other) for other in patterns - {one}))
+        needed = (one for one in patterns if not any(_includes(other, one) for other in patterns - {one}))
         return cls(tuple(sorted(needed)), teams.pop().removeprefix(_TEAM) if teams else None)
 
     @property
@@ -50,7 +53,11 @@ class Scope:
         return " ".join([_TEAM + self.team, *self.patterns] if self.team else self.patterns)
 
     def covers(self, repository: str) -> bool:
-        return not self.patterns or any(_matches(repository.lower(), pattern) for pattern in self.patterns)
+        return not self.patterns or any(matches(repository.lower(), each.partition(":")[0]) for each in self.patterns)
+
+    def folders_in(self, repository: str) -> list[str]:
+        places = (pattern.partition(":") for pattern in self.patterns)
+        return [path for name, _, path in places if path and name == repository.lower()]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,22 +93,26 @@ class ScopeParser:
         return self.releases.parse_period(text, today, lambda repository: scope.covers(repository.name))
 
     def _term(self, word: str) -> str | None:
-        word = word.lower()
-        if word.removeprefix(_TEAM) in self.teams:
-            return _TEAM + word.removeprefix(_TEAM)
+        if (team := word.lower().removeprefix(_TEAM)) in self.teams:
+            return _TEAM + team
+        word, _, path = word.partition(":")
+        found, path = self._pattern(word.lower()), path.removeprefix("./").strip("/")
+        return None if not found or (path and "*" in found) else f"{found}:{path}" if path else found
+
+    def _pattern(self, word: str) -> str | None:
         names = [name.lower() for name in self.repositories]
         # As typed, as an organisation, and as a name without its owner.
         for pattern in (word, f"{word.rstrip('/')}/*", f"*/{word}"):
-            if found := [name for name in names if _matches(name, pattern)]:
+            if found := [name for name in names if matches(name, pattern)]:
                 return found[0] if len(found) == 1 and pattern == f"*/{word}" and "*" not in word else pattern
         return None
 
 
-def split_words(text: str) -> list[str]:
-    """Split typed names. People separate names with commas too, and set them as code."""
-    return [word for typed in text.replace(",", " ").split() if (word := typed.strip("`\"'“”"))]
+def _includes(outer: str, inner: str) -> bool:
+    name = inner.partition(":")[0]
+    return inner.startswith(f"{outer}/") if ":" in outer else "*" not in name and matches(name, outer)
 
 
-def _matches(name: str, pattern: str) -> bool:
+def matches(name: str, pattern: str) -> bool:
     """Whether a name matches a pattern, in which only `*` is special."""
     return "?" not in pattern and "[" not in pattern and fnmatchcase(name, pattern)

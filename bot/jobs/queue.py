@@ -37,6 +37,7 @@ class Job(StrEnum):
     POST_DIGESTS = "post_digests"
     REWRITE = "rewrite"
     INDEX = "index"
+    SYNC_TEAMS = "sync_teams"
 
 
 class JobOutcome(StrEnum):

@@ -13,6 +13,7 @@ from bot.jobs.queue import Job, Queue, open_queue
 from bot.priorities import Priority
 from bot.services.container import Services
 from bot.services.digests.delivery import Poster
+from bot.services.links import Roster
 from bot.services.pending_replies import ReplySender
 from bot.services.questions.claims import Claim
 from bot.services.sync.classify import truncation_notice
@@ -38,8 +39,14 @@ class _Queues(NamedTuple):
 
 class Scheduler:
     def __init__(
-        self, services: Services, send_reply: ReplySender, resume: Callable[[Claim], Awaitable[None]], poster: Poster
+        self,
+        services: Services,
+        send_reply: ReplySender,
+        resume: Callable[[Claim], Awaitable[None]],
+        poster: Poster,
+        roster: Roster | None = None,
     ) -> None:
+        self._roster = roster
         self._services = services
         self._send_reply = send_reply
         self._resume = resume
@@ -57,7 +64,9 @@ class Scheduler:
             open_queue("routine", url, {Job.REFRESH: self.refresh, Job.POLL: self.poll}, 2, self._woken.set) as routine,
             open_queue("prompt", url, {Job.DELIVER: self.deliver, Job.ANSWER: self.answer}, 4) as prompt,
             open_queue("look-ups", url, {Job.LOOKUP: self.lookup}, 3, self._woken.set) as lookups,
-            open_queue("digests", url, {Job.POST_DIGESTS: self.post_digests}, 4) as digests,
+            open_queue(
+                "digests", url, {Job.POST_DIGESTS: self.post_digests, Job.SYNC_TEAMS: self.sync_teams}, 4
+            ) as digests,
             open_queue("model", url, {Job.REWRITE: self.rewrite}, 1, self._woken.set) as llm,
             open_queue("search", url, {Job.INDEX: self._services.search.build_in_background}, 1) as search,
         ):
@@ -100,6 +109,9 @@ class Scheduler:
     async def post_digests(self, channel: str) -> None:
         await self._services.digest_posts.deliver_to(channel, self._poster)
 
+    async def sync_teams(self) -> None:
+        await self._services.team_sync.run(self._roster)
+
     async def rewrite(self) -> None:
         if self._services.llm_worker:
             await self._services.llm_worker.work()
@@ -116,6 +128,8 @@ class Scheduler:
             await queues.routine.add(Job.POLL)
         for repository_id in due.repositories[:_REFRESHES_QUEUED]:
             await queues.routine.add(Job.REFRESH, repository_id)
+        if await self._services.team_sync.due():
+            await queues.digests.add(Job.SYNC_TEAMS)
         await self._services.subscriptions.open_due()
         for channel in await self._services.digest_posts.due_channels():
             await queues.digests.add(Job.POST_DIGESTS, channel)

@@ -54,6 +54,8 @@ class Answer:
     occasion: Occasion | None = None
     missed: bool = False
     """Whether its words matched nothing."""
+    unclear: bool = False
+    """Whether the question could not be read at all."""
 
     def followed_by(self, other: "Answer") -> "Answer":
         return replace(

@@ -23,6 +23,9 @@ class AnswerData(Protocol):
     async def find(self, query: Query) -> Found:
         """The changes that fit the topic best, by words and by meaning."""
 
+    async def missing_folder(self, query: Query) -> str:
+        """The path of one of the query's folders that no commit has touched. Otherwise empty."""
+
     async def core_of(self, query: Query) -> str:
         """The topic without its commonest word, if that weighs little and commits have the rest. Otherwise empty."""
 

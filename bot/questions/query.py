@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.analysis.periods import Period
-from bot.records import Kind, Person
+from bot.records import Folder, Kind, Person
 
 
 class Intent(StrEnum):
@@ -124,6 +124,8 @@ class Query:
     """The topic with its hints, in the asker's order, for a search by meaning."""
     ongoing: bool = False
     """Whether it asks what someone is doing now, which open pull requests tell too."""
+    folders: tuple[Folder, ...] = ()
+    """The parts to which some of its repositories are limited."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,14 +156,20 @@ class ConversationState:
     missed: bool = False
     """The last question matched nothing, so "it" and "those" are nothing."""
     occasion: Occasion | None = None
+    folders: tuple[Folder, ...] = ()
 
     @classmethod
     def under(
-        cls, person: int | None = None, period: Period | None = None, repositories: tuple[int, ...] = (), team: str = ""
+        cls,
+        person: int | None = None,
+        period: Period | None = None,
+        repositories: tuple[int, ...] = (),
+        team: str = "",
+        folders: tuple[Folder, ...] = (),
     ) -> "ConversationState":
         """The start of a conversation under a card or a digest."""
-        query = Query(person=person, period=period, repositories=repositories, team=team)
-        return cls(query, person, period, repositories, team, opening=True)
+        query = Query(person=person, period=period, repositories=repositories, team=team, folders=folders)
+        return cls(query, person, period, repositories, team, opening=True, folders=folders)
 
 
 class Reason(StrEnum):

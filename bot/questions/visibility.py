@@ -21,6 +21,7 @@ def _is_visible(query: Query, context: ParseContext) -> bool:
     }
     return (
         (query.person is None or context.directory.by_id(query.person) is not None)
-        and {repository.id for repository in context.repositories} >= {*query.repositories, *released_in}
+        and {repository.id for repository in context.repositories}
+        >= {*query.repositories, *released_in, *(key for key, _ in query.folders)}
         and query.team in ("", *context.teams)
     )

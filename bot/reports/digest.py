@@ -2,22 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
+from posixpath import basename
 from typing import NamedTuple
 
+from bot.analysis.areas import Area, areas_of
 from bot.analysis.directory import Directory
 from bot.analysis.expertise import CommitRow
 from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.periods import Period
+from bot.analysis.releases import series_of
+from bot.analysis.reviewing import Pace, review_load, time_to_first_review, time_to_merge
 from bot.analysis.statistics import Tally
 from bot.analysis.text import fold
-from bot.records import Commit, Kind, Person, Repository, ReviewGiven
+from bot.records import Commit, Folder, Kind, MergedPull, Person, Repository, ReviewGiven
 from bot.writing.digest import choose_sections, write_headline
 from bot.writing.highlights import Highlight, Section
 from bot.writing.prose import Prose, Span, pluralize, pull_reference, reference
 
 _LINES_A_PERSON = 4
+_DETAILED = 10
 
 
 class ReleaseSummary(NamedTuple):
@@ -66,6 +71,14 @@ class Digest:
     sections: tuple[Section, ...]
     credits: tuple[Credit, ...]
     """Contributors in alphabetical order, then likewise those who only co-authored or reviewed."""
+    subject: str
+    """What a card of it is called."""
+    pace: Pace
+    changes: tuple[Highlight, ...]
+    """Every change, the most important first, if it was composed whole."""
+    areas: tuple[Area, ...]
+    """That of each change."""
+    folders: tuple[Folder, ...] = ()
     stale: tuple[Repository, ...] = ()
     scope_ids: tuple[int, ...] = ()
     """The repositories that a question about it is limited to. Empty if its scope names none."""
@@ -73,6 +86,10 @@ class Digest:
     @property
     def highlights(self) -> list[Highlight]:
         return [highlight for section in self.sections for highlight in section.highlights]
+
+    @property
+    def period_label(self) -> str:
+        return self.period.label if self.is_over else f"{self.period.label} so far"
 
     @property
     def is_empty(self) -> bool:
@@ -98,6 +115,39 @@ class Activity:
     trend: Mapping[Period, Mapping[tuple[int, Kind], int]]
     """Oldest first: the number of commits by alias and kind."""
     releases: Sequence[ReleaseSummary] = ()
+    merged: Sequence[MergedPull] = ()
+    folders: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The paths to which some repositories are limited, by their names."""
+
+    def within(self, folders: Mapping[str, Sequence[str]]) -> "Activity":
+        """Leave out the files, pull requests and other packages' releases that lie outside some folders."""
+
+        def trimmed(commit: Commit) -> Commit:
+            prefixes = tuple(f"{path}/" for path in folders.get(commit.repository, ())) or ("",)
+            inside = (
+                each
+                for each in commit.changes
+                if each.path.startswith(prefixes) or each.current_path.startswith(prefixes)
+            )
+            return replace(commit, changes=tuple(inside))
+
+        numbers = {(commit.repository, commit.pull_request) for commit in self.commits}
+
+        def is_inside(pull: MergedPull) -> bool:
+            return pull.repository not in folders or (pull.repository, pull.number) in numbers
+
+        def concerns(release: ReleaseSummary) -> bool:
+            packages = {"", *map(basename, (release.repository, *folders.get(release.repository, ())))}
+            return release.repository not in folders or basename(series_of(release.name)) in packages
+
+        return replace(
+            self,
+            commits=list(map(trimmed, self.commits)),
+            reviews=[review for review in self.reviews if is_inside(review.pull)],
+            merged=list(filter(is_inside, self.merged)),
+            releases=list(filter(concerns, self.releases)),
+            folders=folders,
+        )
 
 
 class DigestPeople:
@@ -130,16 +180,21 @@ class DigestPeople:
 
 
 def build_digest(
-    activity: Activity, people: DigestPeople, period: Period, *, is_over: bool, team: str | None
+    activity: Activity,
+    people: DigestPeople,
+    period: Period,
+    *,
+    is_over: bool,
+    team: str | None,
+    name: str,
+    whole: bool = False,
 ) -> Digest:
     commits = [commit for commit in activity.commits if people.counts(commit.author)]
     totals = _totals(commits, people)
     repositories = tuple(sorted({commit.repository for commit in commits}, key=str.lower))
-    where = (
-        " and ".join(repositories)
-        if len(repositories) <= 2
-        else pluralize(len(repositories), "repository", "repositories")
-    )
+    places = [f"{name}:{path}".rstrip(":") for name in repositories for path in activity.folders.get(name, [""])]
+    where = " and ".join(places) if len(places) <= 2 else pluralize(len(repositories), "repository", "repositories")
+    ranked = rank_changes(commits)
     anonymous = [people.anonymous(commit.author) for commit in commits]
     is_comparable = is_over and not period.releases and any(map(people.counts, activity.earlier_authors))
     return Digest(
@@ -154,9 +209,28 @@ def build_digest(
         before=_totals(activity.commits_before, people) if is_comparable else None,
         trend={each: _kinds(counts, people) for each, counts in activity.trend.items()},
         releases=tuple(each for each in activity.releases if each.repository in repositories or not people.is_a_team),
-        sections=choose_sections(rank_changes(commits), people.name_of),
+        sections=choose_sections(ranked, people.name_of),
+        subject=f"Team {team}" if team else where if commits else name,
+        pace=_pace(activity, people),
+        changes=tuple(
+            Highlight.of([each], people.name_of, with_detail=at < _DETAILED)
+            for at, each in enumerate(ranked if whole else ())
+        ),
+        areas=tuple(areas_of(ranked) if whole else ()),
         credits=_credits(activity, people, names_repositories=len(repositories) > 1) if commits else (),
     )
+
+
+def _pace(activity: Activity, people: DigestPeople) -> Pace:
+    """Measure a group's pull requests and reviews. For one person that would be a grade, and so is left out."""
+    merged = {pull for pull in activity.merged if people.includes(pull.author)}
+    reviewers = ((people.find(review.reviewer), review) for review in activity.reviews)
+    by_people = [(person.id, review) for person, review in reviewers if person]
+    load = review_load([(person, review.pull) for person, review in by_people if people.includes(person)])
+    load = load if load and load.reviewers > 1 else None
+    if len(people.owner_ids({pull.author for pull in merged if pull.author})) < 2:
+        return Pace(load=load)
+    return Pace(time_to_merge(merged), time_to_first_review(each for _, each in by_people if each.pull in merged), load)
 
 
 def _totals(commits: Sequence[Commit | CommitRow], people: DigestPeople) -> Totals:

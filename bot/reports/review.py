@@ -1,4 +1,4 @@
-"""The review: someone's whole record as a document, for a self-review or a manager."""
+"""The review: the whole record of a person or a group as a document, for a self-review or a manager."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from bot.analysis.areas import Area
 from bot.analysis.importance import Tier
-from bot.analysis.periods import month_label
+from bot.analysis.periods import day_label, month_label
 from bot.analysis.statistics import grouped
+from bot.reports.digest import Digest
 from bot.reports.profile import Profile, PullSummary
 from bot.writing.highlights import Highlight, LineStyle
-from bot.writing.prose import Prose, joined, pluralize, prose
+from bot.writing.prose import Prose, Span, joined, pluralize, prose
+from bot.writing.pull_requests import describe_pace
 from bot.writing.summary import write_creations
 from bot.writing.titles import folder_name
 
@@ -59,6 +61,28 @@ def _sections(profile: Profile, *, several: bool) -> Iterator[ReviewSection]:
     yield _pulls("Reviews given", profile.reviewed, several=several)
     co_authored = dated(profile.co_authored_changes, plain_style._replace(people=True))
     yield ReviewSection(prose(f"Co-authored · {len(co_authored):,}"), co_authored)
+
+
+def build_group_review(digest: Digest) -> Review:
+    """Build the review of a team, a repository or a folder, from a digest that was composed whole."""
+    several = len(digest.repositories) > 1
+    main = [each for each in digest.changes[:_MAIN_WORK] if each.tier is Tier.NOTABLE]
+    releases = [
+        prose(f"{each.repository} " * several, Span(each.name, each.url), f" · {day_label(each.day)}")
+        for each in digest.releases
+    ]
+    sections = [
+        ReviewSection(prose("Main work"), LineStyle(several, people=True, links=None).lines(main)),
+        ReviewSection(prose("Releases"), releases),
+    ]
+    plain_style = LineStyle(people=True, detail=False, strong=False, links=None)
+    for area, indexes in grouped(range(len(main), len(digest.changes)), digest.areas.__getitem__).items():
+        heading = prose(_area_name(area, several=several), f" · {pluralize(len(indexes), 'change')}")
+        sections.append(ReviewSection(heading, plain_style.lines(digest.changes[index] for index in indexes)))
+    opening = joined([digest.headline, describe_pace(digest.pace)])
+    return Review(
+        f"{digest.subject} · {digest.period_label} · Review", opening, [each for each in sections if each.lines]
+    )
 
 
 def _area_name(area: Area, *, several: bool) -> Prose:

@@ -11,6 +11,7 @@ from bot.services.digests.compose import Digests
 from bot.services.digests.delivery import DigestPosts
 from bot.services.digests.subscriptions import Subscriptions
 from bot.services.exports import Exports
+from bot.services.feedback import AnswerFeedback
 from bot.services.health import Health
 from bot.services.links import Links
 from bot.services.llm import Llm, LlmPrompts, LlmText, LlmWorker
@@ -23,12 +24,14 @@ from bot.services.profiles import Profiles
 from bot.services.questions.claims import Claims
 from bot.services.questions.conversations import Conversations
 from bot.services.questions.service import Questions
+from bot.services.restrictions import Restrictions
 from bot.services.search import SearchIndex
 from bot.services.sync.commits import CommitSync
 from bot.services.sync.github import GitHubClientFactory
 from bot.services.sync.mirrors import Mirrors
 from bot.services.sync.poll import RepositoryPoller
 from bot.services.sync.repository import RepositorySync
+from bot.services.team_sync import TeamSync
 from bot.services.teams import Teams
 from bot.services.tracking import Tracking
 from bot.store.cache import connect_redis
@@ -68,7 +71,9 @@ class Services:
         self.links = Links(database, people, clock)
         self.privacy = Privacy(database, people, self.profiles, self.lookup_runner, clock)
 
+        self.restrictions = Restrictions(database, clock)
         self.teams = Teams(database, people, clock)
+        self.team_sync = TeamSync(database, people, github, settings.refresh_interval, clock)
         self.digests = Digests(database, people, self.profiles, zone, clock)
         self.subscriptions = Subscriptions(database, self.digests, zone, clock)
         self.digest_posts = DigestPosts(database, self.digests, self.repository_sync, clock)
@@ -84,6 +89,7 @@ class Services:
         self.search = SearchIndex(settings, database, self.priorities, clock)
         self.questions = Questions(settings, database, people, self.profiles, self.search, self.llm, clock)
         self.conversations = Conversations(database, clock)
+        self.feedback = AnswerFeedback(database, people, clock)
         self.claims = Claims(database, clock)
         self.pending_replies = PendingReplyQueue(database, clock, self.mirrors.lock)
         self.health = Health(settings.data_dir, database, redis, github)

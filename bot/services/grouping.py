@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import MEMBERS
+from bot.access import EVERYTHING
 from bot.analysis.identity.grouping import Decisions, group_with_decisions, strongly_linked
 from bot.analysis.identity.keys import keys_of_alias
 from bot.records import Alias
@@ -83,5 +83,5 @@ async def strongly_linked_aliases(
     connection: AsyncConnection, anchors: Collection[int], aliases: Sequence[Alias]
 ) -> frozenset[int]:
     """Return those of the aliases that more than a name joins to the anchors."""
-    mailmaps, decisions = await load_mailmaps(connection, MEMBERS), await load_decisions(connection)
+    mailmaps, decisions = await load_mailmaps(connection, EVERYTHING), await load_decisions(connection)
     return await asyncio.to_thread(strongly_linked, anchors, aliases, mailmaps, decisions)

@@ -1,11 +1,14 @@
 """Link Slack users to contributors, and work out which aliases a user has proved to be theirs."""
 
+import asyncio
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import MEMBERS, NotAllowed, Viewer
-from bot.analysis.directory import explicit_login
+from bot.access import EVERYTHING, NotAllowed, Viewer
+from bot.analysis.directory import Directory, explicit_login
 from bot.analysis.identity import logins_of
 from bot.analysis.identity.emails import is_placeholder
 from bot.analysis.text import fold
@@ -15,7 +18,42 @@ from bot.records import Alias, Person
 from bot.services.grouping import strongly_linked_aliases
 from bot.services.people import People
 from bot.store.database import Database
-from bot.store.privacy import AuditEntry, UserLink, add_audit_entry, load_link, load_verified_users, save_link
+from bot.store.privacy import (
+    AuditEntry,
+    UserLink,
+    add_audit_entry,
+    load_link,
+    load_links,
+    load_verified_users,
+    save_link,
+)
+from bot.store.teams import request_team_syncs
+
+
+class ChatUser(NamedTuple):
+    viewer: Viewer
+    names: tuple[str, ...]
+    """Their full name, and the one that is shown."""
+    is_a_person: bool
+    """False for a bot, and for someone who has left."""
+
+
+class Unlinked(NamedTuple):
+    user_id: str
+    suggestion: Person | None
+    is_claimed: bool
+    """Whether the suggestion is their own word."""
+
+
+class Roster(Protocol):
+    """Says who is in the workspace. Any call can raise `CommitcardError`."""
+
+    async def everyone(self) -> list[ChatUser]: ...
+
+    async def members_of(self, group_id: str) -> list[ChatUser]: ...
+
+    async def check(self, group_id: str) -> str:
+        """Make sure that the members of a user group or a channel can be read. Returns a user group's handle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +91,12 @@ def not_own_record(action: str) -> NotAllowed:
 
 
 async def identify_user(connection: AsyncConnection, people: People, viewer: Viewer) -> UserIdentity:
-    directory = await people.directory(connection, MEMBERS)
+    directory = await people.directory(connection, EVERYTHING)
     everyone = directory.with_hidden
     link = await load_link(connection, viewer.id)
     linked = everyone.by_id(link.alias_id) if link else None
     address = (viewer.email or "").lower()
-    matching = everyone.by_address(address) if not is_placeholder(address) else []
+    matching = _with_address(everyone, viewer)
     if link and link.by_admin and linked:
         record, anchors = linked, {link.alias_id}
     elif len(matching) == 1:
@@ -68,6 +106,31 @@ async def identify_user(connection: AsyncConnection, people: People, viewer: Vie
     anchors |= {alias.id for alias in record.aliases if matching == [record] and alias.email.lower() == address}
     own = await strongly_linked_aliases(connection, anchors, record.aliases)
     return UserIdentity(viewer, linked or record, record, own, directory.owner_of(record.id).hidden, bool(link))
+
+
+async def verified_people(connection: AsyncConnection, people: People, users: Iterable[Viewer]) -> dict[str, Person]:
+    """Return, by user id, the person whom an admin or their address has shown each user to be."""
+    everyone, links = (await people.directory(connection, EVERYTHING)).with_hidden, await load_links(connection)
+    found = {}
+    for user in users:
+        link, matching = links.get(user.id), _with_address(everyone, user)
+        linked = everyone.by_id(link.alias_id) if link and link.by_admin else None
+        if person := linked or (matching[0] if len(matching) == 1 else None):
+            found[user.id] = person
+    return found
+
+
+def _with_address(everyone: Directory, user: Viewer) -> list[Person]:
+    address = (user.email or "").lower()
+    return [] if is_placeholder(address) else everyone.by_address(address)
+
+
+def _namesake(user: ChatUser, directory: Directory) -> Person | None:
+    """Return the one contributor who has a user's full name, else their shown name, else their mailbox's."""
+    for name in filter(None, (*user.names, (user.viewer.email or "").partition("@")[0])):
+        if len(matches := directory.exactly(name) or directory.exactly(name.replace(".", " "))) == 1:
+            return matches[0]
+    return None
 
 
 class Links:
@@ -84,6 +147,23 @@ class Links:
         async with self._database.reading() as connection:
             return await load_verified_users(connection, person.alias_ids)
 
+    async def unlinked(self, viewer: Viewer, users: Iterable[ChatUser]) -> list[Unlinked]:
+        """List the full members with no verified link: those who claim one first, then those with a likely match."""
+        viewer.require_admin("link people")
+        members = [user for user in users if user.is_a_person and user.viewer.member]
+        async with self._database.reading() as connection:
+            directory, links = await self._people.directory(connection, viewer.audience), await load_links(connection)
+            verified = await verified_people(connection, self._people, (user.viewer for user in members))
+        taken = {person.id for person in verified.values()}
+
+        def describe(user: ChatUser) -> Unlinked:
+            claimed = directory.by_id(link.alias_id) if (link := links.get(user.viewer.id)) else None
+            person = claimed or _namesake(user, directory)
+            return Unlinked(user.viewer.id, person if person and person.id not in taken else None, bool(claimed))
+
+        found = await asyncio.to_thread(lambda: [describe(user) for user in members if user.viewer.id not in verified])
+        return sorted(found, key=lambda each: (each.suggestion is None, not each.is_claimed))
+
     async def link(self, viewer: Viewer, person: Person, named_as: str, user_id: str | None = None) -> None:
         """Link a user to a person. A link that an admin makes, for themself or for `user_id`, is verified."""
         user_id = user_id or viewer.id
@@ -98,6 +178,7 @@ class Links:
                 raise CommitcardError("An admin linked you to someone else; `unlink` first if that is wrong.")
             await save_link(connection, user_id, UserLink(anchor, viewer.admin))
             if viewer.admin:
+                await request_team_syncs(connection)
                 await add_audit_entry(
                     connection, AuditEntry(self._clock(), viewer.id, f"linked <@{user_id}> to", anchor)
                 )
@@ -108,6 +189,7 @@ class Links:
                 viewer.require_admin("unlink someone else")
                 await add_audit_entry(connection, AuditEntry(self._clock(), viewer.id, f"unlinked <@{user_id}>"))
             await save_link(connection, user_id or viewer.id, None)
+            await request_team_syncs(connection)
 
 
 def _named_alias(person: Person, named_as: str) -> Alias:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from bot.access import MEMBERS, PUBLIC, Audience
+from bot.access import Audience
 from bot.analysis.directory import PersonGone
 from bot.analysis.periods import Period, code_of
 from bot.clock import Clock
@@ -129,7 +129,7 @@ class LlmText:
             return card
         profile, now = card.profile, self._clock()
         overrides = _overrides_for(profile, self._settings)
-        request = store.LlmRequest(profile.person.id, code_of(profile.period), audience.sees_private)
+        request = store.LlmRequest.of(profile.person.id, code_of(profile.period), audience)
         async with self._database.reading() as connection:
             attempts = await store.load_attempts(connection, overrides.keys)
             lacking = any(store.is_due(attempts.get(task.key), now) for task in overrides.wanted)
@@ -218,7 +218,7 @@ class LlmWorker:
             await store.postpone_request(connection, request, self._clock() + _PAUSE)
         period = Period.from_code(request.period) if request.period else None
         with suppress(PersonGone):
-            async for result in self.rewrite(request.person_id, period, MEMBERS if request.sees_private else PUBLIC):
+            async for result in self.rewrite(request.person_id, period, request.audience):
                 if result.outcome in _BACK_OFF:
                     logger.info("No %s from the model: %s", result.task.type, result.detail)
         async with self._database.writing() as connection:

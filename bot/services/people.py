@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
+from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -10,9 +11,10 @@ from bot.analysis.directory import Directory
 from bot.analysis.identity.person import describe_people
 from bot.store.cache import Cache
 from bot.store.people import load_aliases, load_changed_people, load_hidden, load_looked_up, load_mailmaps
+from bot.store.restrictions import load_restrictions
 from bot.store.revisions import Revision, current_revision
 
-_AUDIENCES = 6
+_AUDIENCES = 10
 
 
 class People:
@@ -23,6 +25,8 @@ class People:
 
     async def directory(self, connection: AsyncConnection, audience: Audience) -> Directory:
         revision = await current_revision(connection)
+        if audience.groups is None and not await load_restrictions(connection):
+            audience = replace(audience, groups=())  # they are the same people, who need be held only once
 
         async def build() -> Directory:
             last = self._directories.peek(audience)

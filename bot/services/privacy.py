@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import MEMBERS, Viewer
+from bot.access import EVERYTHING, Viewer
 from bot.analysis.directory import Who, find_one
 from bot.analysis.erasure import hashes_of
 from bot.analysis.text import fold
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Alias, Commit, Kind, Person
+from bot.services.feedback import forget_questions_about
 from bot.services.grouping import regroup, strongly_linked_aliases
 from bot.services.links import identify_user, not_own_record
 from bot.services.lookups.runner import LookupRunner
@@ -86,7 +87,7 @@ class Privacy:
         """
         async with self._database.reading() as connection:
             identity = await identify_user(connection, self._people, viewer)
-            everyone = (await self._people.directory(connection, MEMBERS)).with_hidden
+            everyone = (await self._people.directory(connection, EVERYTHING)).with_hidden
         if who and viewer.admin:
             person = find_one(who, everyone)
         elif identity.record and (not who or identity.record in everyone.exactly(who)):
@@ -108,7 +109,7 @@ class Privacy:
         viewer.require_admin("read the log")
         async with self._database.reading() as connection:
             entries = await latest_audit_entries(connection, most)
-            everyone = (await self._people.directory(connection, MEMBERS)).with_hidden
+            everyone = (await self._people.directory(connection, EVERYTHING)).with_hidden
 
         def name(alias_id: int) -> str:
             person = everyone.by_id(alias_id)
@@ -137,6 +138,7 @@ class Privacy:
             ids = permission.aliases | await strongly_linked_aliases(connection, permission.aliases, everyone)
             theirs = [alias for alias in everyone if alias.id in ids]
             in_use = {alias.email.lower() for alias in everyone if alias.id not in ids}
+            await forget_questions_about(connection, permission.person)
             await erase_aliases(connection, theirs, hashes_of(theirs, in_use))
         await self._lookup_runner.prune()
         await self._profiles.forget_cached()
@@ -173,7 +175,7 @@ class Privacy:
     async def open_claims(self, viewer: Viewer) -> list[OpenClaim]:
         viewer.require_admin("see claims")
         async with self._database.reading() as connection:
-            everyone = await self._people.directory(connection, MEMBERS)
+            everyone = await self._people.directory(connection, EVERYTHING)
             claims = await load_claims(connection)
         found = (
             (claim.user_id, everyone.by_id(claim.own_alias_id), everyone.by_id(claim.alias_id)) for claim in claims

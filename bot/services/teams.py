@@ -12,7 +12,7 @@ from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Person
 from bot.services.people import People
-from bot.store import digests as store
+from bot.store import teams as store
 from bot.store.database import Database
 from bot.store.privacy import AuditEntry, add_audit_entry
 
@@ -23,6 +23,11 @@ _RESERVED = frozenset({"add", "create", "delete", "help", "list", "remove", "mon
 class UnknownTeam(CommitcardError):
     def __init__(self, name: str) -> None:
         super().__init__(f"There is no team called “{name}”; `team list` shows those that there are.")
+
+
+def check_team_name(name: str) -> None:
+    if name in _RESERVED or not re.fullmatch(r"[^\W\d_][\w.-]{0,39}", name):
+        raise CommitcardError(f"“{name}” cannot name a team; choose one word of up to 40 letters, such as platform.")
 
 
 class Teams:
@@ -48,10 +53,8 @@ class Teams:
     async def add(self, viewer: Viewer, name: str, who: Sequence[Who]) -> None:
         """Make the team if it is new. If any name is in doubt, nothing changes."""
         viewer.require_admin("edit teams")
-        if name in _RESERVED or not re.fullmatch(r"[^\W\d_][\w.-]{0,39}", name):
-            raise CommitcardError(
-                f"“{name}” cannot name a team; choose one word of up to 40 letters, such as platform."
-            )
+        check_team_name(name)
+        await self._refuse_if_followed(name)
         people = await self._find(viewer, who)
         async with self._database.writing() as connection:
             await store.add_members(connection, name, {alias for person in people for alias in person.alias_ids})
@@ -62,6 +65,7 @@ class Teams:
 
     async def remove(self, viewer: Viewer, name: str, who: Sequence[Who]) -> None:
         viewer.require_admin("edit teams")
+        await self._refuse_if_followed(name)
         members = {person.id for person in await self.members(viewer, name)}
         people = await self._find(viewer, who)
         if outsider := next((person for person in people if person.id not in members), None):
@@ -77,6 +81,11 @@ class Teams:
         async with self._database.writing() as connection:
             await store.remove_team(connection, name)
             await self._log(connection, viewer, f"deleted team {name}")
+
+    async def _refuse_if_followed(self, name: str) -> None:
+        if team := (await self._database.cached_read(store.load_sources)).get(name):
+            where = f"{team.source} on GitHub" if team.is_on_github else "its user group in Slack"
+            raise CommitcardError(f"Team {name} follows {where}; change its members there.")
 
     async def _log(
         self, connection: AsyncConnection, viewer: Viewer, action: str, person: Person | None = None

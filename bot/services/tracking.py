@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import MEMBERS, Audience, Viewer
+from bot.access import EVERYTHING, Audience, Viewer
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Repository, TrackedPattern
@@ -75,9 +75,11 @@ class Tracking:
         return list(await self._database.cached_read(_without_hidden_commits, audience))
 
     async def patterns(self, audience: Audience) -> list[TrackedPattern]:
-        """List the tracked patterns, for members only: one can give a private repository's name away."""
+        """List the tracked patterns, but for those that could give away the name of a repository out of view."""
         async with self._database.reading() as connection:
-            return await list_patterns(connection) if audience.sees_private else []
+            patterns = await list_patterns(connection) if audience.sees_private else []
+        seen, everything = [{each.name for each in await self.repositories(whose)} for whose in (audience, EVERYTHING)]
+        return [each for each in patterns if any(map(each.matches, seen)) or not any(map(each.matches, everything))]
 
     async def due(self) -> Due:
         stale_before = self._clock() - self._settings.refresh_interval
@@ -186,14 +188,19 @@ class Tracking:
         """Untrack a repository, by its name or source, or a pattern, and return what it was called."""
         viewer.require_admin("untrack repositories")
         wanted = {text.lower().rstrip("/").removesuffix(".git") for text in (source, full_path(source))}
-        for repository in await self.repositories(viewer.audience):
-            known = (repository.name, repository.source.removesuffix(".git"), repository.web_url or "")
+        for repository in await self.repositories(EVERYTHING):
+            known = (
+                repository.name,
+                repository.name.rstrip("."),
+                repository.source.removesuffix(".git"),
+                repository.web_url or "",
+            )
             if not wanted.isdisjoint(map(str.lower, known)):
                 await self._exclude(repository)
                 await self._remove(repository)
                 await self._log(viewer, f"untracked {repository.name}")
                 return repository.name
-        for pattern in await self.patterns(viewer.audience):
+        for pattern in await self.patterns(EVERYTHING):
             if pattern.glob == as_pattern(source, self._settings.github_url):
                 await self._untrack_pattern(pattern)
                 await self._log(viewer, f"untracked {pattern.glob}")
@@ -210,7 +217,7 @@ class Tracking:
 
     async def _under_known_name(self, location: Location) -> Location:
         """Return the location under the name that its source was given before, if any."""
-        for known in await self.repositories(MEMBERS):
+        for known in await self.repositories(EVERYTHING):
             if known.source == location.source:
                 return Location(known.name, known.source, known.web_url)
         return location
@@ -233,7 +240,9 @@ class Tracking:
         await self._mirrors.remove_if_idle(repository.id)
 
     async def _exclude(self, repository: Repository) -> None:
-        if repository.github_id and any(pattern.matches(repository.name) for pattern in await self.patterns(MEMBERS)):
+        if repository.github_id and any(
+            pattern.matches(repository.name) for pattern in await self.patterns(EVERYTHING)
+        ):
             async with self._database.writing() as connection:
                 await exclude(connection, repository.github_id)
 
@@ -250,7 +259,7 @@ class Tracking:
         async with self._database.writing() as connection:
             await remove_pattern(connection, pattern.id)
             others, brought = await list_patterns(connection), await tracked_only_by_pattern(connection)
-        for repository in await self.repositories(MEMBERS):
+        for repository in await self.repositories(EVERYTHING):
             if (
                 repository.id in brought
                 and pattern.matches(repository.name)

@@ -12,8 +12,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
 from bot.analysis.periods import TimeRange
-from bot.records import Change, ClosedIssue, Commit, CommitRole, ExclusionReason, FileChange, Kind
+from bot.records import Change, ClosedIssue, Commit, CommitRole, ExclusionReason, FileChange, Folder, Kind
 from bot.store.database import among, in_chunks
+from bot.store.folders import commits_within
 from bot.store.privacy import CORRECTED
 from bot.store.releases import within
 from bot.store.tables import causes, changes, co_authors, commits, file_changes, files, pull_requests, repositories
@@ -61,9 +62,10 @@ async def load_commits(
     involving: Collection[int] | None = None,
     repository_ids: Collection[int] | None = None,
     between: TimeRange | None = None,
+    folders: Collection[Folder] = (),
 ) -> list[Commit]:
     """Load commits, oldest first. `involving` keeps those that one of the aliases wrote or co-wrote."""
-    conditions = [countable_commits(audience), *within(commits.c.landed_at, between)]
+    conditions = [countable_commits(audience), *within(commits.c.landed_at, between), *commits_within(folders)]
     if repository_ids is not None:
         conditions.append(commits.c.repository_id.in_(repository_ids))
     if involving is not None:
@@ -173,25 +175,35 @@ def _change(values: Sequence[Any]) -> Change | None:
 
 
 async def authors_before(
-    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], between: TimeRange
+    connection: AsyncConnection,
+    audience: Audience,
+    repository_ids: Collection[int],
+    between: TimeRange,
+    folders: Collection[Folder],
 ) -> set[int]:
     is_earlier = commits.c.landed_at < between.start
     if between.releases:  # whose times overlap with those of others
         is_earlier |= and_(commits.c.release.not_in(between.releases), commits.c.landed_at < between.end)
     query = select(commits.c.author_id).distinct().join_from(commits, repositories)
     there = commits.c.repository_id.in_(repository_ids)
-    return set(await connection.scalars(query.where(countable_commits(audience), there, is_earlier)))
+    return set(
+        await connection.scalars(query.where(countable_commits(audience), there, is_earlier, *commits_within(folders)))
+    )
 
 
 async def count_commits(
-    connection: AsyncConnection, audience: Audience, repository_ids: Collection[int], between: TimeRange
+    connection: AsyncConnection,
+    audience: Audience,
+    repository_ids: Collection[int],
+    between: TimeRange,
+    folders: Collection[Folder],
 ) -> dict[tuple[int, Kind], int]:
     """Count commits by author's alias and kind."""
     query = (
         select(commits.c.author_id, commits.c.kind, func.count())
         .join_from(commits, repositories)
         .where(countable_commits(audience), commits.c.repository_id.in_(repository_ids))
-        .where(*within(commits.c.landed_at, between))
+        .where(*within(commits.c.landed_at, between), *commits_within(folders))
         .group_by(commits.c.author_id, commits.c.kind)
     )
     return {(author, Kind(kind)): count for author, kind, count in await connection.execute(query)}

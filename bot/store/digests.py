@@ -1,7 +1,6 @@
-"""Digest subscriptions, their posts, and the teams that they can cover."""
+"""Digest subscriptions and their posts."""
 
 import secrets
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
@@ -11,13 +10,13 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, Row, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import Audience
+from bot.access import Audience, Viewer
 from bot.analysis.periods import Period, ReleaseRange
-from bot.analysis.schedules import Cadence
+from bot.analysis.schedules import Cadence, Schedule
 from bot.analysis.scopes import Scope
 from bot.store.database import insert_new
 from bot.store.tables import digest_posts as posts
-from bot.store.tables import subscriptions, team_members, teams
+from bot.store.tables import subscriptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +29,11 @@ class Subscription:
     owner: str
     next_period: Period
     paused: str | None
+    weekday: int | None
+    hour: int
+
+    def may_be_changed_by(self, viewer: Viewer) -> bool:
+        return viewer.member and (viewer.admin or viewer.id == self.owner)
 
 
 async def subscriptions_of(connection: AsyncConnection, channel: str) -> list[Subscription]:
@@ -45,18 +49,22 @@ async def find_subscription(connection: AsyncConnection, subscription_id: int | 
 
 
 async def save_subscription(
-    connection: AsyncConnection, channel: str, scope: Scope, cadence: Cadence, *, zone: str, owner: str, first: Period
+    connection: AsyncConnection, channel: str, scope: Scope, schedule: Schedule, *, owner: str, first: Period
 ) -> Subscription:
     """Add a subscription.
 
-    One that is there already is changed and resumed. Unless it was paused, it keeps its place in the calendar.
+    One that is there already is changed and resumed. Unless it was paused, it keeps its owner and its next period.
     """
-    key = {"channel": channel, "scope": scope.code, "cadence": cadence.value}
-    terms = {"zone": zone, "owner": owner}
+    key = {"channel": channel, "scope": scope.code, "cadence": schedule.cadence.value}
+    terms = {"zone": str(schedule.zone), "weekday": schedule.weekday, "hour": schedule.hour}
     same = [subscriptions.c[name] == value for name, value in key.items()]
-    await connection.execute(insert_new(connection, subscriptions).values(**key, **terms, next_start=first.start))
+    await connection.execute(
+        insert_new(connection, subscriptions).values(**key, **terms, owner=owner, next_start=first.start)
+    )
     change = update(subscriptions).where(*same)
-    await connection.execute(change.where(subscriptions.c.paused.is_not(None)).values(next_start=first.start))
+    await connection.execute(
+        change.where(subscriptions.c.paused.is_not(None)).values(next_start=first.start, owner=owner)
+    )
     await connection.execute(change.values(**terms, paused=None))
     return (await _load_subscriptions(connection, *same))[0]
 
@@ -93,6 +101,8 @@ async def _load_subscriptions(connection: AsyncConnection, *conditions: ColumnEl
             owner=row.owner,
             next_period=Cadence(row.cadence).period_of(row.next_start),
             paused=row.paused,
+            weekday=row.weekday,
+            hour=row.hour,
         )
         for row in await connection.execute(select(subscriptions).where(*conditions).order_by(subscriptions.c.id))
     ]
@@ -125,11 +135,16 @@ class DigestPost:
     refreshes: int
     audience_retries: int
     sees_private: bool
+    groups: list[str]
     ts: str | None
     messages: int
     sent_at: datetime | None
     sending: list[int]
     posted_aliases: list[int]
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.sees_private, groups=tuple(self.groups))
 
 
 async def open_post(
@@ -169,6 +184,10 @@ async def load_post(connection: AsyncConnection, post_id: int) -> DigestPost:
 
 async def find_post(connection: AsyncConnection, channel: str, ts: str) -> DigestPost | None:
     return next(iter(await _load_posts(connection, posts.c.channel == channel, posts.c.ts == ts)), None)
+
+
+async def post_in(connection: AsyncConnection, channel: str, post_id: int) -> DigestPost | None:
+    return next(iter(await _load_posts(connection, posts.c.channel == channel, posts.c.id == post_id)), None)
 
 
 async def acquire_lease(connection: AsyncConnection, post_id: int, now: datetime, until: datetime) -> DigestPost | None:
@@ -214,30 +233,3 @@ def _post(row: Row[*tuple[Any, ...]]) -> DigestPost:
     period = Period(*days, ReleaseRange.from_code(releases) if releases else None)
     values.update(period=period, scope=Scope.of(scope.split()), state=PostState(row.state))
     return DigestPost(**values)
-
-
-async def load_teams(connection: AsyncConnection, audience: Audience) -> dict[str, set[int]]:
-    """Return each team's aliases, by its name. Only full members know of teams."""
-    found: dict[str, set[int]] = {}
-    if audience.sees_private:
-        query = select(teams.c.name, team_members.c.alias_id).outerjoin_from(teams, team_members).order_by(teams.c.name)
-        for name, alias_id in await connection.execute(query):
-            found.setdefault(name, set()).update([] if alias_id is None else [alias_id])
-    return found
-
-
-async def add_members(connection: AsyncConnection, name: str, aliases: Collection[int]) -> None:
-    """Make the team if it is new."""
-    await connection.execute(insert_new(connection, teams).values(name=name))
-    team_id = await connection.scalar(select(teams.c.id).where(teams.c.name == name))
-    if rows := [{"team_id": team_id, "alias_id": alias} for alias in aliases]:
-        await connection.execute(insert_new(connection, team_members), rows)
-
-
-async def remove_members(connection: AsyncConnection, name: str, aliases: Collection[int]) -> None:
-    of_team = team_members.c.team_id.in_(select(teams.c.id).where(teams.c.name == name))
-    await connection.execute(delete(team_members).where(of_team, team_members.c.alias_id.in_(aliases)))
-
-
-async def remove_team(connection: AsyncConnection, name: str) -> None:
-    await connection.execute(delete(teams).where(teams.c.name == name))

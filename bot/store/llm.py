@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.access import Audience
 from bot.records import Commit
 from bot.store.database import among, insert_new
 from bot.store.tables import llm_answers, llm_requests, llm_sources, llm_spending, repositories
@@ -33,6 +34,17 @@ class LlmRequest(NamedTuple):
     person_id: int
     period: str
     sees_private: bool
+    groups: str
+
+    @classmethod
+    def of(cls, person_id: int, period: str, audience: Audience) -> Self:
+        return cls(
+            person_id, period, audience.sees_private, "*" if audience.groups is None else " ".join(audience.groups)
+        )
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.sees_private, groups=None if self.groups == "*" else tuple(self.groups.split()))
 
 
 def is_due(attempt: Attempt | None, now: datetime) -> bool:

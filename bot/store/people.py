@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, exists, func, or_, select, true, union_all, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import MEMBERS, Audience
+from bot.access import EVERYTHING, Audience
 from bot.analysis.identity.emails import canonical, parse_noreply
 from bot.analysis.identity.keys import account_key, hashed
 from bot.analysis.identity.mailmap import Mailmap
@@ -70,7 +70,7 @@ async def load_evidence(
     rows = await connection.execute(unused.where(wanted, ~exists().where(appearances.c.alias_id == aliases.c.id)))
     evidence += [(Alias(key, name, email), Membership(person_id, None)) for key, name, email, person_id in rows]
     return evidence, await load_mailmaps(
-        connection, MEMBERS, {key for each, _ in evidence for key in each.repositories}
+        connection, EVERYTHING, {key for each, _ in evidence for key in each.repositories}
     )
 
 

@@ -98,6 +98,10 @@ async def load_link(connection: AsyncConnection, user_id: str) -> UserLink | Non
     return UserLink(*row) if row else None
 
 
+async def load_links(connection: AsyncConnection) -> dict[str, UserLink]:
+    return {user_id: UserLink(*link) for user_id, *link in await connection.execute(select(links))}
+
+
 async def load_verified_users(connection: AsyncConnection, alias_ids: Collection[int]) -> list[str]:
     """List the Slack users whom an admin has linked to any of these aliases."""
     query = select(links.c.user_id).where(links.c.by_admin, links.c.alias_id.in_(alias_ids))

@@ -29,6 +29,7 @@ async def load_merged(
     audience: Audience,
     *,
     authors: Collection[int] | None = None,
+    repository_ids: Collection[int] | None = None,
     between: TimeRange | None = None,
 ) -> list[MergedPull]:
     """Load merged pull requests, oldest first. `authors` are alias ids."""
@@ -38,6 +39,7 @@ async def load_merged(
         .order_by(pull_requests.c.merged_at, pull_requests.c.number)
     )
     conditions = [*_among(pull_requests.c.author_id, authors), *within(pull_requests.c.merged_at, between)]
+    conditions += _among(pull_requests.c.repository_id, repository_ids)
     conditions.append(not_hidden(func.coalesce(pull_requests.c.author_id, 0)))
     return [_pull(*row) for row in await connection.execute(query.where(visible(audience), *conditions))]
 

@@ -11,6 +11,7 @@ from bot.access import Audience
 from bot.records import Repository, TrackedPattern
 from bot.store.database import insert_new, upsert
 from bot.store.llm import forget_answers
+from bot.store.restrictions import apply_restrictions
 from bot.store.revisions import outdate_everything
 from bot.store.tables import commits, exclusions, repositories, search_texts, tracked_patterns
 from bot.store.visibility import visible
@@ -67,7 +68,9 @@ async def add_repository(
     """Add a repository unless its name is taken, and return the one that has the name."""
     row = {"name": name, "lower_name": name.lower(), "source": source, "web_url": web_url, "tracked": tracked}
     await connection.execute(insert_new(connection, repositories).values(row))
-    return (await _where(connection, repositories.c.lower_name == name.lower()))[0]
+    [added] = await _where(connection, repositories.c.lower_name == name.lower())
+    await apply_restrictions(connection, added.id)
+    return added
 
 
 def _update(repository_id: int) -> Update:
@@ -162,6 +165,7 @@ async def save_github_details(connection: AsyncConnection, repository: Repositor
     derived = {"lower_name": repository.name.lower(), "upstream_id": upstream_id, "fork_depth": 0}
     await connection.execute(_update(repository.id).values(details | derived))
     await _rank_forks(connection)
+    await apply_restrictions(connection, repository.id)
     await outdate_everything(connection)
 
 

@@ -26,9 +26,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.access import Audience
 from bot.analysis.expertise import CommitRow, FileHistory
 from bot.analysis.periods import TimeRange
-from bot.records import Kind
+from bot.records import Folder, Kind
 from bot.store.commits import COMMIT_ORDER
 from bot.store.database import among, in_pages
+from bot.store.folders import commits_within, edits_within
 from bot.store.releases import within
 from bot.store.tables import changes, co_authors, commits, file_changes, files, repositories
 from bot.store.visibility import countable_commits, visible
@@ -57,9 +58,11 @@ class Selection:
     among: Collection[str] = ()
     """Hashes, or their starts."""
     unreleased: bool = False
+    folders: Collection[Folder] = ()
 
     def conditions(self) -> list[ColumnElement[bool]]:
         conditions = [countable_commits(self.audience), *within(commits.c.landed_at, self.between)]
+        conditions += commits_within(self.folders)
         if self.authors is not None:
             conditions.append(commits.c.author_id.in_(self.authors))
         if self.co_authors is not None:
@@ -86,12 +89,19 @@ async def load_commit_rows(
     if ids is not None:
         query = query.where(among(connection, commits.c.id, ids))
     if lines is None:
-        lines = await _lines(connection, _EDIT.commit_id.in_(query.with_only_columns(commits.c.id).order_by(None)))
+        selected = _EDIT.commit_id.in_(query.with_only_columns(commits.c.id).order_by(None))
+        lines = await _lines(connection, and_(selected, *edits_within(selection.folders)))
     return [
         CommitRow(key, sha, intern(name), author, datetime.fromtimestamp(at, UTC), _KINDS[kind], *lines.get(key, _NONE))
         async for page in in_pages(connection, query)
         for key, sha, name, author, at, kind in page
     ]
+
+
+async def latest_landing(connection: AsyncConnection, selection: Selection) -> datetime | None:
+    query = select(commits.c.landed_at).join_from(commits, repositories).where(*selection.conditions())
+    latest: datetime | None = await connection.scalar(query.order_by(commits.c.landed_at.desc()).limit(1))
+    return latest
 
 
 async def _lines(connection: AsyncConnection, wanted: ColumnElement[bool]) -> Lines:

@@ -40,13 +40,6 @@ metadata = MetaData(
     }
 )
 
-teams = Table(
-    "teams",
-    metadata,
-    Column("id", Id, primary_key=True),
-    Column("name", Text, nullable=False, unique=True),
-)
-
 subscriptions = Table(
     "subscriptions",
     metadata,
@@ -58,6 +51,8 @@ subscriptions = Table(
     Column("owner", Text, nullable=False),
     Column("next_start", Date, nullable=False),  # the first day of the first period that has no post yet
     Column("paused", Text),  # the reason
+    Column("weekday", Integer),  # Monday is 0. Without one, it is due on the day after its period
+    Column("hour", Integer, nullable=False, server_default="9"),
     UniqueConstraint("channel", "scope", "cadence"),
     sqlite_autoincrement=True,
 )
@@ -107,7 +102,16 @@ llm_spending = Table(
 # Untracked by name, so that no pattern brings them back.
 exclusions = Table("exclusions", metadata, Column("github_id", Id, primary_key=True, autoincrement=False))
 
-SCHEMA_VERSION = "0005"
+restrictions = Table(
+    "restrictions",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("pattern", Text, nullable=False, unique=True),
+    Column("group_id", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+SCHEMA_VERSION = "0006"
 
 
 class Timestamp(TypeDecorator[datetime]):
@@ -155,6 +159,30 @@ alias_keys = Table(
     sqlite_with_rowid=False,
 )
 
+teams = Table(
+    "teams",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    # For one that is kept in step: a user group's id, or `organisation/team` on GitHub.
+    Column("source", Text),
+    Column("attempted_at", Timestamp),
+    Column("error", Text),
+    Column("unmatched", Integer, nullable=False, server_default="0"),  # its members who are no known contributor
+)
+
+# Who asked and who rated is not kept, and the question only if its asker sent it.
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("key", Text, primary_key=True),  # a hash, so that a second click changes the verdict and adds none
+    Column("at", Timestamp, nullable=False, index=True),
+    Column("verdict", Text, nullable=False),
+    Column("question", Text),
+    Column("read_as", Text),
+    Column("groups", JSON, nullable=False),  # the asker's, since either text may name what only they can see
+)
+
 # Aliases, not people: who an alias belongs to can change, and the team follows.
 team_members = Table(
     "team_members",
@@ -183,6 +211,7 @@ digest_posts = Table(
     Column("refreshes", Integer, nullable=False, default=0),
     Column("doubts", Integer, nullable=False, default=0, key="audience_retries"),
     Column("sees_private", Boolean, nullable=False, default=False),
+    Column("groups", JSON, nullable=False, server_default="[]"),  # whose restricted repositories it shows
     Column("ts", Text),
     Column("messages", Integer, nullable=False, default=0),
     Column("sent_at", Timestamp),  # set while a message may or may not have arrived
@@ -299,6 +328,7 @@ repositories = Table(
     Column("changes_version", Integer, nullable=False, server_default="0"),
     Column("serial", BigInteger, nullable=False, server_default="0"),
     Column("description", Text),
+    Column("restriction_id", Id),
     sqlite_autoincrement=True,
 )
 
@@ -500,7 +530,8 @@ llm_requests = Table(
     Column("period", Text, nullable=False),  # empty for all history
     Column("sees_private", Boolean, nullable=False),
     Column("due_at", Timestamp, nullable=False),
-    UniqueConstraint("person_id", "period", "sees_private"),
+    Column("groups", Text, nullable=False, server_default=""),  # the audience's, between spaces
+    UniqueConstraint("person_id", "period", "sees_private", "groups"),
     sqlite_autoincrement=True,
 )
 

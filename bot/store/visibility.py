@@ -5,14 +5,19 @@ from functools import lru_cache
 from sqlalchemy import ColumnElement, FromClause, and_, exists, or_, select, true, tuple_
 
 from bot.access import Audience
-from bot.store.tables import accounts, aliases, commits, lookup_repositories, repositories
+from bot.store.tables import accounts, aliases, commits, lookup_repositories, repositories, restrictions
 
 _hidden = aliases.alias("hidden_aliases")
 
 
 def visible(audience: Audience, repository: FromClause = repositories) -> ColumnElement[bool]:
     tracked = and_(repository.c.tracked, true() if audience.sees_private else repository.c.public)
-    return tracked if audience.looked_up is None else or_(tracked, found_for(audience.looked_up, repository))
+    in_view = tracked if audience.looked_up is None else or_(tracked, found_for(audience.looked_up, repository))
+    if audience.groups is None:
+        return in_view
+    open_to_them = select(restrictions.c.id).where(restrictions.c.group_id.in_(audience.groups))
+    rule = repository.c.restriction_id
+    return and_(in_view, or_(rule.is_(None), rule.in_(open_to_them)) if audience.groups else rule.is_(None))
 
 
 def found_for(person_id: int | ColumnElement[int], repository: FromClause = repositories) -> ColumnElement[bool]:

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from bot.analysis.changes.titles import label_of
 from bot.analysis.messages import parse_subject
-from bot.analysis.reviewing import Durations, ReviewLoad
+from bot.analysis.reviewing import Durations, Pace, ReviewLoad
 from bot.records import OpenPull, ReviewState
 from bot.writing.prose import Prose, Span, joined, pluralize, prose
 from bot.writing.titles import titled
@@ -56,3 +56,14 @@ def describe_spread(load: ReviewLoad) -> str:
     if load.reviewers < 3 or load.reviews < _MIN_FOR_A_SPREAD:
         return ""
     return f"At least half of the reviews came from {load.giving_half:,} of them."
+
+
+def describe_pace(pace: Pace) -> str:
+    merging, first_review, load = pace
+    sentences = (
+        merging and f"The {pluralize(merging.pull_requests, 'pull request')} merged {describe_merging(merging)}.",
+        first_review and describe_first_review(first_review),
+        load and f"{describe_load(load)}.",
+        load and describe_spread(load),
+    )
+    return " ".join(each for each in sentences if each)

@@ -260,6 +260,7 @@ def manifest(
     url: Annotated[
         str | None, typer.Option(help="The bot's public address, for HTTP mode instead of Socket Mode.")
     ] = None,
+    agent: Annotated[bool, typer.Option("--agent", help="Add the agent view, from which Slack bars guests.")] = False,
 ) -> None:
     """Print the manifest from which to create the Slack app."""
     import json
@@ -269,7 +270,7 @@ def manifest(
 
     if url is not None and not url.startswith("https://"):
         raise typer.BadParameter("Slack needs an address that starts with https://.")
-    print(json.dumps(build_manifest(settings_or_exit().command, url), indent=2))
+    print(json.dumps(build_manifest(settings_or_exit().command, url, agent=agent), indent=2))
 
 
 def _reply(command: "Command") -> None:

@@ -34,6 +34,7 @@ from handlers.pages.elements import (
     Page,
     Paragraph,
     Purpose,
+    Rating,
     Subheading,
 )
 from handlers.sanitize import printable, safe_url
@@ -118,7 +119,7 @@ def _parts(element: Element) -> Iterator[RenderableType]:
             )
         case Chart():
             yield _chart(element)
-        case Controls():
+        case Controls() | Rating():
             pass
 
 

@@ -14,6 +14,7 @@ import typer
 from bot.access import OPERATOR
 from bot.errors import CommitcardError
 from bot.questions.query import ConversationState
+from bot.reports.digest import Digest
 from bot.reports.profile import Card
 from bot.services.container import open_services
 from bot.services.questions.service import Exchange
@@ -26,6 +27,7 @@ from handlers.cli.output import print_page, progress_bar, say
 from handlers.commands.context import Context, Thread
 from handlers.commands.dispatch import describe_bug, dispatch
 from handlers.commands.parser import check_length
+from handlers.commands.typed import tidy
 from handlers.commands.types import (
     Ask,
     Command,
@@ -39,6 +41,7 @@ from handlers.commands.types import (
     View,
 )
 from handlers.pages.elements import INCOMPLETE, NO_REPLY, Page, Purpose, paragraph
+from handlers.pages.group import group_document
 from handlers.pages.review import review_document
 
 
@@ -116,7 +119,12 @@ async def reply(command: Command, context: Context, output_format: OutputFormat 
 async def print_profile(
     context: Context, words: str, view: View, output_format: OutputFormat, *, rewrite: bool = False
 ) -> None:
-    found = await page_or_exit(FindProfile(check_length(words)), replace(context, interactive=False))
+    words = tidy(check_length(words))
+    found = await page_or_exit(FindProfile(words), replace(context, interactive=False))
+    if isinstance(found.report, Digest):
+        if view is View.CARD and output_format is OutputFormat.MARKDOWN:
+            return print_page(group_document(found.report), output_format)
+        return await reply(FindProfile(words, view), context, output_format)
     assert isinstance(found.report, Card)
     person, period = found.report.profile.person.id, found.report.profile.period
     rewritten = await dispatch(Rewrite(person, period), context) if rewrite else NO_REPLY
@@ -129,6 +137,7 @@ async def print_profile(
         )
     if rewritten.purpose is Purpose.ERROR:
         raise typer.Exit(1)
+    return None
 
 
 async def print_digest(

@@ -9,6 +9,7 @@ from bot.access import Audience, Viewer
 from bot.errors import CommitcardError
 from bot.services.container import Services
 from bot.services.digests.delivery import Poster
+from bot.services.links import Roster
 from bot.services.sync.importer import Progress
 from handlers.commands.types import Command
 from handlers.pages.card import GitHubAccess
@@ -62,6 +63,7 @@ class Context:
     thread: Thread | None = None
     interactive: bool = True
     """False where no button can be pressed, so a long page comes whole."""
+    roster: Roster | None = None
     me: int | None = None
     """The person whom "I" means in a question, in place of the viewer's link."""
 
@@ -77,6 +79,16 @@ class Context:
     @property
     def command_name(self) -> str:
         return self.services.settings.command
+
+    def require_channel(self) -> tuple[str, Poster]:
+        if self.channel is None or self.poster is None:
+            raise CommitcardError("That works only in a Slack channel; `digest preview` works anywhere.")
+        return self.channel, self.poster
+
+    def require_roster(self) -> Roster:
+        if self.roster is None:
+            raise CommitcardError("That works only in Slack.")
+        return self.roster
 
     def page_number(self, number: int) -> int | None:
         """Return the page to show, or None for all of them."""

@@ -1,38 +1,34 @@
-"""Commands that show, post and subscribe to digests."""
+"""Commands that show and post digests."""
 
 import asyncio
 from dataclasses import replace
 from itertools import count
 
 from bot.analysis.periods import Period
-from bot.analysis.scopes import Scope, split_words
+from bot.analysis.scopes import Scope
 from bot.errors import CommitcardError
-from bot.services.digests.delivery import LEASE, DigestPost, Poster, PostState
-from bot.services.digests.subscriptions import Subscription
+from bot.services.digests.delivery import LEASE, DigestPost, PostState
 from bot.writing.prose import pluralize
 from handlers.commands.context import Context, Routes
 from handlers.commands.sharing import NothingShared, channel_audience, post_in_channel, send_document
 from handlers.commands.tracking import NothingTracked
+from handlers.commands.typed import scope_words
 from handlers.commands.types import (
+    AwaitPost,
     ExportDigest,
-    ListSubscriptions,
     PostDigest,
+    PostNow,
     PreviewDigest,
     PrintDigest,
     ShareDigest,
-    Subscribe,
-    Unsubscribe,
 )
 from handlers.pages.digest import (
     ask_button,
     conversation_under,
     credit_elements,
-    describe_subscription,
     digest_document,
     digest_page,
     digest_title,
-    schedule_page,
-    subscribed_page,
 )
 from handlers.pages.elements import Button, Heading, Page, paged
 
@@ -88,7 +84,7 @@ async def share(command: ShareDigest, context: Context) -> Page:
 
 async def post_digest(command: PostDigest, context: Context) -> Page:
     """Post a digest from the terminal, once, by the same protocol as a subscription's."""
-    services, (channel, poster) = context.services, _channel(context)
+    services, (channel, poster) = context.services, context.require_channel()
     assert context.terminal
     post = await services.digest_posts.open(context.viewer, channel, *await _scope_and_period(command, context))
     if post.state is PostState.POSTED:
@@ -104,6 +100,28 @@ async def post_digest(command: PostDigest, context: Context) -> Page:
             context.terminal.say("Waiting for Slack, or for another process that is posting this. It is safe to stop.")
         await asyncio.sleep(_POLL_SECONDS)
     return Page.message(_post_outcome(post, command.channel_name))
+
+
+async def post_now(command: PostNow, context: Context) -> Page:
+    """Leave the posting to a job, which refreshes the repositories first."""
+    channel, poster = context.require_channel()
+    scope, period = await _scope_and_period(PreviewDigest(command.words), context)
+    await poster.check(channel)
+    post = await context.services.digest_posts.open(context.viewer, channel, scope, period)
+    if post.state is PostState.POSTED:
+        return Page.message(f"That digest for {period.label} is in this channel already; nothing new was posted.")
+    return await report_post(AwaitPost(post.id), context)
+
+
+async def report_post(command: AwaitPost, context: Context) -> Page:
+    post = await context.services.digest_posts.state(context.require_channel()[0], command.post)
+    if post is None or not context.viewer.member:
+        raise CommitcardError("This channel has no such digest.")
+    if post.state is PostState.PENDING:
+        return Page.message(
+            f"I am posting the digest for {post.period.label}, once its repositories are fresh.", command
+        )
+    return Page.message(_post_outcome(post, "this channel"))
 
 
 def _post_outcome(post: DigestPost, channel: str) -> str:
@@ -127,58 +145,20 @@ def _post_outcome(post: DigestPost, channel: str) -> str:
 async def _scope_and_period(
     command: PreviewDigest | ShareDigest | ExportDigest | PrintDigest | PostDigest, context: Context
 ) -> tuple[Scope, Period]:
-    digests = context.services.digests
-    parser, words = await digests.scope_parser(context.audience), split_words(command.words)
+    digests, words = context.services.digests, scope_words(command.words)
+    parser = await digests.scope_parser(context.audience)
     if not parser.repositories:
         raise NothingTracked(context)
-    if isinstance(command, PreviewDigest | ShareDigest | ExportDigest):
-        if command.period:
-            return parser.scope(words), command.period
-    elif command.when is not None:
-        return (scope := parser.scope(words)), parser.period(command.when, scope, digests.today)
-    scope, period = parser.scope_and_period(words, digests.today)
+    period: Period | None
+    if isinstance(command, PreviewDigest | ShareDigest | ExportDigest) and command.period:
+        scope, period = parser.scope(words), command.period
+    elif isinstance(command, PrintDigest | PostDigest) and command.when is not None:
+        scope = parser.scope(words)
+        period = parser.period(command.when, scope, digests.today)
+    else:
+        scope, period = parser.scope_and_period(words, digests.today)
+    await digests.check_folders(scope, context.audience)
     return scope, period or digests.last_month
-
-
-async def subscribe(command: Subscribe, context: Context) -> Page:
-    channel, poster = _channel(context)
-    if not await context.services.tracking.repositories(context.audience):
-        raise NothingTracked(context)
-    subscriptions = context.services.subscriptions
-    subscribed = await subscriptions.subscribe(context.viewer, channel, split_words(command.words), poster)
-    return subscribed_page(subscribed, subscriptions.due_at(subscribed.subscription))
-
-
-async def list_subscriptions(_: ListSubscriptions, context: Context) -> Page:
-    channel, _poster = _channel(context)
-    if found := await context.services.subscriptions.of(context.viewer, channel):
-        return _schedule("This channel gets:", found, context)
-    who = "start one" if context.viewer.member else "a full member can start one"
-    return Page.message(f"This channel gets no digest; {who} with `{context.command_name} digest subscribe`.")
-
-
-async def unsubscribe(command: Unsubscribe, context: Context) -> Page:
-    channel, _ = _channel(context)
-    subscriptions, chosen = context.services.subscriptions, command.subscription
-    if not chosen:
-        found = await subscriptions.matching(context.viewer, channel, split_words(command.words))
-        if len(found) > 1:
-            return _schedule("Which digest should stop?", found, context)
-        chosen = found[0].id if found else 0
-    if ended := await subscriptions.unsubscribe(context.viewer, channel, chosen):
-        return Page.message(f"This channel no longer gets the {describe_subscription(ended)}.")
-    return Page.message(f"This channel has no such digest; `{context.command_name} digest list` shows what it gets.")
-
-
-def _schedule(title: str, found: list[Subscription], context: Context) -> Page:
-    schedule = [(each, context.services.subscriptions.due_at(each)) for each in found]
-    return schedule_page(title, schedule, may_change=context.viewer.member)
-
-
-def _channel(context: Context) -> tuple[str, Poster]:
-    if context.channel is None or context.poster is None:
-        raise CommitcardError("That works only in a Slack channel; `digest preview` works anywhere.")
-    return context.channel, context.poster
 
 
 ROUTES: Routes = {
@@ -187,7 +167,6 @@ ROUTES: Routes = {
     ShareDigest: share,
     ExportDigest: export,
     PostDigest: post_digest,
-    Subscribe: subscribe,
-    ListSubscriptions: list_subscriptions,
-    Unsubscribe: unsubscribe,
+    PostNow: post_now,
+    AwaitPost: report_post,
 }

@@ -6,7 +6,20 @@ from bot.errors import CommitcardError
 from bot.priorities import Priority
 from config.redaction import Redactor
 from config.settings import Settings
-from handlers.commands import digests, home, links, privacy, profile, questions, teams, tracking
+from handlers.commands import (
+    digests,
+    feedback,
+    groups,
+    home,
+    links,
+    privacy,
+    profile,
+    questions,
+    restrictions,
+    subscriptions,
+    teams,
+    tracking,
+)
 from handlers.commands.context import Context, Routes
 from handlers.commands.types import Command, Help, Invalid
 from handlers.pages.elements import Page
@@ -14,7 +27,10 @@ from handlers.pages.help import error_page, help_page
 
 logger = logging.getLogger(__name__)
 
-_FEATURES = (digests, home, links, privacy, profile, questions, teams, tracking)
+_FEATURES = (
+    *(digests, feedback, groups, home, links, privacy),
+    *(profile, questions, restrictions, subscriptions, teams, tracking),
+)
 
 
 async def dispatch(command: Command, context: Context) -> Page:

@@ -1,10 +1,12 @@
-"""The command that shows the Home tab."""
+"""The command that shows the Home tab, and the one that confirms a link suggested there."""
 
 from contextlib import suppress
 
 from bot.analysis.directory import PersonGone
+from bot.errors import CommitcardError
 from handlers.commands.context import Context, Routes
-from handlers.commands.types import Home
+from handlers.commands.links import load_unlinked, show_unlinked
+from handlers.commands.types import ConfirmLink, Home, ShowUnlinked
 from handlers.pages.elements import Page
 from handlers.pages.home import Overview, home_page
 
@@ -27,7 +29,19 @@ async def _overview(context: Context, *, has_digest: bool) -> Overview:
     people = (await services.profiles.directory(context.audience)).people
     repositories = await services.tracking.repositories(context.audience)
     claims = await services.privacy.open_claims(context.viewer)
-    return Overview(repositories, people[0] if people and repositories else None, has_digest, claims)
+    unlinked = None
+    with suppress(CommitcardError):
+        unlinked = await load_unlinked(context) if people else None
+    return Overview(repositories, people[0] if people and repositories else None, has_digest, claims, unlinked)
 
 
-ROUTES: Routes = {Home: home}
+async def confirm_link(command: ConfirmLink, context: Context) -> Page:
+    context.viewer.require_admin("link people")
+    if (person := (await context.services.profiles.directory(context.audience)).by_id(command.person)) is None:
+        raise PersonGone
+    await context.services.links.link(context.viewer, person, person.name, command.user)
+    context.services.work_is_due.set()
+    return await (show_unlinked(ShowUnlinked(command.page), context) if command.page else home(Home(), context))
+
+
+ROUTES: Routes = {Home: home, ConfirmLink: confirm_link}

@@ -5,10 +5,12 @@ from functools import partial
 from bot.analysis.directory import NoSinglePerson
 from bot.errors import CommitcardError
 from bot.records import Person
+from bot.services.links import Unlinked
 from handlers.commands.context import Context, Routes
 from handlers.commands.parser import MENTION
-from handlers.commands.types import Link, Unlink
+from handlers.commands.types import Link, ShowUnlinked, Unlink
 from handlers.pages.elements import Page
+from handlers.pages.links import unlinked_page
 
 
 def means_the_viewer(word: str, context: Context) -> bool:
@@ -52,6 +54,7 @@ async def link(command: Link, context: Context) -> Page:
         names = ", ".join(f"{each.name} (`person:{each.id}`)" for each in problem.candidates)
         raise CommitcardError(f"{problem} {names}".strip()) from None
     await services.links.link(viewer, person, command.who, command.user or None)
+    services.work_is_due.set()
     if command.user not in ("", viewer.id):
         return Page.message(f"They are now linked to {person.name}, and can hide and correct that record.")
     works = f"You are linked to {person.name}, so `{context.command_name} me` works."
@@ -67,4 +70,13 @@ async def unlink(command: Unlink, context: Context) -> Page:
     return Page.message("The link is gone. A Slack address that matches someone's commits still links by itself.")
 
 
-ROUTES: Routes = {Link: link, Unlink: unlink}
+async def load_unlinked(context: Context) -> list[Unlinked]:
+    context.viewer.require_admin("link people")
+    return await context.services.links.unlinked(context.viewer, await context.require_roster().everyone())
+
+
+async def show_unlinked(command: ShowUnlinked, context: Context) -> Page:
+    return unlinked_page(await load_unlinked(context), command.page, context.command_name)
+
+
+ROUTES: Routes = {Link: link, Unlink: unlink, ShowUnlinked: show_unlinked}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from bot.errors import CommitcardError
 from config.vocabulary import words_in
+from handlers.commands.typed import GROUP, tidy, visible, without_urls
 from handlers.commands.types import (
     AddToTeam,
     Ask,
@@ -15,20 +16,27 @@ from handlers.commands.types import (
     FindProfile,
     Help,
     Hide,
+    ImportTeam,
     Invalid,
     Link,
+    ListRestrictions,
     ListSubscriptions,
     ListTeams,
     Merge,
+    PostNow,
     PreviewDigest,
     RemoveFromTeam,
+    Restrict,
+    ShowFeedback,
     ShowLog,
     ShowTeam,
+    ShowUnlinked,
     Status,
     Subscribe,
     Track,
     Unhide,
     Unlink,
+    Unrestrict,
     Unsubscribe,
     Untrack,
     View,
@@ -42,15 +50,21 @@ EXAMPLES = (
     ("octocat june 2026", "one month's summary"),
     ("octocat Q2 2026", "the card for a period, such as last 30 days, since march or 2025-07..2025-12"),
     ("review octocat 2026", "the whole record as a document, for a self-review or a manager"),
+    ("platform Q2", "what a team shipped; also for owner/name, or a folder such as owner/name:services/payments"),
     ("github:octocat", "that GitHub account, fetched if no tracked repository has it"),
     ("digest preview", "last month's digest; add repositories, a team or a period"),
-    ("digest subscribe", "post it in this channel every month, or add weekly; also list and unsubscribe"),
+    (
+        "digest subscribe",
+        "post it here every month, or add weekly, quarterly or friday 4pm; also post, list, unsubscribe",
+    ),
     ("team add platform octocat, hubot", "make a team for a digest to cover (admins); also list, remove and delete"),
+    ("team import @platform", "make a team that follows a user group, or a GitHub team given as org/team (admins)"),
     ("me", "your own card; if I do not know you, say link and your login"),
     ("hide", "leave every card, digest and answer; unhide brings you back, and erase is for good"),
     ("ask who knows src/api?", "an answer with its commits; or mention me, message me, or reply under a shared card"),
     ("status", "tracked repositories and how fresh they are"),
     ("track owner/name", "start tracking a repository, an organisation or a pattern such as acme/api-* (admins)"),
+    ("restrict owner/name @group", "limit it to a user group or a channel's members; also unrestrict (admins)"),
     ("untrack owner/name", "stop, and forget its commits (admins)"),
 )
 _QUESTION_WORDS = words_in("who whos what whats which when where why how did does and only compare")
@@ -59,11 +73,14 @@ _QUESTION_WORDS = words_in("who whos what whats which when where why how did doe
 def parse_command(text: str) -> Command:
     """Parse a typed line. One that cannot be read gives `Invalid`."""
     try:
-        first, *rest = check_length(text).split() or ["help"]
+        first, *rest = tidy(check_length(text)).split() or ["help"]
         subcommand = _SUBCOMMANDS.get(first.lower())
-        if not subcommand and _reads_as_a_question(text):
+        # A question keeps its quotes, which mark a topic.
+        if first.lower() == "ask":
+            return Ask(" ".join(text.split()[1:]) or "help")
+        if not subcommand and _reads_as_a_question(" ".join([first, *rest])):
             return Ask(text)
-        return (subcommand and subcommand(rest)) or FindProfile(" ".join([first, *rest]))
+        return (subcommand and subcommand(rest)) or FindProfile(visible(" ".join([first, *rest])))
     except CommitcardError as problem:
         return Invalid(str(problem))
 
@@ -75,49 +92,76 @@ def check_length(text: str) -> str:
 
 
 def _parse_digest(words: Sequence[str]) -> Command:
-    verb, rest = (words[0].lower() if words else "preview"), " ".join(words[1:])
+    verb, rest = (words[0].lower() if words else "preview"), visible(" ".join(words[1:]))
     match verb:
         case "subscribe":
             return Subscribe(rest)
         case "unsubscribe":
             return Unsubscribe(rest)
         case "list":
-            return ListSubscriptions()
+            return ListSubscriptions(everywhere=rest.lower() == "all")
+        case "post":
+            return PostNow(rest.removeprefix("now"))
         case "help":
             raise CommitcardError(
-                "Try `digest preview [SCOPE] [PERIOD]`, `digest subscribe [SCOPE] [weekly] [ZONE]`, `digest list` or "
-                "`digest unsubscribe`."
+                "Try `digest preview [SCOPE] [PERIOD]`, `digest post [SCOPE] [PERIOD]`, `digest list`, "
+                "`digest unsubscribe` or `digest subscribe [SCOPE] [weekly|quarterly] [WEEKDAY] [HOUR] [ZONE]`."
             )
-    return PreviewDigest(rest if verb == "preview" else " ".join(words))
+    return PreviewDigest(rest if verb == "preview" else visible(" ".join(words)))
 
 
 def _parse_team(words: Sequence[str]) -> Command:
     who = " ".join(words[2:])
-    match [word.lower().strip("`,:") for word in words]:
+    match [word.lower().strip(",:") for word in words]:
         case [] | ["list"]:
             return ListTeams()
+        case ["import", _] | ["import", _, "as", _]:
+            return ImportTeam(_team_source(words[1]), "".join(words[3:]).lower())
+        case ["add" | "create", team, _] if (group := GROUP.fullmatch(who)) and group[1].startswith("S"):
+            return ImportTeam(group[1], team)
         case ["add" | "create", team, *_]:
             return AddToTeam(team, who)
         case ["remove", team, _, *_]:
             return RemoveFromTeam(team, who)
         case ["delete", team]:
             return DeleteTeam(team)
-        case [team] if team not in ("add", "create", "remove", "delete", "help"):
-            return ShowTeam(team)
+        case [team] if team not in ("add", "create", "import", "remove", "delete", "help"):
+            return ShowTeam(visible(words[0]).lower().strip("@,:"))
     raise CommitcardError(
-        "Try `team list`, `team NAME`, `team add NAME WHO, WHO`, `team remove NAME WHO` or `team delete NAME`."
+        "Try `team list`, `team NAME`, `team add NAME WHO, WHO`, `team import @group`, `team import org/team`, "
+        "`team remove NAME WHO` or `team delete NAME`."
     )
+
+
+def _team_source(word: str) -> str:
+    if (group := GROUP.fullmatch(word)) and group[1].startswith("S"):
+        return group[1]
+    if team := re.fullmatch(r"(?:\S+/orgs/|@)?([\w-]+)/(?:teams/)?([\w-]+)/?", word):
+        return f"{team[1]}/{team[2]}".lower()
+    raise CommitcardError("Pick a user group from Slack's list, or give a GitHub team as organisation/team.")
 
 
 def _parse_track(words: Sequence[str]) -> Track:
     match words:
         case [source, "branch" | "--branch", branch]:
-            return Track(source.strip("`"), branch.strip("`"))
+            return Track(source, branch)
     return Track(_one_source("track", words))
 
 
-def _parse_link(words: Sequence[str]) -> Link:
-    text = " ".join(words)
+def _parse_restrict(words: Sequence[str]) -> Command:
+    match words:
+        case []:
+            return ListRestrictions()
+        case [source, *_, last] if len(words) <= 3 and (group := GROUP.fullmatch(last)):
+            return Restrict(without_urls(source), group[1])
+    raise CommitcardError(
+        "Try `restrict owner/name @group` or `restrict acme/payroll-* #channel`, picked from Slack's list."
+    )
+
+
+def _parse_link(words: Sequence[str]) -> Command:
+    if (text := " ".join(words)).lower() in ("list", "all"):
+        return ShowUnlinked()
     if not (who := MENTION.sub("", text).strip()):
         raise CommitcardError("Say who you are on GitHub, such as `link octocat`.")
     return Link(who, _mentioned(text))
@@ -149,7 +193,7 @@ def _mentioned(text: str) -> str:
 def _one_source(verb: str, words: Sequence[str]) -> str:
     if len(words) != 1:
         raise CommitcardError(f"Name one repository to {verb}, such as `{verb} owner/name`.")
-    return words[0].strip("`")
+    return words[0]
 
 
 def _reads_as_a_question(text: str) -> bool:
@@ -162,7 +206,7 @@ def _reads_as_a_question(text: str) -> bool:
 _SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
     "help": lambda _: Help(),
     "--help": lambda _: Help(),
-    "review": lambda rest: FindProfile(" ".join(rest) or "me", View.REVIEW),
+    "review": lambda rest: FindProfile(visible(" ".join(rest)) or "me", View.REVIEW),
     "digest": _parse_digest,
     "team": _parse_team,
     "link": _parse_link,
@@ -172,9 +216,11 @@ _SUBCOMMANDS: dict[str, Callable[[Sequence[str]], Command | None]] = {
     "erase": lambda rest: Erase(" ".join(rest)),
     "merge": _parse_merge,
     "mine": _parse_claim,
+    "feedback": lambda rest: None if rest else ShowFeedback(),
     "log": lambda rest: None if rest else ShowLog(),
-    "ask": lambda rest: Ask(" ".join(rest) or "help"),
     "status": lambda rest: None if rest else Status(),
+    "restrict": _parse_restrict,
+    "unrestrict": lambda rest: Unrestrict(without_urls(_one_source("unrestrict", rest))),
     "track": _parse_track,
     "untrack": lambda rest: Untrack(_one_source("untrack", rest)),
 }

@@ -18,6 +18,7 @@ from bot.services.llm import LlmError, Outcome
 from bot.services.lookups.requests import NothingPublic
 from bot.services.tracking import RateLimited
 from handlers.commands.context import Context, Routes
+from handlers.commands.groups import find_group
 from handlers.commands.links import referenced_person
 from handlers.commands.sharing import NothingShared, channel_audience, post_in_channel, send_document
 from handlers.commands.tracking import NothingTracked
@@ -31,7 +32,7 @@ from handlers.pages.why import why_page
 
 
 async def find(command: FindProfile, context: Context) -> Page:
-    """Answer `WHO [PERIOD]` with a card, a choice of people, or a lookup."""
+    """Answer `WHO [PERIOD]` with the card of a person or else of a group, a choice of people, or a lookup."""
     services = context.services
     # Read first: a sync that ends during the search must not turn "not yet" into "nobody".
     repositories = await services.tracking.repositories(context.audience)
@@ -39,6 +40,10 @@ async def find(command: FindProfile, context: Context) -> Page:
     try:
         person, period = await _resolve(command.words, context)
     except NoSinglePerson as problem:
+        if not (problem.exact or command.words.lower().startswith("github:")) and (
+            page := await find_group(command, context)
+        ):
+            return page
         if syncing:
             text = f"Working on it: I am still reading {some_of(syncing)}. The card will follow here."
             return Page.message(text, command, version=f"syncing:{len(syncing)}")

@@ -5,42 +5,44 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from operator import attrgetter
+from urllib.parse import quote_plus
 
-from bot.access import MEMBERS, PUBLIC
 from bot.analysis.identity.emails import is_placeholder
-from bot.errors import CommitcardError
+from bot.errors import CommitcardError, StoreUnavailable
 from bot.questions.answer import Answer
 from bot.questions.query import ConversationState, Intent
-from bot.records import Person
+from bot.records import Folder, Person, Verdict
 from bot.services.container import Services
 from bot.services.questions.conversations import private_key
 from bot.services.questions.service import Asker
-from bot.writing.prose import listed, prose
+from bot.writing.prose import listed, prose, shortened
 from handlers.commands.context import Chat, Context, Routes
 from handlers.commands.links import linked_person
 from handlers.commands.parser import MENTION
 from handlers.commands.tracking import NothingTracked
-from handlers.commands.types import Ask, AskAbout, BuildIndex
+from handlers.commands.typed import as_question
+from handlers.commands.types import Ask, AskAbout, BuildIndex, RateAnswer
 from handlers.pages.answer import answer_page
-from handlers.pages.elements import Page
+from handlers.pages.elements import Button, Controls, Page, Rating
 from handlers.pages.review import review_document
 
 _MAX_LINKS = 4
 _MAX_ADDRESSES = 2
+_MAX_IN_A_BUTTON = 900  # two of these, within Slack's 2,000
 
 
 async def ask(command: Ask, context: Context) -> Page:
     services, own_key = context.services, private_key(context.viewer.id)
     state = command.memory or await services.conversations.recall_private(context.viewer.id)
-    asker = await _asker(command, context)
-    exchange = await services.questions.ask(command.question, state, asker)
+    asker, question = await _asker(command, context), as_question(command.question)
+    exchange = await services.questions.ask(question, state, asker)
     if keys := context.thread.keys if context.thread else (own_key,):
         await services.conversations.remember(exchange.state, *keys)
     if not (repositories := await services.tracking.repositories(asker.audience)):
         if asker.audience == context.audience:
             raise NothingTracked(context)
         return Page.message(
-            "Guests may read this conversation and I know no public repository; ask me in a direct message."
+            "I know no repository that everyone who may read this conversation can see; ask me in a direct message."
         )
     if (review := exchange.answer.review) and context.chat:
         # A whole review fits no message, so it comes as a file.
@@ -48,12 +50,33 @@ async def ask(command: Ask, context: Context) -> Page:
             await context.chat.send_file("self-review.md", review_document(review))
     if (
         context.chat
-        and asker.audience == MEMBERS
+        and asker.audience.sees_private
         and exchange.state.last
         and exchange.state.last.want is Intent.EXPERTS
     ):
         exchange = exchange._replace(answer=await _with_slack_names(exchange.answer, context.chat, services))
-    return answer_page(exchange, repositories, threaded=bool(context.thread))
+    page = answer_page(exchange, repositories, threaded=bool(context.thread))
+    return await _with_feedback(page, question, exchange.answer, context) if context.chat else page
+
+
+async def _with_feedback(page: Page, question: str, answer: Answer, context: Context) -> Page:
+    """Let an answer be rated. A question that was not understood is counted, and its asker may send it to admins."""
+    question, read_as = (_fit_for_a_button(text) for text in (question, answer.read_as))
+    rating = RateAnswer(Verdict.HELPFUL, context.viewer.id, question, read_as)
+    if not (answer.missed or answer.unclear):
+        return replace(page, elements=[*page.elements, Rating(rating, replace(rating, verdict=Verdict.WRONG))])
+    with suppress(StoreUnavailable):
+        await context.services.feedback.record(
+            context.viewer, Verdict.NOT_UNDERSTOOD, question, read_as, keep_text=False
+        )
+    sending = Button("Send this question to admins", replace(rating, verdict=Verdict.NOT_UNDERSTOOD, keep_text=True))
+    return replace(page, elements=[*page.elements, Controls([sending])])
+
+
+def _fit_for_a_button(text: str) -> str:
+    while len(quote_plus(text)) > _MAX_IN_A_BUTTON:
+        text = shortened(text, len(text) * 3 // 4)
+    return text
 
 
 async def _with_slack_names(answer: Answer, chat: Chat, services: Services) -> Answer:
@@ -81,7 +104,7 @@ async def is_for_the_bot(command: Ask, context: Context) -> bool:
 async def _asker(command: Ask, context: Context) -> Asker:
     """Describe the asker. In a channel, the answer is for its least trusted reader, and never more than they see."""
     readers = context.thread.readers if context.thread else None
-    audience = readers if readers and context.viewer.member else context.audience
+    audience = readers & context.audience if readers else context.audience
     own = (await context.services.links.identity(context.viewer)).record
     links = await _links(command.question, context) | ({"me": context.me} if context.me else {})
     return Asker(audience, is_private=readers is None, links=links, verified_as=own.id if own else None)
@@ -104,9 +127,10 @@ async def state_under_digest(services: Services, channel: str, ts: str) -> Conve
     """Start a conversation from a posted digest's period and scope, with only the repositories that it could show."""
     if (post := await services.digest_posts.find(channel, ts)) is None:
         return None
-    scope, audience = post.scope, MEMBERS if post.sees_private else PUBLIC
+    scope, audience = post.scope, post.audience
     covered = await services.digests.repositories(scope, audience) if scope.patterns else []
-    return ConversationState.under(None, post.period, tuple(each.id for each in covered), scope.team or "")
+    folders = tuple(Folder(each.id, path) for each in covered for path in scope.folders_in(each.name))
+    return ConversationState.under(None, post.period, tuple(each.id for each in covered), scope.team or "", folders)
 
 
 async def build_index(_: BuildIndex, context: Context) -> Page:

@@ -13,8 +13,8 @@ from handlers.pages.elements import NO_REPLY, Page
 class NothingShared(CommitcardError):
     def __init__(self, what: str) -> None:
         super().__init__(
-            f"Nothing was shared: this {what} rests on private repositories, and I cannot tell that only full members "
-            "read this conversation; share it in a members-only channel that I am in."
+            f"Nothing was shared: this {what} rests on private repositories, and I cannot tell that everyone who reads "
+            "this conversation may see them; share it in a channel that I am in, whose readers all may."
         )
 
 
@@ -22,7 +22,7 @@ async def channel_audience(context: Context) -> Audience:
     """Return what the channel's readers may see, and never more than the viewer may."""
     if context.chat is None:
         raise CommitcardError("That works only in Slack.")
-    return await context.chat.readers() if context.viewer.member else context.audience
+    return await context.chat.readers() & context.audience if context.viewer.member else context.audience
 
 
 async def post_in_channel(page: Page, state: ConversationState, context: Context) -> Page:

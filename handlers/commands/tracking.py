@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
+from bot.access import EVERYTHING
 from bot.errors import CommitcardError
 from bot.records import Repository, TrackedPattern
 from bot.services.container import Services
@@ -59,7 +60,7 @@ async def track(command: Track, context: Context) -> Page:
 async def report_pattern(command: ReportPattern, context: Context) -> Page:
     context.viewer.require_admin("track repositories")
     tracking = context.services.tracking
-    pattern = next((each for each in await tracking.patterns(context.audience) if each.id == command.watch), None)
+    pattern = next((each for each in await tracking.patterns(EVERYTHING) if each.id == command.watch), None)
     if pattern is None:
         return Page.message("That pattern is no longer tracked.")
     if pattern.attempted_at is None:
@@ -81,7 +82,9 @@ async def report_sync(command: ReportSync, context: Context) -> Page:
     tracked = await context.services.tracking.repositories(context.audience)
     repository = next((each for each in tracked if each.id == command.repository), None)
     if repository is None:
-        return Page.message(f"That repository was untracked, or has a newer name; see `{context.command_name} status`.")
+        return Page.message(
+            f"That repository is restricted, was untracked, or has a newer name; see `{context.command_name} status`."
+        )
     if repository.awaits_sync:
         return Page.message(
             f"Tracking {repository.name}. I am reading its history, and will say here when it is ready.",

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter
 from bot.analysis.periods import Period
 from bot.questions.query import ConversationState
 from bot.questions.state import decode_state, encode_state
-from bot.records import Kind
+from bot.records import Kind, Verdict
 
 # How the fields that pydantic cannot read by itself come back from a button.
 OptionalPeriod = Annotated[Period | None, BeforeValidator(lambda code: Period.from_code(code) if code else None)]
@@ -159,6 +159,22 @@ class AskAbout(Command, wire_name="askabout"):
 
 
 @dataclass(frozen=True)
+class RateAnswer(Command, wire_name="rate"):
+    """The question travels in the button, so that nothing has to store it."""
+
+    verdict: Verdict
+    asker: str
+    question: str
+    read_as: str = ""
+    keep_text: bool = False
+
+
+@dataclass(frozen=True)
+class ShowFeedback(Command, wire_name="feedback"):
+    page: int = 1
+
+
+@dataclass(frozen=True)
 class BuildIndex(Command):
     """Build the search index now."""
 
@@ -198,7 +214,42 @@ class ExportDigest(Command, wire_name="exportdigest"):
     period: OptionalPeriod
 
 
-SHARING = (Share, ShareDigest)
+@dataclass(frozen=True)
+class ShowGroup(Command, wire_name="group"):
+    """The card of a team, a repository or a folder."""
+
+    scope: str
+    period: OptionalPeriod
+    view: View = View.CARD
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class ShareGroup(Command, wire_name="sharegroup"):
+    scope: str
+    period: OptionalPeriod
+
+
+@dataclass(frozen=True)
+class ExportGroup(Command, wire_name="exportgroup"):
+    scope: str
+    period: OptionalPeriod
+    view: View = View.CARD
+
+
+@dataclass(frozen=True)
+class PostNow(Command, wire_name="postnow"):
+    """Post a digest with its thread in this channel. The words are `[SCOPE] [PERIOD]`."""
+
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class AwaitPost(Command, wire_name="awaitpost"):
+    post: int
+
+
+SHARING = (Share, ShareDigest, ShareGroup, PostNow)
 """The commands that need a channel to post in."""
 
 
@@ -216,7 +267,8 @@ class Subscribe(Command, wire_name="subscribe"):
 
 @dataclass(frozen=True)
 class ListSubscriptions(Command, wire_name="listsubscriptions"):
-    pass
+    everywhere: bool = False
+    page: int = 1
 
 
 @dataclass(frozen=True)
@@ -250,6 +302,14 @@ class RemoveFromTeam(Command, wire_name="removefromteam"):
 
 
 @dataclass(frozen=True)
+class ImportTeam(Command):
+    source: str
+    """A user group's id, or `organisation/team` on GitHub."""
+    team: str = ""
+    """Without one, the team takes its source's name."""
+
+
+@dataclass(frozen=True)
 class DeleteTeam(Command, wire_name="deleteteam"):
     team: str
 
@@ -271,6 +331,23 @@ class Track(Command, wire_name="track"):
 @dataclass(frozen=True)
 class Untrack(Command, wire_name="untrack"):
     source: str
+
+
+@dataclass(frozen=True)
+class Restrict(Command):
+    source: str
+    group: str
+    """The id of a user group or a channel."""
+
+
+@dataclass(frozen=True)
+class Unrestrict(Command):
+    source: str
+
+
+@dataclass(frozen=True)
+class ListRestrictions(Command, wire_name="restrictions"):
+    page: int = 1
 
 
 @dataclass(frozen=True)
@@ -306,6 +383,19 @@ class Link(Command, wire_name="link"):
 @dataclass(frozen=True)
 class Unlink(Command, wire_name="unlink"):
     user: str = ""
+
+
+@dataclass(frozen=True)
+class ShowUnlinked(Command, wire_name="unlinked"):
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class ConfirmLink(Command, wire_name="confirmlink"):
+    user: str
+    person: int
+    page: int = 0
+    """The page of the unlinked to show next, or 0 for the Home tab."""
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,17 @@
-"""Lay out a digest, its thread, and a channel's subscriptions."""
+"""Lay out a digest and its thread."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import date
 from itertools import dropwhile
 
 from bot.analysis.periods import MONTH_NAMES, Period, day_label, month_label
-from bot.analysis.schedules import Cadence, preceding
-from bot.analysis.scopes import Scope
+from bot.analysis.schedules import preceding
 from bot.questions.query import ConversationState
 from bot.reports.digest import Credit, Digest, Totals
-from bot.services.digests.subscriptions import Subscribed, Subscription
 from bot.writing.highlights import LineStyle, Section
 from bot.writing.nouns import COMMITS, CONTRIBUTORS, FEATURES, FIXES, LINES_CHANGED, Noun
 from bot.writing.prose import Prose, Span, in_brackets, joined, listed, plain, prose, sentence, spelt, strong
-from handlers.commands.types import AskAbout, PreviewDigest, Unsubscribe
+from handlers.commands.types import AskAbout
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -26,7 +24,6 @@ from handlers.pages.elements import (
     Heading,
     Listed,
     Note,
-    Option,
     Page,
     Paragraph,
     Subheading,
@@ -51,26 +48,21 @@ _MAX_STALE_NAMED = 8
 
 _MAX_CITED = 2
 
-_MAX_LISTED = 20
-_PUBLIC_ONLY = "Not everyone here is a full member, so while that lasts the digest covers public repositories only."
-
 
 def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD, buttons: Sequence[Button] = ()) -> Page:
     """Lay out a digest as a message. `elsewhere` says where each person's summary is."""
     title = digest_title(digest)
-    elements: list[Element | None] = [Heading(title), _releases(digest)]
+    elements: list[Element | None] = [Heading(title), released(digest)]
     if digest.is_empty:
         elements.append(Paragraph(digest.headline))
     else:
-        news = [
-            element for section in digest.sections for element in section_elements(section, _style(digest, section))
-        ]
-        room = max(len(as_text(news)) // _NEWS_PER_NAME, _MIN_ROOM_FOR_NAMES)
+        work = news(digest)
+        room = max(len(as_text(work)) // _NEWS_PER_NAME, _MIN_ROOM_FOR_NAMES)
         welcome = list(_welcome(digest, elsewhere, room))
         elements += [
-            *news,
-            _figures(digest),
-            _chart(digest),
+            *work,
+            figures(digest),
+            trend_chart(digest),
             *welcome,
             *_thanks(digest, elsewhere, room - len(as_text(welcome))),
             _small_print(digest, elsewhere),
@@ -82,18 +74,28 @@ def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD, buttons: Sequenc
 def digest_document(digest: Digest) -> Page:
     """Lay out a digest for a newsletter: with headings and every name, and nothing that points to Slack."""
     title = digest_title(digest)
-    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline), _releases(digest)]
-    for section in digest.sections:
-        more = [prose(f"And {section.more:,} more")] if section.more else []
-        style = _style(digest, section)._replace(detail=True, links=LineStyle().links)
-        elements += [Subheading(prose(section.label)), Bullets([*style.lines(section.highlights), *more])]
+    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline), released(digest)]
+    elements += document_sections(digest)
     if digest.credits:
         elements += [Subheading(prose("Contributors")), *_welcome(digest, "", None), *_thanks(digest, "", None)]
     return Page(title, list(filter(None, [*elements, staleness(digest)])), report=digest)
 
 
+def news(digest: Digest) -> list[Listed]:
+    return [element for section in digest.sections for element in section_elements(section, _style(digest, section))]
+
+
+def document_sections(digest: Digest) -> list[Listed]:
+    elements: list[Listed] = []
+    for section in digest.sections:
+        more = [prose(f"And {section.more:,} more")] if section.more else []
+        style = _style(digest, section)._replace(detail=True, links=LineStyle().links, heading=section.label)
+        elements += [Subheading(prose(section.label)), Bullets([*style.lines(section.highlights), *more])]
+    return elements
+
+
 def conversation_under(digest: Digest) -> ConversationState:
-    return ConversationState.under(None, digest.period, digest.scope_ids, digest.team or "")
+    return ConversationState.under(None, digest.period, digest.scope_ids, digest.team or "", digest.folders)
 
 
 def ask_button(digest: Digest) -> list[Button]:
@@ -113,7 +115,7 @@ def _style(digest: Digest, section: Section) -> LineStyle:
     )
 
 
-def _releases(digest: Digest) -> Paragraph | None:
+def released(digest: Digest) -> Paragraph | None:
     several = len({*digest.repositories, *(each.repository for each in digest.releases)}) > 1
     named = [
         prose(f"{each.repository} " if several else "", Span(each.name, each.url), f" on {_short_day(each.day)}")
@@ -129,10 +131,10 @@ def _short_day(day: date) -> str:
 
 def digest_title(digest: Digest) -> str:
     only = digest.repositories[0].rpartition("/")[2] if len(digest.repositories) == 1 else None
-    subject = f"Team {digest.team}" if digest.team else only
-    return (
-        f"{f'{subject} digest' if subject else 'Digest'} · {digest.period.label}{'' if digest.is_over else ' so far'}"
+    subject = (
+        f"Team {digest.team}" if digest.team else digest.folders[0].path if len(digest.folders) == 1 and only else only
     )
+    return f"{f'{subject} digest' if subject else 'Digest'} · {digest.period_label}"
 
 
 def staleness(digest: Digest) -> Caveat | None:
@@ -143,16 +145,16 @@ def staleness(digest: Digest) -> Caveat | None:
     return Caveat(prose("May be stale: ", some_of(names, _MAX_STALE_NAMED), ".")) if names else None
 
 
-def _figures(digest: Digest) -> Figures:
+def figures(digest: Digest) -> Figures:
     """Give the totals, with the last period's beside them. Lines are not compared: fewer is no worse."""
     earlier = _counts(digest.before) if digest.before else {}
-    figures = [
+    counted = [
         Figure(f"{count:,}", noun.form(count) + (f" (was {earlier[noun]:,})" if earlier else ""))
         for noun, count in _counts(digest.totals).items()
         if count or earlier.get(noun)
     ]
     lines = digest.totals.tally.lines
-    return Figures([*figures, Figure(f"{lines:,}", LINES_CHANGED.form(lines))] if lines else figures)
+    return Figures([*counted, Figure(f"{lines:,}", LINES_CHANGED.form(lines))] if lines else counted)
 
 
 def _counts(totals: Totals) -> dict[Noun, int]:
@@ -160,7 +162,7 @@ def _counts(totals: Totals) -> dict[Noun, int]:
     return {COMMITS: tally.commits, CONTRIBUTORS: totals.contributors, FEATURES: tally.features, FIXES: tally.bugs}
 
 
-def _chart(digest: Digest) -> Chart | None:
+def trend_chart(digest: Digest) -> Chart | None:
     """Chart the trend from the first period with any work. A picture would take a third of the message."""
     trend = list(digest.trend.items())
     trend = list(dropwhile(lambda bar: not bar[1], trend))
@@ -266,47 +268,3 @@ def _help(credit: Credit) -> Prose:
 
 def _cited(links: Sequence[Span]) -> Prose:
     return in_brackets(links[:_MAX_CITED], of=len(links))
-
-
-def describe_subscription(subscription: Subscription) -> str:
-    """Describe a subscription: `monthly digest of acme/core`."""
-    return f"{subscription.cadence} digest of {_describe_scope(subscription.scope)}"
-
-
-def subscribed_page(subscribed: Subscribed, due_at: datetime) -> Page:
-    subscription = subscribed.subscription
-    news = f"This channel gets a {describe_subscription(subscription)}."
-    elements: list[Element] = [
-        paragraph(news, f" The next, for {subscription.next_period.label}, comes {_when(due_at)}.")
-    ]
-    elements += [Note(prose(_PUBLIC_ONLY))] if subscribed.public_only else []
-    # In words, so that the button means the latest period whenever it is pressed.
-    latest = "last week" if subscription.cadence is Cadence.WEEKLY else "last month"
-    preview = Button(f"Preview {latest}", PreviewDigest(f"{subscription.scope.code} {latest}"))
-    return Page(news, [*elements, Controls([preview, _unsubscribe_button(subscription)])])
-
-
-def schedule_page(title: str, schedule: Sequence[tuple[Subscription, datetime]], *, may_change: bool) -> Page:
-    elements: list[Element] = [paragraph(title)]
-    for subscription, due_at in schedule[:_MAX_LISTED]:
-        paused = subscription.paused and f"Paused. {subscription.paused} Subscribe again to resume it."
-        text = joined([strong(f"A {describe_subscription(subscription)}"), paused or f"next {_when(due_at)}"], " · ")
-        typed = f"digest unsubscribe {subscription.scope.code} {subscription.cadence}"
-        elements.append(Option(text, _unsubscribe_button(subscription), typed) if may_change else Paragraph(text))
-    more = len(schedule) - _MAX_LISTED
-    return Page(title, [*elements, Note(prose(f"And {more} more."))] if more > 0 else elements)
-
-
-def _unsubscribe_button(subscription: Subscription) -> Button:
-    return Button("Unsubscribe", Unsubscribe(subscription=subscription.id))
-
-
-def _describe_scope(scope: Scope) -> str:
-    where = some_of(scope.patterns, 5)
-    if scope.team:
-        return f"team {scope.team} in {where}" if where else f"team {scope.team}"
-    return where or "every tracked repository"
-
-
-def _when(moment: datetime) -> str:
-    return f"on {day_label(moment)} at {moment:%H:%M} ({moment.tzinfo})"

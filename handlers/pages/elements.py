@@ -138,7 +138,15 @@ class Option:
     """What to type instead, where nothing can be clicked."""
 
 
-Element = Heading | Subheading | Paragraph | Note | Bullets | Figures | Chart | Controls | Option
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """Thumbs up and down."""
+
+    good: Command
+    bad: Command
+
+
+Element = Heading | Subheading | Paragraph | Note | Bullets | Figures | Chart | Controls | Option | Rating
 
 
 class Purpose(Enum):
@@ -185,7 +193,7 @@ class Page:
         return replace(self, elements=[kept(each) if isinstance(each, Controls) else each for each in self.elements])
 
     def without_controls(self) -> Self:
-        return replace(self, elements=[element for element in self.elements if not isinstance(element, Controls)])
+        return replace(self, elements=[each for each in self.elements if not isinstance(each, Controls | Rating)])
 
 
 NO_REPLY = Page("", [])

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import starmap
 
 from bot.records import Person, Repository
 from bot.reports.profile import Profile
 from bot.services.digests.subscriptions import Subscription
-from bot.services.links import UserIdentity
+from bot.services.links import Unlinked, UserIdentity
 from bot.services.privacy import OpenClaim
 from bot.writing.prose import code, joined, mention, pluralize, prose, strong
 from handlers.commands.types import (
@@ -15,19 +16,22 @@ from handlers.commands.types import (
     Help,
     Hide,
     HomeForm,
+    ListRestrictions,
+    ListSubscriptions,
     Merge,
     OpenForm,
     PreviewDigest,
     RefuseClaim,
     ShowCorrections,
+    ShowFeedback,
     ShowLog,
     ShowProfile,
+    ShowUnlinked,
     Status,
     Unhide,
     Unlink,
 )
 from handlers.pages.card import activity_chart
-from handlers.pages.digest import describe_subscription
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -41,11 +45,14 @@ from handlers.pages.elements import (
     Purpose,
     paragraph,
 )
+from handlers.pages.links import unlinked_elements
+from handlers.pages.subscriptions import describe_subscription
 from handlers.pages.tracking import describe_tracked
 from handlers.pages.work import told
 
 _MAX_LISTED = 8
 _MAX_CLAIMS = 3
+_MAX_LINKS = 4
 _TRACK = Button("Track a repository", OpenForm(HomeForm.TRACK))
 _SUBSCRIBE = Button("Send a digest to a channel", OpenForm(HomeForm.DIGEST))
 
@@ -58,6 +65,8 @@ class Overview:
     example: Person | None
     has_digest: bool
     claims: Sequence[OpenClaim]
+    unlinked: Sequence[Unlinked] | None
+    """None where Slack could not list the members."""
 
 
 def home_page(
@@ -151,7 +160,16 @@ def _administration(overview: Overview, now: datetime) -> Iterator[Element]:
     everything = (
         [Button(f"All {len(overview.repositories)}", Status())] if len(overview.repositories) > _MAX_LISTED else []
     )
-    yield Controls([_TRACK, *everything, Button("Log of changes", ShowLog())])
+    lists = {
+        "All digests": ListSubscriptions(everywhere=True),
+        "Restrictions": ListRestrictions(),
+        "Feedback": ShowFeedback(),
+        "Log of changes": ShowLog(),
+    }
+    yield Controls([_TRACK, *everything, *starmap(Button, lists.items())])
+    if overview.unlinked:
+        yield from unlinked_elements(overview.unlinked, 0, _MAX_LINKS, page=0)
+        yield Controls([Button("Everyone unlinked", ShowUnlinked())])
     for user_id, claimant, claimed in overview.claims[:_MAX_CLAIMS]:
         yield paragraph(mention(user_id), f" ({claimant.name}) says that the commits of {claimed.name} are theirs too.")
         approve = Button("Merge them", Merge(f"person:{claimant.id}", f"person:{claimed.id}"))

@@ -1,5 +1,6 @@
 """Lay out the pages for hiding, erasing and correcting a record, and the log of changes."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import tzinfo
 
@@ -38,6 +39,7 @@ from handlers.pages.elements import (
 )
 from handlers.pages.why import JOINED_BY
 
+_ANY_MENTION = re.compile(r"<[@#]([A-Z][A-Z\d]+)>")
 _COMMITS_A_PAGE = 25
 _MAX_ALIASES = 10
 _SHA_LENGTH = 16
@@ -95,7 +97,9 @@ def log_page(entries: Sequence[LogLine], zone: tzinfo, number: int | None) -> Pa
 def _log_line(entry: LogLine, zone: tzinfo) -> Prose:
     at = entry.at.astimezone(zone)
     actor = mention(entry.actor) if MENTION.fullmatch(f"<@{entry.actor}>") else Span(f"The {entry.actor}")
-    action = prose(*(mention(part) if index % 2 else part for index, part in enumerate(MENTION.split(entry.action))))
+    action = prose(
+        *(mention(part) if index % 2 else part for index, part in enumerate(_ANY_MENTION.split(entry.action)))
+    )
     return joined([f"{day_label(at.date())} {at:%H:%M} ·", actor, action, entry.name])
 
 

@@ -1,12 +1,12 @@
 """Lay out a review, as pages or as one document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.reports.profile import Profile
 from bot.reports.review import LEFT_TO_THE_WRITER, Review, build_review
 from bot.writing.prose import prose
-from handlers.commands.types import Export, ShowProfile, View
+from handlers.commands.types import Command, Export, ShowProfile, View
 from handlers.pages.elements import (
     Bullets,
     Button,
@@ -30,8 +30,17 @@ def review_page(profile: Profile, number: int | None, caveats: Sequence[Caveat] 
         Button("Export", Export(here.person, here.period, View.REVIEW)),
         Button("Back to the card", ShowProfile(here.person, here.period)),
     ]
-    body = paged(_elements(review), number, lambda page: replace(here, page=page), buttons)
-    return Page(review.title, [Heading(review.title), *caveats, *body])
+    return paged_review(review, number, lambda page: replace(here, page=page), buttons, caveats)
+
+
+def paged_review(
+    review: Review,
+    number: int | None,
+    turn_to: Callable[[int], Command],
+    buttons: Sequence[Button],
+    caveats: Sequence[Caveat],
+) -> Page:
+    return Page(review.title, [Heading(review.title), *caveats, *paged(_elements(review), number, turn_to, buttons)])
 
 
 def review_document(review: Review) -> Page:

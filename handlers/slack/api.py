@@ -1,6 +1,6 @@
 """Slack's Web API, with one kind of failure."""
 
-from collections.abc import AsyncIterator, Awaitable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,10 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot.errors import CommitcardError
+from config.manifest import AGENT_SCOPE
 from config.settings import Settings
 
+NO_THREADS = "restricted_action_non_threadable_channel"
 _PAGE = 500
 
 
@@ -32,7 +34,7 @@ class SlackFailure(Exception):
 
     @property
     def is_transient(self) -> bool:
-        return self.may_have_happened or self.error in ("unreachable", "ratelimited")
+        return self.may_have_happened or self.error in ("unreachable", "ratelimited", "rate_limited")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,11 @@ class Installation:
     enterprise_id: str | None
     bot_id: str
     bot_user_id: str
+    scopes: frozenset[str]
+
+    @property
+    def is_agent(self) -> bool:
+        return AGENT_SCOPE in self.scopes
 
 
 def make_client(settings: Settings, session: aiohttp.ClientSession) -> AsyncWebClient:
@@ -63,7 +70,7 @@ async def call(request: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:
         raise SlackFailure("no_answer") from None
 
 
-async def paginate(client: AsyncWebClient, method: str, key: str, **arguments: Any) -> AsyncIterator[Any]:
+async def paginate(client: AsyncWebClient, method: str, key: str, **arguments: Any) -> AsyncGenerator[Any]:
     """Yield all the items of a list. A short page is not the end; only a missing cursor is."""
     cursor: dict[str, str] = {}
     while True:
@@ -90,7 +97,9 @@ async def identify(client: AsyncWebClient) -> Installation:
         answer = await call(client.auth_test())
     except SlackFailure as failure:
         raise explain_sign_in(failure, "SLACK_BOT_TOKEN", "the xoxb- token under OAuth & Permissions") from None
-    return Installation(answer["team_id"], answer["team"], answer["enterprise_id"], answer["bot_id"], answer["user_id"])
+    granted = {name.lower(): value for name, value in answer.headers.items()}.get("x-oauth-scopes", "")
+    ids = answer["team_id"], answer["team"], answer["enterprise_id"], answer["bot_id"], answer["user_id"]
+    return Installation(*ids, frozenset(map(str.strip, granted.split(","))))
 
 
 def explain_sign_in(failure: SlackFailure, setting: str, right_value: str) -> CommitcardError:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from aiohttp import web
@@ -14,6 +14,7 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.listener.async_listener_start_handler import AsyncListenerStartHandler
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot import metrics
@@ -49,6 +50,10 @@ logger = logging.getLogger(__name__)
 
 # Docker kills a process ten seconds after asking it to stop.
 _GRACE_SECONDS = 7
+# The SDK also waits this long between attempts to connect.
+_PING_SECONDS = 10
+_WATCH_SECONDS = 2
+_STUCK_AFTER_SECONDS = 300
 
 
 def build_app(
@@ -70,6 +75,11 @@ def build_app(
     app = AsyncApp(name="commitcard", client=client, authorize=authorize, signing_secret=secret, logger=_bolt_logger())
 
     _add_listeners(app, installation.bot_user_id, dispatcher, questions)
+
+    @app.event("subteam_members_changed")
+    async def on_group_changed(event: Payload) -> None:
+        await dispatcher.group_changed(event["subteam_id"])
+
     return app
 
 
@@ -167,18 +177,41 @@ async def socket_address(client: AsyncWebClient, app_token: str) -> str:
         raise explain_sign_in(failure, "SLACK_APP_TOKEN", "an xapp- token with the connections:write scope") from None
 
 
+class Socket:
+    """Watches the connection that the SDK keeps."""
+
+    def __init__(self, client: SocketModeClient) -> None:
+        self.is_connected = client.is_connected
+        self._client = client
+        self._last_connected = time.monotonic()
+
+    @property
+    def is_stuck(self) -> bool:
+        return time.monotonic() - self._last_connected > _STUCK_AFTER_SECONDS
+
+    async def watch(self) -> None:
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            if await self.is_connected():
+                self._last_connected = time.monotonic()
+            else:
+                # An address is short-lived, and the SDK asks for another only if it has none.
+                self._client.wss_uri = None
+
+
 @asynccontextmanager
-async def socket_mode(app: AsyncApp, app_token: str) -> AsyncIterator[Callable[[], Awaitable[bool]]]:
-    """Yield a way to ask whether the socket is connected."""
+async def socket_mode(app: AsyncApp, app_token: str) -> AsyncIterator[Socket]:
     # The SDK would retry a wrong token for ever, so the first address is asked for here.
     address = await socket_address(app.client, app_token)
-    handler = AsyncSocketModeHandler(app, app_token)
-    handler.client.wss_uri = address
+    client = AsyncSocketModeHandler(app, app_token, ping_interval=_PING_SECONDS).client
+    client.wss_uri, socket = address, Socket(client)
+    watching = asyncio.create_task(socket.watch())
     try:
-        await handler.client.connect()
-        yield handler.client.is_connected
+        await client.connect()
+        yield socket
     finally:
-        await handler.client.close()
+        watching.cancel()
+        await client.close()
 
 
 def events_route(app: AsyncApp) -> web.RouteDef:

@@ -23,6 +23,7 @@ from handlers.pages.elements import (
     Option,
     Page,
     Paragraph,
+    Rating,
     Subheading,
     abridged,
 )
@@ -80,6 +81,17 @@ def _blocks(element: Element, *, charts: bool) -> Iterator[Block]:
             )
         case Option(text, button):
             yield {"type": "section", "text": _mrkdwn(text), "accessory": _button(button, 0)}
+        case Rating(good, bad) if charts:
+            thumbs = {
+                "positive_button": _choice(Button("Helpful", good)),
+                "negative_button": _choice(Button("Wrong", bad)),
+            }
+            yield {
+                "type": "context_actions",
+                "elements": [{"type": "feedback_buttons", "action_id": f"{ACTION_PREFIX}rate", **thumbs}],
+            }
+        case Rating(good, bad):
+            yield from _blocks(Controls([Button("Helpful", good), Button("Wrong", bad)]), charts=charts)
         case Controls(buttons, menu) if buttons or menu:
             controls = [_button(button, index) for index, button in enumerate(buttons)]
             yield {
@@ -119,7 +131,7 @@ def _section(text: Prose) -> Block:
 
 def _inline(span: Span) -> Block:
     if span.mention:
-        noun = "user" if span.text.startswith(("U", "W")) else "channel"
+        noun = {"U": "user", "W": "user", "S": "usergroup"}.get(span.text[0], "channel")
         return {"type": noun, f"{noun}_id": span.text}
     inline: Block = {"type": "link", "url": safe_url(span.url or "")} if _is_link(span) else {"type": "text"}
     style = {"style": {"code" if span.code else "bold": True}} if span.code or span.strong else {}

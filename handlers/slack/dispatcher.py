@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
@@ -13,7 +13,7 @@ from bot.services.container import Services
 from bot.writing.prose import prose
 from handlers.commands.context import Context
 from handlers.commands.dispatch import dispatch
-from handlers.commands.types import Ask, Command, Export, ExportDigest
+from handlers.commands.types import Ask, Command, Export, ExportDigest, ExportGroup, RateAnswer
 from handlers.markdown import to_markdown
 from handlers.pages.elements import NO_REPLY, Note, Page, Purpose
 from handlers.slack.api import SlackFailure
@@ -36,6 +36,8 @@ class PendingReply(BaseModel):
     shown: str
     """The version of the page that was last sent."""
     updates: int = 0
+    has_card: bool = False
+    """Whether more than a notice has been sent."""
 
 
 class SlackDispatcher:
@@ -51,12 +53,13 @@ class SlackDispatcher:
             return
         if not context.viewer.identified:
             page = replace(page, elements=[*page.elements, _UNIDENTIFIED])
-        if page.purpose is Purpose.ERROR or isinstance(command, Ask | Export | ExportDigest):
+        if page.purpose is Purpose.ERROR or isinstance(command, Ask | Export | ExportDigest | ExportGroup | RateAnswer):
             target = replace(target, replaceable=False)  # the reader still wants the message that they clicked
         await self._workspace.sender.reply(target, page)
         if page.follow_up:
+            has_card = page.purpose is Purpose.CONTENT
             pending = PendingReply(
-                origin=replace(target, replaceable=True), command=page.follow_up.encode(), shown=page.version
+                origin=target, command=page.follow_up.encode(), shown=page.version, has_card=has_card
             )
             await self._services.pending_replies.add(pending.model_dump_json())
             self._services.work_is_due.set()
@@ -64,7 +67,13 @@ class SlackDispatcher:
     async def context(self, target: ReplyTarget, *, recheck: bool = True) -> Context:
         workspace = self._workspace
         viewer = await workspace.members.viewer(target.user, fresh=recheck)
-        return Context(self._services, viewer, target.channel, workspace.poster, _SlackChat(workspace, target))
+        chat = _SlackChat(workspace, target)
+        return Context(self._services, viewer, target.channel, workspace.poster, chat, roster=workspace.roster)
+
+    async def group_changed(self, group_id: str) -> None:
+        self._workspace.members.groups.forget()
+        await self._services.team_sync.request(group_id)
+        self._services.work_is_due.set()
 
     async def retry(self, stored: str, overdue: bool) -> str | None:
         """Run a pending reply's command again, with its sender's present rights. Returns what to store, if anything."""
@@ -89,13 +98,19 @@ class SlackDispatcher:
         return None
 
     async def _update(self, pending: PendingReply, page: Page) -> PendingReply:
-        if pending.updates >= (_MAX_NOTICE_UPDATES if page.purpose is Purpose.NOTICE else _MAX_UPDATES):
+        """Show progress. Where a reply cannot be replaced it would pile up, so only the first card is sent."""
+        is_notice = page.purpose is Purpose.NOTICE
+        if pending.updates >= (_MAX_NOTICE_UPDATES if is_notice else _MAX_UPDATES):
+            return pending
+        if not (pending.origin.replaceable or pending.origin.at_home) and (is_notice or pending.has_card):
             return pending
         try:
             await self._workspace.sender.respond(pending.origin, page)
         except SlackFailure as failure:
             logger.info("Progress was not shown: %s", failure)
-        return pending.model_copy(update={"shown": page.version, "updates": pending.updates + 1})
+        return pending.model_copy(
+            update={"shown": page.version, "updates": pending.updates + 1, "has_card": not is_notice}
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +129,11 @@ class _SlackChat:
         return None
 
     async def readers(self) -> Audience:
-        return await self.workspace.members.readers_of(self.target.channel or "")
+        channel, members = self.target.channel or "", self.workspace.members
+        with suppress(SlackFailure):
+            if channel.startswith("D") and channel == await self.workspace.sender.direct_channel(self.target.user):
+                return (await members.viewer(self.target.user)).audience
+        return await members.readers_of(channel)
 
     async def share(self, page: Page) -> str | None:
         with _explaining_refusals():
@@ -130,5 +149,9 @@ def _explaining_refusals() -> Iterator[None]:
     try:
         yield
     except SlackFailure as failure:
+        if failure.error.startswith("file_uploads_"):
+            raise CommitcardError(
+                "This workspace has turned file uploads off, so I cannot send it; press Review to read it all here."
+            ) from None
         advice = "check whether it arrived before you try again" if failure.is_transient else "try another conversation"
         raise CommitcardError(f"Slack did not accept that ({failure.error}); {advice}.") from None

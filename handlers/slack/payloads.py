@@ -84,7 +84,7 @@ def command_of(action: Payload) -> Command:
 
 
 def as_typed(text: str) -> str:
-    """Undo Slack's markup. Mentions stay as `<@U123>` and `<#C123>`, since only their ids are certain."""
+    """Undo Slack's markup. Mentions stay as `<@U123>`, `<#C123>` and `<!S123|handle>`: only their ids are certain."""
     return _TOKEN.sub(_unwrap, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
@@ -92,6 +92,10 @@ def _unwrap(token: re.Match[str]) -> str:
     target, label = token.groups()
     if target.startswith(("@", "#")):
         return f"<{target}>"
+    if target.startswith("!subteam^"):
+        return f"<!{target.removeprefix('!subteam^')}|{(label or '').removeprefix('@')}>"
+    if target.startswith("tel:"):  # which is what `2025-07-01` looks like to Slack
+        return label or target.removeprefix("tel:")
     if target.startswith("!"):
         return label or f"@{target[1:]}"
     # Slack links anything with a dot in it, such as the name `ada.io`, by putting a scheme in front.

@@ -15,7 +15,7 @@ from bot.reports.digest import Credit, Digest
 from bot.services.digests.delivery import MessageTarget, PermanentError, ThreadGone, TransientError
 from handlers.pages.digest import ask_button, credits_page, digest_page
 from handlers.pages.elements import Page
-from handlers.slack.api import Installation, SlackFailure, call, has_tag, paginate
+from handlers.slack.api import NO_THREADS, Installation, SlackFailure, call, has_tag, paginate
 from handlers.slack.blocks import MESSAGE_SIZE, fit_message
 from handlers.slack.members import Members
 from handlers.slack.sender import Sender
@@ -28,12 +28,13 @@ _MAX_IN_A_REPLY = 20
 # Slack dates messages by its own clock.
 _CLOCK_SKEW = timedelta(minutes=15)
 
-_NO_THREAD = ("thread_not_found", "cannot_reply_to_message", "restricted_action_thread_locked")
+_NO_THREAD = ("thread_not_found", "cannot_reply_to_message", "restricted_action_thread_locked", NO_THREADS)
 # With a bad token nobody could be told of a pause, and a new token fixes every channel at once.
 _BAD_TOKEN = ("invalid_auth", "token_expired", "token_revoked", "account_inactive")
 _INVITE_ME = "I am not in the channel; invite me to it with /invite."
 _REFUSALS = {
     "is_archived": "The channel is archived; unarchive it.",
+    "restricted_action_read_only_channel": "The channel is read-only; let the app post there.",
     "not_in_channel": _INVITE_ME,
     "channel_not_found": _INVITE_ME,
     "missing_scope": "The Slack app lacks a permission; have an admin update it from `commitcard manifest`.",

@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
@@ -15,11 +17,13 @@ from bot.questions.state import decode_state, encode_state
 from bot.services.container import Services
 from bot.services.questions.claims import Claim
 from bot.services.questions.conversations import private_key, thread_key
+from bot.writing.prose import mention, prose
 from handlers.commands.context import Context, Thread
 from handlers.commands.dispatch import dispatch
 from handlers.commands.questions import is_for_the_bot, state_under_digest
 from handlers.commands.types import Ask
-from handlers.slack.api import SlackFailure, call, has_tag, paginate
+from handlers.pages.elements import Note, Page
+from handlers.slack.api import NO_THREADS, SlackFailure, call, has_tag, paginate
 from handlers.slack.dispatcher import SlackDispatcher
 from handlers.slack.payloads import IncomingMessage, question_in
 from handlers.slack.sender import ReplyTarget
@@ -27,7 +31,9 @@ from handlers.slack.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 
-_FOR_SOMEONE_ELSE = re.compile(r"\s*(?:(?:hey|hi|cc) )?(?:<@|@here|@channel)", re.IGNORECASE)
+_MAX_WAITS = 3
+_MAX_WAIT_SECONDS = 60
+_FOR_SOMEONE_ELSE = re.compile(r"\s*(?:(?:hey|hi|cc) )?(?:<[@!]|@here|@channel)", re.IGNORECASE)
 
 
 class _Ticket(BaseModel):
@@ -106,15 +112,29 @@ class QuestionHandler:
         page = await dispatch(command, context)
         try:
             if await claims.renew(claim):
-                sender = self._workspace.sender
-                await sender.post(message.channel, page, block_id=_tag(message.ts), thread_ts=message.thread)
+                await self._post(message, page)
                 await claims.finish(claim)
         except SlackFailure as failure:
             logger.warning("An answer was not posted: %s", failure)
             # A claim that is left as it is gets resumed, by looking in the thread.
-            if not failure.may_have_happened:
+            if not failure.is_transient:
                 await claims.release(claim)
         await self._show_status(message, "active")
+
+    async def _post(self, message: IncomingMessage, page: Page) -> None:
+        """Post an answer in its thread: after a wait if Slack asks for one, or where else the asker can read it."""
+        sender = self._workspace.sender
+        post = partial(sender.post, message.channel, page, block_id=_tag(message.ts))
+        try:
+            await _waiting_out_limits(partial(post, thread_ts=message.thread))
+        except SlackFailure as failure:
+            if failure.is_transient:
+                raise
+            with suppress(SlackFailure):
+                if failure.error == NO_THREADS and await _waiting_out_limits(post):
+                    return
+            why = Note(prose("I could not answer in ", mention(message.channel), f" ({failure.error})."))
+            await sender.post(await sender.direct_channel(message.user), replace(page, elements=[*page.elements, why]))
 
     async def _context(self, message: IncomingMessage, *, recheck: bool = True) -> Context:
         context = await self._dispatcher.context(ReplyTarget(message.user, message.channel, None), recheck=recheck)
@@ -124,11 +144,22 @@ class QuestionHandler:
         return replace(context, thread=Thread((key,), await self._workspace.members.readers_of(message.channel)))
 
     async def _show_status(self, message: IncomingMessage, status: str) -> None:
-        """Set the agent view's status. A workspace without that view refuses, which must not cost the answer."""
-        if message.is_direct:
+        """Set the agent view's status. A workspace can refuse, which must not cost the answer."""
+        if message.is_direct and self._workspace.installation.is_agent:
             arguments = {"channel_id": message.channel, "thread_ts": message.thread, "status": status}
             with suppress(SlackFailure):
                 await call(self._workspace.client.api_call("agents.sessions.setStatus", json=arguments))
+
+
+async def _waiting_out_limits(post: Callable[[], Awaitable[str]]) -> str:
+    for _ in range(_MAX_WAITS):
+        try:
+            return await post()
+        except SlackFailure as failure:
+            if failure.error not in ("ratelimited", "rate_limited"):
+                raise
+            await asyncio.sleep(min(failure.retry_after or 1, _MAX_WAIT_SECONDS))
+    return await post()
 
 
 def _ticket_for(message: IncomingMessage, state: ConversationState) -> _Ticket:

@@ -123,7 +123,7 @@ class Sender:
     async def _send(self, response_url: str, message: Message) -> None:
         # Bolt's own `respond` resends after a lost connection and hides a refusal.
         try:
-            async with self._session.post(response_url, json=message) as response:
+            async with self._session.post(response_url, json=message, proxy=self._client.proxy) as response:
                 body = await response.text()
         except (aiohttp.ClientError, TimeoutError):
             raise SlackFailure("no_answer") from None

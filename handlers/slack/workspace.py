@@ -11,6 +11,7 @@ from bot.services.container import Services
 from handlers.slack.api import Installation, identify, make_client
 from handlers.slack.members import Members
 from handlers.slack.poster import SlackPoster
+from handlers.slack.roster import SlackRoster
 from handlers.slack.sender import Sender
 
 _TIMEOUT = aiohttp.ClientTimeout(total=30)
@@ -22,6 +23,7 @@ class Workspace(NamedTuple):
     members: Members
     sender: Sender
     poster: SlackPoster
+    roster: SlackRoster
 
 
 @asynccontextmanager
@@ -29,6 +31,7 @@ async def open_workspace(services: Services) -> AsyncIterator[Workspace]:
     async with aiohttp.ClientSession(timeout=_TIMEOUT) as session:
         client = make_client(services.settings, session)
         installation = await identify(client)
-        members = Members(client, installation, services.settings.admins, services.clock)
+        members = Members(client, installation, services.settings.admins, services.clock, services.restrictions.groups)
         sender = Sender(client, session)
-        yield Workspace(client, installation, members, sender, SlackPoster(client, installation, members, sender))
+        poster = SlackPoster(client, installation, members, sender)
+        yield Workspace(client, installation, members, sender, poster, SlackRoster(members))

@@ -44,9 +44,8 @@ def clarification_answer(doubt: Clarification, memory: ConversationState, contex
     if doubt.candidates:
         text = text.replace("check the spelling, or give a login.", "did you mean one of these?")
         return Answer(prose(text), answered=False, suggestions=list(map(_choice, doubt.candidates[:_MAX_CHOICES])))
-    return Answer(
-        prose(text), answered=False, suggestions=() if doubt.trouble in _ASKING_BACK else nearby(memory, context)
-    )
+    suggestions = () if doubt.trouble in _ASKING_BACK else nearby(memory, context)
+    return Answer(prose(text), answered=False, suggestions=suggestions, unclear=doubt.trouble is Reason.UNCLEAR)
 
 
 def nearby(memory: ConversationState, context: ParseContext) -> Sequence[Suggestion]:

@@ -49,11 +49,14 @@ class AnswerContext:
 
     @property
     def repository_names(self) -> list[str]:
-        return [each.name for each in self.known.repositories if each.id in self.query.repositories]
+        """Those of the query, each with its folder if it is limited to one."""
+        paths = grouped(self.query.folders, lambda folder: folder.repository_id)
+        named = (each for each in self.known.repositories if each.id in self.query.repositories)
+        return [f"{each.name}:{path}".rstrip(":") for each in named for _, path in paths.get(each.id, [(0, "")])]
 
     @property
     def spans_repositories(self) -> bool:
-        return len(self.repository_names or self.known.repositories) > 1
+        return len(self.query.repositories or self.known.repositories) > 1
 
     async def entries(self) -> list[CommitRow]:
         return await self.data.entries(self.query)

@@ -62,8 +62,10 @@ _MEASURES = {
 
 async def answer_query(context: AnswerContext) -> Answer:
     if context.query.want is Intent.SELF_REVIEW:  # the whole record, whatever narrower thing was named
-        context = replace(context, query=replace(context.query, repositories=(), kinds=(), topic=""))
+        context = replace(context, query=replace(context.query, repositories=(), folders=(), kinds=(), topic=""))
     query = context.query
+    if query.folders and (objection := await _folder_objection(context)):
+        return Answer(prose(objection), answered=False)
     is_reviews = query.measure is Measure.REVIEWS and query.want in (Intent.SUMMARY, Intent.LIST)
     answer = await (counts.count if is_reviews else _ANSWERS[query.want][1])(context)
     if query.topic and answer.answered and not answer.shas and query.want not in _MATCH_BY_THEMSELVES:
@@ -71,9 +73,18 @@ async def answer_query(context: AnswerContext) -> Answer:
     elif query.topic and query.want is Intent.LIST and len(answer.shas) == 1:  # a list of one has room for its details
         [commit] = await context.data.commits(await context.entries())
         answer = replace(answer, body=[*answer.body, *(await change.tell(context, commit)).body])
-    if query.ongoing:
+    if query.ongoing and not query.folders:
         answer = await pull_requests.with_open_work(context, answer)
     return replace(answer, read_as=_read_as(context), suggestions=answer.suggestions or list(_next(query, answer)))
+
+
+async def _folder_objection(context: AnswerContext) -> str:
+    query = context.query
+    if path := await context.data.missing_folder(query):
+        return f"I see no folder “{path}” there; check its path and case."
+    if query.want in ABOUT_A_GROUP | ABOUT_WHAT_IS_OPEN or query.measure in (Measure.REVIEWS, Measure.PULL_REQUESTS):
+        return "I cannot pick pull requests by folder; ask about the whole repository, or see the folder's card."
+    return ""
 
 
 async def _without_a_match(context: AnswerContext, empty: Answer) -> Answer:

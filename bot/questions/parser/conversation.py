@@ -52,7 +52,9 @@ def understand(turn: Turn) -> ParseResult:
     query = _query(turn, subject if isinstance(subject, int) else None)
     period = query.period or (None if scope.drops_the_period(turn) else turn.memory.period)
     shown = turn.memory.shown if turn.commit_meant or query.among or not turn.starts_afresh else ()
-    memory = ConversationState(query, query.person, period, query.repositories, query.team, shown=shown)
+    memory = ConversationState(
+        query, query.person, period, query.repositories, query.team, shown=shown, folders=query.folders
+    )
     if isinstance(subject, Clarification):
         return ParseResult(subject, replace(memory, awaits_person=True), _is_addressed(parts))
     return ParseResult(_lacking(query) or query, memory, _is_addressed(parts))
@@ -83,6 +85,8 @@ def _query(turn: Turn, person: int | None) -> Query:
         without=left_out(turn),
         among=listed if narrows_a_topic or turn.picks_from_the_list else (),
         ongoing=parts.has(Cue.ONGOING) and not parts.times.periods and turn.want in (Intent.SUMMARY, Intent.LATEST),
+        folders=parts.folders
+        or (memory.folders if repositories == memory.repositories and not parts.repositories else ()),
         near=memory.commit if may_be_the_same and not is_reference(topic) else "",
     )
 

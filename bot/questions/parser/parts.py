@@ -13,7 +13,7 @@ from bot.questions.parser.negations import mark_exclusions, possible_corrections
 from bot.questions.parser.times import Times, find_relative_release, find_releases, find_times
 from bot.questions.parser.tokens import Sentence, Token, TokenRole, claim, words_of
 from bot.questions.query import ConversationState, Intent
-from bot.records import Kind
+from bot.records import Folder, Kind
 from config.vocabulary.cues import SHAPES, Cue
 from config.vocabulary.questions import NUMBERS, OPENS_A_QUESTION, ORDINALS
 
@@ -45,6 +45,7 @@ class Parts:
     cues: frozenset[Cue]
     mentions: list[Mention]
     repositories: tuple[int, ...]
+    folders: tuple[Folder, ...]
     team: str
     times: Times
     kinds: tuple[Kind, ...]
@@ -116,6 +117,7 @@ def _sorts(parts: Parts) -> set[str]:
 
 
 def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Parts:
+    text, folders = places.find_folders(text, context)
     sentence = Sentence(text)
     mentions = names.find_full_names(sentence, context)
     team = places.find_team(sentence, context)
@@ -155,6 +157,7 @@ def _parts_of(text: str, context: ParseContext, memory: ConversationState) -> Pa
         cues=cues,
         mentions=mentions,
         repositories=repositories,
+        folders=folders,
         team=team,
         times=times,
         kinds=_kinds(sentence),

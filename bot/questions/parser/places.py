@@ -1,4 +1,4 @@
-"""Finds the repositories and the team in a question."""
+"""Finds the repositories, their folders and the team in a question."""
 
 import re
 from fnmatch import fnmatchcase
@@ -9,9 +9,24 @@ from bot.analysis.text import fold
 from bot.questions.context import ParseContext
 from bot.questions.parser.cues import is_common
 from bot.questions.parser.tokens import Sentence, TokenRole, claim, words_of
+from bot.records import Folder
 
+_FOLDER = re.compile(r"([\w.-]+(?:/[\w.-]+)?):((?:[\w@.-]+/)*[\w@.-]*[\w/])")
 _MAX_NAME_LENGTH = 4
 _NOUNS = ("repo", "repository", "project", "codebase", "org", "team")
+
+
+def find_folders(text: str, context: ParseContext) -> tuple[str, tuple[Folder, ...]]:
+    """Find each `owner/name:path`, and return the text with only the repository in its place."""
+    folders = []
+
+    def claimed(match: re.Match[str]) -> str:
+        if len(named := _repositories_named(match[1].lower(), context)) != 1:
+            return match[0]
+        folders.append(Folder(named[0], match[2].strip("/")))
+        return match[1]
+
+    return _FOLDER.sub(claimed, text), tuple(folders)
 
 
 def find_repositories(sentence: Sentence, context: ParseContext) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from bot.access import MEMBERS, PUBLIC, Audience, Viewer
+from bot.access import EVERYTHING, MEMBERS, PUBLIC, Audience, NotAllowed, Viewer
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.clock import Clock
@@ -34,6 +34,7 @@ from bot.store.digests import (
     load_post,
     open_post,
     pause_subscription,
+    post_in,
     save_progress,
 )
 
@@ -147,7 +148,7 @@ class Delivery:
             digest = await self._compose(audience)
             if digest.is_empty:
                 return await self._skip_empty(digest, audience)
-            await self._send(partial(self.poster.post_digest, digest=digest), sees_private=audience.sees_private)
+            await self._send(partial(self.poster.post_digest, digest=digest), **_columns(audience))
         else:
             await self._check_readers()
         while people := await self._remaining_credits():
@@ -170,7 +171,7 @@ class Delivery:
     async def _refresh(self) -> None:
         if self.post.refreshes >= _MAX_REFRESHES:
             return
-        repositories = await self.digests.repositories(self.post.scope, MEMBERS)
+        repositories = await self.digests.repositories(self.post.scope, EVERYTHING)
         is_fresh = await _refresh_repositories(self.repository_sync, repositories, self.post.opened_at)
         await self._save(refreshes=self.post.refreshes + (not is_fresh))
         if not is_fresh and self.wait_for_refresh and self.post.refreshes < _MAX_REFRESHES:
@@ -193,7 +194,7 @@ class Delivery:
     async def _check_readers(self) -> None:
         """Check the channel's audience again. A thread's audience can narrow, and never widens."""
         if self.post.sees_private:
-            await self._save(sees_private=(await self.poster.readers(self.post.channel)).sees_private)
+            await self._save(**_columns(self.post.audience & await self.poster.readers(self.post.channel)))
 
     async def _compose(self, audience: Audience) -> Digest:
         return await self.digests.compose(self.post.scope, self.post.period, audience)
@@ -205,7 +206,7 @@ class Delivery:
         """
         await self.poster.pause()
         digest, posted_aliases = (
-            await self._compose(MEMBERS if self.post.sees_private else PUBLIC),
+            await self._compose(self.post.audience),
             set(self.post.posted_aliases),
         )
         return [credit for credit in digest.credits if posted_aliases.isdisjoint(credit.aliases)]
@@ -232,8 +233,8 @@ class Delivery:
         problem = None
         if not audience.sees_private and not (await self._compose(MEMBERS)).is_empty:
             problem = "All the work was in private repositories, and I cannot tell that only full members read there."
-        elif not await self.digests.repositories(self.post.scope, MEMBERS):
-            problem = "None of its repositories is tracked any more; track one again, or unsubscribe."
+        elif not await self.digests.repositories(self.post.scope, audience if audience.sees_private else MEMBERS):
+            problem = "None of its repositories is tracked any more, or open to all who read there; see `status`."
         elif digest.stale:
             problem = "I found no work, but a repository could not be refreshed; `status` says why."
         if problem:
@@ -281,8 +282,13 @@ class DigestPosts:
         async with self._database.reading() as connection:
             return await find_post(connection, channel, ts)
 
+    async def state(self, channel: str, post_id: int) -> DigestPost | None:
+        async with self._database.reading() as connection:
+            return await post_in(connection, channel, post_id)
+
     async def open(self, viewer: Viewer, channel: str, scope: Scope, period: Period) -> DigestPost:
-        viewer.require_admin("post a digest")
+        if not viewer.member:
+            raise NotAllowed("Only full members of this workspace can post a digest; ask one of them.")
         if period.end >= self._digests.today and not period.releases:
             raise CommitcardError(f"{period.label} is not over, and a digest is posted only once; post it afterwards.")
         async with self._database.writing() as connection:
@@ -312,6 +318,10 @@ class DigestPosts:
     async def _due(self) -> list[DigestPost]:
         async with self._database.reading() as connection:
             return await due_posts(connection, self._clock())
+
+
+def _columns(audience: Audience) -> dict[str, Any]:
+    return {"sees_private": audience.sees_private, "groups": list(audience.groups or ())}
 
 
 async def _refresh_repositories(

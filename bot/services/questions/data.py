@@ -11,6 +11,7 @@ from bot.access import Audience
 from bot.analysis.expertise import CommitRow, FileHistory
 from bot.analysis.periods import Period
 from bot.analysis.reverts import keys_of
+from bot.analysis.statistics import grouped
 from bot.questions.context import ParseContext
 from bot.questions.matching import Found
 from bot.questions.query import Intent, Mark, Measure, Query
@@ -21,6 +22,7 @@ from bot.services.questions.search import TopicSearch
 from bot.services.search import SearchIndex
 from bot.store import search as store
 from bot.store.commits import load_commits_by_id, load_reverts_and_fixes
+from bot.store.folders import exists
 from bot.store.lookups import lookup_of
 from bot.store.pull_requests import load_merged, load_open, load_reviews
 from bot.store.releases import load_time_range
@@ -82,6 +84,15 @@ class StoredAnswerData:
 
     async def files(self, query: Query, entries: Sequence[CommitRow]) -> list[FileHistory]:
         files = await store.load_file_histories(self.connection, (entry.id for entry in entries))
+        if query.folders:
+            names = {each.id: each.name for each in self.context.repositories}
+            limits = grouped(query.folders, lambda folder: names[folder.repository_id])
+            files = [
+                file
+                for file in files
+                if file.repository not in limits
+                or any(each.holds(file.path, *file.names) for each in limits[file.repository])
+            ]
         if not (topic := Topic(query.topic)).is_path and not (query.topic and query.want is Intent.SOLE_AUTHORS):
             return files
         paths = list({path for file in files for path in (file.path, *file.names)})
@@ -93,6 +104,9 @@ class StoredAnswerData:
         return await self._search(
             replace(selection, without=[*selection.without, *self.context.directory.automation])
         ).find(query)
+
+    async def missing_folder(self, query: Query) -> str:
+        return next(iter([each.path for each in query.folders if not await exists(self.connection, each)]), "")
 
     async def core_of(self, query: Query) -> str:
         core = await self._search(await self._selection(query)).core_of(Topic(query.topic))
@@ -193,6 +207,7 @@ class StoredAnswerData:
             self._aliases(query.without),
             query.among,
             query.mark is Mark.UNRELEASED,
+            query.folders,
         )
         if query.measure is Measure.CO_AUTHORED and query.want is not Intent.COLLABORATORS:
             return replace(selection, authors=None, co_authors=aliases)

@@ -35,9 +35,9 @@ from bot.services.search import SearchIndex
 from bot.sources.llm.errors import LlmError
 from bot.store.cache import RepositoryCache
 from bot.store.database import Database
-from bot.store.digests import load_teams
 from bot.store.repositories import list_repositories
 from bot.store.search import load_subjects_and_paths
+from bot.store.teams import load_teams
 from bot.writing.citations import SummaryRejected
 from bot.writing.excerpts import as_data, excerpts
 from bot.writing.prose import cite, joined, sentence

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.access import MEMBERS
+from bot.access import EVERYTHING
 from bot.clock import Clock
 from bot.errors import CommitcardError
 from bot.records import Repository, TrackedPattern
@@ -69,7 +69,7 @@ class RepositoryPoller:
             patterns = await list_patterns(connection)
         failures = [await self._list(owner, patterns, seen) for owner in dict.fromkeys(map(_owner, patterns))]
         async with self._database.reading() as connection:
-            covered = list(filter(self.covers, await list_repositories(connection, MEMBERS)))
+            covered = list(filter(self.covers, await list_repositories(connection, EVERYTHING)))
         failures.append(await self._fetch_heads([each for each in covered if each.github_id not in seen], seen))
         for repository in covered:
             await self._compare(repository, seen, failures[-1] or Unavailable())
@@ -119,7 +119,7 @@ class RepositoryPoller:
             excluded = await load_exclusions(connection)
             wanted = [each for each in listed if each.id not in excluded and any(p.matches(each.name) for p in own)]
             upstreams = {each.id for each in wanted} | {
-                r.github_id for r in await list_repositories(connection, MEMBERS)
+                r.github_id for r in await list_repositories(connection, EVERYTHING)
             }
             for remote in wanted:
                 # On its own, a fork would take the credit for all of its upstream's history.

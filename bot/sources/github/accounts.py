@@ -32,6 +32,16 @@ async def account_by_id(transport: Transport, account_id: int) -> Account | None
     return await _read(transport, f"/user/{account_id}")
 
 
+async def team_members(transport: Transport, team: str) -> list[Account]:
+    """List the members of `organisation/team`, those of the teams inside it included."""
+    organization, _, slug = team.partition("/")
+    if not (LOGIN.fullmatch(organization) and LOGIN.fullmatch(slug)):
+        raise NotFound
+    pages = transport.pages(f"/orgs/{organization}/teams/{slug}/members", per_page=100)
+    users = [user async for page in pages for user in rest_types.RestUser.parse_each(page.body)]
+    return [account for user in users if (account := user.account())]
+
+
 async def commit_accounts(
     graphql: GraphQL, repository: RemoteRepository, shas: Iterable[str]
 ) -> dict[str, Account | None]:

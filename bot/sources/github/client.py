@@ -10,7 +10,7 @@ from bot.records import FileChange
 from bot.sources.github import accounts, commits, pull_requests, repositories
 from bot.sources.github.credentials import Anonymous, Credentials
 from bot.sources.github.discovery import Discovery
-from bot.sources.github.errors import NeedsToken, NotFound
+from bot.sources.github.errors import Forbidden, NeedsToken, NotFound
 from bot.sources.github.graphql import GraphQL
 from bot.sources.github.hosts import Host
 from bot.sources.github.limits import SYSTEM_TIMER, RateLimit, RateLimitStore, Timer
@@ -59,6 +59,15 @@ class GitHub:
 
     async def account_by_id(self, account_id: int) -> Account | None:
         return await accounts.account_by_id(self._transport, account_id)
+
+    async def team_members(self, team: str) -> list[Account]:
+        self._need_token("read a team")
+        try:
+            return await accounts.team_members(self._transport, team)
+        except (Forbidden, NotFound):
+            raise Forbidden(
+                f"GitHub shows me no team {team}: check its name, and let the token read the organisation's Members."
+            ) from None
 
     async def accounts_behind(self, repository: RemoteRepository, shas: Iterable[str]) -> dict[str, Account | None]:
         """Return the authors and co-authors of these commits, by address in lower case.

@@ -18,6 +18,7 @@ ROUTES = {
     rf"GET {REPOSITORY}/commits": "commits",
     rf"GET {REPOSITORY}/commits/(\w+)": "commit",
     rf"GET {REPOSITORY}/pulls": "pulls",
+    r"GET /orgs/([^/]+)/teams/([^/]+)/members": "team_members",
     r"GET /rate_limit": "rate_limit",
     r"GET /search/commits": "search_commits",
     r"GET /search/issues": "search_issues",
@@ -68,6 +69,10 @@ class Rest:
         owner = found(self._github.user(login))
         public = [each for each in self._github.repositories if each.owner is owner and not each.private]
         return [views.listed_repository(repository) for repository in self._page(public)]
+
+    def team_members(self, organization, slug):
+        members = found(self._caller.kind != "anonymous" and self._github.teams.get(f"{organization}/{slug}"))
+        return [views.brief_user(self._github.user(login)) for login in self._page(members)]
 
     def repository(self, place):
         return views.full_repository(self._repository(place))

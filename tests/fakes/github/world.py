@@ -124,6 +124,7 @@ class World:
     def __init__(self):
         self.clock = FakeClock()
         self.users, self.repositories = [], []
+        self.teams = {}  # logins, by `organisation/team`
         self._ids = itertools.count(1001)
         self._former_names = {}
 

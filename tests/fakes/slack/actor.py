@@ -14,6 +14,8 @@ EVENT_SCOPES = {
     "message.channels": "channels:history",
     "message.groups": "groups:history",
     "message.im": "im:history",
+    "message.mpim": "mpim:history",
+    "subteam_members_changed": "usergroups:read",
 }
 
 
@@ -28,10 +30,11 @@ class User:
     email: str | None = None
     real_name: str | None = None
     deleted: bool = False
+    workspaces: tuple | None = None  # on Enterprise Grid: theirs, of which `team_id` names only the first
 
     @property
     def team_id(self):
-        return "T0OUTSIDE" if self.external else self.slack.team_id
+        return "T0OUTSIDE" if self.external else self.workspaces[0] if self.workspaces else self.slack.team_id
 
     @property
     def home(self):
@@ -42,6 +45,7 @@ class User:
         real_name = self.real_name or self.name.title()
         email_is_visible = self.email and not self.external and "users:read.email" in self.slack.scopes
         email = {"email": self.email} if email_is_visible else {}
+        grid = {"enterprise_id": self.slack.enterprise_id, "teams": self.workspaces}
         # Outsiders are not marked `is_stranger`: those who share a channel with the bot differ only by team.
         return {
             "id": self.id,
@@ -56,7 +60,7 @@ class User:
             "is_ultra_restricted": False,
             "tz": "UTC",
             "profile": {"display_name": self.name, "real_name": real_name} | email,
-        }
+        } | ({"enterprise_user": grid} if self.workspaces else {})
 
     # Interactions
 
@@ -93,6 +97,9 @@ class User:
             if control["type"] == "button" and control["text"]["text"] == label:
                 details = {key: control[key] for key in ("text", "value", "url", "style") if key in control}
                 return await self._act(surface, block_id, control, details)
+            for thumb in (control[key] for key in ("positive_button", "negative_button") if key in control):
+                if thumb["text"]["text"] == label:
+                    return await self._act(surface, block_id, control, thumb)
         raise AssertionError(f"No button {label!r} among {surface.buttons}")
 
     async def choose(self, surface, label):
@@ -185,14 +192,19 @@ class User:
         event = {"type": "app_home_opened", "user": self.id, "channel": channel.id, "tab": tab}
         return await self._raise({"app_home_opened": event | {"event_ts": self.slack.new_ts()}}, channel)
 
+    async def edit_group(self, group, members):
+        group.members = list(members)
+        event = {"type": "subteam_members_changed", "subteam_id": group.id, "team_id": self.slack.team_id}
+        return await self._raise({event["type"]: event}, self.slack.dm_with(self))
+
     def _events_about(self, message, channel):
         event = message.to_json() | {"channel": channel.id, "event_ts": message.ts, "team": self.team_id}
         if channel.shared:
             event["user_team"] = self.team_id
         if channel.direct:
             return {"message.im": event | {"channel_type": "im"}}
-        kind = "group" if channel.private else "channel"
-        events = {f"message.{kind}s": event | {"channel_type": kind}}
+        kind = "mpim" if channel.group_message else "group" if channel.private else "channel"
+        events = {f"message.{channel.family}": event | {"channel_type": kind}}
         if f"<@{self.slack.bot_user_id}>" in message.text:
             events["app_mention"] = event | {"type": "app_mention"}
         return events

@@ -2,7 +2,7 @@
 
 import json
 
-from .elements import BUTTON, CHART, CONTROLS, INPUTS, RICH_TEXT_PARTS, image, plain_text, text, texts
+from .elements import BUTTON, CHART, CONTROLS, FEEDBACK_BUTTONS, INPUTS, RICH_TEXT_PARTS, image, plain_text, text, texts
 from .rules import (
     all_of,
     an_object,
@@ -27,6 +27,7 @@ ONLY_ON = {
     "alert": {"modal"},
     "carousel": {"message", "home"},
     "container": {"message"},
+    "context_actions": {"message"},
     "data_table": {"message", "home"},
     "data_visualization": {"message", "home"},
     "markdown": {"message"},
@@ -133,6 +134,7 @@ BLOCK = typed(
         needs_any("title", "rich_text_title"),
     ),
     context=_block({"elements": array(typed(image=image(), **texts()), 10)}),
+    context_actions=_block({"elements": array(typed(feedback_buttons=FEEDBACK_BUTTONS), 5)}),
     data_table=all_of(
         _block(
             {"rows": _rows(201, least=2), "caption": string()},

@@ -11,6 +11,7 @@ import aiohttp
 from aiohttp import web
 
 MAX_SOCKETS = 10
+TICKET_SECONDS = 30
 
 
 class Courier:
@@ -20,6 +21,8 @@ class Courier:
         self._slack = slack
         self._open = set()  # includes the sockets that were told to go and have not yet
         self._acks = {}
+        self._tickets = {}
+        self.is_down = False
 
     async def deliver(self, kind, payload, retry=0):
         """Returns the body of the app's ack, which is `{}` for a bare one."""
@@ -34,7 +37,16 @@ class Courier:
 
     # Socket Mode
 
+    def new_ticket(self):
+        ticket = self._slack.new_id("ticket-")
+        self._tickets[ticket] = self._slack.now + TICKET_SECONDS
+        return ticket
+
     async def serve_socket(self, request):
+        if self.is_down or self._tickets.get(request.query.get("ticket"), 0) < self._slack.now:
+            self._slack.calls.append(("refused_socket", {}))
+            await self._slack.announce()
+            raise web.HTTPServiceUnavailable if self.is_down else web.HTTPUnauthorized
         if len(self.sockets) >= MAX_SOCKETS:
             raise web.HTTPTooManyRequests(text="too_many_websockets")
         socket = web.WebSocketResponse(timeout=1)

@@ -80,6 +80,8 @@ OPTION = shape({"text": plain_text(75), "value": string(150)}, description=plain
 TICK_BOX = shape({"text": text(75), "value": string(150)}, description=text(75))
 
 BUTTON = _control({"text": plain_text(75)}, value=string(2000), url=url, style=STYLE, accessibility_label=string(75))
+_thumb = shape({"text": plain_text(75), "value": string(2000)}, accessibility_label=string(75))
+FEEDBACK_BUTTONS = shape({"positive_button": _thumb, "negative_button": _thumb}, action_id=string(255))
 PICKERS = {
     "static_select": _select(initial_option=OPTION),
     "multi_static_select": _select(initial_options=array(OPTION), max_selected_items=number),

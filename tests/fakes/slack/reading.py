@@ -66,7 +66,7 @@ def hazards(tree):
                 if kind == "mrkdwn" and node.get("verbatim") is not True:
                     yield f"mrkdwn without verbatim: {text!r}"
                 yield from (f"live {ping} in {text!r}" for ping in BROADCAST.findall(text))
-            case {"type": "broadcast" | "usergroup"}:
+            case {"type": "broadcast"}:
                 yield f"live mention: {node}"
 
 

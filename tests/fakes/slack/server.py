@@ -89,7 +89,8 @@ class FakeSlack(Workspace):
             return web.json_response(web_api.call(self, method, args, token), headers=headers)
 
         def complain(error):
-            return web.json_response({"ok": False, "error": error.error} | error.details, headers=headers)
+            body = {"ok": False, "error": error.error} | error.details
+            return web.json_response(body, status=429 if error.error == "ratelimited" else 200, headers=headers)
 
         return await self._serve(request, method, args, act, complain)
 

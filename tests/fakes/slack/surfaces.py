@@ -32,7 +32,7 @@ class Surface:
             block_id = f"auto{index}"
             for node in walk(block):
                 block_id = node.get("block_id", block_id)
-                if node.get("type") in CONTROLS | INPUTS:
+                if node.get("type") in {*CONTROLS, *INPUTS, "feedback_buttons"}:
                     yield block_id, {"action_id": "auto"} | node
 
 

@@ -74,12 +74,13 @@ def auth_test(slack, args):
         "user": "bot",
         "user_id": slack.bot_user_id,
         "bot_id": slack.bot_id,
+        "enterprise_id": slack.enterprise_id,
     }
 
 
 @method("apps.connections.open")
 def open_connection(slack, args):
-    return {"url": slack.socket_url}
+    return {"url": f"{slack.socket_url}?ticket={slack.courier.new_ticket()}"}
 
 
 @method("blocks.validate")
@@ -98,6 +99,8 @@ def _writable(slack, channel_id):
     channel = slack.dm_with(slack.users[channel_id]) if channel_id in slack.users else _channel(slack, channel_id)
     if channel.archived:
         raise SlackError("is_archived")
+    if channel.read_only:
+        raise SlackError("restricted_action_read_only_channel")
     if not channel.bot_is_member:
         if "chat:write.public" not in slack.scopes:
             raise SlackError("not_in_channel")
@@ -239,8 +242,18 @@ def user_info(slack, args):
 
 @method("users.list", "users:read")
 def list_users(slack, args):
+    slack.spend("users.list", 20)
     people = [user.to_json() for user in slack.users.values() if not user.external]
     return _page(slack, args, "members", [_bot_user(slack), *people])
+
+
+@method("usergroups.list", "usergroups:read")
+def list_groups(slack, args):
+    def described(group):
+        users = {"users": [user.id for user in group.members]} if is_true(args.get("include_users")) else {}
+        return {"id": group.id, "handle": group.handle} | users
+
+    return {"usergroups": list(map(described, slack.groups))}
 
 
 @method("users.lookupByEmail", "users:read.email", required=["email"])
@@ -256,6 +269,8 @@ def user_by_email(slack, args):
 
 @method("files.getUploadURLExternal", "files:write", required=["filename", "length"])
 def start_upload(slack, args):
+    if not slack.uploads_allowed:
+        raise SlackError("file_uploads_disabled")
     if int(args["length"]) < 1:
         slack.refuse("files.getUploadURLExternal", "invalid_arguments", ["length: the file is empty"], args)
     file = File(slack.new_id("F"), args["filename"])

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,10 +38,16 @@ class Channel:
     archived: bool = False
     pending_shared: bool = False
     direct: bool = False
+    group_message: bool = False
+    read_only: bool = False
+    threads: bool = True
+
+    @property
+    def family(self):
+        return "im" if self.direct else "mpim" if self.group_message else "groups" if self.private else "channels"
 
     def scope(self, access):
-        family = "im" if self.direct else "groups" if self.private else "channels"
-        return f"{family}:{access}"
+        return f"{self.family}:{access}"
 
     def to_json(self):
         if self.direct:
@@ -50,7 +57,7 @@ class Channel:
             "name": self.name,
             "is_channel": True,
             "is_im": False,
-            "is_mpim": False,
+            "is_mpim": self.group_message,
             "is_private": self.private,
             "is_archived": self.archived,
             "is_member": self.bot_is_member,
@@ -60,8 +67,16 @@ class Channel:
         }
 
 
+@dataclass(eq=False)
+class UserGroup:
+    id: str
+    handle: str
+    members: list
+
+
 class Workspace:
     team_id = "T0FAKE"
+    enterprise_id = None
     app_id = "A0FAKE"
     bot_id = "B0FAKE"
     bot_user_id = "U0FAKEBOT"
@@ -71,6 +86,7 @@ class Workspace:
 
     max_blocks_size = 11_000
     refuse_charts = False
+    uploads_allowed = True
     page_size = 2  # far below any `limit`, so code that ignores the cursor misses something
     patience = 5  # seconds that a wait lasts by default
 
@@ -82,6 +98,8 @@ class Workspace:
         self.hazards = []
         self.users = {}
         self.channels = {}
+        self.groups = []
+        self.spent = defaultdict(list)
         self.posted = []
         self.views = []
         self.files = []
@@ -106,6 +124,10 @@ class Workspace:
     def new_ts(self):
         self._last_microsecond = max(self._last_microsecond + 1, int(self.now * 1_000_000))
         return "{}.{:06d}".format(*divmod(self._last_microsecond, 1_000_000))
+
+    def add_group(self, handle, members):
+        self.groups.append(UserGroup(self.new_id("S"), handle, list(members)))
+        return self.groups[-1]
 
     # Channels and messages
 
@@ -138,6 +160,9 @@ class Workspace:
         author = {"user": user} if user else {"user": self.bot_user_id, "bot_id": self.bot_id}
         message = Message(channel_id, self.new_ts(), text=text, **author, **content)
         self.posted.append(message)
+        is_private = message.visible_to or self.channels[channel_id].direct
+        if not is_private and any(node.get("type") == "usergroup" for node in walk(message.blocks)):
+            self.hazards.append(f"live mention of a user group in {text!r}")
         return message
 
     # Judging what the app sends
@@ -146,6 +171,12 @@ class Workspace:
         self.scopes_used.add(scope)
         if scope not in self.scopes:
             raise SlackError("missing_scope", needed=scope, provided=",".join(sorted(self.scopes)))
+
+    def spend(self, method, per_minute):
+        self.spent[method] = [moment for moment in self.spent[method] if moment > self.now - 60]
+        if len(self.spent[method]) >= per_minute:
+            raise SlackError("ratelimited")
+        self.spent[method].append(self.now)
 
     def refuse(self, method, error, problems, payload):
         self.refusals.append(Refusal(method, error, problems, payload))
@@ -179,6 +210,8 @@ class Workspace:
         """The `thread_ts` of a payload, which must name a lasting message that is not itself a reply."""
         if (thread_ts := payload.get("thread_ts")) is None:
             return None
+        if not self.channels[channel_id].threads:
+            raise SlackError("restricted_action_non_threadable_channel")
         root = self.find_message(channel_id, thread_ts)
         if root is None or root.visible_to or root.thread_ts:
             self.refuse(method, "invalid_thread_ts", [f"{thread_ts!r} is not the root of a thread"], payload)

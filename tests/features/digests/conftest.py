@@ -40,11 +40,11 @@ class Jobs:
 
 
 @pytest.fixture
-async def poster(slack, clock):
+async def poster(slack, clock, services):
     async with aiohttp.ClientSession() as session:
         client = make_client(Settings(slack_bot_token=slack.bot_token, slack_api_url=slack.api_url), session)
         installation = await identify(client)
-        members = Members(client, installation, (), clock)
+        members = Members(client, installation, (), clock, services.restrictions.groups)
         yield SlackPoster(client, installation, members, Sender(client, session), pace=0)
 
 

@@ -58,28 +58,35 @@ async def test_a_slack_command_for_an_untracked_login_ends_in_the_card_of_a_dire
         assert looked_up[key] == synced[key]
 
 
-async def test_a_first_card_has_the_main_repositories_while_others_are_still_being_read(
+async def test_a_first_card_has_the_main_repositories_and_the_next_is_the_whole_one(
     github, hosted, slack, serving, monkeypatch
 ):
-    for commits in (1, 4, 2, 3):
+    for commits in (1, 4, 2, 5, 3):
         hosted(f"acme/of{commits}", size_kb=commits * 1000).commits([{"message": f"Add one of {commits}"}] * commits)
     release = asyncio.Event()
     async with serving() as services:
-        sync = services.commit_sync.sync
+        sync, deliver, shown = services.commit_sync.sync, services.pending_replies.deliver, asyncio.Event()
 
-        async def the_least_waits(repository_id):
-            if repository_id == 4:
-                await release.wait()
+        async def the_least_wait(repository_id):
+            if repository_id >= 4:
+                await (release if repository_id == 4 else shown).wait()
             return await sync(repository_id)
 
-        monkeypatch.setattr(services.commit_sync, "sync", the_least_waits)
-        await slack.add_user("mira").command("/profile adal")
-        first = await slack.wait_for(lambda message: "commits" in message.plain, within=20)
-        assert "9 commits" in first.plain and "Partial: 3 of 4" in first.plain
-        release.set()
-        await slack.wait_for(
-            lambda message: "10 commits" in message.plain and "Partial" not in message.plain, within=20
-        )
+        async def delivering(send):
+            has_fourth = (await services.lookups.state("adal")).repositories_read == 4
+            await deliver(send)
+            if has_fourth:
+                release.set()
+
+        monkeypatch.setattr(services.commit_sync, "sync", the_least_wait)
+        monkeypatch.setattr(services.pending_replies, "deliver", delivering)
+        turn = await slack.add_user("mira").command("/profile adal")
+        await slack.wait_for(lambda message: "commits" in message.plain)
+        shown.set()
+        await slack.wait_for(lambda message: "15 commits" in message.plain and "Partial" not in message.plain)
+    # A slash command's replies cannot be replaced, so the card of four repositories was not sent.
+    _, first, _ = turn.replies
+    assert "12 commits" in first.plain and "Partial: 3 of 5" in first.plain
 
 
 async def test_fifty_people_asking_cause_one_fetch(two_repositories, github, slack, serving):

@@ -9,8 +9,9 @@ from bot.access import MEMBERS, OPERATOR, PUBLIC
 from bot.errors import CommitcardError
 from handlers.serve import running_bot
 from handlers.web import WEBHOOK_PATH
-from tests.fakes.history import git
+from tests.fakes.history import BORIS, git
 from tests.features.github.driving import card_of, json_of, track, work_off
+from tests.steps import ask
 
 AN_INTERVAL = 16 * 60
 
@@ -255,3 +256,19 @@ async def test_a_push_to_another_branch_matters_only_if_that_is_followed(github,
     await work_off(services)
     assert await services.tracking.on_webhook(*push)
     assert (await services.tracking.due()).repositories == [1]
+
+
+async def test_a_team_follows_a_team_on_github(github, hosted, slack, serving):
+    core, admin = hosted(), slack.add_user("olga", admin=True)
+    core.commit("feat: add paging")
+    core.commit("feat: add sorting", by=BORIS)
+    github.teams["acme/web"] = ["adal", github.add_user("newcomer").login]
+    async with serving() as services:
+        await track(services)
+        assert "no team acme/wbe" in (await ask(admin, "team import acme/wbe")).plain
+        team = (await ask(admin, "team import https://github.com/orgs/acme/teams/web")).plain
+        assert "1 person: Ada Lindqvist" in team and "Left out: 1 member" in team
+        github.teams["acme/web"] = ["bokafor"]
+        github.clock.advance(86_400)
+        await services.team_sync.run(None)
+        assert "1 person: Boris Okafor" in (await ask(admin, "team web")).plain

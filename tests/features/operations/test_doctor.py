@@ -69,6 +69,13 @@ async def test_a_missing_scope(slack, slack_settings, examine):
     assert re.match(r"FAIL: The app lacks files:write .*reinstall", (await examine(**slack_settings))["Slack scopes"])
 
 
+async def test_a_missing_optional_scope_is_named_and_the_agent_view_is_accepted(slack, slack_settings, examine):
+    slack.scopes.add("assistant:write")
+    assert re.match(r"ok: .*guests cannot use", (await examine(**slack_settings))["Slack scopes"])
+    slack.scopes.remove("usergroups:read")
+    assert re.match(r"warn: The app lacks usergroups:read \(teams", (await examine(**slack_settings))["Slack scopes"])
+
+
 @pytest.mark.parametrize(("refusals", "verdict"), [(1, "warn: Slack refuses charts"), (2, "FAIL: Slack refuses")])
 async def test_slacks_verdict_on_the_card(slack, slack_settings, examine, refusals, verdict):
     slack.fail("blocks.validate", error="invalid_blocks", times=refusals)

@@ -8,6 +8,7 @@ import socket
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import aiohttp
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -15,6 +16,7 @@ from bot.access import OPERATOR
 from config.settings import Settings
 from handlers.logs import LogFormat
 from handlers.serve import running_bot
+from handlers.slack import app
 from tests.conftest import COMMITCARD
 from tests.fakes.waiting import eventually
 from tests.steps import ask
@@ -70,6 +72,22 @@ async def test_the_default_port_is_done_without_if_it_is_taken(install, slack_se
         async with running_bot(services, answering=False) as address:
             assert address is None
     assert "no health checks" in caplog.text
+
+
+async def test_a_socket_that_stays_down_fails_the_health_check(install, slack, slack_settings, monkeypatch):
+    for name, value in slack_settings.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(app, "_STUCK_AFTER_SECONDS", 0.5)
+    monkeypatch.setattr(app, "_WATCH_SECONDS", 0.05)
+    async with running_bot(await install(port=0)) as address, aiohttp.ClientSession(address) as session:
+
+        async def status_is(status):
+            return (await session.get("/healthz")).status == status
+
+        await eventually(lambda: status_is(200))
+        slack.courier.is_down = True
+        await slack.drop_sockets(warn=False)
+        await eventually(lambda: status_is(503))
 
 
 async def test_a_webhook_that_is_too_large_is_refused_unread(install, slack_settings, monkeypatch):

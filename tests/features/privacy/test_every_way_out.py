@@ -1,4 +1,4 @@
-"""A private repository and a hidden person leave no trace, whichever way one looks and whatever one sends."""
+"""A private or restricted repository and a hidden person leave no trace, whatever one sends."""
 
 import json
 import re
@@ -9,19 +9,28 @@ from bot.access import OPERATOR
 from handlers.commands.types import (
     AddToTeam,
     Ask,
+    ConfirmLink,
     CorrectCommit,
     Erase,
     Export,
+    ExportGroup,
     Hide,
     Link,
+    ListRestrictions,
+    ListSubscriptions,
     Merge,
+    PostNow,
     PreviewDigest,
     ReportSync,
     Share,
+    ShareGroup,
     ShowCorrections,
+    ShowFeedback,
+    ShowGroup,
     ShowLog,
     ShowProfile,
     ShowTeam,
+    ShowUnlinked,
     Split,
     Status,
     Track,
@@ -29,7 +38,7 @@ from handlers.commands.types import (
     View,
 )
 from tests.fakes.history import ADA, BORIS, code, git
-from tests.steps import ask, click, click_forged
+from tests.steps import ask, click, click_forged, shared, thread_is_known
 
 HIDDEN = "Hildegard Vantongeren <hildegard@acme.test>"
 INSIDER = "Quentin Zabriskie <quentin@acme.test>"
@@ -43,6 +52,8 @@ COMMANDS = (
     *("ask how many people contributed?", "ask how many commits did ada lindqvist make?", "ask who is new in 2026?"),
     *("ask who added the engine?", "ask why was the mode added?", "ask who knows tuning?", "ask what is #7?"),
     *("ask which release has paging?", "ask who added the engene?", "ask what landed since v1.0?"),
+    *("acme/core", "acme/* june", "acme/core:src", "review acme/*", "platform", "review platform", "team platform"),
+    *("skunkwork", "ask who added the engine in acme/core:src?", "digest preview platform", "feedback", "link list"),
 )
 
 
@@ -56,6 +67,7 @@ async def plant(history, sync, services):
     core.commit(f"feat: add sorting\n\nCo-authored-by: {HIDDEN}", {"src/sorting.py": code(4, "key")}, at=june)
     git(core.path, "tag", "v1.0", "main")
     await sync(core, public=True)
+    await services.teams.add(OPERATOR, "platform", ["Ada Lindqvist", "hildegard@acme.test"])
     await services.privacy.hide(OPERATOR, "hildegard@acme.test")
 
     async def plant():
@@ -84,22 +96,20 @@ async def everything_private(slack, user, channel):
     replies = [await ask(user, words, channel) for words in COMMANDS]
     for label in ("Full history", "Why these numbers", "Quality"):
         replies.append(await click(user, await ask(user, "ada lindqvist", channel), label))
-    exportable = ("ada lindqvist", "review ada lindqvist", "digest preview 2026-06")
+    exportable = ("ada lindqvist", "review ada lindqvist", "digest preview 2026-06", "acme/*", "review acme/*")
     for words in exportable:
         await click(user, await ask(user, words, channel), "Export")
     answer = await (await user.dm("what did ada lindqvist do?")).reply()
     return [*map(said, replies), said(answer), *(file.bytes.decode() for file in slack.files[-len(exportable) :])]
 
 
-async def everything_posted(slack, member, outsider, channel):
+async def everything_posted(services, member, outsider, channel):
     """What a member can put before a shared channel, and what an outsider gets by clicking on it."""
-    before = len(slack.messages(channel))
-    await member.click(await ask(member, "ada lindqvist", channel), "Share to channel")
-    card = await slack.wait_for(lambda each: each in slack.messages(channel)[before:] and not each.visible_to)
+    card = await shared(member, await ask(member, "ada lindqvist", channel))
     replies = [await click(outsider, card, label) for label in ("Full history", "Review", "Why these numbers")]
-    before = len(slack.messages(channel))
-    await member.click(await ask(member, "digest preview 2026-06", channel), "Share to channel")
-    replies.append(await slack.wait_for(lambda each: each in slack.messages(channel)[before:] and not each.visible_to))
+    for words in ("digest preview 2026-06", "platform june", "acme/* june"):
+        replies.append(await shared(member, await ask(member, words, channel)))
+    await thread_is_known(services, card)
     for user, question in ((member, "who knows src/pages.py?"), (outsider, "how many commits did they make?")):
         replies.append(await (await user.mention(channel, question, thread=card.ts)).reply())
     return [said(each) for each in (card, *replies)]
@@ -111,13 +121,13 @@ async def test_guests_outsiders_and_shared_channels_see_exactly_what_they_would_
         slack.add_user("gus", guest=True),
         slack.add_user("oz", external=True),
     )
-    shared = slack.add_channel("partners", [member, guest, outsider], shared=True)
+    partners = slack.add_channel("partners", [member, guest, outsider], shared=True)
 
     async def walk():
-        warmed = await everything_private(slack, member, shared)
+        warmed = await everything_private(slack, member, partners)
         return warmed, [
-            *await everything_private(slack, guest, shared),
-            *await everything_posted(slack, member, outsider, shared),
+            *await everything_private(slack, guest, partners),
+            *await everything_posted(bot, member, outsider, partners),
         ]
 
     _, without_secrets = await walk()
@@ -129,6 +139,24 @@ async def test_guests_outsiders_and_shared_channels_see_exactly_what_they_would_
     assert with_secrets == without_secrets
     typed = re.compile("hildegart vantongerem|quentim zabriskey")
     assert not TRACES.search(typed.sub("", "".join(with_secrets)))
+
+
+async def test_members_outside_its_group_see_exactly_what_they_would_without_a_restricted_repository(plant, bot, slack):
+    insider, admin = slack.add_user("mira"), slack.add_user("olga", admin=True)
+    channel = slack.add_channel("team", [insider, admin], private=True)
+    slack.add_group("lab", [insider])
+    await ask(admin, "restrict acme/sk* @lab")
+
+    async def walk():
+        posted = await everything_posted(bot, insider, admin, channel)
+        private = await everything_private(slack, admin, channel)
+        del private[COMMANDS.index("log")]  # which tells admins what was tracked, by name
+        return [*posted, *private]
+
+    without_secrets = await walk()
+    await plant()
+    assert "nightjar" in (await ask(insider, "ada lindqvist")).plain
+    assert await walk() == without_secrets
 
 
 async def test_a_posted_digest_and_the_home_tab_hold_no_trace(plant, bot, slack, clock):
@@ -176,6 +204,9 @@ async def test_a_forged_button_gives_no_more_than_its_sender_may_see_or_do(plant
             Merge(f"person:{ada}", "Boris Okafor"),
         ),
         CorrectCommit(secret.sha, kind="docs"),
+        *(kind(scope, None) for kind in (ShowGroup, ShareGroup, ExportGroup) for scope in ("acme/s*", "team:platform")),
+        *(ListRestrictions(), ShowFeedback(), ShowUnlinked()),
+        *(ConfirmLink(guest.id, ada), PostNow(""), ListSubscriptions(everywhere=True)),
     ]
     before = await exported()
     card = await ask(guest, "ada lindqvist", channel)

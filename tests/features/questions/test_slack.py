@@ -8,7 +8,8 @@ import pytest
 from bot.access import OPERATOR
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
-from tests.steps import ask, click
+from config.manifest import build_manifest
+from tests.steps import ask, click, shared, thread_is_known
 
 
 @pytest.fixture
@@ -19,14 +20,6 @@ def mira(slack):
 @pytest.fixture
 def channel(slack, mira):
     return slack.add_channel("dev", [mira])
-
-
-async def shared_card(slack, user, channel, words):
-    card = await (await user.command(f"/profile {words}", channel)).reply()
-    await user.click(card, "Share to channel")
-    return await slack.wait_for(
-        lambda message: message.bot_id and message.channel == channel.id and not message.visible_to
-    )
 
 
 def answers_in(slack, channel):
@@ -45,10 +38,8 @@ async def test_a_mention_is_answered_in_its_thread_and_followed_up_without_one(a
 
 async def test_a_shared_card_starts_its_thread_also_after_a_restart(acme, slack, serving, mira, channel):
     async with serving(http=True) as services:
-        card = await shared_card(slack, mira, channel, "Ada Lindqvist 2025-12")
-        async with asyncio.timeout(10):
-            while not await services.conversations.recall(f"{channel.id}/{card.ts}"):
-                pass  # the card's `ts` is known, and stored, only once Slack has answered
+        card = await shared(mira, await ask(mira, "Ada Lindqvist 2025-12", channel))
+        await thread_is_known(services, card)
         await (await mira.say(channel, "only the fixes", card)).reply()
     async with serving(http=True):
         answer = await (await mira.say(channel, "and february 2026?", card)).reply()
@@ -97,13 +88,41 @@ async def test_edits_and_bots_are_ignored(acme, slack, bot, mira):
 
 
 async def test_direct_messages_carry_on_until_they_lapse(acme, slack, bot, clock, mira):
-    slack.fail("agents.sessions.setStatus", error="feature_disabled")
     asked = await mira.dm("what did Boris fix?")
     assert (await asked.reply()).thread_ts == asked.message.ts
     assert "Boris Okafor landed 1 fix in 2026" in (await (await mira.dm("in 2026?")).reply()).plain
     clock.advance(hours=1)
     assert "Who do you mean?" in (await (await mira.dm("what did they do?")).reply()).plain
     assert "Boris Okafor landed 1 fix in 2025" in (await (await mira.dm("in 2025?", asked.message)).reply()).plain
+
+
+@pytest.mark.parametrize("is_agent", [True, False])
+async def test_a_status_is_set_only_in_the_agent_view_and_may_be_refused(acme, slack, serving, mira, is_agent):
+    slack.scopes = set(build_manifest("/profile", agent=is_agent)["oauth_config"]["scopes"]["bot"])
+    slack.fail("agents.sessions.setStatus", error="feature_disabled")
+    async with serving():
+        assert "Boris Okafor" in (await (await mira.dm("who knows docker?")).reply()).plain
+    assert bool(slack.calls_to("agents.sessions.setStatus")) == is_agent
+
+
+@pytest.mark.parametrize("fault", [{"status": 429}, {"error": "rate_limited"}])
+async def test_an_answer_waits_out_a_rate_limit(acme, slack, bot, mira, channel, fault):
+    slack.fail("chat.postMessage", **fault)
+    assert "Boris Okafor" in (await (await mira.mention(channel, "who knows docker?")).reply()).plain
+
+
+async def test_an_answer_goes_where_it_can_be_read(acme, slack, bot, mira):
+    flat = await (await mira.mention(slack.add_channel("flat", [mira], threads=False), "who knows docker?")).reply()
+    assert "Boris Okafor" in flat.plain and flat.thread_ts is None
+    await mira.mention(slack.add_channel("news", [mira], read_only=True), "who knows docker?")
+    direct = await slack.wait_for(lambda message: message.channel == slack.dm_with(mira).id)
+    assert "Boris Okafor" in direct.plain and "I could not answer in" in direct.plain
+
+
+async def test_a_group_message_is_answered_for_its_members(acme, slack, bot, mira):
+    group = slack.add_channel("mpdm", [mira, slack.add_user("noor")], private=True, group_message=True)
+    answer = await (await mira.mention(group, "what did Boris do?")).reply()
+    assert "Boris Okafor landed 2 fixes" in (await (await mira.say(group, "only the fixes", answer)).reply()).plain
 
 
 async def test_the_ask_button_keeps_its_answer_private(acme, bot, mira, channel):

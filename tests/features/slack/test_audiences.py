@@ -52,8 +52,14 @@ async def test_a_member_who_became_a_guest_loses_access_through_old_buttons(secr
         ({}, {"shared": True}, 2),
         ({}, {"pending_shared": True}, 2),
         ({}, {"private": True, "bot_is_member": False}, 2),
+        ({}, {"private": True, "group_message": True}, 3),
+        ({"guest": True}, {"private": True, "group_message": True}, 2),
+        ({"workspaces": ("T0OTHER",)}, {}, 2),
     ],
-    ids=["members", "private", "a guest", "an outsider", "shared", "about to be shared", "unseen"],
+    ids=[
+        *("members", "private", "a guest", "an outsider", "shared", "about to be shared", "unseen"),
+        *("a group message", "a group message with a guest", "someone from another workspace"),
+    ],
 )
 async def test_a_share_is_for_the_channels_least_trusted_reader(secret, bot, mira, slack, reader, traits, commits):
     members = [mira, slack.add_user("noor"), slack.add_user("ivo"), slack.add_user("last", **reader)]
@@ -61,6 +67,31 @@ async def test_a_share_is_for_the_channels_least_trusted_reader(secret, bot, mir
     shared = await slack.wait_for(lambda message: message.visible_to is None)
     assert f"{commits} commits" in shared.text
     assert bool(leaks(str(shared))) == (commits == 3)
+
+
+async def test_a_share_in_the_bots_own_direct_message_is_for_the_asker(secret, bot, mira, slack):
+    await mira.click(await ask(mira, "ada lindqvist"), "Share to channel")
+    assert "3 commits" in (await slack.wait_for(lambda message: message.visible_to is None)).text
+
+
+async def test_a_small_channel_in_a_large_workspace_is_read_without_listing_everyone(secret, bot, mira, slack):
+    staff = [slack.add_user(f"user{number}") for number in range(300)]
+    await mira.click(
+        await ask(mira, "ada lindqvist", slack.add_channel("team", [mira, *staff[:30]])), "Share to channel"
+    )
+    assert "3 commits" in (await slack.wait_for(lambda message: message.visible_to is None)).text
+    assert slack.calls_to("users.list") == []
+
+
+async def test_on_enterprise_grid_membership_is_of_this_workspace(secret, serving, slack):
+    slack.enterprise_id = "E0FAKE"
+    ours = slack.add_user("olga", admin=True, workspaces=("T0OTHER", slack.team_id))
+    theirs = slack.add_user("otto", admin=True, workspaces=("T0OTHER",))
+    async with serving():
+        assert not leaks((await ask(theirs, "ada lindqvist")).plain)
+        assert "Only admins" in (await ask(theirs, "untrack acme/core")).plain
+        assert "3 commits" in (await ask(ours, "ada lindqvist")).plain
+        assert "no longer tracked" in (await ask(ours, "untrack acme/core")).plain
 
 
 @pytest.mark.parametrize("words", ["boris okafor", "ada lindqvist april"])

@@ -5,7 +5,9 @@ import socket
 import pytest
 
 from bot.errors import CommitcardError
+from handlers.slack import app
 from tests.fakes.slack.actor import EVENT_SCOPES
+from tests.fakes.slack.courier import TICKET_SECONDS
 from tests.steps import ask, click
 
 
@@ -56,6 +58,33 @@ async def test_the_bot_reconnects_when_slack_recycles_its_socket(bot, mira, slac
     assert "Commitcard" in (await ask(mira, "help")).plain
 
 
+async def test_after_an_outage_the_bot_asks_for_a_new_socket_address(serving, mira, slack, monkeypatch):
+    monkeypatch.setattr(app, "_PING_SECONDS", 0.3)
+    monkeypatch.setattr(app, "_WATCH_SECONDS", 0.05)
+    async with serving():
+        slack.courier.is_down = True
+        await slack.drop_sockets()
+        await slack.until(lambda: slack.calls_to("refused_socket"), "a refused connection")
+        slack.advance(TICKET_SECONDS + 1)
+        slack.courier.is_down = False
+        assert "Commitcard" in (await ask(mira, "help")).plain
+
+
+async def test_replies_go_through_the_proxy(serving, mira, slack, monkeypatch):
+    """The fake is its own proxy, and the only way to reach a `response_url` on a port where nothing listens."""
+    monkeypatch.setenv("HTTPS_PROXY", slack.url)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        async with serving(http=True):
+            slack.url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+            assert "Commitcard" in (await ask(mira, "help")).plain
+
+
+async def test_a_workspace_without_uploads_is_told_so(core, bot, mira, slack):
+    slack.uploads_allowed = False
+    assert "turned file uploads off" in (await click(mira, await ask(mira, "ada lindqvist"), "Export")).plain
+
+
 async def test_a_reply_that_cannot_reach_the_channel_comes_as_a_direct_message(core, bot, mira, slack):
     slack.fail("response_url", error="expired_url")
     await mira.command("/profile ada lindqvist", slack.add_channel("team", [mira], bot_is_member=False))
@@ -79,12 +108,12 @@ async def test_cards_still_come_while_redis_is_down(redis, core, serving, mira):
 
 async def test_every_scope_in_the_manifest_is_used(core, bot, mira, slack):
     """A feature that adds a scope adds its step here."""
-    for private in (False, True):
-        channel = slack.add_channel("team", [mira], private=private)
+    for traits in ({}, {"private": True}, {"private": True, "group_message": True}):
+        channel = slack.add_channel("team", [mira], **traits)
         card = await ask(mira, "ada lindqvist", channel)
         await mira.click(card, "Share to channel")
         await slack.wait_for(lambda message, here=channel.id: message.channel == here and not message.visible_to)
     await click(mira, card, "Export")
-    # These allow no call: they let Slack send commands, events, a field of users.info and the agent view.
-    passive = {"commands", "assistant:write", "users:read.email"} | {EVENT_SCOPES[event] for event in slack.events}
+    # These allow no call: they let Slack send commands, events and a field of users.info.
+    passive = {"commands", "users:read.email"} | {EVENT_SCOPES[event] for event in slack.events}
     assert slack.scopes_used | (passive - {None}) == slack.scopes

@@ -139,3 +139,10 @@ def test_the_manifest_follows_the_commands_name_and_the_mode(run, monkeypatch):
     [command] = by_http["features"]["slash_commands"]
     assert (command["command"], command["url"]) == ("/built", "https://bot.test/slack/events")
     assert by_http["settings"]["interactivity"]["request_url"] == command["url"]
+
+
+def test_the_agent_view_is_added_only_on_request(run):
+    plain, agent = (json.loads(run("manifest", *more).stdout) for more in ((), ("--agent",)))
+    for manifest, is_agent in ((plain, False), (agent, True)):
+        assert ("agent_view" in manifest["features"]) == is_agent
+        assert ("assistant:write" in manifest["oauth_config"]["scopes"]["bot"]) == is_agent

@@ -5,13 +5,14 @@ from datetime import date
 import pytest
 
 from bot.analysis.period_parser import BadPeriod
-from bot.analysis.scopes import Scope, ScopeParser, UnknownScope, split_words
+from bot.analysis.scopes import Scope, ScopeParser, UnknownScope
+from handlers.commands.typed import scope_words
 
 READER = ScopeParser(["Acme/Core", "acme/api-v1", "acme/api-v2", "other/site"], ["platform"])
 
 
 def read(text):
-    scope, period = READER.scope_and_period(split_words(text), date(2026, 7, 15))
+    scope, period = READER.scope_and_period(scope_words(text), date(2026, 7, 15))
     return scope.code, period and period.code
 
 
@@ -23,6 +24,8 @@ def read(text):
         ("site, `CORE` core", "acme/core other/site", None),
         ("acme core june 2026", "acme/*", "2026-06"),
         ("acme/api-* 06/2026", "acme/api-*", "2026-06"),
+        ("core:src/Api/ core:src/Api/v1", "acme/core:src/Api", None),
+        ("core:src https://github.com/acme/core.git", "acme/core", None),
         ("site Platform last month", "team:platform other/site", "2026-06"),
     ],
 )

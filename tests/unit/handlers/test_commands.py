@@ -40,6 +40,8 @@ LINES = st.lists(st.text() | st.sampled_from(["track", "untrack", "status", "hel
         ("status quo", FindProfile("status quo")),
         ("github:status", FindProfile("github:status")),
         ("TRACK `acme/Core`", Track("acme/Core")),
+        ("track acme/web.", Track("acme/web")),
+        ("track _acme/my_web_", Track("acme/my_web")),
         ("untrack acme/core", Untrack("acme/core")),
         ("Ada\xa0Lindqvist\n may", FindProfile("Ada Lindqvist may")),
     ],
