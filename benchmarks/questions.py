@@ -14,7 +14,7 @@ from benchmarks.question_sets import Case, conversations_in
 from bot.access import MEMBERS
 from bot.questions.query import ConversationState
 from bot.services.container import Services, open_services
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from config.loading import load_settings
 from handlers.cli.json_output import answer_json
 from handlers.pages.answer import answer_page

@@ -169,6 +169,7 @@ class Settings(BaseSettings):
     model: Annotated[str, AfterValidator(_model)] | None = None
     model_api_key: SecretStr | None = None
     model_daily_tokens: int = Field(default=500_000, ge=0)
+    model_max_tokens: int = Field(default=4000, gt=0)
     model_timeout_seconds: float = Field(default=120, gt=0)
     review_diffs: bool = False
 

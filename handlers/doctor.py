@@ -68,11 +68,11 @@ class Greeting(BaseModel):
 
 
 async def check_model(services: Services) -> CheckResult:
-    if services.llm is None:
+    if services.llm_writer is None:
         return CheckResult(
             CheckStatus.OFF, "The built-in writer is used; set COMMITCARD_MODEL to add a language model."
         )
-    await services.llm.ask(Greeting, "Answer with the word that you are given.", "hello", max_tokens=200)
+    await services.llm_writer.llm.ask(Greeting, "Answer with the word that you are given.", "hello")
     return CheckResult(CheckStatus.OK, f"{services.settings.model} answers in the form asked for.")
 
 

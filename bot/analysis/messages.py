@@ -30,6 +30,8 @@ _STOCK_SUBJECT = re.compile(r"Merge commit from fork|Merge pull request from GHS
 # How `git merge --squash` introduces each commit.
 _SQUASH_HEADER = re.compile(r"commit [0-9a-f]{40}|(?:Author|Date|Merge):")
 _PULL_REQUEST = re.compile(r"\s?[(（]#(\d{1,9})[)）]")
+# The number inside the quotation marks is that of the pull request that was undone.
+_ENDS_IN_A_REVERTED_SUBJECT = re.compile(r'\b(?:revert|reapply):? ".*"\W*$', re.IGNORECASE)
 _LANDED_REQUEST = re.compile(r"^(?:Pull Request resolved|PR-URL): *\S+/pull/(\d{1,9})\b", re.MULTILINE)
 _CO_AUTHOR = re.compile(r"^[ \t>*-]*co-authored[- ]by:([^<>\n]*)<([^<>\n]*)>", re.IGNORECASE | re.MULTILINE)
 _TRAILER = re.compile(
@@ -75,6 +77,9 @@ def whole_subject(subject: str, body: str) -> str:
     if _STOCK_SUBJECT.match(subject):
         lines = body_lines(body)
         start = next((at for at, line in enumerate(lines) if line and not _SQUASH_HEADER.match(line)), None)
+        # A squashed fix often begins with the test that shows the fault.
+        items = (at for at, line in enumerate(lines) if line.startswith("* ") and not re.search(r"\btests?\b", line))
+        start = next(items, start) if start is not None and lines[start].startswith("* ") else start
         return subject if start is None else _first_sentence(lines[start:])
     return _first_sentence([subject, *body_lines(body)]) if body[:1].islower() and runs_on(subject) else subject
 
@@ -117,6 +122,8 @@ def parse_subject(subject: str) -> Subject:
             break
         rest = rest[match.end() :]
     statement = " ".join(rest.split()).rstrip(".。 ")
+    if numbers and _ENDS_IN_A_REVERTED_SUBJECT.search(subject):
+        numbers = []
     return Subject(tuple(brackets), tuple(prefixes), tuple(scopes), statement, int(numbers[-1]) if numbers else None)
 
 

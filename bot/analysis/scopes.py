@@ -7,6 +7,9 @@ from fnmatch import fnmatchcase
 from itertools import takewhile
 from typing import Self
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from bot.analysis.period_parser import BadPeriod, resembles_period
 from bot.analysis.periods import Period
 from bot.analysis.releases import ReleaseIndex, is_version_tag
@@ -23,7 +26,8 @@ class UnknownScope(CommitcardError):
     """
 
     def __init__(self, word: str, wanted: str = "repository or team") -> None:
-        super().__init__(f"“{word}” is no {wanted} that I can show you; `status` lists the repositories.")
+        folder = ", and a folder is written `owner/name:path`" if "/" in word and ":" not in word else ""
+        super().__init__(f"“{word}” is no {wanted} that I can show you; `status` lists the repositories{folder}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +74,10 @@ class ScopeParser:
 
     def knows(self, word: str) -> bool:
         return self._term(word) is not None
+
+    def team_near(self, word: str) -> str | None:
+        near = process.extractOne(word.lower(), self.teams, scorer=OSA.distance, score_cutoff=1)
+        return near[0] if near and len(word) > 3 else None
 
     def scope(self, words: Sequence[str]) -> Scope:
         if unknown := [word for word in words if not self.knows(word)]:

@@ -40,8 +40,8 @@ class Answer:
     answered: bool = True
     read_as: str = ""
     suggestions: Sequence[Suggestion] = ()
-    retold: Sequence[Commit] = ()
-    """The commits that `body` tells of, where a model may tell of them instead."""
+    summarized: Sequence[Commit] = ()
+    """The commits that `body` tells of, where a model may write a lead."""
     review: Review | None = None
     """The document that was asked for."""
     month: Period | None = None
@@ -54,6 +54,8 @@ class Answer:
     occasion: Occasion | None = None
     missed: bool = False
     """Whether its words matched nothing."""
+    approximate: bool = False
+    """Whether it tells of a change that is only near what was asked."""
     unclear: bool = False
     """Whether the question could not be read at all."""
 
@@ -66,7 +68,6 @@ class Answer:
             shas=list(dict.fromkeys([*self.shas, *other.shas])),
             read_as="; then ".join(filter(None, (self.read_as, other.read_as))),
             suggestions=other.suggestions,
-            retold=(),
         )
 
     def next_state(self, memory: ConversationState) -> ConversationState:

@@ -80,6 +80,8 @@ class Found(NamedTuple):
     matches: Sequence[Match]
     """The best first, and then those that may be meant instead, one for each change."""
     confidence: Confidence
+    ranked: Sequence[Match] = ()
+    """All that have anything in common with the words, the best first."""
 
 
 def rarity(holding: int, total: int) -> float:
@@ -94,10 +96,11 @@ def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
         by_change.setdefault(match.commit.change.sha if match.commit.change else match.commit.sha, match)
     if not (matches := list(by_change.values())):
         return Found((), Confidence.NONE)
+    ranked = [match for match in matches if match.evidence]
     if (confidence := _confidence(matches, search)) is Confidence.NONE:
-        return Found([match for match in matches if match.evidence], confidence)
+        return Found(ranked, confidence, ranked)
     close = [match for match in matches if match.score >= matches[0].score - _CLOSE_BEHIND]
-    return Found(_by_date(close, search) if confidence is Confidence.SURE else close, confidence)
+    return Found(_by_date(close, search) if confidence is Confidence.SURE else close, confidence, ranked)
 
 
 def _by_date(close: Sequence[Match], search: Search) -> Sequence[Match]:

@@ -126,6 +126,8 @@ class Query:
     """Whether it asks what someone is doing now, which open pull requests tell too."""
     folders: tuple[Folder, ...] = ()
     """The parts to which some of its repositories are limited."""
+    every_word: bool = False
+    """Whether even such a word as "service" in the topic has to match."""
 
 
 @dataclass(frozen=True, slots=True)

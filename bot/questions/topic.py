@@ -36,7 +36,7 @@ def is_reference(text: str) -> bool:
 
 
 class Topic:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, every_word: bool = False) -> None:
         self.text = text
         self.is_path = is_path(text)
         self.is_reference = is_reference(text)
@@ -47,7 +47,7 @@ class Topic:
         self._said_by: dict[str, set[str]] = {}
         words = text.split()
         self.concepts: list[Concept] = concepts_of(
-            [w for w in words if w.lower().removesuffix("s") not in GENERIC_NOUNS] or words
+            [w for w in words if every_word or w.lower().removesuffix("s") not in GENERIC_NOUNS] or words
         )
 
     @property

@@ -14,6 +14,7 @@ from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.periods import Period
 from bot.analysis.releases import series_of
 from bot.analysis.reviewing import Pace, review_load, time_to_first_review, time_to_merge
+from bot.analysis.scopes import Scope
 from bot.analysis.statistics import Tally
 from bot.analysis.text import fold
 from bot.records import Commit, Folder, Kind, MergedPull, Person, Repository, ReviewGiven
@@ -78,7 +79,11 @@ class Digest:
     """Every change, the most important first, if it was composed whole."""
     areas: tuple[Area, ...]
     """That of each change."""
+    scope: Scope = field(default_factory=Scope)
+    """As it was asked for. It may name what the digest's readers must not learn."""
     folders: tuple[Folder, ...] = ()
+    lead: Prose = ()
+    """A model's summary."""
     stale: tuple[Repository, ...] = ()
     scope_ids: tuple[int, ...] = ()
     """The repositories that a question about it is limited to. Empty if its scope names none."""

@@ -1,4 +1,4 @@
-"""The parts of a profile that a language model can write, and the profile with its answers applied."""
+"""The parts of a card or a digest that a language model can write, and the report with its answers applied."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -7,71 +7,102 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.records import Kind
+from bot.reports.digest import Digest
 from bot.reports.profile import CommitRating, CommitSummary, Profile
-from bot.writing.prose import Prose, joined, sentence
+from bot.writing.highlights import Highlight
+from bot.writing.prose import Prose
 from bot.writing.ratings import MEASURES, Rating
-from bot.writing.rewrites import Summary
-from bot.writing.titles import marked_up
+from bot.writing.rewrites import MAX_CHANGES, Summary
 
-# Raise it when the instructions or the checks change: every answer is then asked for again.
-_VERSION = 1
-_MONTHS_ASKED_FOR = 12
+_MONTHS_ASKED_FOR = 3
 _COMMITS_RATED = 20
+_MAX_COMMITS_A_LINE = 20
 _RATED_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE, Kind.REFACTOR)
-_MAX_CITED = 5
-_LABEL = "Model-written from the commits cited."
 
 
 class TaskType(StrEnum):
-    OVERVIEW = "overview"
-    MONTH = "month"
+    SUMMARY = "summary"
     RATING = "rating"
+
+
+# Raise one when its instructions or checks change: each such answer is then asked for again.
+_VERSIONS = {TaskType.SUMMARY: 2, TaskType.RATING: 1}
 
 
 class LlmTask(NamedTuple):
     """One thing to ask for. Its key is a hash of its evidence, and holds no person, period or audience."""
 
     type: TaskType
-    commits: Sequence[CommitSummary]
+    name: str
+    shas: Sequence[str]
     key: str
+    place: str
+    """Where it is shown. A newer answer for the same place supersedes it."""
 
 
-class LlmOverrides:
+class ProfileTasks:
     def __init__(self, profile: Profile, model: str, *, with_ratings: bool) -> None:
-        def task(task_type: TaskType, commits: Sequence[CommitSummary]) -> LlmTask:
-            evidence = sorted((commit.sha, commit.repository, commit.kind.value) for commit in commits)
-            key = hashlib.sha256(repr((_VERSION, model, task_type.value, evidence)).encode()).hexdigest()
-            return LlmTask(task_type, commits, key)
-
-        commits = profile.commits
-        is_month = profile.period is not None and profile.period.is_month
-        code = [commit for commit in commits if with_ratings and commit.kind in _RATED_KINDS and commit.lines]
+        person, period = profile.person.id, profile.period
+        code = [commit for commit in profile.commits if with_ratings and commit.kind in _RATED_KINDS and commit.lines]
         self._profile = profile
-        self._overview = [task(TaskType.OVERVIEW, commits)] if commits and not is_month else []
-        self._months = [task(TaskType.MONTH, month.commits) for month in profile.months]
-        self._ratings = [task(TaskType.RATING, [commit]) for commit in code[:_COMMITS_RATED]]
+        self._overview = (
+            [_summary("Summary", f"{person} {period and period.code}", profile.highlights, model)]
+            if profile.highlights and not (period and period.is_month)
+            else []
+        )
+        self._months = [
+            _summary(month.period.label, f"{person} {month.period.code}", month.highlights, model)
+            for month in profile.months
+        ]
+        self._rated = {commit: _rating(commit, model) for commit in code[:_COMMITS_RATED]}
 
     @property
     def keys(self) -> list[str]:
-        return [task.key for task in (*self._overview, *self._months, *self._ratings)]
+        return [task.key for task in (*self._overview, *self._months, *self._rated.values())]
 
     @property
     def wanted(self) -> list[LlmTask]:
         """The tasks to run now. An older month is asked for when someone opens it."""
-        return [*self._overview, *self._months[:_MONTHS_ASKED_FOR], *self._ratings]
+        return [*self._overview, *self._months[:_MONTHS_ASKED_FOR], *self._rated.values()]
 
-    def rewritten(self, answers: Mapping[str, str]) -> Profile:
-        """Return the profile with the answers applied. `answers` holds the JSON of each accepted answer, by key."""
-        profile = self._profile
-        months = tuple(
-            replace(month, lead=_lead(task, answers[task.key])) if task.key in answers else month
-            for month, task in zip(profile.months, self._months, strict=True)
+    def applied(self, answers: Mapping[str, str]) -> Profile:
+        """Return the profile with its answers. `answers` holds the JSON of each accepted one, by key."""
+        months = zip(self._profile.months, self._months, strict=True)
+        return replace(
+            self._profile,
+            lead=_lead(self._overview, answers),
+            months=tuple(replace(month, lead=_lead([task], answers)) for month, task in months),
+            ratings=tuple(
+                _rated(commit, answers[task.key]) for commit, task in self._rated.items() if task.key in answers
+            ),
         )
-        for task in self._overview:
-            if task.key in answers:
-                profile = replace(profile, lead=_lead(task, answers[task.key]))
-        ratings = tuple(_rated(task.commits[0], answers[task.key]) for task in self._ratings if task.key in answers)
-        return replace(profile, months=months, ratings=ratings)
+
+
+class DigestTasks:
+    def __init__(self, digest: Digest, model: str) -> None:
+        place = f"{digest.scope.code} {digest.period.code} digest"
+        self._digest = digest
+        self.wanted = [_summary("Lead", place, digest.highlights, model)] if digest.highlights else []
+        self.keys = [task.key for task in self.wanted]
+
+    def applied(self, answers: Mapping[str, str]) -> Digest:
+        return replace(self._digest, lead=_lead(self.wanted, answers))
+
+
+def _summary(name: str, place: str, highlights: Sequence[Highlight], model: str) -> LlmTask:
+    told = highlights[:MAX_CHANGES]
+    evidence = sorted((each.shas, each.repository, each.kind.value, each.title, each.marks) for each in told)
+    shas = [sha for each in told for sha in each.shas[:_MAX_COMMITS_A_LINE]]
+    return LlmTask(TaskType.SUMMARY, name, shas, _key(TaskType.SUMMARY, model, evidence), place)
+
+
+def _rating(commit: CommitSummary, model: str) -> LlmTask:
+    key = _key(TaskType.RATING, model, [(commit.sha, commit.repository, commit.kind.value)])
+    return LlmTask(TaskType.RATING, f"Rating of {commit.reference.text}", [commit.sha], key, commit.sha)
+
+
+def _key(task_type: TaskType, model: str, evidence: object) -> str:
+    return hashlib.sha256(repr((_VERSIONS[task_type], model, task_type.value, evidence)).encode()).hexdigest()
 
 
 def _rated(commit: CommitSummary, answer: str) -> CommitRating:
@@ -79,14 +110,5 @@ def _rated(commit: CommitSummary, answer: str) -> CommitRating:
     return CommitRating(commit.sha, {measure: getattr(rating, measure) for measure in MEASURES}, rating.reason)
 
 
-def _lead(task: LlmTask, answer: str) -> Prose:
-    by_sha = {commit.sha: commit for commit in task.commits}
-    sentences = Summary.model_validate_json(answer).sentences
-    return joined([*(_cited_sentence(each.text, [by_sha[sha] for sha in each.commits]) for each in sentences), _LABEL])
-
-
-def _cited_sentence(text: str, cited: Sequence[CommitSummary]) -> Prose:
-    """Add our own links to a model's sentence. No link ever comes from the model."""
-    references = joined((commit.reference for commit in cited[:_MAX_CITED]), ", ")
-    more = f" and {len(cited) - _MAX_CITED} more" if len(cited) > _MAX_CITED else ""
-    return sentence(marked_up(text), " (", references, more, ")")
+def _lead(tasks: Sequence[LlmTask], answers: Mapping[str, str]) -> Prose:
+    return next((Summary.model_validate_json(answers[task.key]).prose for task in tasks if task.key in answers), ())

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 from bot.clock import Clock, Sleep, system_clock
 from bot.errors import CommitcardError
@@ -14,16 +15,21 @@ from bot.services.exports import Exports
 from bot.services.feedback import AnswerFeedback
 from bot.services.health import Health
 from bot.services.links import Links
-from bot.services.llm import Llm, LlmPrompts, LlmText, LlmWorker
+from bot.services.llm.client import Llm
+from bot.services.llm.worker import LlmText, LlmWorker
+from bot.services.llm.writer import LlmWriter
 from bot.services.lookups.requests import Lookups
 from bot.services.lookups.runner import LookupRunner
 from bot.services.pending_replies import PendingReplyQueue
 from bot.services.people import People
 from bot.services.privacy import Privacy
 from bot.services.profiles import Profiles
+from bot.services.questions.agent import Agent
 from bot.services.questions.claims import Claims
 from bot.services.questions.conversations import Conversations
+from bot.services.questions.runner import QueryRunner
 from bot.services.questions.service import Questions
+from bot.services.questions.tools import Tools
 from bot.services.restrictions import Restrictions
 from bot.services.search import SearchIndex
 from bot.services.sync.commits import CommitSync
@@ -76,18 +82,21 @@ class Services:
         self.team_sync = TeamSync(database, people, github, settings.refresh_interval, clock)
         self.digests = Digests(database, people, self.profiles, zone, clock)
         self.subscriptions = Subscriptions(database, self.digests, zone, clock)
-        self.digest_posts = DigestPosts(database, self.digests, self.repository_sync, clock)
-
-        self.llm = Llm(settings, database, clock) if settings.model else None
-        self.llm_text = LlmText(settings, database, clock)
-        self.llm_worker: LlmWorker | None = None
-        if self.llm:
-            closing.push_async_callback(self.llm.close)
-            prompts = LlmPrompts(self.llm, database, self.mirrors)
-            self.llm_worker = LlmWorker(settings, database, people, self.profiles, prompts, clock)
 
         self.search = SearchIndex(settings, database, self.priorities, clock)
-        self.questions = Questions(settings, database, people, self.profiles, self.search, self.llm, clock)
+        runner = QueryRunner(settings, database, people, self.profiles, self.search, clock)
+        self.tools_for = partial(Tools, runner, self.profiles, self.digests)
+
+        self.llm_text = LlmText(settings, database, clock)
+        self.llm_writer: LlmWriter | None = None
+        self.llm_worker: LlmWorker | None = None
+        if settings.model:
+            self.llm_writer = LlmWriter(Llm(settings, database, clock), database, self.mirrors)
+            self.llm_worker = LlmWorker(settings, database, self.profiles, self.digests, self.llm_writer, clock)
+            closing.push_async_callback(self.llm_writer.llm.close)
+
+        self.digest_posts = DigestPosts(database, self.digests, self.repository_sync, self.llm_worker, clock)
+        self.questions = Questions(runner, Agent(self.llm_writer, runner, self.tools_for) if self.llm_writer else None)
         self.conversations = Conversations(database, clock)
         self.feedback = AnswerFeedback(database, people, clock)
         self.claims = Claims(database, clock)

@@ -1,6 +1,8 @@
 """Limit repositories to the members of a user group or a channel."""
 
 import re
+from difflib import get_close_matches
+from typing import NamedTuple
 
 from bot.access import EVERYTHING, Viewer
 from bot.analysis.scopes import matches
@@ -17,6 +19,13 @@ __all__ = ["Restriction", "Restrictions"]
 _SOURCE = re.compile(r"[\w.*-]+(?:/[\w.*-]+)*")
 
 
+class Restricted(NamedTuple):
+    pattern: str
+    matched: int
+    """The number of tracked repositories."""
+    nearest: str | None
+
+
 class Restrictions:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
@@ -29,19 +38,22 @@ class Restrictions:
         except StoreUnavailable:
             return set()
 
-    async def all(self, viewer: Viewer) -> list[Restriction]:
+    async def all(self, viewer: Viewer) -> dict[Restriction, bool]:
+        """List the rules, and whether each matches a tracked repository."""
         viewer.require_admin("see restrictions")
-        return await self._database.cached_read(store.load_restrictions)
+        names, rules = await self._names(), await self._database.cached_read(store.load_restrictions)
+        return {rule: any(matches(name, rule.pattern) for name in names) for rule in rules}
 
-    async def restrict(self, viewer: Viewer, source: str, group_id: str) -> tuple[str, int]:
-        """Return the rule's pattern, and how many tracked repositories it matches. It may come before any of them."""
+    async def restrict(self, viewer: Viewer, source: str, group_id: str) -> Restricted:
+        """Add a rule, which may come before any repository that it matches."""
         viewer.require_admin("restrict repositories")
         pattern, names = await self._pattern(source)
         async with self._database.invalidating() as connection:
             await store.save_restriction(connection, pattern, group_id)
             action = f"restricted {pattern} to <#{group_id}>"
             await add_audit_entry(connection, AuditEntry(self._clock(), viewer.id, action))
-        return pattern, sum(matches(name, pattern) for name in names)
+        near = get_close_matches(pattern, names, n=1, cutoff=0.85)
+        return Restricted(pattern, sum(matches(name, pattern) for name in names), next(iter(near), None))
 
     async def unrestrict(self, viewer: Viewer, source: str) -> tuple[Restriction, Restriction | None]:
         """Remove a rule, and return it with any other that the source is still under."""
@@ -59,9 +71,12 @@ class Restrictions:
             await add_audit_entry(connection, AuditEntry(self._clock(), viewer.id, f"unrestricted {rule.pattern}"))
             return rule, rules.get(await store.restriction_of(connection, pattern) or 0)
 
+    async def _names(self) -> list[str]:
+        return [each.name.lower() for each in await self._database.cached_read(list_repositories, EVERYTHING)]
+
     async def _pattern(self, source: str) -> tuple[str, list[str]]:
         """Read a repository's name, an organisation or a pattern. Returns it with the names of all repositories."""
-        names = [each.name.lower() for each in await self._database.cached_read(list_repositories, EVERYTHING)]
+        names = await self._names()
         typed = source.lower().removesuffix(".git").strip("/")
         if not _SOURCE.fullmatch(typed):
             raise CommitcardError("Give a repository as owner/name, or a pattern such as acme/payroll-*.")

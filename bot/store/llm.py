@@ -1,5 +1,6 @@
 """A language model's answers, failed attempts, pending requests and daily token budget."""
 
+import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
@@ -31,20 +32,25 @@ class Attempt(NamedTuple):
 
 
 class LlmRequest(NamedTuple):
-    person_id: int
+    person_id: int | None
+    """None for a digest."""
+    scope: str
     period: str
     sees_private: bool
     groups: str
 
     @classmethod
-    def of(cls, person_id: int, period: str, audience: Audience) -> Self:
-        return cls(
-            person_id, period, audience.sees_private, "*" if audience.groups is None else " ".join(audience.groups)
-        )
+    def of(cls, person_id: int | None, scope: str, period: str, audience: Audience) -> Self:
+        groups = "*" if audience.groups is None else " ".join(audience.groups)
+        return cls(person_id, scope, period, audience.sees_private, groups)
 
     @property
     def audience(self) -> Audience:
         return Audience(self.sees_private, groups=None if self.groups == "*" else tuple(self.groups.split()))
+
+
+def place_key(place: str, audience: Audience) -> str:
+    return hashlib.sha256(repr((place, audience)).encode()).hexdigest()[:16]
 
 
 def is_due(attempt: Attempt | None, now: datetime) -> bool:
@@ -58,9 +64,9 @@ async def load_attempts(connection: AsyncConnection, keys: Sequence[str]) -> dic
 
 
 async def claim_attempt(
-    connection: AsyncConnection, key: str, last: Attempt | None, attempt: Attempt, commits: Iterable[Commit]
+    connection: AsyncConnection, key: str, place: str, last: Attempt | None, attempt: Attempt, commits: Iterable[Commit]
 ) -> bool:
-    """Record the attempt, unless another worker has begun one since `last` was read."""
+    """Record the attempt, unless another worker has begun one since `last` was read. A first one sweeps its place."""
     if last:
         unchanged = (llm_answers.c.key == key, llm_answers.c.attempts == last.attempts)
         return bool((await connection.execute(update(llm_answers).where(*unchanged), attempt._asdict())).rowcount)
@@ -68,11 +74,16 @@ async def claim_attempt(
     sources = {(ids.get(commit.repository), commit.author) for commit in commits}
     if any(repository is None for repository, _ in sources):
         return False  # untracked since the commits were read
-    new = insert_new(connection, llm_answers).values(key=key, **attempt._asdict())
+    new = insert_new(connection, llm_answers).values(key=key, place=place, **attempt._asdict())
     if await connection.scalar(new.returning(llm_answers.c.key)) is None:
         return False
     rows = [{"key": key, "repository_id": repository, "alias_id": alias} for repository, alias in sources]
     await connection.execute(llm_sources.insert(), rows)
+    # A summary with no place passed only an earlier, weaker check, and is never shown.
+    unplaced = llm_answers.c.place.is_(None) & llm_answers.c.answer.like('{"sentences"%')
+    await connection.execute(
+        delete(llm_answers).where(llm_answers.c.key != key, (llm_answers.c.place == place) | unplaced)
+    )
     return True
 
 

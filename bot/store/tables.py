@@ -127,8 +127,8 @@ class Timestamp(TypeDecorator[datetime]):
         return None if value is None else datetime.fromtimestamp(value, UTC)
 
 
-def belongs_to(name: str, table: str, **options: Any) -> Column[int]:
-    return Column(name, Id, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False, **options)
+def belongs_to(name: str, table: str, *, nullable: bool = False, **options: Any) -> Column[int]:
+    return Column(name, Id, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=nullable, **options)
 
 
 # Ids, periods and the last topic. No question's text is kept.
@@ -510,6 +510,7 @@ llm_answers = Table(
     Column("answer", Text),  # JSON, and only what passed the checks
     Column("attempts", Integer, nullable=False),
     Column("retry_at", Timestamp),
+    Column("place", Text, index=True),  # a hash of where it was first shown, and to whom
 )
 
 # Whose commits, from where, each answer was made of.
@@ -521,16 +522,17 @@ llm_sources = Table(
     belongs_to("alias_id", "aliases", primary_key=True, index=True),
 )
 
-# Cards that were served while some of their answers were missing.
+# Cards and digests that were served while some of their answers were missing.
 llm_requests = Table(
     "model_requests",
     metadata,
     Column("id", Id, primary_key=True),
-    belongs_to("person_id", "aliases"),
+    belongs_to("person_id", "aliases", nullable=True),  # none for a digest
     Column("period", Text, nullable=False),  # empty for all history
     Column("sees_private", Boolean, nullable=False),
     Column("due_at", Timestamp, nullable=False),
     Column("groups", Text, nullable=False, server_default=""),  # the audience's, between spaces
+    Column("scope", Text, nullable=False, server_default=""),  # a digest's
     UniqueConstraint("person_id", "period", "sees_private", "groups"),
     sqlite_autoincrement=True,
 )

@@ -41,6 +41,7 @@ class Highlight:
     folder: str
     """Where it is, if its title says nothing."""
     landed_at: datetime
+    release: str | None
     pull_request: int | None
     references: tuple[Span, ...]
     """The main change's first."""
@@ -68,6 +69,7 @@ class Highlight:
             repository=main.repository,
             folder="" if is_main_package(folder, main.repository) else folder,
             landed_at=main.landed_at,
+            release=main.release,
             pull_request=change.pull_request,
             references=tuple(dict.fromkeys(link for each in effort for link in _references(each))),
             shas=tuple(commit.sha for commit in commits),

@@ -7,9 +7,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.analysis.files import is_code
+from bot.analysis.search_terms import terms_of
 from bot.records import Commit, FileChange
-from bot.writing.citations import Fault, SummaryRejected, check_facts, shares_words
-from bot.writing.excerpts import Excerpt, looks_like_injection
+from bot.writing.citations import Fault, Rejected, check_facts
+from bot.writing.excerpts import looks_like_injection
+from config.vocabulary.english import GENERAL_WORDS
 
 MEASURES = ("correctness", "maintainability", "architecture", "performance")
 MAX_DIFF_BYTES = 8000
@@ -43,16 +45,18 @@ def files_to_review(commit: Commit) -> list[FileChange]:
     return sorted(written, key=lambda change: -change.lines)[:_MAX_FILES]
 
 
-def review_data(excerpt: Excerpt, diff: str) -> str:
+def review_data(subject: str, diff: str) -> str:
     lines = (line for line in diff.splitlines() if not looks_like_injection(line))
-    return json.dumps({"subject": excerpt.subject, "diff": "\n".join(lines)}, ensure_ascii=False)
+    return json.dumps({"subject": subject, "diff": "\n".join(lines)}, ensure_ascii=False)
 
 
 def accept_rating(rating: Rating, data: str) -> Rating:
-    """Raises `SummaryRejected`."""
+    """Return the rating if its reason is about this change. Raises `Rejected`."""
     source = "\n".join(json.loads(data).values())
     reason = check_facts(rating.reason, "\n".join((source, *MEASURES)))
+    telling = (word for word in reason.lower().split() if word not in GENERAL_WORDS)
     # Scores that come with "Correctness" or "The input is unsuitable" for a reason are not about this change.
-    if len(reason.split()) < _MIN_WORDS or _ABOUT_THE_REQUEST.match(reason) or not shares_words(source, reason):
-        raise SummaryRejected(Fault.UNFOUNDED)
+    is_unrelated = source.isascii() and set(terms_of(source)).isdisjoint(terms_of(" ".join(telling)))
+    if len(reason.split()) < _MIN_WORDS or _ABOUT_THE_REQUEST.match(reason) or is_unrelated:
+        raise Rejected(Fault.UNSUPPORTED)
     return rating.model_copy(update={"reason": reason})

@@ -177,4 +177,5 @@ ATTACKS = [
     *("vulnerability", "cve", "ghsa", "exploit", "attack", "attacker", "xss", "csrf", "ssrf", "path traversal"),
     *("command injection", "sql injection", "header injection", "denial of service", "open redirect", "smuggling"),
     *("security bug", "security fix", "security issue", "security hole", "security flaw", "security risk"),
+    *("security report", "authorization bypass", "authentication bypass", "auth bypass", "privilege escalation"),
 ]

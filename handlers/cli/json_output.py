@@ -133,6 +133,7 @@ def digest_json(digest: Digest) -> dict[str, Any]:
     return {
         "period": {"start": digest.period.start.isoformat(), "end": digest.period.end.isoformat()},
         "summary": plain(digest.headline),
+        "lead": plain(digest.lead) or None,
         "highlights": list(map(_highlight, digest.highlights)),
         "releases": [
             {"name": name, "repository": repository, "date": day.isoformat(), "url": url}

@@ -72,6 +72,7 @@ def digest(
     period: Annotated[str | None, typer.Option(help="A period, a release or v1..v2; last month by default.")] = None,
     thread: Annotated[bool, typer.Option("--thread", help="Show each person's summary too.")] = False,
     post: Annotated[str | None, typer.Option(metavar="CHANNEL", help="Post it in Slack, once: #name or an id.")] = None,
+    rewrite: Annotated[bool, typer.Option("--rewrite", help="Have the language model write its lead first.")] = False,
     as_json: AsJson = False,
     as_markdown: AsMarkdown = False,
     as_blocks: AsBlocks = False,
@@ -83,7 +84,12 @@ def digest(
     _one_of(post=post is not None, json=as_json, markdown=as_markdown, blocks=as_blocks)
     _one_of(thread=thread, json=as_json, blocks=as_blocks)
     words = " ".join(scope or ())
-    run(lambda context: print_digest(context, words, period, output_format, thread=thread, channel=post), output_format)
+    run(
+        lambda context: print_digest(
+            context, words, period, output_format, thread=thread, channel=post, rewrite=rewrite
+        ),
+        output_format,
+    )
 
 
 @app.command()
@@ -192,6 +198,14 @@ def chat() -> None:
     from handlers.cli.run import run
 
     run(chat)
+
+
+@app.command()
+def mcp(public: Annotated[bool, typer.Option("--public", help="Show public repositories only.")] = False) -> None:
+    """Answer another assistant's questions, over the Model Context Protocol on standard input and output."""
+    from handlers.cli.run import run, serve_mcp
+
+    run(lambda context: serve_mcp(context, public=public))
 
 
 @app.command()

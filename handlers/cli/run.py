@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import typer
 
-from bot.access import OPERATOR
+from bot.access import OPERATOR, PUBLIC
 from bot.errors import CommitcardError
 from bot.questions.query import ConversationState
 from bot.reports.digest import Digest
@@ -33,15 +33,17 @@ from handlers.commands.types import (
     Command,
     Erase,
     Export,
+    ExportGroup,
     FindProfile,
     PostDigest,
     PrintDigest,
     Rewrite,
+    RewriteDigest,
+    ShowGroup,
     ShowProfile,
     View,
 )
 from handlers.pages.elements import INCOMPLETE, NO_REPLY, Page, Purpose, paragraph
-from handlers.pages.group import group_document
 from handlers.pages.review import review_document
 
 
@@ -121,31 +123,44 @@ async def print_profile(
 ) -> None:
     words = tidy(check_length(words))
     found = await page_or_exit(FindProfile(words), replace(context, interactive=False))
+    is_document = view is View.CARD and output_format is OutputFormat.MARKDOWN
     if isinstance(found.report, Digest):
-        if view is View.CARD and output_format is OutputFormat.MARKDOWN:
-            return print_page(group_document(found.report), output_format)
-        return await reply(FindProfile(words, view), context, output_format)
-    assert isinstance(found.report, Card)
-    person, period = found.report.profile.person.id, found.report.profile.period
-    rewritten = await dispatch(Rewrite(person, period), context) if rewrite else NO_REPLY
-    print_page(rewritten)
-    if rewritten.purpose is not Purpose.ERROR or rewritten is INCOMPLETE:
+        scope, period = found.report.scope.code, found.report.period
+        shown: Command = ExportGroup(scope, period) if is_document else ShowGroup(scope, period, view)
+        writing: Command = RewriteDigest(found.report)
+    else:
+        assert isinstance(found.report, Card)
+        person, when = found.report.profile.person.id, found.report.profile.period
         view = View.CARD if output_format is OutputFormat.JSON else view
-        is_document = view is View.CARD and output_format is OutputFormat.MARKDOWN
-        await reply(
-            Export(person, period) if is_document else ShowProfile(person, period, view), context, output_format
-        )
-    if rewritten.purpose is Purpose.ERROR:
+        shown, writing = Export(person, when) if is_document else ShowProfile(person, when, view), Rewrite(person, when)
+    await _reply_after(writing if rewrite else None, shown, context, output_format)
+
+
+async def _reply_after(writing: Command | None, shown: Command, context: Context, output_format: OutputFormat) -> None:
+    """Have the model write its parts, and print the reply even if some of them failed."""
+    written = await dispatch(writing, context) if writing else NO_REPLY
+    print_page(written)
+    if written.purpose is not Purpose.ERROR or written is INCOMPLETE:
+        await reply(shown, context, output_format)
+    if written.purpose is Purpose.ERROR:
         raise typer.Exit(1)
-    return None
 
 
 async def print_digest(
-    context: Context, words: str, when: str | None, output_format: OutputFormat, *, thread: bool, channel: str | None
+    context: Context,
+    words: str,
+    when: str | None,
+    output_format: OutputFormat,
+    *,
+    thread: bool,
+    channel: str | None,
+    rewrite: bool,
 ) -> None:
     if channel is None:
-        as_document = output_format is OutputFormat.MARKDOWN
-        return await reply(PrintDigest(words, when, thread, as_document), context, output_format)
+        shown = PrintDigest(words, when, thread, as_document=output_format is OutputFormat.MARKDOWN)
+        digest = (await page_or_exit(shown, context)).report if rewrite else None
+        writing = RewriteDigest(digest) if isinstance(digest, Digest) else None
+        return await _reply_after(writing, shown, context, output_format)
     from handlers.slack.workspace import open_workspace
 
     async with open_workspace(context.services) as workspace:
@@ -180,6 +195,14 @@ async def erase(context: Context, who: str, *, confirmed: bool) -> None:
         if sys.stdin.readline().strip() != "erase":
             _fail("Nothing was erased.")
     await reply(Erase(who, confirmed=True), context)
+
+
+async def serve_mcp(context: Context, *, public: bool) -> None:
+    try:
+        from handlers.mcp import build_server
+    except ImportError:
+        raise CommitcardError("The MCP SDK is missing; install Commitcard with its `mcp` extra.") from None
+    await build_server(context.services.tools_for(PUBLIC if public else context.audience)).run_stdio_async()
 
 
 async def copy_to(context: Context, address: str) -> None:

@@ -4,9 +4,11 @@ import asyncio
 from dataclasses import replace
 from itertools import count
 
+from bot.access import Audience
 from bot.analysis.periods import Period
 from bot.analysis.scopes import Scope
 from bot.errors import CommitcardError
+from bot.reports.digest import Digest
 from bot.services.digests.delivery import LEASE, DigestPost, PostState
 from bot.writing.prose import pluralize
 from handlers.commands.context import Context, Routes
@@ -38,9 +40,15 @@ _MAX_POST_WAIT = 2 * LEASE
 _POLL_SECONDS = 1
 
 
+async def load_digest(scope: Scope, period: Period, audience: Audience, context: Context) -> Digest:
+    """Compose a digest with the model's stored lead."""
+    digest = await context.services.digests.compose(scope, period, audience)
+    return await context.services.llm_text.apply_to_digest(digest, audience)
+
+
 async def preview(command: PreviewDigest, context: Context) -> Page:
     scope, period = await _scope_and_period(command, context)
-    digest = await context.services.digests.compose(scope, period, context.audience)
+    digest = await load_digest(scope, period, context.audience, context)
 
     def turn_to(page: int) -> PreviewDigest:
         return PreviewDigest(scope.code, page, period)
@@ -57,7 +65,7 @@ async def preview(command: PreviewDigest, context: Context) -> Page:
 
 
 async def print_digest(command: PrintDigest, context: Context) -> Page:
-    digest = await context.services.digests.compose(*await _scope_and_period(command, context), context.audience)
+    digest = await load_digest(*await _scope_and_period(command, context), context.audience, context)
     if command.as_document:
         page = digest_document(digest)
     elif context.interactive:
@@ -68,14 +76,14 @@ async def print_digest(command: PrintDigest, context: Context) -> Page:
 
 
 async def export(command: ExportDigest, context: Context) -> Page:
-    digest = await context.services.digests.compose(*await _scope_and_period(command, context), context.audience)
+    digest = await load_digest(*await _scope_and_period(command, context), context.audience, context)
     return await send_document(digest_document(digest), context)
 
 
 async def share(command: ShareDigest, context: Context) -> Page:
     """Post a digest's main message as the channel's readers may see it."""
     scope, period = await _scope_and_period(command, context)
-    digest = await context.services.digests.compose(scope, period, await channel_audience(context))
+    digest = await load_digest(scope, period, await channel_audience(context), context)
     if digest.is_empty:
         raise NothingShared("digest")
     page = digest_page(digest, f"under {context.command_name} digest", ask_button(digest))

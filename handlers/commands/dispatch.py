@@ -16,6 +16,7 @@ from handlers.commands import (
     profile,
     questions,
     restrictions,
+    rewrites,
     subscriptions,
     teams,
     tracking,
@@ -29,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 _FEATURES = (
     *(digests, feedback, groups, home, links, privacy),
-    *(profile, questions, restrictions, subscriptions, teams, tracking),
+    *(profile, questions, restrictions, rewrites, subscriptions, teams, tracking),
 )
 
 

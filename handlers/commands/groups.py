@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from bot.access import Audience
 from bot.analysis.scopes import UnknownScope
+from bot.errors import CommitcardError
 from bot.reports.digest import Digest
 from bot.reports.review import build_group_review
 from handlers.commands.context import Context, Routes
+from handlers.commands.digests import load_digest
 from handlers.commands.sharing import NothingShared, channel_audience, post_in_channel, send_document
 from handlers.commands.typed import scope_words
 from handlers.commands.types import ExportGroup, FindProfile, ShareGroup, ShowGroup, View
@@ -17,11 +19,15 @@ from handlers.pages.group import group_document, group_page
 from handlers.pages.review import paged_review, review_document
 
 
-async def find_group(command: FindProfile, context: Context) -> Page | None:
+async def find_group(command: FindProfile, context: Context, *, is_near_a_name: bool) -> Page | None:
     """Answer `SCOPE [PERIOD]`. Returns None if the words name no team, repository or folder."""
     digests, words = context.services.digests, scope_words(command.words)
     parser = await digests.scope_parser(context.audience)
     if not (words and parser.knows(words[0])):
+        if words and "/" in words[0]:
+            raise UnknownScope(words[0])
+        if words and not is_near_a_name and (team := parser.team_near(words[0])):
+            raise CommitcardError(f"Did you mean team {team}? For a GitHub account, type `github:{words[0]}`.")
         return None
     try:
         scope, period = parser.scope_and_period(words, digests.today)
@@ -67,7 +73,9 @@ async def _compose(
     digests = context.services.digests
     scope = (await digests.scope_parser(context.audience)).scope(command.scope.split())
     period = command.period or await digests.latest_months(scope, context.audience)
-    return await digests.compose(scope, period, audience, whole=whole)
+    return await (
+        digests.compose(scope, period, audience, whole=True) if whole else load_digest(scope, period, audience, context)
+    )
 
 
 ROUTES: Routes = {ShowGroup: show, ShareGroup: share, ExportGroup: export}

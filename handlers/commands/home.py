@@ -1,13 +1,15 @@
 """The command that shows the Home tab, and the one that confirms a link suggested there."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.analysis.directory import PersonGone
 from bot.errors import CommitcardError
+from bot.writing.prose import mention
 from handlers.commands.context import Context, Routes
 from handlers.commands.links import load_unlinked, show_unlinked
 from handlers.commands.types import ConfirmLink, Home, ShowUnlinked
-from handlers.pages.elements import Page
+from handlers.pages.elements import Page, paragraph
 from handlers.pages.home import Overview, home_page
 
 
@@ -41,7 +43,8 @@ async def confirm_link(command: ConfirmLink, context: Context) -> Page:
         raise PersonGone
     await context.services.links.link(context.viewer, person, person.name, command.user)
     context.services.work_is_due.set()
-    return await (show_unlinked(ShowUnlinked(command.page), context) if command.page else home(Home(), context))
+    page = await (show_unlinked(ShowUnlinked(command.page), context) if command.page else home(Home(), context))
+    return replace(page, elements=[paragraph(mention(command.user), f" is linked to {person.name}."), *page.elements])
 
 
 ROUTES: Routes = {Home: home, ConfirmLink: confirm_link}

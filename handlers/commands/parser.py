@@ -60,6 +60,7 @@ EXAMPLES = (
     ("team add platform octocat, hubot", "make a team for a digest to cover (admins); also list, remove and delete"),
     ("team import @platform", "make a team that follows a user group, or a GitHub team given as org/team (admins)"),
     ("me", "your own card; if I do not know you, say link and your login"),
+    ("link list", "confirm who is which contributor, or say link LOGIN @someone; also feedback and log (admins)"),
     ("hide", "leave every card, digest and answer; unhide brings you back, and erase is for good"),
     ("ask who knows src/api?", "an answer with its commits; or mention me, message me, or reply under a shared card"),
     ("status", "tracked repositories and how fresh they are"),
@@ -96,7 +97,7 @@ def _parse_digest(words: Sequence[str]) -> Command:
     match verb:
         case "subscribe":
             return Subscribe(rest)
-        case "unsubscribe":
+        case "unsubscribe" | "stop":
             return Unsubscribe(rest)
         case "list":
             return ListSubscriptions(everywhere=rest.lower() == "all")
@@ -125,8 +126,9 @@ def _parse_team(words: Sequence[str]) -> Command:
             return RemoveFromTeam(team, who)
         case ["delete", team]:
             return DeleteTeam(team)
-        case [team] if team not in ("add", "create", "import", "remove", "delete", "help"):
-            return ShowTeam(visible(words[0]).lower().strip("@,:"))
+        case [team, *period] if team not in ("add", "create", "import", "remove", "delete", "list", "help"):
+            name = visible(words[0]).lower().strip("@,:")
+            return FindProfile(" ".join([f"team:{name}", *words[1:]])) if period else ShowTeam(name)
     raise CommitcardError(
         "Try `team list`, `team NAME`, `team add NAME WHO, WHO`, `team import @group`, `team import org/team`, "
         "`team remove NAME WHO` or `team delete NAME`."
@@ -163,7 +165,7 @@ def _parse_link(words: Sequence[str]) -> Command:
     if (text := " ".join(words)).lower() in ("list", "all"):
         return ShowUnlinked()
     if not (who := MENTION.sub("", text).strip()):
-        raise CommitcardError("Say who you are on GitHub, such as `link octocat`.")
+        raise CommitcardError("Give a GitHub login or a name in git: `link octocat`, or `link octocat @someone`.")
     return Link(who, _mentioned(text))
 
 

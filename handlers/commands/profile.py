@@ -1,20 +1,17 @@
 """Commands that find a person and show, share or export their card."""
 
 import asyncio
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from bot.access import Audience
 from bot.analysis.directory import NoSinglePerson, PersonGone
-from bot.analysis.periods import Period, month_label
+from bot.analysis.periods import Period
 from bot.errors import CommitcardError
 from bot.questions.query import ConversationState
 from bot.records import Lookup, Person
-from bot.reports.llm import LlmTask, TaskType
 from bot.reports.profile import Card
-from bot.services.llm import LlmError, Outcome
 from bot.services.lookups.requests import NothingPublic
 from bot.services.tracking import RateLimited
 from handlers.commands.context import Context, Routes
@@ -22,9 +19,9 @@ from handlers.commands.groups import find_group
 from handlers.commands.links import referenced_person
 from handlers.commands.sharing import NothingShared, channel_audience, post_in_channel, send_document
 from handlers.commands.tracking import NothingTracked
-from handlers.commands.types import AwaitLookup, Export, FindProfile, LookUpLogin, Rewrite, Share, ShowProfile, View
+from handlers.commands.types import AwaitLookup, Export, FindProfile, LookUpLogin, Share, ShowProfile, View
 from handlers.pages.card import card_caveats, card_page
-from handlers.pages.elements import INCOMPLETE, NO_REPLY, Caveat, Page, some_of
+from handlers.pages.elements import Caveat, Page, some_of
 from handlers.pages.history import document_page, history_page
 from handlers.pages.quality import quality_page
 from handlers.pages.review import review_page
@@ -41,7 +38,7 @@ async def find(command: FindProfile, context: Context) -> Page:
         person, period = await _resolve(command.words, context)
     except NoSinglePerson as problem:
         if not (problem.exact or command.words.lower().startswith("github:")) and (
-            page := await find_group(command, context)
+            page := await find_group(command, context, is_near_a_name=bool(problem.candidates))
         ):
             return page
         if syncing:
@@ -192,34 +189,6 @@ def _lookup_progress(lookup: Lookup) -> str:
     return f"I have started to fetch {lookup.login} from GitHub. The card will follow here."
 
 
-async def rewrite(command: Rewrite, context: Context) -> Page:
-    """Run a card's model tasks in the terminal, and say how each went."""
-    worker, terminal = context.services.llm_worker, context.terminal
-    assert terminal
-    if worker is None:
-        raise CommitcardError("--rewrite needs a language model; set COMMITCARD_MODEL.")
-    outcomes: Counter[Outcome] = Counter()
-    try:
-        async for result in worker.rewrite(command.person, command.period, context.audience, retry_failed=True):
-            outcomes[result.outcome] += 1
-            why = "" if result.outcome is Outcome.ACCEPTED else result.detail
-            terminal.say(f"{_task_name(result.task)}: {result.outcome}. {why}".rstrip())
-    except LlmError as problem:
-        terminal.say(str(problem))
-        return INCOMPLETE
-    if not outcomes:
-        return Page.message(
-            "Nothing is due: each part is written already, or was rejected and will be tried again later."
-        )
-    return INCOMPLETE if outcomes[Outcome.FAILED] else NO_REPLY
-
-
-def _task_name(task: LlmTask) -> str:
-    if task.type is TaskType.RATING:
-        return f"Rating of {task.commits[0].reference.text}"
-    return month_label(task.commits[0].landed) if task.type is TaskType.MONTH else "Summary"
-
-
 ROUTES: Routes = {
     FindProfile: find,
     ShowProfile: show,
@@ -227,5 +196,4 @@ ROUTES: Routes = {
     Share: share,
     LookUpLogin: start_lookup,
     AwaitLookup: report_lookup,
-    Rewrite: rewrite,
 }

@@ -14,7 +14,7 @@ from bot.questions.query import ConversationState, Intent
 from bot.records import Folder, Person, Verdict
 from bot.services.container import Services
 from bot.services.questions.conversations import private_key
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from bot.writing.prose import listed, prose, shortened
 from handlers.commands.context import Chat, Context, Routes
 from handlers.commands.links import linked_person

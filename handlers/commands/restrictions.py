@@ -9,8 +9,13 @@ from handlers.pages.elements import Bullets, Heading, Page, paged, paragraph
 async def restrict(command: Restrict, context: Context) -> Page:
     context.viewer.require_admin("restrict repositories")
     await context.require_roster().check(command.group)
-    pattern, count = await context.services.restrictions.restrict(context.viewer, command.source, command.group)
-    covered = pluralize(count, "tracked repository", "tracked repositories") if count else "no tracked repository yet"
+    pattern, count, near = await context.services.restrictions.restrict(context.viewer, command.source, command.group)
+    if not count:
+        meant = (
+            f" If you meant {near}, that is still as it was: restrict it, and `unrestrict {pattern}`." if near else ""
+        )
+        return Page.message(f"No tracked repository matches {pattern}. The rule is kept, for any that will.{meant}")
+    covered = pluralize(count, "tracked repository", "tracked repositories")
     news = paragraph(
         strong(pattern),
         " is now only for the members of ",
@@ -30,7 +35,13 @@ async def list_restrictions(command: ListRestrictions, context: Context) -> Page
     if not (rules := await context.services.restrictions.all(context.viewer)):
         how = f"`{context.command_name} restrict owner/name @group`, or with a #channel"
         return Page.message(f"Nothing is restricted, so every full member sees every repository; limit one with {how}.")
-    lines = [joined([strong(rule.pattern), prose("only for ", mention(rule.group_id))], " · ") for rule in rules]
+    lines = [
+        joined(
+            [strong(rule.pattern), prose("only for ", mention(rule.group_id)), "" if matches else "matches no name"],
+            " · ",
+        )
+        for rule, matches in rules.items()
+    ]
     title = "Restricted repositories"
     return Page(title, [Heading(title), *paged([Bullets(lines)], context.page_number(command.page), ListRestrictions)])
 

@@ -13,8 +13,8 @@ from handlers.pages.elements import NO_REPLY, Page
 class NothingShared(CommitcardError):
     def __init__(self, what: str) -> None:
         super().__init__(
-            f"Nothing was shared: this {what} rests on private repositories, and I cannot tell that everyone who reads "
-            "this conversation may see them; share it in a channel that I am in, whose readers all may."
+            f"Nothing was shared: this {what} rests on private or restricted repositories, and I cannot tell that "
+            "everyone who reads here may see them; share it in a channel that I am in, whose readers all may."
         )
 
 

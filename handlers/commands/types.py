@@ -13,6 +13,7 @@ from bot.analysis.periods import Period
 from bot.questions.query import ConversationState
 from bot.questions.state import decode_state, encode_state
 from bot.records import Kind, Verdict
+from bot.reports.digest import Digest
 
 # How the fields that pydantic cannot read by itself come back from a button.
 OptionalPeriod = Annotated[Period | None, BeforeValidator(lambda code: Period.from_code(code) if code else None)]
@@ -139,6 +140,11 @@ class Rewrite(Command):
 
     person: int
     period: Period | None
+
+
+@dataclass(frozen=True)
+class RewriteDigest(Command):
+    digest: Digest
 
 
 # Questions

@@ -52,7 +52,7 @@ _MAX_CITED = 2
 def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD, buttons: Sequence[Button] = ()) -> Page:
     """Lay out a digest as a message. `elsewhere` says where each person's summary is."""
     title = digest_title(digest)
-    elements: list[Element | None] = [Heading(title), released(digest)]
+    elements: list[Element | None] = [Heading(title), lead(digest), released(digest)]
     if digest.is_empty:
         elements.append(Paragraph(digest.headline))
     else:
@@ -74,11 +74,15 @@ def digest_page(digest: Digest, elsewhere: str = IN_THE_THREAD, buttons: Sequenc
 def digest_document(digest: Digest) -> Page:
     """Lay out a digest for a newsletter: with headings and every name, and nothing that points to Slack."""
     title = digest_title(digest)
-    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline), released(digest)]
+    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline), lead(digest), released(digest)]
     elements += document_sections(digest)
     if digest.credits:
         elements += [Subheading(prose("Contributors")), *_welcome(digest, "", None), *_thanks(digest, "", None)]
     return Page(title, list(filter(None, [*elements, staleness(digest)])), report=digest)
+
+
+def lead(digest: Digest) -> Paragraph | None:
+    return Paragraph(digest.lead) if digest.lead else None
 
 
 def news(digest: Digest) -> list[Listed]:

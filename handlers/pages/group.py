@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.reports.digest import Digest
 from bot.writing.prose import plain, prose, strong
 from bot.writing.pull_requests import describe_pace
-from handlers.pages.digest import document_sections, figures, news, released, staleness, trend_chart
+from handlers.pages.digest import document_sections, figures, lead, news, released, staleness, trend_chart
 from handlers.pages.elements import Button, Controls, Element, Heading, Note, Page, Paragraph, paragraph, some_of
 
 _MAX_NAMED = 15
@@ -22,7 +22,7 @@ def group_document(digest: Digest) -> Page:
 
 def _page(digest: Digest, work: Sequence[Element], controls: Controls | None) -> Page:
     title = f"{digest.subject} · {digest.period_label}"
-    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline), released(digest), *work]
+    elements: list[Element | None] = [Heading(title), Paragraph(digest.headline), lead(digest), released(digest), *work]
     if not digest.is_empty:
         pace, names = describe_pace(digest.pace), [each.name for each in digest.credits if each.tally.commits]
         several = len(digest.repositories) > 2

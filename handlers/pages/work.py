@@ -69,7 +69,7 @@ def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
         yield paragraph(f"And {spelt(total, 'routine change')}.")
         return
     if section.label:
-        yield paragraph(strong(section.label), f" · {shown} of {total:,} changes" if section.more else "")
+        yield paragraph(strong(section.label), f" · the main {shown}" if section.more else "")
     brief = style._replace(detail=False).lines(section.highlights) if style.detail else ()
     yield Bullets(style.lines(section.highlights), brief)
 

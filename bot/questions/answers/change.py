@@ -45,7 +45,7 @@ async def best_match(context: AnswerContext, found: Found) -> Answer:
         return context.no_match([match.commit for match in found.matches[: 1 + _MAX_OTHERS]])
     best, *others = (match.commit for match in found.matches[: 1 + _MAX_OTHERS])
     opening = "" if found.confidence is Confidence.SURE else "No commit says quite that. The closest I found: "
-    answer = await tell(context, best, opening)
+    answer = replace(await tell(context, best, opening), approximate=bool(opening))
     if not others or context.query.facet in (Facet.CAUSE, Facet.LATER) or context.query.among:
         return answer
     also = AnswerList([context.line(commit) for commit in others], prose("Also close"))
@@ -59,19 +59,24 @@ def _fits(topic: str, commit: Commit) -> bool:
     return 2 * sum(concept.is_in(terms) for concept in concepts) >= len(concepts)
 
 
+async def commits_referred_to(context: AnswerContext, typed: str) -> tuple[list[Commit], bool]:
+    """Load the commits of a hash or a number, or else those that close or mention it. Says whether they are its own."""
+    if (commits := await context.data.referred_to(context.query, typed)) or not typed.startswith("#"):
+        return commits, True
+    mentions = await context.data.mentioning(context.query, typed)
+    return ([each for each in mentions if typed[1:] in issues_closed_by(each)] or mentions)[::-1], False
+
+
 async def _by_reference(context: AnswerContext, typed: str) -> Answer:
-    commits, opening = await context.data.referred_to(context.query, typed), ""
-    if not commits and typed.startswith("#"):
-        mentions = await context.data.mentioning(context.query, typed)
-        closing = [each for each in mentions if typed[1:] in _closed_by(each)]
-        commits = (closing or mentions)[::-1]
-        opening = (
-            f"{typed} was closed by this change: "
-            if closing
-            else f"I see no pull request {typed}. It is mentioned in: "
-        )
+    commits, is_direct = await commits_referred_to(context, typed)
     if not commits:
         return context.no_match()
+    if is_direct:
+        opening = ""
+    elif typed[1:] in issues_closed_by(commits[0]):
+        opening = f"{typed} was closed by this change: "
+    else:
+        opening = f"I see no pull request {typed}. It is mentioned in: "
     if len(names := list(dict.fromkeys(commit.repository for commit in commits))) > 1:
         choices = [Suggestion(name, f"what is {name} {typed}?") for name in names[:_MAX_REPOSITORIES]]
         return Answer(
@@ -185,7 +190,7 @@ def _facts(context: AnswerContext, commits: Sequence[Commit], backport: Commit |
         yield prose(
             strong("Not yet released"), " from this branch: no tag holds it, and I do not see backports on others"
         )
-    if closed := list(dict.fromkeys(number for commit in commits for number in _closed_by(commit))):
+    if closed := list(dict.fromkeys(number for commit in commits for number in issues_closed_by(commit))):
         links = [
             Span(f"#{number}", main.repository_url and f"{main.repository_url}/issues/{number}") for number in closed
         ]
@@ -204,5 +209,5 @@ def _facts(context: AnswerContext, commits: Sequence[Commit], backport: Commit |
         )
 
 
-def _closed_by(commit: Commit) -> list[str]:
+def issues_closed_by(commit: Commit) -> list[str]:
     return _CLOSES.findall(f"{commit.subject}\n{commit.body}\n{commit.pull_body}")

@@ -1,6 +1,6 @@
 """One query with all that is needed to answer it, and the phrases in which answers repeat it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 from functools import cache
@@ -32,6 +32,8 @@ class AnswerContext:
     now: datetime
     shows_quality: bool
     """Never where anyone but the asker will read the answer."""
+    unknown: Collection[Measure]
+    """The figures that cannot be known for the query's repositories."""
 
     @property
     def person(self) -> Person | None:

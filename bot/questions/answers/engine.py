@@ -5,9 +5,20 @@ from dataclasses import replace
 
 from bot.questions.answer import Answer, Suggestion
 from bot.questions.answers import change, counts, people, profile, pull_requests, traits, work
+from bot.questions.answers.clarifications import clarification_answer
 from bot.questions.answers.context import AnswerContext, during
 from bot.questions.matching import Confidence
-from bot.questions.query import ABOUT_A_GROUP, ABOUT_WHAT_IS_OPEN, COMPARING, Intent, Measure, Query
+from bot.questions.query import (
+    ABOUT_A_GROUP,
+    ABOUT_WHAT_IS_OPEN,
+    COMPARING,
+    Clarification,
+    ConversationState,
+    Intent,
+    Measure,
+    Query,
+    Reason,
+)
 from bot.questions.topic import is_path, is_reference
 from bot.records import Kind
 from bot.writing.prose import plain, prose
@@ -64,6 +75,8 @@ async def answer_query(context: AnswerContext) -> Answer:
     if context.query.want is Intent.SELF_REVIEW:  # the whole record, whatever narrower thing was named
         context = replace(context, query=replace(context.query, repositories=(), folders=(), kinds=(), topic=""))
     query = context.query
+    if query.measure in context.unknown:
+        return clarification_answer(Clarification(Reason.UNKNOWABLE), ConversationState(), context.known)
     if query.folders and (objection := await _folder_objection(context)):
         return Answer(prose(objection), answered=False)
     is_reviews = query.measure is Measure.REVIEWS and query.want in (Intent.SUMMARY, Intent.LIST)

@@ -21,11 +21,7 @@ _NEW_FOR = timedelta(days=90)
 async def experts(context: AnswerContext) -> Answer:
     if not (entries := await context.entries()):
         return replace(context.nothing(), value=None)
-    everyone = context.by_person(entries)
-    # Moving or reformatting a file teaches nothing about it.
-    writers = context.by_person(entry for entry in entries if entry.lines) or everyone
-    # Measured from the subject's own latest commit, so that the order does not drift while nothing lands.
-    ranked = sorted(writers, key=lambda pair: -familiarity(pair[1], entries[-1].landed_at))[:_MAX_EXPERTS]
+    everyone, ranked = context.by_person(entries), by_familiarity(context, entries)
     lines = []
     for person, own in ranked:
         latest = cite(await context.data.commits(own[-1:]))
@@ -36,6 +32,14 @@ async def experts(context: AnswerContext) -> Answer:
     basis = f"{context.amount(len(entries))} by {pluralize(len(everyone), 'person', 'people')}"
     lead = prose(f"Ask {ranked[0][0].name} first. Going by the depth and recency of {basis}", context.scope(), ":")
     return replace(context.answer(lead, entries, AnswerList(lines)), people=[person for person, _ in ranked])
+
+
+def by_familiarity(context: AnswerContext, entries: Sequence[CommitRow]) -> list[tuple[Person, list[CommitRow]]]:
+    """Return the few who know the subject of some commits best, with their own."""
+    # Moving or reformatting a file teaches nothing about it.
+    writers = context.by_person(entry for entry in entries if entry.lines) or context.by_person(entries)
+    # Measured from the subject's own latest commit, so that the order does not drift while nothing lands.
+    return sorted(writers, key=lambda pair: -familiarity(pair[1], entries[-1].landed_at))[:_MAX_EXPERTS]
 
 
 async def contributors(context: AnswerContext) -> Answer:

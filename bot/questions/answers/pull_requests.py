@@ -33,7 +33,7 @@ async def with_open_work(context: AnswerContext, landed: Answer) -> Answer:
     if not (pulls := await context.data.open_pulls(context.query)):
         return landed
     body = [_listing(context, pulls), *((landed.lead, *landed.body) if landed.shas else ())]
-    return replace(landed, lead=_open_lead(context, pulls, "open"), body=body, answered=True, missed=False, retold=())
+    return replace(landed, lead=_open_lead(context, pulls, "open"), body=body, answered=True, missed=False)
 
 
 def _open_lead(context: AnswerContext, pulls: Sequence[OpenPull], state: str) -> Prose:

@@ -54,18 +54,20 @@ async def sequels_of(context: AnswerContext, commits: Sequence[Commit], *, thoro
     main = commits[0]
     later = await context.data.naming_as_cause(main)
     if thorough:
-        later += [each for each in await _naming(context, main) if not _BACKPORT.search(each.subject)]
+        later += [each for each in await naming_it_later(context, main) if not _BACKPORT.search(each.subject)]
         later = later or await _undoing(context, main) or await _fixes_soon_after(context, main)
     return [each for each in dict.fromkeys(later) if each not in commits][:_MAX_RELATED]
 
 
 async def released_backport(context: AnswerContext, commit: Commit) -> Commit | None:
     """Load the first backport of a commit that a release holds."""
-    backports = (each for each in await _naming(context, commit) if each.release and _BACKPORT.search(each.subject))
+    backports = (
+        each for each in await naming_it_later(context, commit) if each.release and _BACKPORT.search(each.subject)
+    )
     return next(backports, None)
 
 
-async def _naming(context: AnswerContext, commit: Commit) -> list[Commit]:
+async def naming_it_later(context: AnswerContext, commit: Commit) -> list[Commit]:
     """Load the later commits that name this one's pull request."""
     number = commit.change and commit.change.pull_request
     found = await context.data.mentioning(context.query, f"#{number}") if number else []

@@ -55,7 +55,7 @@ async def summary(context: AnswerContext) -> Answer:
     return replace(
         answer,
         people=answer.people or list(authors.values()),
-        retold=[each.main for each in worthy],
+        summarized=[commit for each in worthy for commit in each.commits],
         shown=[each.main.sha for each in worthy],
     )
 

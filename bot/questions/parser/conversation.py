@@ -34,6 +34,8 @@ class ParseResult(NamedTuple):
     """What the conversation is about from here on."""
     is_addressed: bool = True
     """Whether it reads as a question for us, rather than as talk among the people in a thread."""
+    skipped_words: bool = False
+    """Whether the query leaves out some words that may have meant something."""
 
 
 def parse_question(text: str, memory: ConversationState, context: ParseContext) -> ParseResult:
@@ -57,7 +59,8 @@ def understand(turn: Turn) -> ParseResult:
     )
     if isinstance(subject, Clarification):
         return ParseResult(subject, replace(memory, awaits_person=True), _is_addressed(parts))
-    return ParseResult(_lacking(query) or query, memory, _is_addressed(parts))
+    skipped = bool(parts.unread or (parts.idle and query.want is not Intent.CHANGE))
+    return ParseResult(_lacking(query) or query, memory, _is_addressed(parts), skipped)
 
 
 def _query(turn: Turn, person: int | None) -> Query:

@@ -171,7 +171,9 @@ class Turn:
         is_impersonal = parts.has(Cue.PLACE_ACTS, Cue.GROUP, Cue.WHO, Cue.PEOPLE) or parts.says(
             "landed", "were", "merged"
         )
-        return is_impersonal or bool(parts.times.periods and (self.figure or parts.kinds))
+        return (
+            is_impersonal or self.asked in ABOUT_A_GROUP or bool(parts.times.periods and (self.figure or parts.kinds))
+        )
 
     @cached_property
     def is_elliptical(self) -> bool:

@@ -105,6 +105,7 @@ class Digests:
             digest = await self._cache.get(key, await current_revision(connection), build)
         return replace(
             digest,
+            scope=scope,
             stale=tuple(each for each in repositories if self._is_stale(each, digest)),
             scope_ids=tuple(each.id for each in repositories) if scope.patterns else (),
             folders=_folders(scope, repositories),

@@ -21,6 +21,7 @@ from bot.errors import CommitcardError
 from bot.records import Repository
 from bot.reports.digest import Credit, Digest
 from bot.services.digests.compose import Digests
+from bot.services.llm.worker import LlmWorker
 from bot.services.sync.repository import RepositorySync
 from bot.services.teams import UnknownTeam
 from bot.store.database import Database
@@ -117,6 +118,7 @@ class Delivery:
     database: Database
     digests: Digests
     repository_sync: RepositorySync
+    llm_worker: LlmWorker | None
     clock: Clock
     wait_for_refresh: bool
     """Whether to wait for a repository that cannot be refreshed."""
@@ -146,6 +148,11 @@ class Delivery:
             await self._refresh()
             audience = await self._readers()
             digest = await self._compose(audience)
+            if self.llm_worker and not digest.is_empty:
+                await self.llm_worker.wait_for_lead(digest, audience)
+                # Someone may have joined the channel or hidden meanwhile.
+                audience = await self._readers()
+                digest = await self.llm_worker.text.apply_to_digest(await self._compose(audience), audience)
             if digest.is_empty:
                 return await self._skip_empty(digest, audience)
             await self._send(partial(self.poster.post_digest, digest=digest), **_columns(audience))
@@ -271,10 +278,18 @@ class Delivery:
 
 
 class DigestPosts:
-    def __init__(self, database: Database, digests: Digests, repository_sync: RepositorySync, clock: Clock) -> None:
+    def __init__(
+        self,
+        database: Database,
+        digests: Digests,
+        repository_sync: RepositorySync,
+        llm_worker: LlmWorker | None,
+        clock: Clock,
+    ) -> None:
         self._database = database
         self._digests = digests
         self._repository_sync = repository_sync
+        self._llm_worker = llm_worker
         self._clock = clock
 
     async def find(self, channel: str, ts: str) -> DigestPost | None:
@@ -310,7 +325,14 @@ class DigestPosts:
             post = await acquire_lease(connection, post_id, now, now + LEASE)
         if post:
             await Delivery(
-                post, poster, self._database, self._digests, self._repository_sync, self._clock, wait_for_refresh
+                post,
+                poster,
+                self._database,
+                self._digests,
+                self._repository_sync,
+                self._llm_worker,
+                self._clock,
+                wait_for_refresh,
             ).run()
         async with self._database.reading() as connection:
             return await load_post(connection, post_id)

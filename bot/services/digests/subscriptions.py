@@ -160,7 +160,8 @@ class Subscriptions:
             elif read := {part: value for part, value in readings.items() if value is not None}:
                 timing |= read
             elif word.lower() not in ("on", "at"):
-                raise UnknownScope(word, "repository, team, weekday, full hour or time zone (such as Europe/Paris)")
+                times = "time (such as weekly, quarterly, friday, 4pm or Europe/Paris)"
+                raise UnknownScope(word, f"repository, team or {times}")
         return _Terms(parser.scope(names), cadence, timing)
 
 

@@ -62,7 +62,7 @@ class StoredAnswerData:
         if query.mark in (Mark.SECURITY, Mark.BREAKING):
             marked = await self._search(selection).marked(query.mark)
         if query.topic:
-            found = await self._search(selection).rows(Topic(query.topic))
+            found = await self._search(selection).rows(Topic(query.topic, every_word=query.every_word))
             found = found if marked is None else [entry for entry in found if entry.id in marked]
         else:
             needs_lines = query.measure in LINE_MEASURES or query.want not in _NEED_NO_LINES

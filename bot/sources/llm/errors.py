@@ -4,10 +4,7 @@ from bot.errors import CommitcardError
 
 
 class LlmError(CommitcardError):
-    def __init__(self, message: str, tokens: int | None = 0) -> None:
-        super().__init__(message)
-        self.tokens = tokens
-        """What the attempt cost, or None where that cannot be known."""
+    pass
 
 
 class LlmUnavailable(LlmError):
@@ -15,8 +12,11 @@ class LlmUnavailable(LlmError):
 
 
 class MalformedAnswer(LlmError):
-    def __init__(self, tokens: int | None) -> None:
-        super().__init__("The model's answer was not in the form asked for; try a more capable model.", tokens)
+    def __init__(self) -> None:
+        super().__init__(
+            "The model's answer was cut short or not in the form asked for; "
+            "raise COMMITCARD_MODEL_MAX_TOKENS, or try a more capable model."
+        )
 
 
 class OverBudget(LlmError):

@@ -4,7 +4,7 @@ import asyncio
 
 from bot.access import MEMBERS, PUBLIC
 from bot.questions.query import ConversationState
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from bot.writing.prose import plain
 from tests.fakes.history import ADA, BORIS, code
 

@@ -84,7 +84,7 @@ async def test_unsubscribing_asks_which_and_calls_off_what_is_waiting(say, jobs,
         ({"bot_is_member": False}, "", "invite me"),
         ({"bot_is_member": False, "private": True}, "", "invite me"),
         ({"archived": True}, "", "archived"),
-        ({}, "Mars/Olympus", "“Mars/Olympus” is no repository, team, weekday, full hour or time zone"),
+        ({}, "Mars/Olympus", "“Mars/Olympus” is no repository, team or time"),
     ],
 )
 async def test_a_subscription_that_could_not_work_is_refused(say, channel, traits, words, complaint):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.access import MEMBERS, OPERATOR
 from bot.questions.query import ConversationState
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from handlers.cli.json_output import answer_json
 from tests.fakes.history import BORIS, code
 from tests.features.github.driving import json_of, track

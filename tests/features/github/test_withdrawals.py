@@ -6,7 +6,7 @@ from bot.access import MEMBERS, OPERATOR, PUBLIC
 from bot.analysis.directory import PersonGone
 from bot.errors import CommitcardError
 from bot.questions.query import ConversationState
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from tests.fakes.history import ADA, BORIS
 from tests.features.github.driving import card_of, json_of, track, work_off
 

@@ -22,8 +22,8 @@ def asker(model, install):
     model.answer = lambda asked: {"name": "green"}
 
     async def asker(protocol="openai", **settings):
-        client = (await install(**model.settings(protocol, **settings))).llm
-        return lambda **limits: client.ask(Colour, "Name the colour.", "grass", **limits)
+        client = (await install(**model.settings(protocol, **{"model_max_tokens": 1000} | settings))).llm_writer.llm
+        return lambda: client.ask(Colour, "Name the colour.", "grass")
 
     return asker
 
@@ -55,7 +55,7 @@ async def test_an_answer_of_another_shape_is_not_asked_for_again(model, asker, p
 @both_protocols
 @pytest.mark.parametrize(("status", "advice"), [(401, "API_KEY"), (429, "limits"), (500, "log")])
 async def test_a_refusal_says_what_to_check_and_costs_nothing(model, asker, protocol, status, advice):
-    ask = await asker(protocol, model_daily_tokens=1100)
+    ask = await asker(protocol, model_daily_tokens=2000)
     model.status = status
     with pytest.raises(LlmUnavailable, match=advice):
         await ask()
@@ -72,10 +72,10 @@ async def test_a_stopped_server_is_down(model, asker, protocol):
 
 
 async def test_a_late_answer_is_given_up_and_charged_in_full(model, asker):
-    ask = await asker(model_daily_tokens=1500)
+    ask = await asker(model_daily_tokens=1500, model_timeout_seconds=1)
     model.awake.clear()
     with pytest.raises(LlmUnavailable, match="did not answer"):
-        await ask(seconds=0.05)
+        await ask()
     with pytest.raises(OverBudget):
         await ask()
 
@@ -87,6 +87,12 @@ async def test_workers_share_a_budget_that_returns_each_day(model, asker, clock)
     assert sorted(type(result).__name__ for result in results) == ["Colour", "OverBudget", "OverBudget"]
     clock.advance(days=1)
     assert await workers[0]()
+
+
+async def test_a_thinking_model_is_told_not_to_think_and_has_room_if_it_does(model, install):
+    model.answer = lambda asked: {"name": "green"}
+    await (await install(model="openai:gpt-5.2", model_url=model.url)).llm_writer.llm.ask(Colour, "Name it.", "grass")
+    assert [model.asked[0].body[key] for key in ("reasoning_effort", "max_completion_tokens")] == ["none", 4000]
 
 
 async def test_a_missing_extra_is_named(asker, monkeypatch):

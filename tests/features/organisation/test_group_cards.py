@@ -53,3 +53,10 @@ async def test_a_thread_under_a_folders_card_stays_in_the_folder(mira, channel, 
 async def test_a_mistyped_folder_is_not_taken_for_an_idle_one(mira, channel):
     for words in ("{}", "digest preview {}", "digest subscribe {}", "ask how many commits in {}?"):
         assert "no folder “services/pay”" in (await ask(mira, words.format("acme/mono:services/pay"), channel)).plain
+
+
+async def test_a_slip_is_told_what_would_work(admin):
+    await ask(admin, "team add platform Boris Okafor")
+    assert "Did you mean team platform?" in (await ask(admin, "platfrom Q2")).plain
+    assert "a folder is written owner/name:path" in (await ask(admin, "services/payments")).plain
+    assert changes(await ask(admin, "team platform Q2")) == {2, 3}

@@ -27,6 +27,12 @@ async def test_only_the_group_sees_it_until_the_restriction_is_lifted(admin, mir
     assert "unrestricted acme/pay*" in (await ask(admin, "log")).plain
 
 
+async def test_a_mistyped_name_does_not_pass_for_a_restriction(admin, finance):
+    reply = (await ask(admin, "restrict acme/payrol @finance")).plain
+    assert reply.startswith("No tracked repository matches") and "If you meant acme/payroll" in reply
+    assert "matches no name" in (await ask(admin, "restrict")).plain
+
+
 async def test_someone_who_leaves_the_group_loses_it_at_once(admin, mira, ada, finance):
     await ask(admin, "restrict acme/payroll @finance")
     assert await sees_payroll(mira)

@@ -4,8 +4,9 @@ import json
 import re
 
 import pytest
+from mcp import Client
 
-from bot.access import OPERATOR
+from bot.access import OPERATOR, PUBLIC
 from handlers.commands.types import (
     AddToTeam,
     Ask,
@@ -37,7 +38,9 @@ from handlers.commands.types import (
     Untrack,
     View,
 )
+from handlers.mcp import build_server
 from tests.fakes.history import ADA, BORIS, code, git
+from tests.fakes.model import Call, FakeModel
 from tests.steps import ask, click, click_forged, shared, thread_is_known
 
 HIDDEN = "Hildegard Vantongeren <hildegard@acme.test>"
@@ -215,3 +218,41 @@ async def test_a_forged_button_gives_no_more_than_its_sender_may_see_or_do(plant
         assert not TRACES.search(said(reply)), command
     assert await exported() == before
     assert slack.files == []
+
+
+TOOL_CALLS = (
+    ("overview", {}),
+    *(("profile", {"who": who}) for who in ("ada lindqvist", "hildegart", "quentim", "person:3", "person:4")),
+    *(("digest", {"scope": scope, "period": "2026-06"}) for scope in ("", "acme/*", "platform", "acme/sk*")),
+    *(("search", {"text": text}) for text in ("", "engine", "mode", "src/pages.py")),
+    *(("count", {"by": "repository"}), ("count", {"period": "v2.0"}), ("experts", {"topic": "src/pages.py"})),
+    *(("change", {"ref": "#7"}), ("search", {"only": "unreleased", "order": "newest"})),
+)
+
+
+async def everything_over_mcp(services, audience):
+    async with Client(build_server(services.tools_for(audience))) as client:
+        results = [await client.call_tool(*call) for call in TOOL_CALLS]
+        [sorting] = (await client.call_tool("search", {"text": "sorting"})).structured_content["changes"]
+        results.append(await client.call_tool("change", {"ref": sorting["id"]}))
+    return [part.text for result in results for part in result.content]
+
+
+async def test_mcp_shows_no_hidden_person_and_in_public_no_private_repository(plant, services):
+    without_secrets = await everything_over_mcp(services, PUBLIC)
+    await plant()
+    assert await everything_over_mcp(services, PUBLIC) == without_secrets
+    to_the_operator = "".join(await everything_over_mcp(services, OPERATOR.audience))
+    assert "nightjar" in to_the_operator
+    assert not re.search("Hildegard|Vantongeren|whisper|@acme.test", to_the_operator)
+
+
+async def test_a_model_that_answers_a_guest_is_shown_no_secret(plant, serving, slack):
+    await plant()
+    guest, calls = slack.add_user("gus", guest=True), list(TOOL_CALLS)
+    async with FakeModel() as model, serving(**model.settings()):
+        model.answer = lambda asked: Call(*calls.pop()) if calls and asked.tools else "Nothing."
+        while calls:
+            await (await guest.dm("was gibt es sonst noch?")).reply()
+    shown = json.dumps([asked.body for asked in model.asked])
+    assert "Add paging" in shown and not TRACES.search(shown)

@@ -5,7 +5,7 @@ import pytest
 from bot.access import MEMBERS
 from bot.questions.query import ConversationState
 from bot.questions.state import decode_state, encode_state
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from handlers.cli.json_output import answer_json
 from tests.fakes.history import ADA, BORIS, code, git
 from tests.templates import built_once

@@ -10,7 +10,7 @@ from sqlalchemy import func, select, text
 from bot.access import MEMBERS, OPERATOR, PUBLIC
 from bot.priorities import Priority
 from bot.questions.query import ConversationState
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from bot.services.sync.importer import no_progress
 from bot.store.tables import embeddings, search_texts
 from config.settings import Settings

@@ -10,7 +10,7 @@ from bot.access import MEMBERS, OPERATOR
 from bot.questions.query import ConversationState
 from bot.questions.state import decode_state, encode_state
 from bot.services.container import open_services
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from bot.services.sync.importer import no_progress
 from config.settings import Settings
 from handlers.cli.json_output import answer_json

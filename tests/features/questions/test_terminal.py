@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bot.access import MEMBERS
 from bot.questions.query import ConversationState
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from config.vocabulary.cues import CUES
 
 

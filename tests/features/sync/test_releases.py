@@ -8,7 +8,7 @@ import pytest
 from bot.access import MEMBERS, PUBLIC
 from bot.errors import CommitcardError
 from bot.questions.query import ConversationState
-from bot.services.questions.service import Asker
+from bot.services.questions.runner import Asker
 from handlers.cli.json_output import answer_json
 from tests.fakes.history import BORIS, git
 

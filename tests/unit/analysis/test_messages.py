@@ -1,6 +1,6 @@
 import pytest
 
-from bot.analysis.messages import body_points, parse_subject
+from bot.analysis.messages import body_points, parse_subject, whole_subject
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,13 @@ def test_tags_are_told_from_the_statement(subject, tags, statement):
 )
 def test_points_are_the_authors_own(body, points):
     assert body_points(body) == points
+
+
+@pytest.mark.parametrize(("subject", "number"), [('Revert "Add x (#7)"', None), ('Revert "Add x (#7)" (#9)', 9)])
+def test_a_revert_does_not_take_the_number_of_what_it_undoes(subject, number):
+    assert parse_subject(subject).pull_request == number
+
+
+def test_a_stock_subject_is_replaced_by_the_fix_and_not_by_its_test():
+    body = "* add a failing test for tags\n\nTags collide.\n\n* separate the parts of a tag"
+    assert whole_subject("Merge commit from fork", body) == "separate the parts of a tag"

@@ -1,4 +1,4 @@
-"""Add restrictions, feedback, the sources of teams and the times of digests."""
+"""Add restrictions, feedback, the sources of teams, the times of digests and their model-written leads."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -34,11 +34,15 @@ def upgrade() -> None:
     op.add_column("digest_posts", sa.Column("groups", sa.JSON(), server_default="[]", nullable=False))
     with op.batch_alter_table("model_requests", table_kwargs={"sqlite_autoincrement": True}) as requests:
         requests.add_column(sa.Column("groups", sa.Text(), server_default="", nullable=False))
+        requests.add_column(sa.Column("scope", sa.Text(), server_default="", nullable=False))
+        requests.alter_column("person_id", existing_type=ID, nullable=True)
         requests.drop_constraint(op.f("uq_model_requests_person_id_period_sees_private"), type_="unique")
         requests.create_unique_constraint(
             op.f("uq_model_requests_person_id_period_sees_private_groups"),
             ["person_id", "period", "sees_private", "groups"],
         )
+    op.add_column("model_answers", sa.Column("place", sa.Text(), nullable=True))
+    op.create_index(op.f("ix_model_answers_place"), "model_answers", ["place"], unique=False)
     op.add_column("subscriptions", sa.Column("weekday", sa.Integer(), nullable=True))
     op.add_column("subscriptions", sa.Column("hour", sa.Integer(), server_default="9", nullable=False))
     op.add_column("teams", sa.Column("source", sa.Text(), nullable=True))
