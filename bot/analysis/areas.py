@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from posixpath import commonpath
 from typing import NamedTuple
 
@@ -38,6 +39,13 @@ def areas_of(changes: Sequence[RankedChange]) -> list[Area]:
         for group in _divide(indexes, folders, 1, _MAX_SHARE * len(indexes)):
             areas |= dict.fromkeys(group, Area(repository, commonpath([folders[index] for index in group])))
     return [areas[index] for index in folders]
+
+
+def in_usual_area(changes: Sequence[RankedChange], areas: Sequence[Area]) -> list[RankedChange]:
+    """Return the changes in the busiest area, if it holds a large share of them."""
+    by_area = grouped(zip(areas, changes, strict=True), itemgetter(0))
+    busiest = max((pairs for area, pairs in by_area.items() if area.folder), key=len, default=[])
+    return [change for _, change in busiest] if len(busiest) > _MAX_SHARE * len(changes) else []
 
 
 def _divide(indexes: Sequence[int], folders: dict[int, str], depth: int, most: float) -> Iterator[list[int]]:

@@ -53,7 +53,7 @@ _ROUTINE = re.compile(
     | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:releas\w+|version)\ v?\d | ^ v?\d+\.\d+\S*$
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
            | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check ) \b
-    | 版本号 | 发布\ ?v?\d | 解决冲突 | 格式化代码 | 代码格式
+    | 版本号 | 发布\ ?v?\d | 解决冲突 | 格式化代码 | 代码.{0,2}格式
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -146,7 +146,8 @@ def _removed_files(commits: Iterable[Commit]) -> set[tuple[str, str]]:
 def own_change(commit: Commit) -> Change:
     """Describe a commit by its own subject, as if it were a change by itself."""
     subject = parse_subject(whole_subject(commit.subject, commit.body))
-    number = subject.pull_request or commit.pull_request or (commit.change and commit.change.pull_request) or None
+    # The branch that carried a part here may be about something else, so its number is not borrowed.
+    number = subject.pull_request or commit.pull_request
     title = subject.statement or commit.subject
     return Change(commit.sha, title, label_of(subject), commit.kind, number, reverted=commit.reverted)
 
@@ -199,7 +200,7 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed:
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )
-    return RankedChange(change, commits, _tier(change, main, size), score, heading)
+    return RankedChange(change, commits, _tier(change, main, size, heading), score, heading)
 
 
 def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:
@@ -216,18 +217,18 @@ def _size(files: Sequence[FileChange], source: Sequence[FileChange]) -> float:
     return (in_source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)
 
 
-def _tier(change: Change, main: Commit, size: float) -> Tier:
+def _tier(change: Change, main: Commit, size: float, heading: Kind | None) -> Tier:
     if change.reverted:
         return Tier.REVERTED
     # Without a token the API lists no files, which says nothing of a commit's size.
     wrote_nothing = bool(main.changes) and not size
     is_minor = change.kind in (Kind.STYLE, Kind.REVERT) or main.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
-    if not change.security and (wrote_nothing or is_minor or _is_routine(change)):
+    if not change.security and (wrote_nothing or is_minor or _is_routine(change.title, heading)):
         return Tier.ROUTINE
     return Tier.VAGUE if is_vague(change.title) or _NAMES_NO_WORK.fullmatch(change.title) else Tier.NOTABLE
 
 
-def _is_routine(change: Change) -> bool:
+def _is_routine(title: str, heading: Kind | None) -> bool:
     """Whether the title names a chore. "Add a changelog page" names one too, but is a feature."""
-    match = _ROUTINE.search(change.title)
-    return bool(match and (match.start() == 0 or change.kind is not Kind.FEATURE))
+    match = _ROUTINE.search(title)
+    return bool(match and (match.start() == 0 or heading is not Kind.FEATURE))

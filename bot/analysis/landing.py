@@ -78,11 +78,16 @@ def landings(
     landed = {sha: Landing(at) for sha, at in dates.items()}
     shared_merges = [sha for sha in graph if sha in dates and len(graph[sha].parents) > 1]
     for merge in sorted(shared_merges, key=dates.__getitem__):
-        parents = graph[merge].parents
+        parents, said = graph[merge].parents, merges.get(merge, _NO_MESSAGE)
         for parent in parents:
-            # An octopus brings several unrelated branches, which its message cannot title.
-            how = (merge, merges.get(merge, _NO_MESSAGE).message) if len(parents) == 2 else (parent, None)
-            landed |= dict.fromkeys(ancestors(graph, [parent], landed), Landing(dates[merge], how[0], None, how[1]))
+            brought = ancestors(graph, [parent], landed)
+            if len(parents) > 2:  # an octopus brings several unrelated branches, which its message cannot title
+                landing = Landing(dates[merge], parent)
+            else:
+                # What someone typed when merging a single commit by hand tells less than that commit does.
+                is_title = said.is_request or len(brought) > 1
+                landing = Landing(dates[merge], merge, merge_message=said.message if is_title else None)
+            landed |= dict.fromkeys(brought, landing)
     return {sha: landed[sha] for sha, node in graph.items() if len(node.parents) < 2 and sha in landed}
 
 
@@ -132,11 +137,14 @@ class _SharedBranches:
     def _is_shared(self, line: Sequence[str], merge: MergeMessage) -> bool:
         if not self._graph[line[0]].parents:
             return True  # history from an unrelated root was not waiting on a branch
-        requests = sum(self._merges.get(sha, _NO_MESSAGE).is_request for sha in line)
+        requests = [each for sha in line if (each := self._merges.get(sha, _NO_MESSAGE)).is_request]
         if not _LONG_LIVED.fullmatch(merge.branch or ""):
-            return requests >= _MIN_REQUESTS
+            return len(requests) >= _MIN_REQUESTS
         # Many people open a pull request from their own fork's `main` or `dev`.
-        return bool(requests) or (merge.owner or self._owner).lower() == self._owner
+        return (merge.owner or self._owner).lower() == self._owner or not all(map(self._updates_a_fork, requests))
+
+    def _updates_a_fork(self, request: MergeMessage) -> bool:
+        return (request.owner or "").lower() == self._owner and request.branch in INTEGRATION_BRANCHES
 
 
 def _plausible_dates(dates: Sequence[datetime], now: datetime) -> list[datetime]:

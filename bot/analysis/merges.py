@@ -25,6 +25,7 @@ _PLAIN = re.compile(
     r"Merge (?P<remote>remote(?:-tracking)? )?branch(?:es)? '(?P<branch>[^']+)'(?:.*? into (?P<target>\S+))?",
     re.IGNORECASE,
 )
+_TITLED_REQUEST = re.compile(r"\(#\d+\)$|^Merged PR|^Merge (?:commit from fork|pull request from GHSA)")
 _UNTITLED = re.compile(r"merg(?:e|ed|ing)\b(?! commit from fork| pull request from GHSA| PR \d+:)", re.IGNORECASE)
 
 
@@ -50,7 +51,7 @@ def parse_merge(message: str) -> MergeMessage:
         return MergeMessage(plain["branch"].split("/", 1)[-1] if plain["remote"] else plain["branch"], plain["target"])
     if _UNTITLED.match(subject):
         return MergeMessage()
-    return MergeMessage(is_request=bool(re.search(r"\(#\d+\)$|^Merged PR", subject)), message=_squashed(subject, body))
+    return MergeMessage(is_request=bool(_TITLED_REQUEST.search(subject)), message=_squashed(subject, body))
 
 
 def _squashed(title: str, body: str) -> str:

@@ -19,7 +19,8 @@ _LOOSE_PREFIX = re.compile(
     r"(?::(?=\d)| [-–—] | ?#?\d+ ?(?::|：| -) )",
     re.IGNORECASE,
 )
-_DECORATION = re.compile(r"(?::[a-z_]+:|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]|[\s*•-])+")
+# A dash is a bullet unless it starts an option.
+_DECORATION = re.compile(r"(?::[a-z_]+:|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff\s*•]|-(?!-[a-z]|[a-z]\b))+")
 _TICKET = re.compile(
     r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|[#!]\d+|Merged PR \d+(?=:))"
     r"(?:\s*[:：|/–—-]\s*|[.,]?\s+)"
@@ -41,6 +42,7 @@ _TRAILER = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|。")
 _RUNS_ON = re.compile(r"(?:,| (?:an?|and|as|be|by|for|from|if|in|is|of|on|or|that|the|to|when|which|with))$")
 _WRAPPED_LENGTH = 60
+_MAX_PREFIXES = 3
 _NOT_THE_AUTHORS = re.compile(r"#(?!\d)|---|- \[|[|>]")
 _BULLET = re.compile(r"(?:[*•-]|\d+[.)])\s+")
 # A label and a version or link, with which templates end: `Base commit: 4f2a9c1`.
@@ -113,9 +115,7 @@ def parse_subject(subject: str) -> Subject:
             brackets += _split_tags(match[1] or match[2] or "")
         elif match := _LOOSE_PREFIX.match(rest):
             prefixes.append(match[1])
-        elif (
-            len(prefixes) < 3 and (":" in rest or "：" in rest) and (match := _PREFIX.match(rest)) and _is_tag(match[1])
-        ):
+        elif (":" in rest or "：" in rest) and (match := _PREFIX.match(rest)) and _is_tag(match[1], prefixes):
             prefixes += _split_tags(match[1])
             scopes += _split_tags(match[2] or "")
         else:
@@ -133,11 +133,14 @@ def landed_request(subject: str, body: str) -> int | None:
     return int(trailers[-1]) if trailers else parse_subject(subject).pull_request
 
 
-def _is_tag(words: str) -> bool:
+def _is_tag(words: str, earlier: Sequence[str]) -> bool:
     """Whether the words before a colon are a tag.
 
-    `docs, ci:` and `Bug fix:` are tags; `Add option:` starts a sentence.
+    `docs, ci:` and `Bug fix:` are tags; `Add option:` starts a sentence. Chinese has no space to tell the two apart,
+    so only its first can be a tag.
     """
+    if len(earlier) >= _MAX_PREFIXES or not (words.isascii() or all(map(str.isascii, earlier))):
+        return False
     return all(" " not in tag or tag.lower() in {"bug fix", "hot fix", "breaking change"} for tag in _split_tags(words))
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 from bot.analysis import statistics
-from bot.analysis.areas import Area, areas_of
+from bot.analysis.areas import Area, areas_of, in_usual_area
 from bot.analysis.directory import Directory
 from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.kinds import stated_kind
@@ -292,6 +292,7 @@ def build_profile(
         for name, own in repositories.items()
     ]
     ranked = rank_changes(authored)
+    areas = areas_of(ranked)
     changes = [Highlight.of([each], directory.name_of, with_detail=not brief) for each in ranked]
     in_month = statistics.grouped(changes, lambda each: statistics.month_of(each.landed_at, zone))
     pulls = [*work.merged, *(review.pull for review in work.reviews)]
@@ -300,9 +301,9 @@ def build_profile(
         period=period,
         headline=write_headline(person.name, authored, co_authored, pulls, period, zone),
         created=tuple(sorted(work.created, key=lambda each: (bool(each.path), -each.own_commits, each.path))),
-        highlights=top_highlights(ranked, directory.name_of, MAX_HIGHLIGHTS),
+        highlights=top_highlights(ranked, directory.name_of, MAX_HIGHLIGHTS, in_usual_area(ranked, areas)),
         changes=tuple(changes),
-        areas=tuple(areas_of(ranked)),
+        areas=tuple(areas),
         co_authored_changes=tuple(
             Highlight.of([each], directory.name_of, with_detail=False) for each in rank_changes(co_authored)
         ),

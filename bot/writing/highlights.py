@@ -10,13 +10,14 @@ from bot.analysis.efforts import group_efforts
 from bot.analysis.importance import RankedChange, Tier, own_change
 from bot.analysis.kinds import stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
-from bot.records import CommitRole, Kind
+from bot.records import Commit, CommitRole, Kind
 from bot.writing.details import Detail, detail_of, issue_detail
 from bot.writing.prose import Prose, Span, bold, change_reference, joined, listed, prose, spelt
 from bot.writing.titles import folder_name, marked_up, titled
 
+ON_THE_CARD = 5
 _MAX_NAMED_AUTHORS = 2
-_TAGS = {Kind.BUG: "fix", Kind.DOCS: "docs", Kind.TEST: "tests", Kind.CI: "CI"}
+_TAGS = {Kind.BUG: "fix", Kind.PERFORMANCE: "performance", Kind.DOCS: "docs", Kind.TEST: "tests", Kind.CI: "CI"}
 # Only so many of the most important changes can be grouped into efforts, which bounds the work on a long history.
 _CANDIDATES = 200
 
@@ -53,10 +54,15 @@ class Highlight:
         first = effort[0]
         change, main = first.change, first.main
         commits = [commit for each in effort for commit in each.commits]
-        # Helping with a typo or a conflict does not make someone an author of the change.
-        authors = (commit.author for commit in commits if commit is main or commit.role is not CommitRole.FOLLOW_UP)
-        marks = {"security": change.security, "breaking": change.breaking, "later reverted": change.reverted}
+        authors = (commit.author for commit in commits if commit is main or _is_own_work(commit))
+        marks = {
+            "security": change.security,
+            "breaking": change.breaking,
+            "re-landed": main.role is CommitRole.RELAND,
+            "later reverted": change.reverted,
+        }
         folder = main_folder(first) if first.tier is Tier.VAGUE else ""
+        is_said = is_main_package(folder, main.repository) or f"{folder}/" in change.title
         return cls(
             title=change.title,
             label=change.label,
@@ -67,7 +73,7 @@ class Highlight:
             marks=tuple(mark for mark, is_set in marks.items() if is_set),
             tag=_tag(first),
             repository=main.repository,
-            folder="" if is_main_package(folder, main.repository) else folder,
+            folder="" if is_said else folder,
             landed_at=main.landed_at,
             release=main.release,
             pull_request=change.pull_request,
@@ -79,6 +85,16 @@ class Highlight:
     @property
     def heading(self) -> Prose:
         return titled(self.title, self.label)
+
+
+def _is_own_work(commit: Commit) -> bool:
+    """Whether a commit makes its author one of its change's.
+
+    Help with a typo does not, nor does another pull request that the branch took in.
+    """
+    if commit.role is CommitRole.PART and commit.change:
+        return parse_subject(commit.subject).pull_request in (None, commit.change.pull_request)
+    return commit.role is not CommitRole.FOLLOW_UP
 
 
 def _detail(ranked: RankedChange) -> Detail | None:
@@ -111,10 +127,19 @@ def _references(ranked: RankedChange) -> list[Span]:
     return [change_reference(ranked.main, number) for number in numbers]
 
 
-def top_highlights(ranked: Sequence[RankedChange], names: Names, most: int) -> tuple[Highlight, ...]:
-    """Return the most important efforts. Routine and reverted work is there only if there is nothing else."""
+def top_highlights(
+    ranked: Sequence[RankedChange], names: Names, most: int, usual: Sequence[RankedChange] = ()
+) -> tuple[Highlight, ...]:
+    """Return the most important efforts. Routine and reverted work is there only if there is nothing else.
+
+    One of the `usual` changes is always on the card: many small ones in one place can be someone's main work.
+    """
     worthy = [each for each in ranked[:_CANDIDATES] if each.tier < Tier.ROUTINE] or ranked[:most]
-    return tuple(Highlight.of(effort, names) for effort in group_efforts(worthy)[:most])
+    efforts, wanted = group_efforts(worthy), {each.main.sha for each in usual if each.tier is Tier.NOTABLE}
+    first = next((at for at, effort in enumerate(efforts) if effort[0].main.sha in wanted), 0)
+    if first >= ON_THE_CARD:
+        efforts.insert(ON_THE_CARD - 1, efforts.pop(first))
+    return tuple(Highlight.of(effort, names) for effort in efforts[:most])
 
 
 class LineStyle(NamedTuple):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.records import Kind
 from bot.reports.profile import Card, Month, Profile
-from bot.writing.highlights import LineStyle
+from bot.writing.highlights import ON_THE_CARD, LineStyle
 from bot.writing.nouns import COMMITS
 from bot.writing.prose import Prose, joined, prose, strong
 from bot.writing.summary import sections_by_kind
@@ -23,7 +23,7 @@ from handlers.pages.elements import (
     paragraph,
     some_of,
 )
-from handlers.pages.work import ON_THE_CARD, month_work
+from handlers.pages.work import month_work
 
 
 def history_page(profile: Profile, number: int | None) -> Page:

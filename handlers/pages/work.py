@@ -6,13 +6,12 @@ from itertools import chain
 
 from bot.analysis.importance import Tier
 from bot.reports.profile import Month, Profile, PullSummary
-from bot.writing.highlights import Highlight, LineStyle, Section
+from bot.writing.highlights import ON_THE_CARD, Highlight, LineStyle, Section
 from bot.writing.prose import Prose, listed, plain, prose, spelt, strong
 from bot.writing.pull_requests import open_line
 from bot.writing.summary import sections_by_kind, write_creations
 from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
 
-ON_THE_CARD = 5
 _ALL_ON_THE_CARD = 7
 _EXAMPLES = 2
 _MAX_IN_PROGRESS = 3

@@ -23,6 +23,7 @@ _BROUGHT_IN = re.compile(
 # A change that deletes this much for each line that it writes is moving code, even where git sees no rename.
 _MAX_DELETED_SHARE = 0.45
 _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
+_BUNDLED_WITH_A_PAGE = re.compile(r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/")
 
 
 @dataclass(slots=True)
@@ -116,6 +117,8 @@ def _is_source(file: FileChange) -> bool:
 
 def is_bundled(path: str, language: str | None) -> bool:
     """Whether a file is probably another project's code. Its lines count, but nobody is said to have built it."""
+    if _BUNDLED_WITH_A_PAGE.search(path):
+        return True
     # In JavaScript, `packages` is where a monorepo keeps its own.
     return bool(_BUNDLED.match(path)) and language not in ("JavaScript", "TypeScript", "TSX")
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from bot.analysis.changes.history import HistoryCommit
-from bot.analysis.kinds import tagged_kind
+from bot.analysis.kinds import is_vague, tagged_kind
 from bot.analysis.messages import Subject, parse_subject, split_message, whole_subject
+from bot.analysis.verbs import verb_of
 
 _ADVISORY_ID = re.compile(r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b")
 _ADVISORY_MERGE = "Merge commit from fork"
@@ -38,11 +40,16 @@ def request_title(commit: HistoryCommit) -> str | None:
 
 
 def label_of(subject: Subject) -> str | None:
-    """Return the part of the project that a subject names: its scope, or a tag that is no kind."""
+    """Return the part of the project that a subject names: its scope, or a tag that is no kind.
+
+    In `update: README.md` the tag is kept too, as it is the only verb.
+    """
     tags = (*subject.prefixes, *subject.brackets)
     areas = (tag for tag in tags if not (tagged_kind(tag) or _SECURITY_TAG.fullmatch(tag)))
     candidates = (*subject.scopes, *areas)
-    return next((tag for tag in candidates if not (_NO_LABEL.fullmatch(tag) or _BREAKING_TAG.fullmatch(tag))), None)
+    places = (tag for tag in candidates if not (_NO_LABEL.fullmatch(tag) or _BREAKING_TAG.fullmatch(tag)))
+    verbs = (tag for tag in subject.prefixes if verb_of(tag) and is_vague(subject.statement))
+    return next(chain(places, verbs), None)
 
 
 def marks_of(commits: Sequence[HistoryCommit]) -> Marks:

@@ -70,8 +70,16 @@ def test_a_long_branch_needs_no_recursion():
         ),
         ("a b:a c:ab", {"c": "Merge pull request #1 from acme/stable"}, "aa bb"),
         ("a b:a c:ab", {"c": "Merge pull request #1 from ada/main"}, "aa bc"),
+        (
+            "a b:a c:a d:bc e:cd",
+            {"d": "Merge pull request #1 from acme/main", "e": "Merge pull request #90 from ada/main"},
+            "aa be cc",
+        ),
     ],
-    ids=["git pull", "a fetched main", "main merged into a topic", "gitflow", "a stable branch", "a fork's main"],
+    ids=[
+        *("git pull", "a fetched main", "main merged into a topic", "gitflow", "a stable branch"),
+        *("a fork's main", "a fork that caught up by a pull request"),
+    ],
 )
 def test_a_later_merge_does_not_move_what_was_on_a_shared_branch(history, messages, landed_with):
     commits, merges = graph(history), {sha: parse_merge(message) for sha, message in messages.items()}
@@ -100,3 +108,17 @@ def test_an_impossible_date_takes_its_neighbours(years, fixed):
 def test_the_projects_own_dev_branch_is_shared_also_where_its_owner_is_not_given(owner, merged_by):
     merges = {"d": parse_merge("Merge pull request #9 from acme/dev")}
     assert landings(graph("a b:a c:b d:ac"), "d", merges, owner, day("z"))["b"].merged_by == merged_by
+
+
+@pytest.mark.parametrize(
+    ("history", "message", "is_kept"),
+    [
+        ("a b:a d:ab", "Tidy up", False),
+        ("a b:a c:b d:ac", "Tidy up", True),
+        ("a b:a d:ab", "Tidy up (#7)", True),
+        ("a b:a d:ab", "Merge commit from fork", True),
+    ],
+)
+def test_a_merge_made_by_hand_does_not_retitle_a_single_commit(history, message, is_kept):
+    landed = landings(graph(history), "d", {"d": parse_merge(message)}, "acme", day("z"))
+    assert landed["b"].merge_message == (message if is_kept else None)

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.analysis.areas import areas_of
+from bot.analysis.areas import areas_of, in_usual_area
 from bot.analysis.importance import rank_changes
 from bot.records import Change, CommitRole, FileChange, Kind
 from bot.writing.highlights import Highlight, LineStyle, top_highlights
@@ -32,6 +32,11 @@ def lines(*commits, most=10):
         ("Fix a crash on exit (fixes #7, fixes #8) (#1)", "Fix a crash on exit (#1)"),
         ("feat(useBase64): new function (#1)", "useBase64: new function (#1)"),
         ("wip (#1)", "wip in src (#1)"),
+        ("--quiet works with --json (#1)", "--quiet works with --json (#1)"),
+        ("- -q works with --json (#1)", "-q works with --json (#1)"),
+        ("用户管理：在线维护：支持批量导入 (#1)", "用户管理: 在线维护：支持批量导入 (#1)"),
+        ("update: src/app.py (#1)", "update: src/app.py (#1)"),
+        ("update: retry a timed-out upload (#1)", "Retry a timed-out upload (#1)"),
         ("Optimizations (#1)", "Optimizations in src (#1)"),
     ],
 )
@@ -94,7 +99,7 @@ def test_whoever_wrote_a_part_is_not_credited_with_the_whole():
         role=CommitRole.PART,
         pull_body="It bills each month, so that we are paid.",
     )
-    assert lines(part) == ["Add the tax table (#7)"]
+    assert lines(part) == [f"Add the tax table ({part.sha[:7]})"]
 
 
 def test_a_month_lists_features_and_fixes_and_counts_the_rest():
@@ -222,3 +227,35 @@ def test_one_commit_of_several_does_not_speak_for_its_pull_request():
     main = commit("Add an iterator\n\nIt walks the escape codes, so that callers can skip them.")
     parts = (main, CommitRole.MAIN), (commit("Use it (#5)"), CommitRole.PART)
     assert lines(*(replace(each, change=change, role=role) for each, role in parts)) == ["Support hyperlinks (#7)"]
+
+
+def test_another_pull_request_in_a_branch_makes_nobody_an_author_of_it():
+    change = Change("0" * 40, "Add tables", None, Kind.FEATURE, 7)
+    written = {"Draw rows": CommitRole.MAIN, "Sort columns": CommitRole.PART, "Add colours (#5)": CommitRole.PART}
+    work = [replace(commit(text), change=change, role=written[text], author=at) for at, text in enumerate(written)]
+    [highlight] = top_highlights(rank_changes(work), ["Ada", "Boris", "Cleo"].__getitem__, 1)
+    assert highlight.people == ("Ada", "Boris")
+
+
+def test_whoever_only_restored_a_change_is_not_told_as_having_written_it():
+    change = Change("0" * 40, "Add tables", None, Kind.FEATURE, 7)
+    restoring = replace(commit('Reapply "Add tables"'), change=change, role=CommitRole.RELAND)
+    assert lines(restoring) == ["Add tables (#7, re-landed)"]
+
+
+def test_many_small_changes_in_one_place_get_a_line_on_the_card():
+    nouns = ("paging", "caching", "exports", "themes", "plugins", "search")
+    large = [commit(f"Add {noun}", {f"src/{noun}/main.py": 300}) for noun in nouns]
+    small = [commit(f"Complete {noun} names", {"shell/zsh.py": 20 - at}) for at, noun in enumerate((*nouns, "file"))]
+    ranked = rank_changes([*large, *small])
+    top = top_highlights(ranked, lambda _: None, 5, in_usual_area(ranked, areas_of(ranked)))
+    assert [each.title.split()[0] for each in top] == ["Add", "Add", "Add", "Add", "Complete"]
+
+
+def test_scripts_bundled_with_a_page_rank_below_a_small_feature():
+    bundled = commit("Add the dashboard", {"web/static/admin/plugins/chart.js": 1000})
+    assert lines(bundled, commit("Add paging (#2)", {"src/page.py": 100}))[0] == "Add paging (#2)"
+
+
+def test_a_chore_that_was_guessed_to_be_a_feature_is_still_routine():
+    assert lines(commit("对代码进行格式化", {"src/app.py": 50}), commit("Add paging (#2)")) == ["Add paging (#2)"]
