@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+from Stemmer import Stemmer
 
 # Letters that carry their mark inside, so that decomposing leaves them whole.
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
@@ -13,8 +13,8 @@ _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i",
 def stem(word: str) -> str:
     """Return the English stem of a lower-case word."""
     # A stemmer holds the word that it is working on, so threads cannot share one.
-    stemmed: str = EnglishStemmer().stemWord(word)
-    return stemmed
+    stemmed: bytes = Stemmer("english", maxCacheSize=0).stemWord(word.encode(errors="replace"))
+    return stemmed.decode()
 
 
 def fold(text: str) -> str:

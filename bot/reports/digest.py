@@ -47,6 +47,7 @@ class Credit:
     aliases: frozenset[int]
     tally: Tally
     work: Section
+    """Empty in a brief digest."""
     names_repositories: bool
     """Whether the digest covers several, so that each line must name its own."""
     first_commit: Span | None
@@ -193,7 +194,9 @@ def build_digest(
     team: str | None,
     name: str,
     whole: bool = False,
+    brief: bool = False,
 ) -> Digest:
+    """Build a digest. A `whole` one also holds every change, and a `brief` one lacks the lines of its thread."""
     commits = [commit for commit in activity.commits if people.counts(commit.author)]
     totals = _totals(commits, people)
     repositories = tuple(sorted({commit.repository for commit in commits}, key=str.lower))
@@ -222,7 +225,7 @@ def build_digest(
             for at, each in enumerate(ranked if whole else ())
         ),
         areas=tuple(areas_of(ranked) if whole else ()),
-        credits=_credits(activity, people, names_repositories=len(repositories) > 1) if commits else (),
+        credits=_credits(activity, people, names_repositories=len(repositories) > 1, brief=brief) if commits else (),
     )
 
 
@@ -251,7 +254,7 @@ def _kinds(counts: Mapping[tuple[int, Kind], int], people: DigestPeople) -> Coun
     return kinds
 
 
-def _credits(activity: Activity, people: DigestPeople, *, names_repositories: bool) -> tuple[Credit, ...]:
+def _credits(activity: Activity, people: DigestPeople, *, names_repositories: bool, brief: bool) -> tuple[Credit, ...]:
     authored: defaultdict[int, list[Commit]] = defaultdict(list)
     co_authored: defaultdict[int, list[Span]] = defaultdict(list)
     reviewed: defaultdict[int, list[Span]] = defaultdict(list)
@@ -271,7 +274,7 @@ def _credits(activity: Activity, people: DigestPeople, *, names_repositories: bo
             name=person.name,
             aliases=person.alias_ids,
             tally=Tally.of(own),
-            work=_own_work(own, people),
+            work=Section("", ()) if brief else _own_work(own, people),
             names_repositories=names_repositories,
             first_commit=reference(own[0]) if own and person.id not in known else None,
             co_authored=tuple(co_authored[person.id]),

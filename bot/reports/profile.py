@@ -68,7 +68,8 @@ class CommitSummary:
     """What history says of it: its change, its marks and its release."""
 
     @classmethod
-    def of(cls, commit: Commit, zone: tzinfo) -> Self:
+    def of(cls, commit: Commit, zone: tzinfo, *, brief: bool = False) -> Self:
+        """Describe a commit. A brief summary is only counted and linked, so it has no words."""
         return cls(
             sha=commit.sha,
             repository=commit.repository,
@@ -78,8 +79,8 @@ class CommitSummary:
             kind=commit.kind,
             kind_reason=commit.kind_reason,
             lines=commit.lines,
-            title=commit_title(commit),
-            remarks=tuple(_remarks(commit)),
+            title=() if brief else commit_title(commit),
+            remarks=() if brief else tuple(_remarks(commit)),
         )
 
 
@@ -277,7 +278,7 @@ def build_profile(
     *,
     brief: bool = False,
 ) -> Profile:
-    """Build a profile. A brief one is enough for a card: only highlights have details, and months have no skills."""
+    """Build a profile. A brief one is enough for a card: only highlights have details, and months are only counted."""
     authored, co_authored = statistics.split_credit(person, work.commits)
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
@@ -296,6 +297,12 @@ def build_profile(
     changes = [Highlight.of([each], directory.name_of, with_detail=not brief) for each in ranked]
     in_month = statistics.grouped(changes, lambda each: statistics.month_of(each.landed_at, zone))
     pulls = [*work.merged, *(review.pull for review in work.reviews)]
+
+    def month(first_day: date) -> Month:
+        own, told = months[first_day], tuple(in_month.get(first_day, ()))
+        evidence = tuple(CommitSummary.of(commit, zone, brief=brief) for commit in reversed(own))
+        return Month(Period.month_of(first_day), Tally.of(own), told, evidence, {} if brief else skills_in(own))
+
     return Profile(
         person=_contributor(person, directory.join_reasons),
         period=period,
@@ -308,10 +315,7 @@ def build_profile(
             Highlight.of([each], directory.name_of, with_detail=False) for each in rank_changes(co_authored)
         ),
         tally=Tally.of(authored),
-        months=tuple(
-            _month(day, months[day], in_month.get(day, ()), {} if brief else skills_in(months[day]), zone)
-            for day in sorted(months, reverse=True)
-        ),
+        months=tuple(map(month, sorted(months, reverse=True))),
         repositories=tuple(sorted(by_repository, key=lambda repository: (-repository.commits, repository.name))),
         languages=languages,
         left_out=statistics.excluded_lines(authored),
@@ -341,13 +345,6 @@ def _contributor(person: Person, join_reasons: Mapping[int, JoinReason]) -> Cont
         tuple(filter(None, names)),
         visible_joins,
     )
-
-
-def _month(
-    first_day: date, commits: Sequence[Commit], changes: Sequence[Highlight], skills: Skills, zone: tzinfo
-) -> Month:
-    evidence = tuple(CommitSummary.of(commit, zone) for commit in reversed(commits))
-    return Month(Period.month_of(first_day), Tally.of(commits), tuple(changes), evidence, skills)
 
 
 def _repository_work(

@@ -40,15 +40,17 @@ _MAX_POST_WAIT = 2 * LEASE
 _POLL_SECONDS = 1
 
 
-async def load_digest(scope: Scope, period: Period, audience: Audience, context: Context) -> Digest:
+async def load_digest(
+    scope: Scope, period: Period, audience: Audience, context: Context, *, with_thread: bool = False
+) -> Digest:
     """Compose a digest with the model's stored lead."""
-    digest = await context.services.digests.compose(scope, period, audience)
+    digest = await context.services.digests.compose(scope, period, audience, brief=not with_thread)
     return await context.services.llm_text.apply_to_digest(digest, audience)
 
 
 async def preview(command: PreviewDigest, context: Context) -> Page:
     scope, period = await _scope_and_period(command, context)
-    digest = await load_digest(scope, period, context.audience, context)
+    digest = await load_digest(scope, period, context.audience, context, with_thread=command.page >= 1)
 
     def turn_to(page: int) -> PreviewDigest:
         return PreviewDigest(scope.code, page, period)
@@ -65,7 +67,8 @@ async def preview(command: PreviewDigest, context: Context) -> Page:
 
 
 async def print_digest(command: PrintDigest, context: Context) -> Page:
-    digest = await load_digest(*await _scope_and_period(command, context), context.audience, context)
+    scope, period = await _scope_and_period(command, context)
+    digest = await load_digest(scope, period, context.audience, context, with_thread=command.with_thread)
     if command.as_document:
         page = digest_document(digest)
     elif context.interactive:

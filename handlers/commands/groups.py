@@ -74,7 +74,9 @@ async def _compose(
     scope = (await digests.scope_parser(context.audience)).scope(command.scope.split())
     period = command.period or await digests.latest_months(scope, context.audience)
     return await (
-        digests.compose(scope, period, audience, whole=True) if whole else load_digest(scope, period, audience, context)
+        digests.compose(scope, period, audience, whole=True, brief=True)
+        if whole
+        else load_digest(scope, period, audience, context)
     )
 
 

@@ -52,43 +52,43 @@ class Digests:
         return preceding(Period.month_of(self.today))
 
     async def scope_parser(self, audience: Audience) -> ScopeParser:
-        async with self._database.reading() as connection:
-            releases = await self._profiles.releases(connection, audience)
-            teams = list(await load_teams(connection, audience))
+        releases = await self._database.cached_read(self._profiles.releases, audience)
+        teams = list(await self._database.cached_read(load_teams, audience))
         return ScopeParser([repository.name for repository in releases.by_repository], teams, releases)
 
     async def repositories(self, scope: Scope, audience: Audience) -> list[Repository]:
-        async with self._database.reading() as connection:
-            return await _covered(connection, scope, audience)
+        return [
+            each for each in await self._database.cached_read(list_repositories, audience) if scope.covers(each.name)
+        ]
 
     async def check_folders(self, scope: Scope, audience: Audience) -> None:
         """Raise an error for a folder that no commit has touched, which would otherwise pass for an idle one."""
-        async with self._database.reading() as connection:
-            for repository in await _covered(connection, scope, audience):
-                for folder in _folders(scope, [repository]):
-                    if repository.fetched_at and not await exists(connection, folder):
-                        raise CommitcardError(
-                            f"{repository.name} has no folder “{folder.path}”; check its path and case."
-                        )
+        for repository in await self.repositories(scope, audience):
+            for folder in _folders(scope, [repository]):
+                if repository.fetched_at and not await self._database.cached_read(exists, folder):
+                    raise CommitcardError(f"{repository.name} has no folder “{folder.path}”; check its path and case.")
 
     async def latest_months(self, scope: Scope, audience: Audience) -> Period:
         """Return the three months that end with a scope's latest commit."""
+        repositories = await self.repositories(scope, audience)
         async with self._database.reading() as connection:
-            repositories = await _covered(connection, scope, audience)
             aliases = await self._team_aliases(connection, scope, audience)
             ids, folders = [each.id for each in repositories], _folders(scope, repositories)
             latest = await latest_landing(connection, Selection(audience, aliases, repositories=ids, folders=folders))
         day = latest.astimezone(self._zone).date() if latest else self.today
         return Period.months(day.year, day.month - 2, 3)
 
-    async def compose(self, scope: Scope, period: Period, audience: Audience, *, whole: bool = False) -> Digest:
-        """Compose a digest. A `whole` one also holds every change.
+    async def compose(
+        self, scope: Scope, period: Period, audience: Audience, *, whole: bool = False, brief: bool = False
+    ) -> Digest:
+        """Compose a digest. A `whole` one also holds every change, and a `brief` one is enough for the main message.
 
         The audience may be narrower than that of whoever chose the scope, and learns no name from it.
         """
         is_over = period.end < self.today or period.releases is not None
         async with self._database.reading() as connection:
-            repositories = await _covered(connection, scope, audience)
+            # Read with the revision, or a digest that lacks a new repository could be cached as the latest.
+            repositories = [each for each in await list_repositories(connection, audience) if scope.covers(each.name)]
             if period.releases:
                 repositories = [each for each in repositories if each.id == period.releases.repository_id]
             members = await self._team_aliases(connection, scope, audience)
@@ -98,10 +98,18 @@ class Digests:
                 activity = await self._activity(connection, scope, repositories, members, period, audience)
                 team, name = scope.team if audience.sees_private else None, ", ".join(scope.patterns) or "Everything"
                 return await asyncio.to_thread(
-                    build_digest, activity, people, period, is_over=is_over, team=team, name=name, whole=whole
+                    build_digest,
+                    activity,
+                    people,
+                    period,
+                    is_over=is_over,
+                    team=team,
+                    name=name,
+                    whole=whole,
+                    brief=brief,
                 )
 
-            key = repr((audience, scope.code, members, period.code, is_over, whole))
+            key = repr((audience, scope.code, members, period.code, is_over, whole, brief))
             digest = await self._cache.get(key, await current_revision(connection), build)
         return replace(
             digest,
@@ -165,10 +173,6 @@ class Digests:
             url = repository.web_url and f"{repository.web_url}/releases/tag/{quote(name)}"
             found.append(ReleaseSummary(name, repository.name, made.astimezone(self._zone).date(), url))
         return found
-
-
-async def _covered(connection: AsyncConnection, scope: Scope, audience: Audience) -> list[Repository]:
-    return [each for each in await list_repositories(connection, audience) if scope.covers(each.name)]
 
 
 def _folders(scope: Scope, repositories: list[Repository]) -> tuple[Folder, ...]:

@@ -122,7 +122,7 @@ class LlmWorker:
             if request.person_id:
                 await _log(self.rewrite(request.person_id, period, audience))
             elif period:
-                digest = await self._digests.compose(Scope.of(request.scope.split()), period, audience)
+                digest = await self._digests.compose(Scope.of(request.scope.split()), period, audience, brief=True)
                 await _log(self.rewrite_digest(digest, audience))
         async with self._database.writing() as connection:
             await store.remove_request(connection, request)

@@ -38,6 +38,7 @@ class Questions:
         """Answer a question, or the two that it holds, the second as a follow-up to the first."""
         if len(text) > MAX_QUESTION_LENGTH:
             raise CommitcardError(f"That is longer than the {MAX_QUESTION_LENGTH} characters that I read; shorten it.")
+        text = text.encode(errors="ignore").decode()  # a terminal can pass bytes that no database takes
         exchange, is_unsure = await self._ask_parser(text, state, asker)
         if self._agent is None:
             return exchange

@@ -101,7 +101,7 @@ class Tools:
         await self._digests.check_folders(place, audience)
         when = query.period or await self._digests.latest_months(place, audience)
         self.last_query = replace(query, period=when)
-        return DigestResult.of(await self._digests.compose(place, when, audience), self._runner.zone)
+        return DigestResult.of(await self._digests.compose(place, when, audience, brief=True), self._runner.zone)
 
     async def search(
         self,

@@ -20,6 +20,12 @@ async def test_ask_prints_a_line_for_each_question_of_one_conversation(acme, com
     assert (declined["answered"], declined["value"], declined["people"], declined["shas"]) == (False, None, [], [])
 
 
+async def test_a_byte_that_is_no_text_is_passed_over(acme, commitcard):
+    done = commitcard("ask", "how many commits changed src/\udc80?", "how many commits changed src/?", "--json")
+    with_it, without = done.stdout.splitlines()
+    assert with_it == without
+
+
 def test_ask_with_nothing_tracked_says_so(commitcard):
     assert "commitcard sync" in commitcard("ask", "who is new?", status=1).stderr
 
