@@ -11,6 +11,9 @@ from bot.records import Change, Commit, FileChange, Kind
 _STATED_GROWTH = 1.5
 _UNSTATED_GROWTH = 4
 _MIN_UNSTATED_FEATURE = 60
+# So much new code is a feature whatever the classifier guessed from a title that states no kind.
+_OBVIOUS_GROWTH = 10
+_MIN_OBVIOUS_FEATURE = 200
 # A few lines of source beside this many times as much documentation are only its help text or comments.
 _MAX_DOCS_SHARE = 4
 _FEW_LINES = 10
@@ -39,14 +42,18 @@ _ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
 def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> Kind | None:
     """Return a change's kind if its author's words and its files bear it out. The classifier's guess is not enough."""
     kind = change.kind
-    if main.corrected or kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
+    if main.corrected:
         return kind
     worded = stated_kind(change.title) or (Kind.BUG if _ENDS_IN_FIX.search(change.title) else None)
     tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
+    added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
+    if not (worded or tagged) and added >= max(_OBVIOUS_GROWTH * deleted, _MIN_OBVIOUS_FEATURE):
+        kind = Kind.FEATURE
+    if kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
+        return kind
     has_no_code = files and not any(role_of(file.path) is Role.CODE for file in files)
     if _is_upkeep(change, files, source) or (has_no_code and tagged is not kind):
         return None
-    added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
     if kind is not Kind.FEATURE:
         is_clear = worded is kind or (tagged is kind and worded is not Kind.FEATURE)
     elif _UNFINISHED.search(change.title):

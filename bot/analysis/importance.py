@@ -192,7 +192,7 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed:
     score = prod(
         (
             _BASE_SIZE + size,
-            _KIND_WEIGHTS.get(change.kind, _UPKEEP_WEIGHT),
+            _KIND_WEIGHTS.get(heading or change.kind, _UPKEEP_WEIGHT),
             1 if heading else _UNCLEAR_FACTOR,
             _CREATION_FACTOR if change.created else 1,
             _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) else 1,

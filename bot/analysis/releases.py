@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from bot.analysis.landing import Graph, Landing, ancestors
@@ -19,6 +19,8 @@ _VERSION_TAG = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _MAX_NAME_LENGTH = 100
+# Tags are often made again years later, so a date that long after the commit is not believed.
+_MAX_TAG_DELAY = timedelta(days=30)
 
 
 class Release(NamedTuple):
@@ -31,7 +33,6 @@ class Release(NamedTuple):
     first_landed_at: datetime
     last_landed_at: datetime
     released_at: datetime
-    """When the tagged commit was made. A tag's own date is not used, since tags are often made again years later."""
 
 
 def is_version_tag(name: str) -> bool:
@@ -39,7 +40,11 @@ def is_version_tag(name: str) -> bool:
 
 
 def assign_releases(
-    graph: Graph, generation: Mapping[str, int], landed: Mapping[str, Landing], tags: Mapping[str, str]
+    graph: Graph,
+    generation: Mapping[str, int],
+    landed: Mapping[str, Landing],
+    tags: Mapping[str, str],
+    tagged_at: Mapping[str, int],
 ) -> tuple[list[Release], dict[str, str]]:
     """Return the releases, and by hash the first that holds each commit. `tags` are commits' hashes by name.
 
@@ -61,6 +66,8 @@ def assign_releases(
         dates = [landed[sha].at for sha in new if sha in landed] or [graph[tags[name]].committed_at]
         parents = sorted({first[sha] for sha in edge})
         made = graph[tags[name]].committed_at
+        delay = timedelta(seconds=tagged_at.get(name, 0) - made.timestamp())
+        made += delay if timedelta() < delay < _MAX_TAG_DELAY else timedelta()
         releases.append(Release(name, tags[name], _version(name), parents, min(dates), max(dates), made))
         first |= dict.fromkeys(new, name)
     return releases, first

@@ -67,7 +67,7 @@ class Highlight:
             title=change.title,
             label=change.label,
             detail=_detail(first) if with_detail and first.tier < Tier.ROUTINE else None,
-            kind=change.kind,
+            kind=first.clear_kind or change.kind,
             clear_kind=first.clear_kind,
             tier=first.tier,
             marks=tuple(mark for mark, is_set in marks.items() if is_set),

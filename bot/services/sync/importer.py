@@ -152,15 +152,15 @@ class CommitImporter:
 
     async def _shape(self, reader: GitReader, tip: Tip, last_head: str | None) -> _Shape:
         tags, branches = await reader.peel(tip.tags), await reader.peel(tip.other_branches)
-        graph, messages = await asyncio.gather(
-            reader.graph([*tags.values(), *branches.values()]), reader.merge_messages()
+        graph, messages, tagged_at = await asyncio.gather(
+            reader.graph([*tags.values(), *branches.values()]), reader.merge_messages(), reader.tag_times(tip.tags)
         )
 
         def analyse(head: str) -> _Shape:
             merges = {sha: parse_merge(self._erased.redact(message)) for sha, message in messages.items()}
             owner, generation = self._repository.name.rpartition("/")[0], generations(graph)
             landed = landings(graph, head, merges, owner, self._now)
-            releases, first = assign_releases(graph, generation, landed, tags)
+            releases, first = assign_releases(graph, generation, landed, tags, tagged_at)
             for sha, (at, merged_by, _, message, _) in landed.items():
                 landed[sha] = Landing(at, merged_by, generation[sha], message, first.get(sha))
             busier = busier_branch(graph, ancestors(graph, [head]), branches) if branches else None

@@ -19,6 +19,7 @@ from bot.sources.git.mirror import hash_name
 from bot.sources.git.parsing import GRAPH_OPTIONS, LOG_OPTIONS, decode, decode_path, parse_graph, parse_log
 from bot.sources.git.process import BARE, Git, GitFailed, isolated_environment
 
+_TAG_HEADER = re.compile(rb"^(\w+) tag \d+\nobject .*\ntype .*\ntag .*\ntagger .*> (\d{1,12}) ", re.MULTILINE)
 _BATCHES_AHEAD = 4
 # Spelt out, so that a new version of git with other defaults gives the same figures.
 _DIFF_OPTIONS = (
@@ -118,6 +119,12 @@ class GitReader:
         asked = _lines(f"{sha}^{{commit}}" for sha in refs.values())
         answers = await self._git.text("cat-file", "--batch-check=%(objectname)", stdin=asked) if refs else ""
         return {name: sha for name, sha in zip(refs, answers.splitlines(), strict=True) if sha.isalnum()}
+
+    async def tag_times(self, tags: Mapping[str, str]) -> dict[str, int]:
+        """Return the second at which each annotated tag was made."""
+        objects = await self._git.run("cat-file", "--batch", stdin=_lines(tags.values())) if tags else b""
+        seconds = {sha.decode(): int(second) for sha, second in _TAG_HEADER.findall(objects)}
+        return {name: seconds[sha] for name, sha in tags.items() if sha in seconds}
 
     async def merge_messages(self) -> dict[str, str]:
         output = await self._git.run("log", "--merges", "-z", "--encoding=UTF-8", "--format=%H%x00%B", self._head)

@@ -27,6 +27,18 @@ def release_twice(repository):
     return first
 
 
+@pytest.mark.parametrize(("tagged", "released"), [("2026-04-02", "2026-04-02"), ("2026-09-01", "2026-03-30")])
+async def test_a_release_is_dated_by_its_tag_unless_that_came_much_later(
+    tracked, commitcard, monkeypatch, tagged, released
+):
+    sha = tracked.history.commit("feat: add paging", at="2026-03-30T12:00Z")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{tagged}T12:00:00Z")
+    tag(tracked.history, "v1.0.0", sha)
+    await tracked.sync()
+    [release] = json.loads(commitcard("digest", "--period", "2026-03..2026-09", "--json").stdout)["releases"]
+    assert release["date"] == released
+
+
 async def test_a_commit_is_in_the_first_release_that_holds_it(tracked, exported):
     first = release_twice(tracked.history)
     await tracked.sync()

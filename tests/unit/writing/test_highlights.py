@@ -259,3 +259,16 @@ def test_scripts_bundled_with_a_page_rank_below_a_small_feature():
 
 def test_a_chore_that_was_guessed_to_be_a_feature_is_still_routine():
     assert lines(commit("对代码进行格式化", {"src/app.py": 50}), commit("Add paging (#2)")) == ["Add paging (#2)"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "size", "kind"),
+    [
+        ("Connector for the object store", 900, Kind.FEATURE),
+        ("Connector for the object store", 90, Kind.REFACTOR),
+        ("refactor: connector for the object store", 900, Kind.REFACTOR),
+    ],
+)
+def test_much_new_code_outweighs_a_guess_but_not_a_tag(subject, size, kind):
+    [ranked] = rank_changes([commit(subject, {"src/store.py": size}, Kind.REFACTOR)])
+    assert ranked.clear_kind is kind
