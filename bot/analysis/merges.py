@@ -25,6 +25,8 @@ _PLAIN = re.compile(
     r"Merge (?P<remote>remote(?:-tracking)? )?branch(?:es)? '(?P<branch>[^']+)'(?:.*? into (?P<target>\S+))?",
     re.IGNORECASE,
 )
+# People type before git's own words: "bump version, merge branch 'devel'".
+_AFTER_A_TITLE = re.compile(r"(?!Merge )(?P<title>.+?)[,;:.] [Mm]erge(?P<rest> (?:pull request #\d|branch ').*)")
 _TITLED_REQUEST = re.compile(r"\(#\d+\)$|^Merged PR|^Merge (?:commit from fork|pull request from GHSA)")
 _UNTITLED = re.compile(r"merg(?:e|ed|ing)\b(?! commit from fork| pull request from GHSA| PR \d+:)", re.IGNORECASE)
 
@@ -42,6 +44,9 @@ class MergeMessage(NamedTuple):
 
 def parse_merge(message: str) -> MergeMessage:
     subject, body = split_message(message)
+    if typed := _AFTER_A_TITLE.fullmatch(subject):
+        merge = parse_merge(f"Merge{typed['rest']}\n\n{typed['title']}\n\n{body}")
+        return merge._replace(message=merge.message or _squashed(typed["title"], body))
     if request := next(filter(None, (pattern.match(subject) for pattern in _REQUESTS)), None):
         found = request.groupdict()
         title, body = (found["title"], body) if "title" in found else split_message(body)

@@ -7,7 +7,9 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from bot.analysis.text import fold
+from bot.analysis.verbs import verb_of
 from bot.records import Signature
+from config.vocabulary.english import PLAIN_VERBS
 
 _BRACKETED = re.compile(r"(?:[\[【]([^\[\]【】]{0,48})[\]】]|\(([A-Za-z]\w{1,11})\)(?=[\s:]))[\s:：,/-]*")
 _PREFIX = re.compile(
@@ -20,7 +22,7 @@ _LOOSE_PREFIX = re.compile(
     re.IGNORECASE,
 )
 # A dash is a bullet unless it starts an option.
-_DECORATION = re.compile(r"(?::[a-z_]+:|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff\s*•]|-(?!-[a-z]|[a-z]\b))+")
+_DECORATION = re.compile(r"(?::[a-z_]+[:：]|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff\s*•]|-(?!-[a-z]|[a-z]\b))+")
 _TICKET = re.compile(
     r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|[#!]\d+|Merged PR \d+(?=:))"
     r"(?:\s*[:：|/–—-]\s*|[.,]?\s+)"
@@ -41,7 +43,9 @@ _TRAILER = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|。")
 _RUNS_ON = re.compile(r"(?:,| (?:an?|and|as|be|by|for|from|if|in|is|of|on|or|that|the|to|when|which|with))$")
-_WRAPPED_LENGTH = 60
+_WRAPPED_LENGTH, _MAX_WRAPPED_LENGTH = 60, 100
+# As a change log opens each entry: `index.js: export the parser`.
+_LABELLED = re.compile(r"[\w-]*[./][\w./-]+: ")
 _MAX_PREFIXES = 3
 _NOT_THE_AUTHORS = re.compile(r"#(?!\d)|---|- \[|[|>]")
 _BULLET = re.compile(r"(?:[*•-]|\d+[.)])\s+")
@@ -83,12 +87,22 @@ def whole_subject(subject: str, body: str) -> str:
         items = (at for at, line in enumerate(lines) if line.startswith("* ") and not re.search(r"\btests?\b", line))
         start = next(items, start) if start is not None and lines[start].startswith("* ") else start
         return subject if start is None else _first_sentence(lines[start:])
-    return _first_sentence([subject, *body_lines(body)]) if body[:1].islower() and runs_on(subject) else subject
+    is_unfinished = body[:1].islower() and not _LABELLED.match(body) and runs_on(subject)
+    return _first_sentence([subject, *body_lines(body)]) if is_unfinished else subject
 
 
 def runs_on(line: str) -> bool:
     """Whether a line ends where no sentence can."""
     return bool(_RUNS_ON.search(line))
+
+
+def stands_alone(line: str, above: str) -> bool:
+    """Whether a line is an item of a list without bullets, and not the rest of the line above."""
+    if _LABELLED.match(line):
+        return True
+    opens_with_a_verb = verb_of(line.partition(" ")[0]) in PLAIN_VERBS
+    was_wrapped = _WRAPPED_LENGTH <= len(above) <= _MAX_WRAPPED_LENGTH and not opens_with_a_verb
+    return line[0].isupper() and above[-1].isalnum() and not (was_wrapped or runs_on(above))
 
 
 def _first_sentence(lines: Sequence[str]) -> str:

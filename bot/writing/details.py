@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.analysis.kinds import is_vague
-from bot.analysis.messages import body_lines, parse_subject, runs_on
+from bot.analysis.messages import body_lines, parse_subject, runs_on, stands_alone
 from bot.analysis.search_terms import Concept, terms_of
 from bot.analysis.text import stem
 from bot.records import ClosedIssue
@@ -137,9 +138,9 @@ def _passages(body: str, *, whole_squash: bool = False) -> Iterator[_Passage]:
 
 def _unwrapped(lines: Sequence[str]) -> Iterator[_Passage]:
     text, form = "", _Form.PARAGRAPH
-    for line in (*lines, ""):
+    for above, line in pairwise(("", *lines, "")):
         bullet = _BULLET.match(line)
-        if text and (bullet or not line):
+        if text and (bullet or not line or stands_alone(line, above)):
             yield _Passage(_EMPHASIS.sub(r"\1", MARKDOWN_LINK.sub(r"\1", text)).strip(), form)
             text, form = "", _Form.PARAGRAPH
         form = _Form.ITEM if bullet else form if line else _Form.PARAGRAPH

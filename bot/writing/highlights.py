@@ -154,23 +154,27 @@ class LineStyle(NamedTuple):
     """That of the list. A mark or a tag that it gives is not repeated."""
 
     def line(self, highlight: Highlight, *remarks: str) -> Prose:
-        links = highlight.references[: self.links]
-        related = (
-            f" and {len(highlight.references) - len(links)} related" if len(highlight.references) > len(links) else ""
-        )
         marks = [mark for mark in (highlight.tag, *highlight.marks) if not self.heading.lower().startswith(mark)]
         title = prose(
             bold(highlight.heading) if self.strong else highlight.heading,
             prose(" in ", folder_name(highlight.folder))
             if highlight.folder and not (self.detail and highlight.detail)
             else "",
-            prose(" (", joined([prose(joined(links, ", "), related), *marks], ", "), ")"),
+            prose(" (", joined([self._links(highlight.references), *marks], ", "), ")"),
         )
         people = _some(highlight.people) if self.people else ""
         line = joined([title, highlight.repository if self.repository else "", people, *remarks], " · ")
         if not (detail := self.detail and highlight.detail):
             return line
         return prose(line, f": closes #{detail.issue}, “" if detail.issue else ": “", marked_up(detail.text), "”")
+
+    def _links(self, references: Sequence[Span]) -> Prose:
+        """Set the others apart from the main change, since the title is its alone."""
+        main, *shown = references[: self.links]
+        more = len(references) - 1 - len(shown)
+        if not shown:
+            return prose(main, f" and {more} related" if more else "")
+        return prose(main, "; related: ", joined(shown, ", "), f" and {more} more" if more else "")
 
     def lines(self, highlights: Iterable[Highlight]) -> list[Prose]:
         return [self.line(highlight) for highlight in highlights]

@@ -61,7 +61,7 @@ ASIDE = _pattern(r"""
          | lgtm | cherry.?pick\w* | backport\w* | rebas\w+ | reverts? | generated\ (?:with|by) | signed.off
          | co.?authored | (?:reported|suggested|reviewed|written|authored)\ by | ci\ pass\w* | tested
          | as\ (?:the\ )?title | above | below | following | as\ follows | n/a | follow.?up | supersedes?
-         | depends\ on\ \#\d+ | issue\ number | github\ issues | if\ (?:any|applicable) | for\ now
+         | (?:depends\ on|follows)\ \#\d+ | issue\ number | github\ issues | if\ (?:any|applicable) | for\ now
          | however | make\ sure | since\ then | merge\ (?:pull\ request|branch) ) \b
     | ^ (?:this\ \w+\ )? (?:also\ )? (?:add|update)\w*\ (?:\w+\ ){0,2} (?:tests?|coverage|docs?|documentation) \b
     | ^ (?: (?:this\ )?(?:pr\ )?(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|address(?:es)?|refs?|part\ of|relate[sd]\ to) )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.analysis.changes.creations import find_creations
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.changes.reverts_and_copies import find_copies, find_reverts
-from bot.analysis.changes.titles import label_of, marks_of, request_title
+from bot.analysis.changes.titles import label_of, marks_of, names_a_release, request_title
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
 from bot.analysis.statistics import grouped
@@ -35,7 +35,7 @@ _BULK = {
 }
 # GitHub commits all of a rebased pull request at once, when it is merged.
 _REBASE_SECONDS = 10
-_MIN_ROLL_UP_AUTHORS = 3
+_MIN_ROLL_UP_PARTS = 3
 
 
 class CommitOutcome(NamedTuple):
@@ -108,16 +108,20 @@ def _groups(commits: Sequence[HistoryCommit]) -> list[list[HistoryCommit]]:
 
 
 def _split_roll_up(group: list[HistoryCommit]) -> list[list[HistoryCommit]]:
-    """Split by author a branch that gathers several people's work under a title such as "Bugfix"."""
-    by_author = grouped(group, lambda commit: commit.signer) if len(group) >= _MIN_ROLL_UP_AUTHORS else {}
-    is_roll_up = len(by_author) >= _MIN_ROLL_UP_AUTHORS and _says_nothing(request_title(group[-1]) or "")
-    return list(by_author.values()) if is_roll_up else [group]
+    """Split a branch that gathers unrelated work: a release's by commit, and several people's "Bugfix" by author."""
+    if len(group) < _MIN_ROLL_UP_PARTS:
+        return [group]
+    title = request_title(group[-1]) or ""
+    if names_a_release(title):
+        return [[commit] for commit in group]
+    by_author = grouped(group, lambda commit: commit.signer)
+    return list(by_author.values()) if len(by_author) >= _MIN_ROLL_UP_PARTS and _says_nothing(title) else [group]
 
 
 def _says_nothing(title: str) -> bool:
     """Whether a pull request's title is vague. "Add app.web" is not, though it reads like a file's name."""
     statement = parse_subject(title).statement
-    return is_vague(statement) and not re.search(r"\.[a-z]", statement)
+    return names_a_release(title) or (is_vague(statement) and not re.search(r"\.[a-z]", statement))
 
 
 def _was_rebased_with(commit: HistoryCommit, last: HistoryCommit) -> bool:
@@ -131,10 +135,15 @@ def _describe(
 ) -> tuple[HistoryCommit, Change]:
     """Choose a group's main commit, and describe the change."""
     title = request_title(group[-1])
-    kind = stated_kind(title) if title else None
+    kind = stated_kind(title) if title and not names_a_release(title) else None
+    statement = parse_subject(title or "").statement
 
     standing = [each for each in group if each not in reverted and each.sha not in ignored_revs] or group
-    ranked = sorted(standing, key=lambda each: (each.classification.kind is not kind, -each.lines))
+    # A maintainer's rework can outgrow the contribution that the pull request is named after.
+    namers = {each.signer for each in standing if each.parsed.statement == statement}
+    ranked = sorted(
+        standing, key=lambda each: (each.signer not in namers, each.classification.kind is not kind, -each.lines)
+    )
     main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
     # Whoever merges can replace the title with anything, such as thanks.
     is_titled = title and (not _says_nothing(title) or is_vague(main.parsed.statement))

@@ -12,6 +12,10 @@ from bot.analysis.verbs import verb_of
 
 _ADVISORY_ID = re.compile(r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b")
 _ADVISORY_MERGE = "Merge commit from fork"
+_SECURITY_FIX = re.compile(
+    r"\bsecurity (?:fix(?:es)?|patch)\b|\bfix\w* (?:\w+ ){0,3}vulnerabilit|(?:修复|解决).{0,20}(?:安全|注入)漏洞",
+    re.IGNORECASE,
+)
 _SECURITY_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:security|sec|vuln|vulnerability|security[ -]fix)", re.IGNORECASE)
 _BREAKING_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:breaking|breaking[ _-]changes?|bc[ -]break(?:ing)?)", re.IGNORECASE)
 _BREAKING_SUBJECT = re.compile(r"(?:\[[^\]]*\]\s*)*\w+(?:(?:\([^)]*\))?!|!\([^)]*\)):|💥|:boom:")
@@ -21,6 +25,10 @@ _BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?:\s*(?!(?i:none|no|n/?a)\W*
 _NO_LABEL = re.compile(
     r"misc|update|improve|change|all|maint|mnt|wip|draft|minor|main|master"
     r"|.*(?:\b\d\d|\d{3}|backport).*|v?[\d.]+|(?:skip|no) \w+|\w+ skip|",
+    re.IGNORECASE,
+)
+_RELEASE = re.compile(
+    r"bump\w* (?:the )?version(?: to \S+)?|(?:(?:prepare|release|version|for) )*v?\d+\.\d\S*(?: release| stable)?",
     re.IGNORECASE,
 )
 # A dependency bot's body quotes other projects' advisories.
@@ -39,6 +47,11 @@ def request_title(commit: HistoryCommit) -> str | None:
     return next((title for title in titles if title and parse_subject(title).statement), None)
 
 
+def names_a_release(title: str) -> bool:
+    """Whether a title is only a version or its bump, which says nothing of the work that it brings."""
+    return bool(_RELEASE.fullmatch(parse_subject(title).statement))
+
+
 def label_of(subject: Subject) -> str | None:
     """Return the part of the project that a subject names: its scope, or a tag that is no kind.
 
@@ -53,7 +66,7 @@ def label_of(subject: Subject) -> str | None:
 
 
 def marks_of(commits: Sequence[HistoryCommit]) -> Marks:
-    """Read the marks in a change's commits, its merge and its pull request. Nothing is guessed from the wording."""
+    """Read the marks in a change's commits, its merge and its pull request. Only what an author declares counts."""
     messages = [(commit.subject, commit.body) for commit in commits]
     subjects = [commit.parsed for commit in commits]
     last, tags = commits[-1], list[str]()
@@ -65,13 +78,14 @@ def marks_of(commits: Sequence[HistoryCommit]) -> Marks:
     subjects += [parse_subject(subject) for subject, _ in messages[len(commits) :]]
     tags += [tag for each in subjects for tag in (*each.prefixes, *each.brackets, *each.scopes)]
     return Marks(
-        security=any(map(_SECURITY_TAG.fullmatch, tags)) or any(_names_an_advisory(*each) for each in messages),
+        security=any(map(_SECURITY_TAG.fullmatch, tags)) or any(_declares_a_security_fix(*each) for each in messages),
         breaking=any(map(_BREAKING_TAG.fullmatch, tags)) or any(_declares_a_break(*each) for each in messages),
     )
 
 
-def _names_an_advisory(subject: str, body: str) -> bool:
-    return subject.startswith(_ADVISORY_MERGE) or bool(_ADVISORY_ID.search(f"{subject}\n{body[:_ADVISORY_CHARACTERS]}"))
+def _declares_a_security_fix(subject: str, body: str) -> bool:
+    names_an_advisory = _ADVISORY_ID.search(f"{subject}\n{body[:_ADVISORY_CHARACTERS]}")
+    return subject.startswith(_ADVISORY_MERGE) or bool(names_an_advisory or _SECURITY_FIX.search(subject))
 
 
 def _declares_a_break(subject: str, body: str) -> bool:

@@ -136,6 +136,8 @@ async def test_marks_are_only_the_authors_own(history, sync, stored):
         "Escape the header\n\nFixes CVE-2026-12345": (True, False),
         "[security] Check the length": (True, False),
         "Merge commit from fork\n\nCheck the redirect's host": (True, False),
+        "Check the origin (important security fix)": (True, False),
+        "Fix a path traversal vulnerability": (True, False),
         "Add a page on security, and stop breaking long lines": (False, False),
     }
     repository = history()
@@ -344,3 +346,32 @@ async def test_a_roll_up_of_several_peoples_work_is_not_one_change(history, sync
     await sync(repository)
     commits = await stored()
     assert [commits[sha].change.title for sha in shas] == list(subjects)
+
+
+@pytest.mark.parametrize(
+    "merge",
+    [
+        "bump version, merge pull request #7 from acme/devel",
+        "Bump version; merge branch 'spring'",
+        "Merge pull request #7 from acme/spring\n\nRelease v1.4.0",
+    ],
+)
+async def test_the_merge_of_a_release_does_not_hide_its_work(history, sync, stored, merge):
+    repository = history()
+    base = repository.commit("Start")
+    subjects = ["Decode UTF-8 names", "Add CSV export", "Close the pool"]
+    shas = [repository.commit(each, on="work", after=None if at else base) for at, each in enumerate(subjects)]
+    repository.commit(merge, {}, merge=shas[-1])
+    await sync(repository)
+    commits = await stored()
+    assert [commits[sha].change.title for sha in shas] == subjects
+
+
+async def test_a_maintainers_larger_rework_does_not_take_over_a_contribution(history, sync, stored):
+    repository = history()
+    base = repository.commit("Start", by=BORIS)
+    own = repository.commit("Allow a delay", {"bar.py": code(10, "delay")}, by=ADA, on="delay", after=base)
+    rework = repository.commit("Support any clock", {"clock.py": code(90, "clock")}, by=BORIS, on="delay")
+    repository.commit("Merge pull request #7 from ada/delay\n\nAllow a delay", {}, by=BORIS, merge=rework)
+    await sync(repository)
+    assert (await stored())[rework].change.sha == own

@@ -69,6 +69,7 @@ def test_a_long_branch_needs_no_recursion():
             "aa bc",
         ),
         ("a b:a c:ab", {"c": "Merge pull request #1 from acme/stable"}, "aa bb"),
+        ("a b:a c:ab", {"c": "Tag it, merge branch 'devel'"}, "aa bb"),
         ("a b:a c:ab", {"c": "Merge pull request #1 from ada/main"}, "aa bc"),
         (
             "a b:a c:a d:bc e:cd",
@@ -78,7 +79,7 @@ def test_a_long_branch_needs_no_recursion():
     ],
     ids=[
         *("git pull", "a fetched main", "main merged into a topic", "gitflow", "a stable branch"),
-        *("a fork's main", "a fork that caught up by a pull request"),
+        *("words before git's own", "a fork's main", "a fork that caught up by a pull request"),
     ],
 )
 def test_a_later_merge_does_not_move_what_was_on_a_shared_branch(history, messages, landed_with):

@@ -14,6 +14,7 @@ from bot.analysis.messages import body_points, parse_subject, whole_subject
         ("BUG 7799: crash on exit", ("BUG",), "crash on exit"),
         ("STORE-1234. Close the stream", (), "Close the stream"),
         ("1、修复登录", (), "修复登录"),
+        (":art：整理登录", (), "整理登录"),
         ("UTF-16 support", (), "UTF-16 support"),
         ("localhost:8080 is the default", (), "localhost:8080 is the default"),
     ],
@@ -47,3 +48,7 @@ def test_a_revert_does_not_take_the_number_of_what_it_undoes(subject, number):
 def test_a_stock_subject_is_replaced_by_the_fix_and_not_by_its_test():
     body = "* add a failing test for tags\n\nTags collide.\n\n* separate the parts of a tag"
     assert whole_subject("Merge commit from fork", body) == "separate the parts of a tag"
+
+
+def test_a_subject_does_not_run_on_into_another_files_entry():
+    assert whole_subject("app.js: added a way to log in", "package.json: new script") == "app.js: added a way to log in"

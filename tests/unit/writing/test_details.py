@@ -32,6 +32,12 @@ REASON = "Idle sockets were never released, which made the server run out of des
         ("Idle sockets were never released,\nwhich made the server run out\nof descriptors.", REASON),
         ("由于连接没有释放，导致句柄耗尽。另外改了日志。", "由于连接没有释放，导致句柄耗尽。"),
         ("Close the pool.", None),
+        (f"Reworked the limits\n{REASON}", REASON),
+        (f"{REASON[:-1]}\nRemoved the old timer", REASON[:-1]),
+        (
+            "Idle sockets were never released, which made every single busy\nWindows server run out of descriptors.",
+            "Idle sockets were never released, which made every single busy Windows server run out of descriptors.",
+        ),
         (f"BREAKING CHANGE: {REASON}", REASON),
         ("Today every idle socket stays open, which makes the server run out.", None),
         ('It used to say "No sockets are left. Try again" because of a leak', None),

@@ -68,7 +68,7 @@ def test_hand_written_source_outranks_bulk_and_chores_are_not_named():
 
 def test_one_authors_changes_with_one_title_in_a_month_share_a_line():
     work = [commit("日志重构 (#1)"), commit("日志重构 (#2)"), replace(commit("日志重构 (#3)"), author=2)]
-    assert sorted(lines(*work)) == ["日志重构 (#1, #2)", "日志重构 (#3)"]
+    assert sorted(lines(*work)) == ["日志重构 (#1; related: #2)", "日志重构 (#3)"]
 
 
 @pytest.mark.parametrize("name", ["$FZF_STATE", "*.org_archive", "--field-{context,match}-separator"])
@@ -85,7 +85,7 @@ def test_a_shared_phrase_makes_one_effort_and_a_shared_word_does_not():
     work = [commit(f"{title} (#{n})", {"src/a.py": 100 - n}) for n, title in enumerate(titles, 1)]
     work.append(replace(commit("Support detached triggers (#4)"), author=2))
     assert lines(*work) == [
-        "menu: Support detached triggers (#1, #2)",
+        "menu: Support detached triggers (#1; related: #2)",
         "Add triggers for webhooks (#3)",
         "Support detached triggers (#4)",
     ]
@@ -197,7 +197,9 @@ def test_bundled_code_and_efforts_far_apart_do_not_lead():
 
 def test_a_backport_is_told_with_its_original():
     title = "Close the pool on exit"
-    assert lines(commit(f"{title} (#1)"), commit(f"[PR #1 backport][3.9] {title} (#2)", day=1)) == [f"{title} (#1, #2)"]
+    assert lines(commit(f"{title} (#1)"), commit(f"[PR #1 backport][3.9] {title} (#2)", day=1)) == [
+        f"{title} (#1; related: #2)"
+    ]
 
 
 def test_a_tag_is_told_where_the_title_would_pass_for_new_work():
