@@ -76,4 +76,5 @@ def _is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[Fil
     written = sum(file.added for file in source)
     in_docs = sum(file.added for file, role in zip(files, roles, strict=True) if role is Role.DOCS)
     is_mostly_docs = 0 < written < _FEW_LINES and in_docs > _MAX_DOCS_SHARE * _FEW_LINES
-    return is_mostly_docs or bool(_UPKEEP.search(_END_OF_OBJECT.split(change.title, maxsplit=1)[0]))
+    is_labelled_so = not source and _UPKEEP.fullmatch(change.label or "")
+    return is_mostly_docs or bool(is_labelled_so or _UPKEEP.search(_END_OF_OBJECT.split(change.title, maxsplit=1)[0]))

@@ -1,16 +1,16 @@
 """Gather commits into their changes, and rank those by importance."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from enum import IntEnum, auto
 from functools import lru_cache
-from math import log2, prod
+from math import isclose, log2, prod
 from operator import attrgetter
 
-from bot.analysis.changes.creations import is_bundled
+from bot.analysis.changes.creations import brings_a_library, is_bundled
 from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
 from bot.analysis.files.paths import PATH_CACHE_SIZE, PathRule
@@ -36,6 +36,7 @@ _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
 _BROUGHT_IN_FACTOR = 0.2
 _REMOVED_FACTOR = 0.2
+_TAKEN_BACK_WITHIN = 0.2
 _SHORT_LIFE = timedelta(days=180)
 # What each doubling of the changes to a file adds to the change that started it.
 _BUILT_ON_WEIGHT = 0.15
@@ -60,10 +61,14 @@ _ROUTINE = re.compile(
 _BROUGHT_IN = re.compile(
     r"(?:vendor|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from )", re.IGNORECASE
 )
+# With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
+_MAJOR = re.compile(r"(?:^|\bfor )v\d+(?:\.0)*$|^(?:complete )?(?:re-?writ|redesign|overhaul)|重写", re.IGNORECASE)
+_MIN_MAJOR_SIZE = 100
 # These tell a change's kind, and nothing of what it is.
 _NAMES_NO_WORK = re.compile(
     r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
-    r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?",
+    r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
+    r"|\w*(\w)\1{3}\w*!*|(?:\w+ )?(?:works?|working)(?: now)?!*",
     re.IGNORECASE,
 )
 
@@ -98,7 +103,7 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     """Return the changes that these commits belong to, the most important first."""
     groups = grouped(commits, lambda commit: (commit.repository, commit.change.sha if commit.change else commit.sha))
     edits = Counter(key for (repository, _), group in groups.items() for key in _files_of(repository, group))
-    removed = _removed_files(commit for group in groups.values() for commit in group)
+    removed = _removed_work(commit for group in groups.values() for commit in group)
     ranked = sorted(
         (_ranked(group, edits, removed) for group in groups.values()),
         key=lambda each: (each.main.landed_at, each.change.pull_request or 0, each.main.sha),
@@ -126,21 +131,25 @@ def _files_of(repository: str, commits: Sequence[Commit]) -> set[tuple[str, str]
     return {(repository, file.current_path) for commit in commits for file in commit.changes}
 
 
-def _removed_files(commits: Iterable[Commit]) -> set[tuple[str, str]]:
-    """Find, by repository and path, the files that these commits both wrote and soon deleted again."""
-    growth: Counter[tuple[str, str]] = Counter()
-    started: dict[tuple[str, str], datetime] = {}
+def _removed_work(commits: Iterable[Commit]) -> set[tuple[str, str]]:
+    """Find, by hash and path, what these commits both wrote and soon deleted: a whole file, or one large addition."""
+    written: defaultdict[tuple[str, str], list[tuple[Commit, int]]] = defaultdict(list)
     removed = set()
     for commit in sorted(commits, key=attrgetter("landed_at")):
         for file in commit.changes:
-            key = commit.repository, file.current_path
-            growth[key] += file.added - file.deleted
-            if not file.deleted:
-                started.setdefault(key, commit.landed_at)
-                removed.discard(key)
-            elif not (file.added or growth[key]) and key in started and commit.landed_at - started[key] < _SHORT_LIFE:
-                removed.add(key)
+            earlier, growth = written[commit.repository, file.current_path], file.added - file.deleted
+            earlier.append((commit, growth))
+            if growth >= 0:
+                continue
+            recent = [(each, lines) for each, lines in earlier if commit.landed_at - each.landed_at < _SHORT_LIFE]
+            if file.added or sum(lines for _, lines in recent):
+                recent = [(each, lines) for each, lines in recent if _is_taken_back(lines, -growth)][-1:]
+            removed |= {(each.sha, file.current_path) for each, _ in recent}
     return removed
+
+
+def _is_taken_back(added: int, deleted: int) -> bool:
+    return added >= _STARTS_A_FILE and isclose(added, deleted, rel_tol=_TAKEN_BACK_WITHIN)
 
 
 def own_change(commit: Commit) -> Change:
@@ -188,19 +197,22 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed:
     size, heading = _size(files, source), clear_kind(change, main, files, source)
     started = (file for file in source if not file.deleted and file.added >= _STARTS_A_FILE)
     built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
-    lost = sum(file.added for file in source if (main.repository, file.current_path) in removed)
+    lost = sum(file.added for file in source if any((each.sha, file.current_path) in removed for each in commits))
+    is_major = not change.reverted and _MAJOR.search(change.title) and sum(map(_written, source)) >= _MIN_MAJOR_SIZE
     score = prod(
         (
             _BASE_SIZE + size,
-            _KIND_WEIGHTS.get(heading or change.kind, _UPKEEP_WEIGHT),
-            1 if heading else _UNCLEAR_FACTOR,
+            1 if is_major else _KIND_WEIGHTS.get(heading or change.kind, _UPKEEP_WEIGHT),
+            1 if heading or is_major else _UNCLEAR_FACTOR,
             _CREATION_FACTOR if change.created else 1,
-            _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) else 1,
+            _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) or brings_a_library(files) else 1,
             _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )
-    return RankedChange(change, commits, _tier(change, main, size, heading), score, heading)
+    return RankedChange(
+        change, commits, Tier.NOTABLE if is_major else _tier(change, main, size, heading), score, heading
+    )
 
 
 def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:

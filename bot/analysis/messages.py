@@ -100,8 +100,8 @@ def stands_alone(line: str, above: str) -> bool:
     """Whether a line is an item of a list without bullets, and not the rest of the line above."""
     if _LABELLED.match(line):
         return True
-    opens_with_a_verb = verb_of(line.partition(" ")[0]) in PLAIN_VERBS
-    was_wrapped = _WRAPPED_LENGTH <= len(above) <= _MAX_WRAPPED_LENGTH and not opens_with_a_verb
+    both_open_with_verbs = all(verb_of(each.partition(" ")[0]) in PLAIN_VERBS for each in (above, line))
+    was_wrapped = _WRAPPED_LENGTH <= len(above) <= _MAX_WRAPPED_LENGTH and not both_open_with_verbs
     return line[0].isupper() and above[-1].isalnum() and not (was_wrapped or runs_on(above))
 
 

@@ -140,7 +140,7 @@ def _unwrapped(lines: Sequence[str]) -> Iterator[_Passage]:
     text, form = "", _Form.PARAGRAPH
     for above, line in pairwise(("", *lines, "")):
         bullet = _BULLET.match(line)
-        if text and (bullet or not line or stands_alone(line, above)):
+        if text and (bullet or not line or (form is _Form.PARAGRAPH and stands_alone(line, above))):
             yield _Passage(_EMPHASIS.sub(r"\1", MARKDOWN_LINK.sub(r"\1", text)).strip(), form)
             text, form = "", _Form.PARAGRAPH
         form = _Form.ITEM if bullet else form if line else _Form.PARAGRAPH
@@ -167,7 +167,7 @@ def _points(passages: Sequence[_Passage], title: str) -> str:
         point = parse_subject(first).statement if words.TAGGED.match(first) else first
         # A branch's later commits mostly rework its earlier ones, and mean nothing once they are squashed.
         stands = form is _Form.ITEM or (form is _Form.SQUASHED and (words.NEW_WORK.match(point) or is_vague(title)))
-        candidates += [point] if stands and _is_meaningful(point) else []
+        candidates += [point] if stands and _is_meaningful(point) and not words.UPKEEP_TAG.match(first) else []
     known, chosen = _stems(title), list[str]()
     for point in sorted(candidates, key=lambda each: not words.NEW_WORK.match(each)):
         if len(chosen) < _MAX_POINTS and 2 * len((stems := _stems(point)) - known) > len(stems):

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from bot.analysis.areas import is_main_package, main_folder
 from bot.analysis.efforts import group_efforts
+from bot.analysis.files import Role, role_of
 from bot.analysis.importance import RankedChange, Tier, own_change
 from bot.analysis.kinds import stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
@@ -113,6 +114,8 @@ def _tag(ranked: RankedChange) -> str:
     kind, main = ranked.change.kind, ranked.main
     if kind not in _TAGS or tagged_subject_kind(main.pull_title or main.subject) is not kind:
         return ""
+    if kind is Kind.CI and main.changes and Role.CI not in {role_of(file.path) for file in main.changes}:
+        return ""  # some use the builder emoji for any work
     is_plain = stated_kind(ranked.change.title) is kind or _TAGS[kind].lower()[:3] in ranked.change.title.lower()
     return "" if is_plain else _TAGS[kind]
 

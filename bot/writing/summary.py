@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.analysis.areas import is_main_package
 from bot.analysis.importance import Tier
 from bot.analysis.periods import Period, month_label
+from bot.analysis.statistics import grouped
 from bot.records import Commit, Kind, MergedPull
 from bot.writing.highlights import Highlight, Section
 from bot.writing.nouns import KINDS
@@ -109,9 +110,15 @@ def _sections(ranked: Sequence[Highlight]) -> Iterator[Section]:
     worthy, shown = [each for each in ranked if each.tier < Tier.ROUTINE], 0
     for kind, size in _SECTION_SIZES.items():
         of_kind = [each for each in worthy if each.clear_kind is kind]
-        shown += len(of_kind[:size])
-        yield Section(KINDS[kind].heading, tuple(of_kind[:size]), len(of_kind[size:]))
+        first = _without_repeats(of_kind)[:size]
+        shown += len(first)
+        yield Section(KINDS[kind].heading, tuple(first), len(of_kind) - len(first))
     others = [each for each in ranked if each.tier >= Tier.ROUTINE or each.clear_kind not in _SECTION_SIZES]
     named = [each for each in others if each.tier < Tier.ROUTINE or not worthy]
-    named = named[: max(_MIN_LINES - shown, _MIN_OTHER_LINES)]
+    named = _without_repeats(named)[: max(_MIN_LINES - shown, _MIN_OTHER_LINES)]
     yield Section("Also" if shown else "Landed", tuple(named), len(others) - len(named))
+
+
+def _without_repeats(ranked: Sequence[Highlight]) -> list[Highlight]:
+    """Keep the most important of the changes that would read alike, as several "wip" do."""
+    return [alike[0] for alike in grouped(ranked, lambda each: (each.repository, each.label, each.title)).values()]

@@ -69,6 +69,7 @@ ASIDE = _pattern(r"""
 """)
 
 TAGGED = _pattern(r"\[ | (?:feat|fix|chore|refactor|perf)(?:\([^)]*\))?!?:")
+UPKEEP_TAG = _pattern(r"chore [(:] | \w+ \( (?:tests?|docs?|ci|examples?) \)")
 NEW_WORK = _pattern(r"(?: add | implement | introduc | support | enabl | allow | expos | export | 新增 | 支持 | 添加 )")
 # What the later commits of a branch are mostly about.
 HOUSEKEEPING = _pattern(r"""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from posixpath import commonpath
+from posixpath import commonpath, dirname
 
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.files import Role, is_code, role_of
@@ -24,6 +24,9 @@ _BROUGHT_IN = re.compile(
 _MAX_DELETED_SHARE = 0.45
 _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
 _BUNDLED_WITH_A_PAGE = re.compile(r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/")
+_OWN_LICENSE = re.compile(
+    r"(?:^|/)(?:internal|libs?|pkg|src|utils?)/.+/(?:licen[sc]e|copying)(?:\.\w+)?$", re.IGNORECASE
+)
 
 
 @dataclass(slots=True)
@@ -66,7 +69,7 @@ def find_creations(changes: Sequence[Sequence[HistoryCommit]], known: Container[
         is_real = is_real and not _was_temporary(folder, changes)
         is_known = folder.first != founder and not folder.has_gap
         if is_outermost and is_real and is_known and _is_original(folder) and _is_new_work(changes[folder.first]):
-            created[folder.first].append(commonpath(folder.first_folders))
+            created[folder.first].append(_place_of(path, folder))
     return {**created, founder: [""]} if founder is not None and founder < first_gap else created
 
 
@@ -80,6 +83,13 @@ def started_by(commits: Iterable[Commit]) -> dict[tuple[str, str], str]:
             if adds_to_it and (commit.role is CommitRole.MAIN or sum(map(_written_lines, inside)) >= _MIN_LINES / 2):
                 started.setdefault((commit.repository, path), commit.sha)
     return started
+
+
+def _place_of(path: str, folder: _Folder) -> str:
+    """Narrow a new folder to where its code is, though not into the package path of a Java module."""
+    place = commonpath(folder.first_folders)
+    module = place.partition("/src/main/")[0]
+    return module if len(module) >= len(path) else place
 
 
 def _record(folders: dict[str, _Folder], index: int, file: FileChange, written: int) -> None:
@@ -123,10 +133,18 @@ def is_bundled(path: str, language: str | None) -> bool:
     return bool(_BUNDLED.match(path)) and language not in ("JavaScript", "TypeScript", "TSX")
 
 
+def brings_a_library(files: Sequence[FileChange]) -> bool:
+    """Whether most of the source went into folders that came with a license of their own, as a library's copy does."""
+    folders = tuple(f"{dirname(file.path)}/" for file in files if not file.deleted and _OWN_LICENSE.search(file.path))
+    copied = sum(_written_lines(file) for file in files if file.path.startswith(folders))
+    return bool(copied) and 2 * copied > sum(map(_written_lines, files))
+
+
 def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:
     source = [file for commit in commits for file in commit.files if not file.left_out and is_code(file.language)]
     rewrites = sum(file.deleted for file in source) > _MAX_DELETED_SHARE * sum(file.added for file in source)
-    return not (rewrites or _BROUGHT_IN.match(commits[0].parsed.statement))
+    copies = any(brings_a_library(commit.files) for commit in commits)
+    return not (rewrites or copies or _BROUGHT_IN.match(commits[0].parsed.statement))
 
 
 @lru_cache(2**14)

@@ -56,6 +56,7 @@ def find_changes(
 
     Commits come with ancestors first. Unless the history `is_whole`, nothing can be said to have been created.
     """
+    commits = _without_gathering_merges(commits)
     reverts = find_reverts(commits)
     copies = find_copies(commits, reverts.relands)
     originals = _first_originals(copies | {reland: restored[0] for reland, restored in reverts.relands.items()})
@@ -78,6 +79,22 @@ def find_changes(
     for index, paths in find_creations(written if is_whole else (), added).items():
         changes[written[index][0]] = replace(changes[written[index][0]], created=tuple(paths))
     return changes, outcomes
+
+
+def _without_gathering_merges(commits: Sequence[HistoryCommit]) -> list[HistoryCommit]:
+    """Detach squashed pull requests from the merge of a branch that gathered several, as a next version's does."""
+    squashed = grouped(
+        (each for each in commits if each.merged_by and each.parsed.pull_request), lambda commit: commit.merged_by
+    )
+    gathered = {
+        commit
+        for group in squashed.values()
+        if len({each.parsed.pull_request for each in group}) >= _MIN_ROLL_UP_PARTS
+        for commit in group
+    }
+    return [
+        replace(each, merged_by=None, merge_message=None, pull=None) if each in gathered else each for each in commits
+    ]
 
 
 def _first_originals(repeats: Mapping[HistoryCommit, HistoryCommit]) -> dict[HistoryCommit, HistoryCommit]:
@@ -149,14 +166,18 @@ def _describe(
     is_titled = title and (not _says_nothing(title) or is_vague(main.parsed.statement))
     is_cut_short = title and title.endswith("…") and main.subject.startswith(title[:-1])
     subject = parse_subject(title) if title and is_titled and not is_cut_short else main.parsed
+    kind = _change_kind(main, kind, ignored_revs)
+    marks = marks_of(group)
     return main, Change(
         sha=main.sha,
         title=subject.statement or main.subject,
         label=label_of(subject),
-        kind=_change_kind(main, kind, ignored_revs),
+        kind=kind,
         pull_request=group[-1].pull_request or main.pull_request,
+        # Hardening a feature before it lands fixes nothing that anyone ran.
+        security=marks.security and (kind is not Kind.FEATURE or marks_of([main]).security),
+        breaking=marks.breaking,
         reverted=main in reverted,
-        **marks_of(group)._asdict(),
     )
 
 

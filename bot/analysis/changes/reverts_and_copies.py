@@ -56,7 +56,10 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
 
 def _reverted_causes(commit: HistoryCommit) -> list[Cause]:
     causes = [cause for cause in causes_named(commit.subject, commit.body) if cause.reverted]
-    return [] if causes and _PARTIAL.search(commit.subject) else causes
+    if not causes or _PARTIAL.search(commit.subject):
+        return []
+    # A rebase leaves the message naming a hash that never landed, and then the quoted subject must do.
+    return list(dict.fromkeys([*causes, *(cause for cause in causes_named(commit.subject, "") if cause.reverted)]))
 
 
 def _keys(commit: HistoryCommit) -> list[str]:
@@ -72,7 +75,8 @@ def _targets(
     targets: list[HistoryCommit] = []
     for cause in causes:
         named = earlier.get(cause.key, [])
-        named = named[-1:] if cause.reference.startswith('"') else named
+        if cause.reference.startswith('"'):
+            named = [] if any(other.key in earlier for other in causes if other != cause) else named[-1:]
         added = sum(file.added for each in named for file in each.files if not file.left_out)
         shares_files = not revert.files or any(revert.paths & each.paths for each in named)
         if shares_files and (not revert.files or 2 * revert.lines >= added):

@@ -157,19 +157,21 @@ async def test_only_a_folder_that_was_written_and_grew_is_a_creation(history, sy
         ("Try an idea", {"app/idea/core.py": code(300, "idea")}),
         ("Add a library", {"vendor/zlib/core.c": code(300, "zlib")}),
         ("Use a parser", {"app/packages/yaml/core.py": code(300, "yaml")}),
+        ("Add ids", {"internal/ids/core.py": code(300, "ids"), "internal/ids/LICENSE": "MIT"}),
+        ("Add a starter", {"starter/src/main/java/acme/Core.java": code(300, "start")}),
         ("Add a draft", {"app/draft/core.py": code(300, "draft")}),
         ("Extend the draft", {"app/draft/more.py": code(50, "more")}),
         ("Drop the draft", {"app/draft/core.py": None, "app/draft/more.py": None}),
         ("Tidy up", {"app/main.py": None, "server/main.py": code(300, "main")}),
     ]
-    grown = ("app/billing", "vendor/zlib", "app/packages/yaml", "server")
+    grown = ("app/billing", "vendor/zlib", "app/packages/yaml", "server", "internal/ids", "starter")
     steps += [
         ("Add more", {f"{folder}/part{n}.py": code(150, f"{folder[-3:]}{n}") for folder in grown}) for n in range(2)
     ]
     repository.commits([{"message": message, "files": files} for message, files in steps])
     await sync(repository)
     created = {commit.subject: commit.change.created for commit in (await stored()).values() if commit.change.created}
-    assert created == {"Start": ("",), "Add billing": ("app/billing",)}
+    assert created == {"Start": ("",), "Add billing": ("app/billing",), "Add a starter": ("starter",)}
 
 
 @pytest.fixture
@@ -375,3 +377,33 @@ async def test_a_maintainers_larger_rework_does_not_take_over_a_contribution(his
     repository.commit("Merge pull request #7 from ada/delay\n\nAllow a delay", {}, by=BORIS, merge=rework)
     await sync(repository)
     assert (await stored())[rework].change.sha == own
+
+
+@pytest.mark.parametrize("merge", ["Merge branch 'spring'", "Merge pull request #9 from acme/spring\n\nThe new router"])
+async def test_squashed_pull_requests_stay_apart_in_the_branch_that_gathered_them(history, sync, stored, merge):
+    repository = history()
+    base = repository.commit("Start")
+    wanted = [("Decode UTF-8 names", 1), ("Add CSV export", 2), ("Close the pool", 3)]
+    shas = [repository.commit(f"{title} (#{n})", on="spring", after=base if n == 1 else None) for title, n in wanted]
+    repository.commit(merge, {}, merge=shas[-1])
+    await sync(repository)
+    commits = await stored()
+    assert [(commits[sha].change.title, commits[sha].change.pull_request) for sha in shas] == wanted
+
+
+async def test_a_revert_of_a_rebased_commit_is_known_by_its_subject(history, sync, stored):
+    repository, work = history(), {"src/zeppelin.py": code(30)}
+    first = repository.commit("Add zeppelins", work)
+    repository.commit(f'Revert "Add zeppelins"\n\nThis reverts commit {"c5" * 20}.', dict.fromkeys(work))
+    await sync(repository)
+    assert (await stored())[first].reverted
+
+
+async def test_hardening_a_feature_before_it_lands_is_no_security_fix(history, sync, stored):
+    repository = history()
+    base = repository.commit("Start")
+    feature = repository.commit("feat: route by host", {"src/host.py": code(90, "host")}, on="hosts", after=base)
+    last = repository.commit("security: check the host's length", on="hosts")
+    repository.commit("Merge pull request #7 from ada/hosts\n\nfeat: route by host", {}, merge=last)
+    await sync(repository)
+    assert not (await stored())[feature].change.security

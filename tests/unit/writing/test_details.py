@@ -32,8 +32,13 @@ REASON = "Idle sockets were never released, which made the server run out of des
         ("Idle sockets were never released,\nwhich made the server run out\nof descriptors.", REASON),
         ("由于连接没有释放，导致句柄耗尽。另外改了日志。", "由于连接没有释放，导致句柄耗尽。"),
         ("Close the pool.", None),
+        ("* Close the pool\n\n* chore(tests): add a case with many hosts", None),
+        ("- Explain the order of Get and\n  Use in every router", "Explain the order of Get and Use in every router"),
         (f"Reworked the limits\n{REASON}", REASON),
-        (f"{REASON[:-1]}\nRemoved the old timer", REASON[:-1]),
+        (
+            "Removed idle sockets early, which lets the server keep its descriptors\nRemoved the old timer",
+            "Removed idle sockets early, which lets the server keep its descriptors",
+        ),
         (
             "Idle sockets were never released, which made every single busy\nWindows server run out of descriptors.",
             "Idle sockets were never released, which made every single busy Windows server run out of descriptors.",

@@ -37,6 +37,8 @@ def lines(*commits, most=10):
         ("用户管理：在线维护：支持批量导入 (#1)", "用户管理: 在线维护：支持批量导入 (#1)"),
         ("update: src/app.py (#1)", "update: src/app.py (#1)"),
         ("update: retry a timed-out upload (#1)", "Retry a timed-out upload (#1)"),
+        ("WOOOOOO (#1)", "WOOOOOO in src (#1)"),
+        ("v3: add paging (#1)", "v3: Add paging (#1)"),
         ("Optimizations (#1)", "Optimizations in src (#1)"),
     ],
 )
@@ -174,6 +176,7 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Fix a crash in the docs", Kind.BUG, FileChange("src/a.py", 3, 3), True),
         ("Add a streaming tutorial", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
         ("Add a timer", Kind.FEATURE, FileChange("benchmarks/a.py", 300, 0), False),
+        ("perf(example): smaller bundle", Kind.PERFORMANCE, FileChange("package.json", 30, 0), False),
         ("feat: hot reload wip", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
         ("Serialization fix", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
         ("feat: remove unused settings", Kind.FEATURE, FileChange("src/a.py", 3, 40), False),
@@ -274,3 +277,31 @@ def test_a_chore_that_was_guessed_to_be_a_feature_is_still_routine():
 def test_much_new_code_outweighs_a_guess_but_not_a_tag(subject, size, kind):
     [ranked] = rank_changes([commit(subject, {"src/store.py": size}, Kind.REFACTOR)])
     assert ranked.clear_kind is kind
+
+
+def test_an_addition_that_was_soon_taken_back_does_not_lead():
+    work = [commit("Start the types (#1)", {"src/types.py": 30}), commit("Add paging (#2)", {"src/page.py": 100})]
+    work.append(commit("Add a multimap (#3)", {"src/types.py": 400}, day=1))
+    removal = replace(commit("No more of that", kind=Kind.CHORE, day=2), changes=(FileChange("src/types.py", 2, 390),))
+    assert (lines(*work)[0], lines(*work, removal)[0]) == ("Add a multimap (#3)", "Add paging (#2)")
+
+
+def test_a_library_that_came_with_its_license_does_not_lead():
+    library = commit("Add msgpack (#1)", {"internal/pack/read.go": 600, "internal/pack/LICENSE": 8})
+    assert lines(library, commit("Add sessions (#2)", {"session/store.go": 200}))[0] == "Add sessions (#2)"
+
+
+@pytest.mark.parametrize(("size", "first"), [(900, "v2 (#1)"), (2, "Add paging (#2)")])
+def test_a_new_major_version_leads_unless_it_is_only_a_bump(size, first):
+    major = commit("v2 (#1)", {"src/app.py": size}, Kind.CHORE)
+    assert lines(major, commit("Add paging (#2)", {"src/page.py": 100}))[0] == first
+
+
+def test_a_month_does_not_repeat_a_title_that_says_nothing():
+    work = [commit("Fix #506", kind=Kind.BUG) for _ in range(8)]
+    [fixes] = sections_by_kind([Highlight.of([each], lambda _: None) for each in rank_changes(work)])
+    assert (len(fixes.highlights), fixes.more) == (1, 7)
+
+
+def test_the_builder_emoji_on_source_is_not_told_as_ci():
+    assert lines(commit("👷 Add an ETag filter (#1)", kind=Kind.CI)) == ["Add an ETag filter (#1)"]
