@@ -30,12 +30,13 @@ _DELETED_WEIGHT = 0.05
 _MAX_SIZE_WITHOUT_SOURCE = 300
 _KIND_WEIGHTS = {Kind.FEATURE: 1, Kind.PERFORMANCE: 0.8, Kind.BUG: 0.25, Kind.REFACTOR: 0.25}
 _UPKEEP_WEIGHT = 0.15
+_MIN_SOURCE_SHARE = 0.1
 # Added to every size, so that among small changes the kind decides.
 _BASE_SIZE = 20
 _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
-_BROUGHT_IN_FACTOR = 0.2
-_REMOVED_FACTOR = 0.2
+_BROUGHT_IN_FACTOR = 0.05
+_REMOVED_FACTOR = 0.05
 _TAKEN_BACK_WITHIN = 0.2
 _SHORT_LIFE = timedelta(days=180)
 # What each doubling of the changes to a file adds to the change that started it.
@@ -197,22 +198,29 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed:
     size, heading = _size(files, source), clear_kind(change, main, files, source)
     started = (file for file in source if not file.deleted and file.added >= _STARTS_A_FILE)
     built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
-    lost = sum(file.added for file in source if any((each.sha, file.current_path) in removed for each in commits))
-    is_major = not change.reverted and _MAJOR.search(change.title) and sum(map(_written, source)) >= _MIN_MAJOR_SIZE
+    gone = {file for commit in commits for file in commit.changes if (commit.sha, file.current_path) in removed}
+    lost = sum(file.added for file in source if file in gone)
+    written = sum(map(_written, source))
+    is_major = written >= _MIN_MAJOR_SIZE and not change.reverted and _MAJOR.search(change.title)
     score = prod(
         (
             _BASE_SIZE + size,
-            1 if is_major else _KIND_WEIGHTS.get(heading or change.kind, _UPKEEP_WEIGHT),
-            1 if heading or is_major else _UNCLEAR_FACTOR,
+            1 if is_major else _kind_weight(heading, change.kind, is_bulk=written < _MIN_SOURCE_SHARE * size),
             _CREATION_FACTOR if change.created else 1,
             _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) or brings_a_library(files) else 1,
             _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )
-    return RankedChange(
-        change, commits, Tier.NOTABLE if is_major else _tier(change, main, size, heading), score, heading
-    )
+    tier = Tier.NOTABLE if is_major else _tier(change, main, size, heading)
+    return RankedChange(change, commits, tier, score, heading)
+
+
+def _kind_weight(clear: Kind | None, guessed: Kind, *, is_bulk: bool) -> float:
+    """Weigh a kind. A guess counts for less, and for nothing where the change is nearly all data or bundled code."""
+    if clear:
+        return _KIND_WEIGHTS.get(clear, _UPKEEP_WEIGHT)
+    return _UNCLEAR_FACTOR * (_UPKEEP_WEIGHT if is_bulk else _KIND_WEIGHTS.get(guessed, _UPKEEP_WEIGHT))
 
 
 def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:

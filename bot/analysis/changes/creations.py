@@ -143,7 +143,7 @@ def brings_a_library(files: Sequence[FileChange]) -> bool:
 def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:
     source = [file for commit in commits for file in commit.files if not file.left_out and is_code(file.language)]
     rewrites = sum(file.deleted for file in source) > _MAX_DELETED_SHARE * sum(file.added for file in source)
-    copies = any(brings_a_library(commit.files) for commit in commits)
+    copies = brings_a_library([file for commit in commits for file in commit.files])
     return not (rewrites or copies or _BROUGHT_IN.match(commits[0].parsed.statement))
 
 

@@ -9,7 +9,7 @@ _FILLER = words_in(
     """a again all an and another bit bunch commit couple few final further in just last latest little lot lots many
     minor misc miscellaneous more my of other quick random several simple slight small some the this tiny to various
     code file files it stuff thing things work progress wip tmp temp todo done ok oops save sync test try
-    asdf foo xxx no message up upd good nice somewhere hours later yay thanks lgtm
+    asdf blah foo xxx no message up upd good nice somewhere hours later yay thanks lgtm
     dev develop developing development"""
 )
 # These stay vague even when a place follows: "Tweaks to the parser".

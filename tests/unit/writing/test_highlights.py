@@ -64,7 +64,7 @@ def test_hand_written_source_outranks_bulk_and_chores_are_not_named():
         commit("update (#7)", {"src/app.py": 9000}),
         replace(commit("Add zeppelins (#8)", {"src/air.py": 9000}), reverted=True),
     ]
-    assert lines(*work) == ["Add billing (#5)", "Add Swedish pages (#2)", "Fix rounding (#4)", "Update in src (#7)"]
+    assert lines(*work) == ["Add billing (#5)", "Fix rounding (#4)", "Add Swedish pages (#2)", "Update in src (#7)"]
     assert lines(work[0], work[7]) == ["Bump the version to 2.0 (#1)", "Add zeppelins (#8, later reverted)"]
 
 
@@ -305,3 +305,11 @@ def test_a_month_does_not_repeat_a_title_that_says_nothing():
 
 def test_the_builder_emoji_on_source_is_not_told_as_ci():
     assert lines(commit("👷 Add an ETag filter (#1)", kind=Kind.CI)) == ["Add an ETag filter (#1)"]
+
+
+def test_data_that_was_guessed_to_be_a_feature_does_not_lead():
+    work = [
+        commit("The root certificates (#1)", {"src/roots.pem": 9000}),
+        commit("Add hooks (#2)", {"src/hook.py": 25}),
+    ]
+    assert lines(*work)[0] == "Add hooks (#2)"
