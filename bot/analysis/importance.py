@@ -37,7 +37,7 @@ _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
 _BROUGHT_IN_FACTOR = 0.05
 _REMOVED_FACTOR = 0.05
-_TAKEN_BACK_WITHIN = 0.2
+_TAKEN_BACK_TOLERANCE, _TAKEN_BACK_WITHIN = 0.2, timedelta(days=7)
 _SHORT_LIFE = timedelta(days=180)
 # What each doubling of the changes to a file adds to the change that started it.
 _BUILT_ON_WEIGHT = 0.15
@@ -144,13 +144,15 @@ def _removed_work(commits: Iterable[Commit]) -> set[tuple[str, str]]:
                 continue
             recent = [(each, lines) for each, lines in earlier if commit.landed_at - each.landed_at < _SHORT_LIFE]
             if file.added or sum(lines for _, lines in recent):
-                recent = [(each, lines) for each, lines in recent if _is_taken_back(lines, -growth)][-1:]
+                recent = [(each, lines) for each, lines in recent if _takes_back(commit, -growth, each, lines)][-1:]
             removed |= {(each.sha, file.current_path) for each, _ in recent}
     return removed
 
 
-def _is_taken_back(added: int, deleted: int) -> bool:
-    return added >= _STARTS_A_FILE and isclose(added, deleted, rel_tol=_TAKEN_BACK_WITHIN)
+def _takes_back(later: Commit, deleted: int, earlier: Commit, added: int) -> bool:
+    """Whether a deletion mirrors an addition. Much later, or by someone else, it is too often of other lines."""
+    is_prompt = later.author == earlier.author and later.landed_at - earlier.landed_at < _TAKEN_BACK_WITHIN
+    return is_prompt and added >= _STARTS_A_FILE and isclose(added, deleted, rel_tol=_TAKEN_BACK_TOLERANCE)
 
 
 def own_change(commit: Commit) -> Change:

@@ -284,6 +284,8 @@ def test_an_addition_that_was_soon_taken_back_does_not_lead():
     work.append(commit("Add a multimap (#3)", {"src/types.py": 400}, day=1))
     removal = replace(commit("No more of that", kind=Kind.CHORE, day=2), changes=(FileChange("src/types.py", 2, 390),))
     assert (lines(*work)[0], lines(*work, removal)[0]) == ("Add a multimap (#3)", "Add paging (#2)")
+    for unrelated in (replace(removal, author=2), replace(removal, landed_at=commit(day=30).landed_at)):
+        assert lines(*work, unrelated)[0] == "Add a multimap (#3)"
 
 
 def test_a_library_that_came_with_its_license_does_not_lead():
