@@ -186,9 +186,9 @@ async def authors_before(
         is_earlier |= and_(commits.c.release.not_in(between.releases), commits.c.landed_at < between.end)
     query = select(commits.c.author_id).distinct().join_from(commits, repositories)
     there = commits.c.repository_id.in_(repository_ids)
-    return set(
-        await connection.scalars(query.where(countable_commits(audience), there, is_earlier, *commits_within(folders)))
-    )
+    # Nobody is new where they have a commit, even one that is counted in another repository.
+    query = query.where(published(audience), not_hidden(commits.c.author_id))
+    return set(await connection.scalars(query.where(there, is_earlier, *commits_within(folders))))
 
 
 async def count_commits(

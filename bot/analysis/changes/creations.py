@@ -9,6 +9,7 @@ from posixpath import commonpath, dirname
 
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.files import Role, is_code, role_of
+from bot.analysis.files.paths import PATH_CACHE_SIZE
 from bot.records import Commit, CommitRole, FileChange
 
 # What a folder needs to be a real part of the project: this much code, and this many later changes.
@@ -93,10 +94,11 @@ def _place_of(path: str, folder: _Folder) -> str:
 
 
 def _record(folders: dict[str, _Folder], index: int, file: FileChange, written: int) -> None:
+    deleted = file.deleted if _is_source(file) else 0
     for path in _folders_above(file.path):
         folder = folders.get(path) or folders.setdefault(path, _Folder(index, index))
         folder.lines += written
-        folder.deleted += file.deleted if _is_source(file) else 0
+        folder.deleted += deleted
         if folder.last != index:
             folder.last = index
             folder.later_changes += 1
@@ -121,8 +123,12 @@ def _written_lines(file: FileChange) -> int:
 
 
 def _is_source(file: FileChange) -> bool:
-    is_own = not (file.left_out or is_bundled(file.path, file.language))
-    return is_own and is_code(file.language) and role_of(file.path) is Role.CODE
+    return not file.left_out and _is_source_path(file.path, file.language)
+
+
+@lru_cache(PATH_CACHE_SIZE)
+def _is_source_path(path: str, language: str | None) -> bool:
+    return is_code(language) and not is_bundled(path, language) and role_of(path) is Role.CODE
 
 
 def is_bundled(path: str, language: str | None) -> bool:
