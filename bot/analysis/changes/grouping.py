@@ -1,19 +1,18 @@
-"""Group a repository's commits into changes, and decide what each commit is to its change."""
+"""Describe a repository's changes, and decide what each commit is to its change."""
 
 import re
-from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from typing import NamedTuple
 
+from bot.analysis.changes.branches import group_by_branch, without_misleading_merges
 from bot.analysis.changes.creations import find_creations
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.changes.reverts_and_copies import find_copies, find_reverts
-from bot.analysis.changes.titles import label_of, marks_of, names_a_release, request_title
+from bot.analysis.changes.titles import label_of, marks_of, names_a_release, request_title, says_nothing
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
-from bot.analysis.statistics import grouped
 from bot.records import Change, Classification, CommitRole, ExclusionReason, Kind
 
 _COUNTED_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE)
@@ -33,9 +32,6 @@ _BULK = {
     ExclusionReason.IGNORED_BY_BLAME: Classification(Kind.STYLE, "it is listed in .git-blame-ignore-revs"),
     ExclusionReason.SUBTREE: Classification(Kind.CHORE, "it imports a squashed subtree"),
 }
-# GitHub commits all of a rebased pull request at once, when it is merged.
-_REBASE_SECONDS = 10
-_MIN_ROLL_UP_PARTS = 3
 
 
 class CommitOutcome(NamedTuple):
@@ -56,14 +52,14 @@ def find_changes(
 
     Commits come with ancestors first. Unless the history `is_whole`, nothing can be said to have been created.
     """
-    commits = _without_gathering_merges(commits)
+    commits = without_misleading_merges(commits)
     reverts = find_reverts(commits)
     copies = find_copies(commits, reverts.relands)
     originals = _first_originals(copies | {reland: restored[0] for reland, restored in reverts.relands.items()})
     changes: dict[HistoryCommit, Change] = {}
     outcomes: dict[HistoryCommit, CommitOutcome] = {}
     written: list[list[HistoryCommit]] = []
-    for group in _groups([commit for commit in commits if commit not in originals]):
+    for group in group_by_branch([commit for commit in commits if commit not in originals]):
         main, change = _describe(group, reverts.reverted, ignored_revs)
         changes[main] = change
         for commit, role in _roles(group, main, change.kind):
@@ -81,22 +77,6 @@ def find_changes(
     return changes, outcomes
 
 
-def _without_gathering_merges(commits: Sequence[HistoryCommit]) -> list[HistoryCommit]:
-    """Detach squashed pull requests from the merge of a branch that gathered several, as a next version's does."""
-    squashed = grouped(
-        (each for each in commits if each.merged_by and each.parsed.pull_request), lambda commit: commit.merged_by
-    )
-    gathered = {
-        commit
-        for group in squashed.values()
-        if len({each.parsed.pull_request for each in group}) >= _MIN_ROLL_UP_PARTS
-        for commit in group
-    }
-    return [
-        replace(each, merged_by=None, merge_message=None, pull=None) if each in gathered else each for each in commits
-    ]
-
-
 def _first_originals(repeats: Mapping[HistoryCommit, HistoryCommit]) -> dict[HistoryCommit, HistoryCommit]:
     """Follow each copy of a copy to the first commit. Where messages point in a circle, one of them stands as first."""
     links = dict(repeats)
@@ -107,44 +87,6 @@ def _first_originals(repeats: Mapping[HistoryCommit, HistoryCommit]) -> dict[His
         links.pop(chain[-1], None)
         links |= dict.fromkeys(chain[:-1], chain[-1])
     return links
-
-
-def _groups(commits: Sequence[HistoryCommit]) -> list[list[HistoryCommit]]:
-    """Group commits by the merge or the rebased pull request that brought them."""
-    groups: defaultdict[str, list[HistoryCommit]] = defaultdict(list)
-    rebased: HistoryCommit | None = None
-    for commit in reversed(commits):
-        if commit.merged_by:
-            groups[commit.merged_by].append(commit)
-            continue
-        # GitHub names only the last commit of a rebased pull request.
-        if not (rebased and _was_rebased_with(commit, rebased)):
-            rebased = commit
-        groups[rebased.sha].append(commit)
-    return [part for group in reversed(groups.values()) for part in _split_roll_up(group[::-1])]
-
-
-def _split_roll_up(group: list[HistoryCommit]) -> list[list[HistoryCommit]]:
-    """Split a branch that gathers unrelated work: a release's by commit, and several people's "Bugfix" by author."""
-    if len(group) < _MIN_ROLL_UP_PARTS:
-        return [group]
-    title = request_title(group[-1]) or ""
-    if names_a_release(title):
-        return [[commit] for commit in group]
-    by_author = grouped(group, lambda commit: commit.signer)
-    return list(by_author.values()) if len(by_author) >= _MIN_ROLL_UP_PARTS and _says_nothing(title) else [group]
-
-
-def _says_nothing(title: str) -> bool:
-    """Whether a pull request's title is vague. "Add app.web" is not, though it reads like a file's name."""
-    statement = parse_subject(title).statement
-    return names_a_release(title) or (is_vague(statement) and not re.search(r"\.[a-z]", statement))
-
-
-def _was_rebased_with(commit: HistoryCommit, last: HistoryCommit) -> bool:
-    if last.pull is None or last.parsed.pull_request or commit.pull_request:
-        return False
-    return commit.authored_at < commit.landed_at and abs(commit.landed_at - last.pull.merged_at) <= _REBASE_SECONDS
 
 
 def _describe(
@@ -163,11 +105,11 @@ def _describe(
     )
     main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
     # Whoever merges can replace the title with anything, such as thanks.
-    is_titled = title and (not _says_nothing(title) or is_vague(main.parsed.statement))
+    is_titled = title and (not says_nothing(title) or is_vague(main.parsed.statement))
     is_cut_short = title and title.endswith("…") and main.subject.startswith(title[:-1])
     subject = parse_subject(title) if title and is_titled and not is_cut_short else main.parsed
     kind = _change_kind(main, kind, ignored_revs)
-    marks = marks_of(group)
+    marks = marks_of(group, group[-1])
     return main, Change(
         sha=main.sha,
         title=subject.statement or main.subject,
@@ -175,7 +117,7 @@ def _describe(
         kind=kind,
         pull_request=group[-1].pull_request or main.pull_request,
         # Hardening a feature before it lands fixes nothing that anyone ran.
-        security=marks.security and (kind is not Kind.FEATURE or marks_of([main]).security),
+        security=marks.security and (kind is not Kind.FEATURE or marks_of([main], group[-1]).security),
         breaking=marks.breaking,
         reverted=main in reverted,
     )

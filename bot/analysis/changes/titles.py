@@ -52,6 +52,12 @@ def names_a_release(title: str) -> bool:
     return bool(_RELEASE.fullmatch(parse_subject(title).statement))
 
 
+def says_nothing(title: str) -> bool:
+    """Whether a pull request's title is vague. "Add app.web" is not, though it reads like a file's name."""
+    statement = parse_subject(title).statement
+    return names_a_release(title) or (is_vague(statement) and not re.search(r"\.[a-z]", statement))
+
+
 def label_of(subject: Subject) -> str | None:
     """Return the part of the project that a subject names: its scope, or a tag that is no kind.
 
@@ -65,11 +71,11 @@ def label_of(subject: Subject) -> str | None:
     return next(chain(places, verbs), None)
 
 
-def marks_of(commits: Sequence[HistoryCommit]) -> Marks:
-    """Read the marks in a change's commits, its merge and its pull request. Only what an author declares counts."""
+def marks_of(commits: Sequence[HistoryCommit], last: HistoryCommit) -> Marks:
+    """Read the marks that authors declared in some commits, and in the merge and pull request of a change's last."""
     messages = [(commit.subject, commit.body) for commit in commits]
     subjects = [commit.parsed for commit in commits]
-    last, tags = commits[-1], list[str]()
+    tags: list[str] = []
     if last.merge_message:
         messages.append(split_message(last.merge_message))
     if last.pull:

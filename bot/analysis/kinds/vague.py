@@ -17,7 +17,7 @@ _EMPTY_NOUNS = words_in(
     "adjustments changes edits fixes fixups improvements modifications nits patch patches tweaks updates"
 )
 _EMPTY_ACTS = words_in(
-    """add added address addressed adjust amend apply change changed edit fix fixed fixing fixup improve
+    """add added address addressed adjust amend apply change changed closes edit fix fixed fixing fixup improve
     modified modify polish tweak update updated updating upload via
     bug bugs bugfix bugfixes comment comments feedback from issue issues pr review suggestion suggestions"""
 )

@@ -89,6 +89,12 @@ def _git_at(path: Path) -> Git:
     return Git(path, environment | BARE if is_bare else environment)
 
 
+async def _is_bare(git: Git) -> bool:
+    # Once it is named to git, a repository with no configuration passes for a checkout, though a checkout has one.
+    is_declared = await git.text("rev-parse", "--is-bare-repository") == "true"
+    return is_declared or await git.try_run("config", "--local", "core.bare") is None
+
+
 async def _tip(git: Git, followed: str | None) -> Tip:
     fields = "--format=%(HEAD)%00%(refname)%00%(objectname)%00%(symref)"
     listing = await git.text("for-each-ref", fields, "refs/heads", "refs/remotes/origin", "refs/tags")
@@ -98,7 +104,7 @@ async def _tip(git: Git, followed: str | None) -> Tip:
     current = next((ref.removeprefix("refs/heads/") for mark, ref, _, _ in rows if mark == "*"), None)
     declared = next((target.removeprefix("refs/remotes/origin/") for *_, target in rows if target), None)
     # A bare repository's HEAD is its default branch; a checkout's is only what someone is working on.
-    trust_current = current in _USUAL_BRANCHES or await git.text("rev-parse", "--is-bare-repository") == "true"
+    trust_current = current in _USUAL_BRANCHES or await _is_bare(git)
     for branch in (
         (followed,) if followed else (declared, current if trust_current else None, *_USUAL_BRANCHES, current)
     ):

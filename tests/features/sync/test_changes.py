@@ -407,3 +407,17 @@ async def test_hardening_a_feature_before_it_lands_is_no_security_fix(history, s
     repository.commit("Merge pull request #7 from ada/hosts\n\nfeat: route by host", {}, merge=last)
     await sync(repository)
     assert not (await stored())[feature].change.security
+
+
+async def test_a_pull_that_repeats_the_pullers_subject_does_not_retitle_what_it_brought(history, sync, stored):
+    repository = history()
+    base = repository.commit("Start")
+    subjects = ["Decode UTF-8 names", "Add CSV export"]
+    shas = [
+        repository.commit(each, by=BORIS, on="remote", after=None if at else base) for at, each in enumerate(subjects)
+    ]
+    repository.commit("Add service tests")
+    repository.commit("Add service tests", {}, merge=shas[-1])
+    await sync(repository)
+    commits = await stored()
+    assert [commits[sha].change.title for sha in shas] == subjects

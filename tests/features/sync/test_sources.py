@@ -127,6 +127,15 @@ async def test_a_clone_without_its_largest_files_counts_the_rest(history, clone,
     assert (await profile("Boris Okafor")).tally.lines == 3
 
 
+async def test_a_bare_repository_with_no_configuration_is_followed_at_its_head(history, sync_from):
+    repository = history()
+    first = repository.commit("Begin")
+    repository.commit("Go on", on="3.0", after=first)
+    (repository.path / "HEAD").write_text("ref: refs/heads/3.0\n")
+    (repository.path / "config").unlink()
+    assert (await sync_from(repository.path)).added == 2
+
+
 async def test_a_folder_inside_a_clone_does_not_pass_for_it(history, clone, sync_from):
     repository = history()
     repository.commit("Begin")
