@@ -219,7 +219,7 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed:
 
 
 def _kind_weight(clear: Kind | None, guessed: Kind, *, is_bulk: bool) -> float:
-    """Weigh a kind. A guess counts for less, and for nothing where the change is nearly all data or bundled code."""
+    """Weigh a kind. A guess counts for less, and as upkeep where the change is nearly all data or bundled code."""
     if clear:
         return _KIND_WEIGHTS.get(clear, _UPKEEP_WEIGHT)
     return _UNCLEAR_FACTOR * (_UPKEEP_WEIGHT if is_bulk else _KIND_WEIGHTS.get(guessed, _UPKEEP_WEIGHT))

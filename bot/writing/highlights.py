@@ -172,7 +172,7 @@ class LineStyle(NamedTuple):
         return prose(line, f": closes #{detail.issue}, “" if detail.issue else ": “", marked_up(detail.text), "”")
 
     def _links(self, references: Sequence[Span]) -> Prose:
-        """Set the others apart from the main change, since the title is its alone."""
+        """Link to the main change, and then to the others as related, since the title is the main one's alone."""
         main, *shown = references[: self.links]
         more = len(references) - 1 - len(shown)
         if not shown:

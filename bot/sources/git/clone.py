@@ -90,7 +90,7 @@ def _git_at(path: Path) -> Git:
 
 
 async def _is_bare(git: Git) -> bool:
-    # Once it is named to git, a repository with no configuration passes for a checkout, though a checkout has one.
+    """Whether a repository has no work tree. With `GIT_DIR` set, git takes one with no configuration for a checkout."""
     is_declared = await git.text("rev-parse", "--is-bare-repository") == "true"
     return is_declared or await git.try_run("config", "--local", "core.bare") is None
 
