@@ -2,16 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import log1p
 from operator import itemgetter
 from posixpath import commonpath
 from typing import NamedTuple
 
+from bot.analysis.changes.creations import is_source
 from bot.analysis.importance import RankedChange, weighted_lines
 from bot.analysis.statistics import grouped
+from bot.records import Commit
 
 # A folder with a larger share of the changes is divided among its subfolders, if they have a few each.
 _MAX_SHARE = 0.25
 _MIN_CHANGES = 2
+_MAIN_FILES = 3
+_MIN_COMMITS = 30
+_MAX_FILES_IN_A_COMMIT = 30
+_NAMED_BY_THEIR_FOLDER = ("__init__", "base", "common", "index", "lib", "main", "mod", "types", "util", "utils")
 
 
 class Area(NamedTuple):
@@ -46,6 +53,23 @@ def in_usual_area(changes: Sequence[RankedChange], areas: Sequence[Area]) -> lis
     by_area = grouped(zip(areas, changes, strict=True), itemgetter(0))
     busiest = max((pairs for area, pairs in by_area.items() if area.folder), key=len, default=[])
     return [change for _, change in busiest] if len(busiest) > _MAX_SHARE * len(changes) else []
+
+
+def main_files(commits: Sequence[Commit]) -> list[str]:
+    """Name the source files that one repository's commits did most to. A few commits have no such files."""
+    work: defaultdict[str, float] = defaultdict(float)
+    for commit in commits if len(commits) >= _MIN_COMMITS else ():
+        # A sweep says nothing of any one file, and the logarithm keeps one long edit from outweighing years of them.
+        for file in commit.changes if len(commit.changes) <= _MAX_FILES_IN_A_COMMIT else ():
+            if is_source(file):
+                work[file.current_path] += log1p(file.added)
+    ranked = sorted(filter(work.get, work), key=lambda path: (-work[path], path))
+    return list(dict.fromkeys(map(_short_name, ranked[:_MAIN_FILES])))
+
+
+def _short_name(path: str) -> str:
+    *folders, name = path.split("/")
+    return "/".join([*folders[-1:], name]) if name.partition(".")[0] in _NAMED_BY_THEIR_FOLDER else name
 
 
 def _divide(indexes: Sequence[int], folders: dict[int, str], depth: int, most: float) -> Iterator[list[int]]:

@@ -1,7 +1,7 @@
 """Gather commits into their changes, and rank those by importance."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -10,10 +10,10 @@ from functools import lru_cache
 from math import isclose, log2, prod
 from operator import attrgetter
 
-from bot.analysis.changes.creations import brings_a_library, is_bundled
+from bot.analysis.changes.creations import brings_a_library, is_beside_the_product, is_bundled
 from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
-from bot.analysis.files.paths import PATH_CACHE_SIZE, PathRule
+from bot.analysis.files.paths import PATH_CACHE_SIZE
 from bot.analysis.headings import clear_kind
 from bot.analysis.kinds import is_vague
 from bot.analysis.messages import parse_subject, whole_subject
@@ -23,7 +23,6 @@ from bot.records import Change, Commit, CommitRole, FileChange, Kind
 # What a line is worth, beside one of hand-written source.
 _ROLE_WEIGHTS = {Role.CODE: 1, Role.TEST: 0.25, Role.EXAMPLE: 0.25, Role.DOCS: 0.25, Role.CI: 0.25, Role.BUILD: 0.25}
 _MARKUP, _MARKUP_WEIGHT = ("HTML", "CSS", "SCSS", "Less"), 0.25
-_BESIDE_THE_PRODUCT = PathRule(pattern=r"^/([^/]+/)?(bench(es|marks?)?|playground|site|website|www|docs?[-_]\w+)/")
 _DATA_WEIGHT = 0.05
 _DELETED_WEIGHT = 0.05
 # Translations and fixtures come by the ten thousand lines, so what is not source cannot outweigh it by much.
@@ -35,7 +34,7 @@ _MIN_SOURCE_SHARE = 0.1
 _BASE_SIZE = 20
 _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
-_BROUGHT_IN_FACTOR = 0.05
+_NOT_NEW_FACTOR = 0.05
 _REMOVED_FACTOR = 0.05
 _TAKEN_BACK_TOLERANCE, _TAKEN_BACK_WITHIN = 0.2, timedelta(days=7)
 _SHORT_LIFE = timedelta(days=180)
@@ -55,12 +54,18 @@ _ROUTINE = re.compile(
     | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:releas\w+|version)\ v?\d | ^ v?\d+\.\d+\S*$
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
            | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check ) \b
-    | 版本号 | 发布\ ?v?\d | 解决冲突 | 格式化代码 | 代码.{0,2}格式
+    | 版本号 | 发布\ ?v?\d | 解决冲突 | ^还原 | 格式化代码 | 代码.{0,2}格式
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_BROUGHT_IN = re.compile(
-    r"(?:vendor|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from )", re.IGNORECASE
+# The lines of such a change were written elsewhere, or before.
+_NOT_NEW = re.compile(
+    r"""
+    (?:vendor|embed|bundle|inline|copy|import)(?:ed)?\ \S+ (?: $ | \ (?:in)?to\  | \ from\  )
+    | (?:(?:re)?mov|renam|delet)(?:e[ds]?|ing)\b | (?:split|reorgani[sz]|restructur|clean|tidy)\w*
+    | comment(?:ed)?\ out | put\ back | 删除 | 移除 | 重命名 | 加回 | .*(?:移动|独立出来)$
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 # With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
 _MAJOR = re.compile(r"(?:^|\bfor )v\d+(?:\.0)*$|^(?:complete )?(?:re-?writ|redesign|overhaul)|重写", re.IGNORECASE)
@@ -69,7 +74,7 @@ _MIN_MAJOR_SIZE = 100
 _NAMES_NO_WORK = re.compile(
     r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
-    r"|\w*(\w)\1{3}\w*!*|(?:\w+ )?(?:works?|working)(?: now)?!*",
+    r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
     re.IGNORECASE,
 )
 
@@ -134,25 +139,28 @@ def _files_of(repository: str, commits: Sequence[Commit]) -> set[tuple[str, str]
 
 def _removed_work(commits: Iterable[Commit]) -> set[tuple[str, str]]:
     """Find, by hash and path, what these commits both wrote and soon deleted: a whole file, or one large addition."""
-    written: defaultdict[tuple[str, str], list[tuple[Commit, int]]] = defaultdict(list)
+    edits: defaultdict[tuple[str, str], deque[tuple[Commit, int]]] = defaultdict(deque)
     removed = set()
     for commit in sorted(commits, key=attrgetter("landed_at")):
         for file in commit.changes:
-            earlier, growth = written[commit.repository, file.current_path], file.added - file.deleted
-            earlier.append((commit, growth))
+            recent, growth = edits[commit.repository, file.current_path], file.added - file.deleted
+            recent.append((commit, growth))
             if growth >= 0:
                 continue
-            recent = [(each, lines) for each, lines in earlier if commit.landed_at - each.landed_at < _SHORT_LIFE]
+            while commit.landed_at - recent[0][0].landed_at >= _SHORT_LIFE:
+                recent.popleft()
             if file.added or sum(lines for _, lines in recent):
-                recent = [(each, lines) for each, lines in recent if _takes_back(commit, -growth, each, lines)][-1:]
-            removed |= {(each.sha, file.current_path) for each, _ in recent}
+                undone = [each for each, lines in recent if _takes_back(commit, -growth, each, lines)][-1:]
+            else:
+                undone = [each for each, _ in recent]
+            removed |= {(each.sha, file.current_path) for each in undone}
     return removed
 
 
 def _takes_back(later: Commit, deleted: int, earlier: Commit, added: int) -> bool:
     """Whether a deletion mirrors an addition. Much later, or by someone else, it is too often of other lines."""
-    is_prompt = later.author == earlier.author and later.landed_at - earlier.landed_at < _TAKEN_BACK_WITHIN
-    return is_prompt and added >= _STARTS_A_FILE and isclose(added, deleted, rel_tol=_TAKEN_BACK_TOLERANCE)
+    mirrors = added >= _STARTS_A_FILE and isclose(added, deleted, rel_tol=_TAKEN_BACK_TOLERANCE)
+    return mirrors and later.author == earlier.author and later.landed_at - earlier.landed_at < _TAKEN_BACK_WITHIN
 
 
 def own_change(commit: Commit) -> Change:
@@ -183,7 +191,7 @@ def _weight_of_path(path: str, language: str | None, is_declared_code: bool) -> 
     is_data = role in (Role.CODE, Role.TEST, Role.EXAMPLE) and not (is_declared_code or is_code(language))
     if is_data or is_bundled(path, language):
         return _DATA_WEIGHT
-    if role is Role.CODE and _BESIDE_THE_PRODUCT.matches(path.lower()):
+    if role is Role.CODE and is_beside_the_product(path):
         role = Role.EXAMPLE
     return min(_ROLE_WEIGHTS.get(role, _DATA_WEIGHT), _MARKUP_WEIGHT if language in _MARKUP else 1)
 
@@ -209,7 +217,7 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed:
             _BASE_SIZE + size,
             1 if is_major else _kind_weight(heading, change.kind, is_bulk=written < _MIN_SOURCE_SHARE * size),
             _CREATION_FACTOR if change.created else 1,
-            _BROUGHT_IN_FACTOR if _BROUGHT_IN.match(change.title) or brings_a_library(files) else 1,
+            _NOT_NEW_FACTOR if _NOT_NEW.match(change.title) or brings_a_library(files) else 1,
             _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )

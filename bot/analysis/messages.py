@@ -71,9 +71,18 @@ class Subject(NamedTuple):
 
 
 def split_message(message: str) -> tuple[str, str]:
-    """Return the first line and the rest."""
-    subject, _, body = message.strip().partition("\n")
-    return subject.strip(), body.strip()
+    """Return the subject and the body. A subject that an editor wrapped is put on one line, as git does."""
+    line, _, body = message.strip().partition("\n")
+    subject = line.strip()
+    while _is_wrapped(line.strip(), body):
+        line, _, body = body.partition("\n")
+        subject = f"{subject} {line.strip()}"
+    return subject, body.strip()
+
+
+def _is_wrapped(line: str, below: str) -> bool:
+    is_full = _WRAPPED_LENGTH <= len(line) <= _MAX_WRAPPED_LENGTH and line[-1].isalnum()
+    return is_full and below[:1].islower() and not (_LABELLED.match(below) or _TRAILER.match(below))
 
 
 def whole_subject(subject: str, body: str) -> str:

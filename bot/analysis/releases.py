@@ -15,7 +15,7 @@ from bot.records import Repository
 # `v2`, `1.4.0`, `v1.4.0-rc.1`, `release-1.4`, `@acme/ui@1.4.0`.
 _VERSION_TAG = re.compile(
     r"(?P<version>v\d+(?:\.\d+)*|(?:[\w@./-]*[/@_-]|[a-z]+)?v?\d+(?:\.\d+)+)"
-    r"(?P<suffix>[-._+]?(?:a|b|alpha|beta|rc|pre|preview|dev|post|final|release|stable|m)(?:[-._]?\d+)*)?",
+    r"(?P<suffix>[-._+]?(?:a|b|alpha|beta|gamma|rc|pre|preview|dev|post|final|release|stable|m)(?:[-._]?\d+)*)?",
     re.IGNORECASE | re.ASCII,
 )
 _MAX_NAME_LENGTH = 100

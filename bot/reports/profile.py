@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 from bot.analysis import statistics
-from bot.analysis.areas import Area, areas_of, in_usual_area
+from bot.analysis.areas import Area, areas_of, in_usual_area, main_files
 from bot.analysis.directory import Directory
 from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.kinds import stated_kind
@@ -223,6 +223,8 @@ class Profile:
     """Every change by itself, the most important first."""
     areas: tuple[Area, ...]
     """That of each change."""
+    main_files: tuple[str, ...]
+    """Only for work in a single repository."""
     co_authored_changes: tuple[Highlight, ...]
     tally: Tally
     months: tuple[Month, ...]
@@ -311,6 +313,7 @@ def build_profile(
         highlights=top_highlights(ranked, directory.name_of, MAX_HIGHLIGHTS, in_usual_area(ranked, areas)),
         changes=tuple(changes),
         areas=tuple(areas),
+        main_files=tuple(main_files(authored) if len(repositories) == 1 else ()),
         co_authored_changes=tuple(
             Highlight.of([each], directory.name_of, with_detail=False) for each in rank_changes(co_authored)
         ),

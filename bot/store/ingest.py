@@ -125,7 +125,8 @@ class HistoryState(NamedTuple):
 
 
 async def save_state(connection: AsyncConnection, repository_id: int, state: HistoryState) -> None:
-    if state.mailmap != await connection.scalar(select(repositories.c.mailmap).filter_by(id=repository_id)):
+    before = select(repositories.c.mailmap, repositories.c.history_rules).filter_by(id=repository_id)
+    if (state.mailmap, state.history_rules) != (await connection.execute(before)).first():
         await outdate_aliases(connection, await _load_appearances(connection, repository_id), regroup=True)
     await connection.execute(update(repositories).filter_by(id=repository_id).values(state._asdict()))
 

@@ -23,7 +23,7 @@ from bot.writing.nouns import (
     REVIEWS,
     Noun,
 )
-from bot.writing.prose import Part, Prose, Span, joined, prose, strong
+from bot.writing.prose import Part, Prose, Span, code, joined, prose, strong
 from bot.writing.titles import folder_name
 from handlers.commands.types import AskAbout, Export, Share, ShowProfile, View
 from handlers.pages.elements import (
@@ -150,6 +150,7 @@ def _where_and_with_what(profile: Profile) -> Iterator[Element]:
     skills = [name for name, shas in profile.skills.items() if len(shas) >= _MIN_SKILL_SHARE * profile.tally.commits]
     facts: dict[str, Sequence[Part]] = {
         "Areas": _areas(profile),
+        "Files": list(map(code, profile.main_files)),
         "Languages": [f"{name} {share:.0%}" if len(shares) > 1 else name for name, share in shares],
         "Skills": skills[:_MAX_SKILLS],
     }

@@ -16,35 +16,37 @@ _MIN_ROLL_UP_PARTS = 3
 
 def without_misleading_merges(commits: Sequence[HistoryCommit]) -> list[HistoryCommit]:
     """Detach commits from the merges whose titles do not speak for them."""
-    return _without_borrowed_titles(_without_gathering_merges(commits))
+    detached = _gathered_requests(commits) | _under_borrowed_titles(commits)
+    return [
+        replace(each, merged_by=None, merge_message=None, pull=None) if each in detached else each for each in commits
+    ]
 
 
-def _without_gathering_merges(commits: Sequence[HistoryCommit]) -> list[HistoryCommit]:
-    """Detach squashed pull requests from the merge of a branch that gathered several, as a next version's does."""
+def _gathered_requests(commits: Sequence[HistoryCommit]) -> set[HistoryCommit]:
+    """Find the squashed pull requests of each branch that gathered several, as a next version's does."""
     squashed = grouped(
         (each for each in commits if each.merged_by and each.parsed.pull_request), lambda commit: commit.merged_by
     )
-    gathered = {
+    return {
         commit
         for group in squashed.values()
         if len({each.parsed.pull_request for each in group}) >= _MIN_ROLL_UP_PARTS
         for commit in group
     }
-    return [
-        replace(each, merged_by=None, merge_message=None, pull=None) if each in gathered else each for each in commits
-    ]
 
 
-def _without_borrowed_titles(commits: Sequence[HistoryCommit]) -> list[HistoryCommit]:
-    """Detach commits from a merge that repeats the subject of a commit outside it, as some editors do on a pull."""
-    by_subject = grouped(commits, lambda commit: commit.subject)
+def _under_borrowed_titles(commits: Sequence[HistoryCommit]) -> set[HistoryCommit]:
+    """Find the commits whose merge repeats the subject of a commit outside it, as some editors do on a pull."""
+    merged = [each for each in commits if each.merge_message and not each.pull_request]
+    titles = {each.merge_message for each in merged}
+    by_subject = grouped((each for each in commits if each.subject in titles), lambda commit: commit.subject)
 
     def is_borrowed(commit: HistoryCommit) -> bool:
-        titled_so = by_subject.get(commit.merge_message or "", []) if not commit.pull_request else []
+        titled_so = by_subject.get(commit.merge_message or "", [])
         namesakes = [each for each in titled_so if abs(each.landed_at - commit.landed_at) <= _PULL_SECONDS]
         return bool(namesakes) and all(each.merged_by != commit.merged_by for each in namesakes)
 
-    return [replace(each, merged_by=None, merge_message=None) if is_borrowed(each) else each for each in commits]
+    return set(filter(is_borrowed, merged))
 
 
 def group_by_branch(commits: Sequence[HistoryCommit]) -> list[list[HistoryCommit]]:

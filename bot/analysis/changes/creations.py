@@ -9,7 +9,7 @@ from posixpath import commonpath, dirname
 
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.files import Role, is_code, role_of
-from bot.analysis.files.paths import PATH_CACHE_SIZE
+from bot.analysis.files.paths import PATH_CACHE_SIZE, PathRule
 from bot.records import Commit, CommitRole, FileChange
 
 # What a folder needs to be a real part of the project: this much code, and this many later changes.
@@ -24,7 +24,13 @@ _BROUGHT_IN = re.compile(
 # A change that deletes this much for each line that it writes is moving code, even where git sees no rename.
 _MAX_DELETED_SHARE = 0.45
 _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
-_BUNDLED_WITH_A_PAGE = re.compile(r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/")
+_BUNDLED_WITH_A_PAGE = re.compile(
+    r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/|\bdist/.+\.js$"
+)
+_BESIDE_THE_PRODUCT = PathRule(
+    pattern=r"""^/([^/]+/)?(bench(es|marks?)?|playground|site|website|www|docs?[-_]\w+)/
+        | ^/[^/]+[-_](docs?|demos?|examples?|samples?)/"""
+)
 _OWN_LICENSE = re.compile(
     r"(?:^|/)(?:internal|libs?|pkg|src|utils?)/.+/(?:licen[sc]e|copying)(?:\.\w+)?$", re.IGNORECASE
 )
@@ -94,7 +100,7 @@ def _place_of(path: str, folder: _Folder) -> str:
 
 
 def _record(folders: dict[str, _Folder], index: int, file: FileChange, written: int) -> None:
-    deleted = file.deleted if _is_source(file) else 0
+    deleted = file.deleted if is_source(file) else 0
     for path in _folders_above(file.path):
         folder = folders.get(path) or folders.setdefault(path, _Folder(index, index))
         folder.lines += written
@@ -119,16 +125,23 @@ def _was_temporary(folder: _Folder, changes: Sequence[Sequence[HistoryCommit]]) 
 
 
 def _written_lines(file: FileChange) -> int:
-    return file.added if _is_source(file) else 0
+    return file.added if is_source(file) else 0
 
 
-def _is_source(file: FileChange) -> bool:
+def is_source(file: FileChange) -> bool:
+    """Whether a file is the product's own, hand-written code."""
     return not file.left_out and _is_source_path(file.path, file.language)
 
 
 @lru_cache(PATH_CACHE_SIZE)
 def _is_source_path(path: str, language: str | None) -> bool:
-    return is_code(language) and not is_bundled(path, language) and role_of(path) is Role.CODE
+    is_own = not (is_bundled(path, language) or is_beside_the_product(path))
+    return is_code(language) and is_own and role_of(path) is Role.CODE
+
+
+def is_beside_the_product(path: str) -> bool:
+    """Whether a file belongs to a project's website, benchmarks or demo modules."""
+    return _BESIDE_THE_PRODUCT.matches(path.lower())
 
 
 def is_bundled(path: str, language: str | None) -> bool:

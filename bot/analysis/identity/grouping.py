@@ -1,6 +1,6 @@
 """Join aliases into people, from the strongest evidence to the weakest. Users' decisions outrank all evidence."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -115,12 +115,14 @@ def is_shared(address: str, users: Sequence[AliasFeatures]) -> bool:
         return False
     if len(spellings) > _MAX_SPELLINGS:
         return True
-    unrelated = sum(not any(resemble(words, seen) for seen in spellings[:n]) for n, words in enumerate(spellings))
+    unrelated = [words for n, words in enumerate(spellings) if not any(resemble(words, seen) for seen in spellings[:n])]
     pairs = combinations(_latin_full_names(users), 2)
     mailbox, _, domain = address.rpartition("@")
     if mailbox in TEAM_MAILBOXES or is_machine(domain):
-        return unrelated > 1 or not all(could_be_same(*pair) for pair in pairs)
-    return unrelated > _MAX_NICKNAMES or not all(resemble(*pair) for pair in pairs)
+        return len(unrelated) > 1 or not all(could_be_same(*pair) for pair in pairs)
+    # A name in another script may be the same name, so each script is counted by itself.
+    in_one_script = Counter("".join(words).isascii() for words in unrelated)
+    return max(in_one_script.values()) > _MAX_NICKNAMES or not all(resemble(*pair) for pair in pairs)
 
 
 def split_by_name(users: Sequence[AliasFeatures]) -> Iterable[list[AliasFeatures]]:

@@ -27,8 +27,8 @@ from bot.store.ingest import Checkpoint, HistoryState, PendingEdits, Staging
 from bot.store.privacy import apply_corrections
 from config.settings import Settings
 
-# Raise it with any change to landings, releases, changes or renames, so that stored histories are read again.
-_HISTORY_VERSION = 4
+# Raise it with any change to landings, releases, changes, renames or joining aliases, so that they are redone.
+_HISTORY_VERSION = 5
 _LISTED_HASH = re.compile(r"^\ufeff?\s*([0-9a-f]{40}|[0-9a-f]{64})\s*(?:#|$)", re.MULTILINE)
 
 

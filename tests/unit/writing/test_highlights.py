@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.analysis.areas import areas_of, in_usual_area
+from bot.analysis.areas import areas_of, in_usual_area, main_files
 from bot.analysis.importance import rank_changes
 from bot.records import Change, CommitRole, FileChange, Kind
 from bot.writing.highlights import Highlight, LineStyle, top_highlights
@@ -317,3 +317,39 @@ def test_data_that_was_guessed_to_be_a_feature_does_not_lead():
         commit("Add hooks (#2)", {"src/hook.py": 25}),
     ]
     assert lines(*work)[0] == "Add hooks (#2)"
+
+
+@pytest.mark.parametrize(
+    ("subject", "path"),
+    [
+        ("Moved files up a level", "src/server.py"),
+        ("Split the server into modules", "src/server.py"),
+        ("注入器位置移动", "src/server.py"),
+        ("Add a sample shop", "core-demo/shop/server.py"),
+    ],
+)
+def test_moved_code_and_demos_rank_below_a_smaller_feature(subject, path):
+    assert lines(commit(subject, {path: 350}), commit("Add paging (#2)", {"src/page.py": 100}))[0] == "Add paging (#2)"
+
+
+def test_a_title_that_ends_in_works_can_say_something():
+    assert lines(commit("Pagination works (#1)"), commit("it works (#2)")) == [
+        "Pagination works (#1)",
+        "it works in src (#2)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("below", "ending"),
+    [("\nmethods on a session\n\nWhy.", " methods on a session"), ("\n\nmethods vary", ""), ("\ncloses #7", "")],
+)
+def test_a_wrapped_subject_is_joined_and_a_body_is_not(below, ending):
+    line = "Keep the changes that I have put in place to support callback"
+    assert rank_changes([commit(line + below)])[0].change.title == line + ending
+
+
+def test_main_files_are_the_source_that_was_worked_on_most_often():
+    often = [commit(files={"src/router/index.js": 9, "src/view.js": 5, "README.md": 90}) for _ in range(30)]
+    once = [commit(files={"src/table.js": 5000, "dist/all.js": 9000})]
+    assert main_files([*often, *once]) == ["router/index.js", "view.js", "table.js"]
+    assert main_files(often[:5]) == []

@@ -155,6 +155,11 @@ def test_people_on_a_shared_address_keep_their_own_aliases() -> None:
     assert people(everyone) == [1, 2, 1, 4, 2]
 
 
+def test_nicknames_in_two_scripts_are_no_crowd() -> None:
+    everyone = aliases(*(f"{name} <70707070@qq.com>" for name in ("quill77", "mingyue", "明月", "老王", "青山")))
+    assert people(everyone) == [1] * 5
+
+
 def test_a_crowd_of_handles_marks_a_relay() -> None:
     everyone = aliases(*(f"{name} <bridge@acme.test>" for name in ("ada", "boris", "kit", "may", "tom")))
     assert people(everyone) == [1, 2, 3, 4, 5]
