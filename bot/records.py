@@ -173,6 +173,8 @@ class Commit:
     """The start of its pull request's description, from GitHub or else from the merge."""
     issues: tuple[ClosedIssue, ...] = ()
     """Those of its repository that its pull request closed."""
+    imported: bool = False
+    """Whether it came with another repository's history. The numbers in its message are then that repository's."""
 
     def __hash__(self) -> int:
         return hash(self.sha)

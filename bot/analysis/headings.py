@@ -37,6 +37,8 @@ _UPKEEP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _UNFINISHED = re.compile(r"^wip\b|\bwip$", re.IGNORECASE)
+_AFTER_AN_ISSUE = re.compile(r"fix(?:e[sd])? (?:issue )?#\d+ ?[,，:-]? *(.+)", re.IGNORECASE)
+_OF_SPEED = re.compile(r"^optimi[sz]|\bperf(?:ormance)?$|提升性能", re.IGNORECASE)
 _ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
 
 
@@ -45,7 +47,11 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     kind = change.kind
     if main.corrected:
         return kind
-    worded = stated_kind(change.title) or (Kind.BUG if _ENDS_IN_FIX.search(change.title) else None)
+    worded = (
+        _after_an_issue(change.title)
+        or stated_kind(change.title)
+        or (Kind.BUG if _ENDS_IN_FIX.search(change.title) else None)
+    )
     tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
     added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
     if not (worded or tagged) and added >= max(_OBVIOUS_GROWTH * deleted, _MIN_OBVIOUS_FEATURE):
@@ -67,6 +73,13 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     else:
         is_clear = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
     return kind if is_clear else None
+
+
+def _after_an_issue(title: str) -> Kind | None:
+    """Return the kind that follows "Fixed issue #7,", with which some open every subject."""
+    if not (match := _AFTER_AN_ISSUE.match(title)):
+        return None
+    return Kind.PERFORMANCE if _OF_SPEED.search(match[1]) else stated_kind(match[1])
 
 
 def _is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:

@@ -51,9 +51,12 @@ _ROUTINE = re.compile(
         | (?:update|upgrade)\w*\ \S+\ (?:from\ \S+\ )?to\ v?\d+\.\d\S*$
         | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
-    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:releas\w+|version)\ v?\d | ^ v?\d+\.\d+\S*$
+    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?v?\d+\.\d+\S*$
+    | ^ (?:prepare\ )?(?:releas\w+|version) [\ /] (?:v?\d|[\w-]+-\d+\.\d)
+    | ^ prepare\ for\ (?:the\ )?next\ (?:development|release) | ^ (?:re)?build\ (?:new\ version|dist)
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
-           | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check ) \b
+           | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check
+           | code\ (?:\w+\ and\ )?format$ ) \b
     | 版本号 | 发布\ ?v?\d | 解决冲突 | ^还原 | 格式化代码 | 代码.{0,2}格式
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -68,12 +71,15 @@ _NOT_NEW = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
-_MAJOR = re.compile(r"(?:^|\bfor )v\d+(?:\.0)*$|^(?:complete )?(?:re-?writ|redesign|overhaul)|重写", re.IGNORECASE)
+_MAJOR = re.compile(
+    r"(?:^|\bfor )v\d+(?:\.0)*(?: changes)?$|^(?:complete )?(?:re-?writ|redesign|overhaul)|重写", re.IGNORECASE
+)
 _MIN_MAJOR_SIZE = 100
-# These tell a change's kind, and nothing of what it is.
+# These tell a change's kind or its author's mood, and nothing of what it is.
 _NAMES_NO_WORK = re.compile(
     r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
+    r"|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
     r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
     re.IGNORECASE,
 )
@@ -110,8 +116,10 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     groups = grouped(commits, lambda commit: (commit.repository, commit.change.sha if commit.change else commit.sha))
     edits = Counter(key for (repository, _), group in groups.items() for key in _files_of(repository, group))
     removed = _removed_work(commit for group in groups.values() for commit in group)
+    # Without a token the API lists no files, which says nothing of a commit's size.
+    with_files = {repository for repository, _ in edits}
     ranked = sorted(
-        (_ranked(group, edits, removed) for group in groups.values()),
+        (_ranked(group, edits, removed, knows_files=key[0] in with_files) for key, group in groups.items()),
         key=lambda each: (each.main.landed_at, each.change.pull_request or 0, each.main.sha),
     )
     distinct = [
@@ -196,7 +204,9 @@ def _weight_of_path(path: str, language: str | None, is_declared_code: bool) -> 
     return min(_ROLE_WEIGHTS.get(role, _DATA_WEIGHT), _MARKUP_WEIGHT if language in _MARKUP else 1)
 
 
-def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed: set[tuple[str, str]]) -> RankedChange:
+def _ranked(
+    commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed: set[tuple[str, str]], *, knows_files: bool
+) -> RankedChange:
     """Rank one change. `edits` counts, by repository and path, the changes that touch each file."""
     commits = sorted(commits, key=_precedence) if len(commits) > 1 else commits
     main = commits[0]
@@ -222,7 +232,7 @@ def _ranked(commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed:
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )
-    tier = Tier.NOTABLE if is_major else _tier(change, main, size, heading)
+    tier = Tier.NOTABLE if is_major else _tier(change, main, heading, wrote_nothing=knows_files and not size)
     return RankedChange(change, commits, tier, score, heading)
 
 
@@ -247,11 +257,9 @@ def _size(files: Sequence[FileChange], source: Sequence[FileChange]) -> float:
     return (in_source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)
 
 
-def _tier(change: Change, main: Commit, size: float, heading: Kind | None) -> Tier:
+def _tier(change: Change, main: Commit, heading: Kind | None, *, wrote_nothing: bool) -> Tier:
     if change.reverted:
         return Tier.REVERTED
-    # Without a token the API lists no files, which says nothing of a commit's size.
-    wrote_nothing = bool(main.changes) and not size
     is_minor = change.kind in (Kind.STYLE, Kind.REVERT) or main.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
     if not change.security and (wrote_nothing or is_minor or _is_routine(change.title, heading)):
         return Tier.ROUTINE

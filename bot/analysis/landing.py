@@ -46,6 +46,7 @@ class Landing(NamedTuple):
     generation: int | None = None
     merge_message: str | None = None
     release: str | None = None
+    imported: bool = False
 
 
 def generations(graph: Graph) -> dict[str, int]:
@@ -66,6 +67,18 @@ def ancestors(graph: Graph, tips: Iterable[str], excluding: Container[str] = ())
             found.add(sha)
             frontier += graph[sha].parents
     return found
+
+
+def imported_history(graph: Graph, head: str) -> set[str]:
+    """Return the commits that do not descend from the branch's own root, as those of a merged-in repository do not."""
+    root = head
+    while (parents := graph[root].parents) and parents[0] in graph:
+        root = parents[0]
+    own = {root}
+    for sha, (parents, _) in graph.items():
+        if not own.isdisjoint(parents):
+            own.add(sha)
+    return graph.keys() - own
 
 
 def landings(

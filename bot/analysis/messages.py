@@ -33,6 +33,7 @@ _STOCK_SUBJECT = re.compile(r"Merge commit from fork|Merge pull request from GHS
 # How `git merge --squash` introduces each commit.
 _SQUASH_HEADER = re.compile(r"commit [0-9a-f]{40}|(?:Author|Date|Merge):")
 _PULL_REQUEST = re.compile(r"\s?[(（]#(\d{1,9})[)）]")
+_IN_ANOTHER_REPOSITORY = re.compile(r" ?\([\w.-]+/[\w.-]+#\d+\)$")
 # The number inside the quotation marks is that of the pull request that was undone.
 _ENDS_IN_A_REVERTED_SUBJECT = re.compile(r'\b(?:revert|reapply):? ".*"\W*$', re.IGNORECASE)
 _LANDED_REQUEST = re.compile(r"^(?:Pull Request resolved|PR-URL): *\S+/pull/(\d{1,9})\b", re.MULTILINE)
@@ -111,7 +112,7 @@ def stands_alone(line: str, above: str) -> bool:
         return True
     both_open_with_verbs = all(verb_of(each.partition(" ")[0]) in PLAIN_VERBS for each in (above, line))
     was_wrapped = _WRAPPED_LENGTH <= len(above) <= _MAX_WRAPPED_LENGTH and not both_open_with_verbs
-    return line[0].isupper() and above[-1].isalnum() and not (was_wrapped or runs_on(above))
+    return line[0].isupper() and (above[-1].isalnum() or above[-1] == "%") and not (was_wrapped or runs_on(above))
 
 
 def _first_sentence(lines: Sequence[str]) -> str:
@@ -127,7 +128,7 @@ def _first_sentence(lines: Sequence[str]) -> str:
 @lru_cache(8192)
 def parse_subject(subject: str) -> Subject:
     numbers = _PULL_REQUEST.findall(subject)
-    rest = _PULL_REQUEST.sub("", subject) if numbers else subject
+    rest = _IN_ANOTHER_REPOSITORY.sub("", _PULL_REQUEST.sub("", subject)) if "#" in subject else subject
     brackets: list[str] = []
     prefixes: list[str] = []
     scopes: list[str] = []

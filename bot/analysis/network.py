@@ -180,14 +180,20 @@ def closest_collaborators(
     by_author = defaultdict(list)
     for overlap in overlaps:
         by_author[overlap.theirs.author].append(overlap)
+    names = _names(person)
     for author, theirs in by_author.items():
-        for collaboration in collaborations_with(author):
+        # A namesake in the same files is more likely the person at an address that could not be joined.
+        for collaboration in (each for each in collaborations_with(author) if names.isdisjoint(_names(each.other))):
             collaboration.overlaps += theirs
     _weigh_files(collaborations)
     close = (collaboration for collaboration in collaborations.values() if collaboration.strength >= _MIN_STRENGTH)
     return sorted(
         close, key=lambda collaboration: (-collaboration.strength, collaboration.other.name, collaboration.other.id)
     )
+
+
+def _names(person: Person) -> set[str]:
+    return {fold(alias.name) for alias in person.aliases}
 
 
 def _weigh_files(collaborations: Mapping[int, Collaboration]) -> None:

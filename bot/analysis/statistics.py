@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 from bot.analysis.expertise import CommitRow
 from bot.analysis.files import is_code
-from bot.records import Commit, ExclusionReason, Kind, Person
+from bot.records import Commit, ExclusionReason, FileChange, Kind, Person
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -79,6 +79,12 @@ def language_shares(commits: Iterable[Commit]) -> dict[str, float]:
     shares = {name: (lines[name] / lines.total() + appearances[name] / appearances.total()) / 2 for name in lines}
     ranked = sorted(shares, key=lambda name: (-shares[name], name))
     return {name: shares[name] for name in ranked if shares[name] >= _MIN_LANGUAGE_SHARE}
+
+
+def counted_lines(files: Sequence[FileChange]) -> tuple[int, int]:
+    """Sum the lines added and the lines deleted, of the files that count."""
+    counted = [file for file in files if not file.left_out]
+    return sum([file.added for file in counted]), sum([file.deleted for file in counted])
 
 
 def excluded_lines(commits: Iterable[Commit]) -> dict[ExclusionReason, tuple[int, int]]:

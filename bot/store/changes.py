@@ -14,6 +14,7 @@ from bot.analysis import messages
 from bot.analysis.changes.grouping import CommitOutcome
 from bot.analysis.changes.history import HistoryCommit, PullText
 from bot.analysis.files.renames import Renames
+from bot.analysis.statistics import counted_lines
 from bot.records import Change, Classification, ExclusionReason, FileChange, Kind, Signature
 from bot.store.database import among, insert_rows, update_rows
 from bot.store.ingest import PendingEdits
@@ -22,7 +23,7 @@ from bot.store.repositories import CHANGES_STALE, forget_search_texts
 from bot.store.tables import aliases, changes, co_authors, commits, file_changes, files, pull_requests, repositories
 
 _OF_A_COMMIT = (ExclusionReason.IGNORED_BY_BLAME, ExclusionReason.SUBTREE, ExclusionReason.REPEATED)
-_OUTCOME = ("kind", "kind_reason", "own_kind", "own_reason", "role", "change_id", "reverted")
+_OUTCOME = ("kind", "kind_reason", "own_kind", "own_reason", "role", "change_id", "reverted", "added", "deleted")
 _KINDS = {kind.value: kind for kind in Kind}
 _SIGNER = func.coalesce(commits.c.agent_id, commits.c.author_id)
 
@@ -197,6 +198,7 @@ def _outcome_values(commit: HistoryCommit, outcome: CommitOutcome) -> Values:
         outcome.role,
         None if outcome.main is commit else outcome.main.id,
         outcome.reverted,
+        *counted_lines(() if outcome.left_out else commit.files),
     )
 
 

@@ -37,7 +37,7 @@ _COMMIT = (
     *(commits.c.id, commits.c.sha, repositories.c.name, repositories.c.web_url, commits.c.author_id),
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
     *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
-    *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release),
+    *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release, commits.c.imported),
     *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), commits.c.merge_message, pull_requests.c.issues),
 )
 _CHANGE = (
@@ -141,7 +141,7 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
     _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, pull_body, merge_message, issues, *change = rest
+    agent, role, reverted, release, imported, pull_body, merge_message, issues, *change = rest
     return Commit(
         sha=sha,
         repository=repository,
@@ -159,18 +159,19 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         ai_marked=marked,
         by_agent=agent is not None,
         role=role and CommitRole(role),
-        change=_change(change),
+        change=_change(change, imported=imported),
         reverted=reverted,
         release=release,
         corrected=reason == CORRECTED,
         pull_body=pull_body or (merge_message or "").partition("\n\n")[2],
         issues=tuple(map(ClosedIssue._make, issues or ())),
+        imported=imported,
     )
 
 
-def _change(values: Sequence[Any]) -> Change | None:
+def _change(values: Sequence[Any], *, imported: bool) -> Change | None:
     sha, title, label, kind, pull, security, breaking, reverted, created = values
-    paths = tuple((created or "").split("/\n")[:-1])
+    paths, pull = tuple((created or "").split("/\n")[:-1]), None if imported else pull
     return Change(sha, title, label, Kind(kind), pull, security, breaking, reverted, paths) if kind else None
 
 

@@ -25,6 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis.landing import Landing
+from bot.analysis.statistics import counted_lines
 from bot.records import Classification, CommitRole, FetchMode, FileChange, FileLabel, Repository, Signature
 from bot.store.commits import BROUGHT_BY, load_file_changes
 from bot.store.database import among, in_chunks, insert_rows, update_rows
@@ -319,11 +320,16 @@ class Staging:
                 *(self._repository_id, commit.sha, self._alias_ids[commit.author]),
                 *(int(commit.authored_at.timestamp()), int(commit.landing.at.timestamp())),
                 *(*commit.classification, commit.subject, commit.body, *commit.landing[1:], CommitRole.MAIN),
+                *counted_lines(commit.changes),
             )
             for commit in batch
         ]
         await insert_rows(connection, commits, rows)
-        return await self._ids(connection, commits.c.sha, [commit.sha for commit in batch])
+        shas = [commit.sha for commit in batch]
+        held = commits.alias("held")
+        elsewhere = select(held.c.sha).where(held.c.sha.in_(shas), held.c.repository_id != self._repository_id)
+        await connection.execute(update(commits).where(commits.c.sha.in_(elsewhere)).values(shared=True))
+        return await self._ids(connection, commits.c.sha, shas)
 
     async def _ids(self, connection: AsyncConnection, key: ColumnClause[str], values: Sequence[str]) -> dict[str, int]:
         assert key.table is not None

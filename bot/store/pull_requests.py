@@ -190,7 +190,9 @@ async def unlinked_commits(connection: AsyncConnection, repository_id: int) -> d
     if loose := set(
         await connection.scalars(select(pull_requests.c.number).where(here, pull_requests.c.merge_commit.is_(None)))
     ):
-        rows = await connection.execute(select(commits.c.id, commits.c.subject, commits.c.body).where(*unlinked))
+        rows = await connection.execute(
+            select(commits.c.id, commits.c.subject, commits.c.body).where(*unlinked, ~commits.c.imported)
+        )
         found |= {key: number for key, *message in rows if (number := landed_request(*message) or 0) in loose}
     return found
 

@@ -38,7 +38,6 @@ Lines = dict[int, tuple[int, int]]
 """Lines added and deleted, by commit id."""
 
 _KINDS = {kind.value: kind for kind in Kind}
-_NONE = (0, 0)
 _EDIT = file_changes.c
 _COUNTS = and_(_EDIT.left_out.is_(None), files.c.left_out.is_(None))
 
@@ -82,20 +81,21 @@ class Selection:
 async def load_commit_rows(
     connection: AsyncConnection, selection: Selection, *, ids: Sequence[int] | None = None, lines: Lines | None = None
 ) -> list[CommitRow]:
-    """Load the selected commits, oldest first. Their lines are summed, unless some are given instead."""
-    landed = type_coerce(commits.c.landed_at, BigInteger)
+    """Load the selected commits, oldest first. Their lines are those inside its folders, or else those given."""
+    landed, sizes = type_coerce(commits.c.landed_at, BigInteger), (commits.c.added, commits.c.deleted)
     query = select(commits.c.id, commits.c.sha, repositories.c.name, commits.c.author_id, landed, commits.c.kind)
     query = query.select_from(commits.join(repositories)).where(*selection.conditions()).order_by(*COMMIT_ORDER)
     if ids is not None:
         query = query.where(among(connection, commits.c.id, ids))
-    if lines is None:
+    if lines is None and selection.folders:
         selected = _EDIT.commit_id.in_(query.with_only_columns(commits.c.id).order_by(None))
         lines = await _lines(connection, and_(selected, *edits_within(selection.folders)))
-    return [
-        CommitRow(key, sha, intern(name), author, datetime.fromtimestamp(at, UTC), _KINDS[kind], *lines.get(key, _NONE))
-        async for page in in_pages(connection, query)
-        for key, sha, name, author, at, kind in page
+    rows = [
+        CommitRow(key, sha, intern(name), author, datetime.fromtimestamp(at, UTC), _KINDS[kind], added, deleted)
+        async for page in in_pages(connection, query.add_columns(*sizes))
+        for key, sha, name, author, at, kind, added, deleted in page
     ]
+    return rows if lines is None else [CommitRow._make((*row[:-2], *lines.get(row.id, (0, 0)))) for row in rows]
 
 
 async def latest_landing(connection: AsyncConnection, selection: Selection) -> datetime | None:
@@ -114,10 +114,10 @@ async def _lines(connection: AsyncConnection, wanted: ColumnElement[bool]) -> Li
 
 async def ids_written_in(connection: AsyncConnection, selection: Selection, language: str, share: float) -> list[int]:
     """List the commits with at least a share of their lines in a language."""
-    lines = func.sum(_EDIT.added + _EDIT.deleted)
-    enough = lines.filter(files.c.language == language) >= lines * literal(share, Float)
-    edits = select().select_from(file_changes.join(files)).where(_EDIT.commit_id == commits.c.id, _COUNTS)
-    return await _ids(connection, selection, edits.add_columns(enough).scalar_subquery())
+    lines = select(func.sum(_EDIT.added + _EDIT.deleted)).join_from(file_changes, files)
+    lines = lines.where(_EDIT.commit_id == commits.c.id, _COUNTS, files.c.language == language)
+    enough = (commits.c.added + commits.c.deleted) * literal(share, Float)
+    return await _ids(connection, selection, lines.scalar_subquery() >= enough)
 
 
 async def ids_of_kind(connection: AsyncConnection, selection: Selection, kind: Kind) -> list[int]:
@@ -133,11 +133,8 @@ async def ids_marked(
 async def ids_in_pull_request(connection: AsyncConnection, selection: Selection, number: int) -> list[int]:
     mains = select(changes.c.commit_id).where(changes.c.pull_request == number)
     in_change = func.coalesce(commits.c.change_id, commits.c.id).in_(mains)
-    return await _ids(
-        connection,
-        selection,
-        in_change | (commits.c.pull_request == number) | commits.c.subject.endswith(f"(#{number})"),
-    )
+    numbered = in_change | (commits.c.pull_request == number) | commits.c.subject.endswith(f"(#{number})")
+    return await _ids(connection, selection, numbered & ~commits.c.imported)
 
 
 async def _ids(connection: AsyncConnection, selection: Selection, wanted: ColumnElement[bool]) -> list[int]:

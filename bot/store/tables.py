@@ -111,7 +111,7 @@ restrictions = Table(
     sqlite_autoincrement=True,
 )
 
-SCHEMA_VERSION = "0006"
+SCHEMA_VERSION = "0007"
 
 
 class Timestamp(TypeDecorator[datetime]):
@@ -361,7 +361,12 @@ commits = Table(
     Column("generation", Integer),  # one more than its parents' highest, so that it sorts after them
     Column("merge_message", Text),
     Column("release", Text),
+    Column("imported", Boolean, nullable=False, server_default=false()),  # from another repository's history
     Column("role", Text),
+    # The sums of those of its changes whose lines count.
+    Column("added", BigInteger, nullable=False, server_default="0"),
+    Column("deleted", BigInteger, nullable=False, server_default="0"),
+    Column("shared", Boolean, nullable=False, server_default=false()),  # whether another repository has ever held it
     Column("pull_request", Integer),
     Column("ai_marked", Boolean),  # set only by a correction
     Column("change_id", Id),  # its change's main commit, unless that is this one
@@ -373,6 +378,11 @@ commits = Table(
     UniqueConstraint("sha", "repository_id"),
     Index(None, "author_id", "landed_at"),
     Index(None, "repository_id", "landed_at", "author_id"),
+    # All that a count reads, so that one over the whole store neither sorts nor touches the messages.
+    Index(
+        "ix_commits_in_order",
+        *("landed_at", "authored_at", "sha", "repository_id", "author_id", "kind", "added", "deleted", "shared"),
+    ),
 )
 
 # Derived from the commits after each sync.

@@ -42,7 +42,8 @@ def countable_commits(audience: Audience) -> ColumnElement[bool]:
         _precedence(holder) < _precedence(repositories),
         _published(audience, copy, holder),
     )
-    return and_(_published(audience, commits, repositories), not_hidden(commits.c.author_id), ~credited_elsewhere)
+    is_foremost = or_(~commits.c.shared, ~credited_elsewhere)
+    return and_(_published(audience, commits, repositories), not_hidden(commits.c.author_id), is_foremost)
 
 
 def not_hidden(alias_id: ColumnElement[int]) -> ColumnElement[bool]:

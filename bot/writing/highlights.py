@@ -18,7 +18,14 @@ from bot.writing.titles import folder_name, marked_up, titled
 
 ON_THE_CARD = 5
 _MAX_NAMED_AUTHORS = 2
-_TAGS = {Kind.BUG: "fix", Kind.PERFORMANCE: "performance", Kind.DOCS: "docs", Kind.TEST: "tests", Kind.CI: "CI"}
+_TAGS = {
+    Kind.BUG: "fix",
+    Kind.PERFORMANCE: "performance",
+    Kind.REFACTOR: "refactoring",
+    Kind.DOCS: "docs",
+    Kind.TEST: "tests",
+    Kind.CI: "CI",
+}
 # Only so many of the most important changes can be grouped into efforts, which bounds the work on a long history.
 _CANDIDATES = 200
 

@@ -99,7 +99,7 @@ def reference(commit: Commit, repository: str = "") -> Span:
 
 
 def change_reference(commit: Commit, number: int | None, repository: str = "") -> Span:
-    if number is None:
+    if number is None or commit.imported:
         return Span(commit.sha[:7], commit.url)
     return Span(f"{repository}#{number}", commit.repository_url and f"{commit.repository_url}/pull/{number}")
 

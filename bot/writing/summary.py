@@ -110,7 +110,8 @@ def _sections(ranked: Sequence[Highlight]) -> Iterator[Section]:
     worthy, shown = [each for each in ranked if each.tier < Tier.ROUTINE], 0
     for kind, size in _SECTION_SIZES.items():
         of_kind = [each for each in worthy if each.clear_kind is kind]
-        first = _without_repeats(of_kind)[:size]
+        telling = _without_repeats([each for each in of_kind if each.tier is Tier.NOTABLE])
+        first = _without_repeats(of_kind)[: min(size, max(len(telling), _MIN_OTHER_LINES))]
         shown += len(first)
         yield Section(KINDS[kind].heading, tuple(first), len(of_kind) - len(first))
     others = [each for each in ranked if each.tier >= Tier.ROUTINE or each.clear_kind not in _SECTION_SIZES]

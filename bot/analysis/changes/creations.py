@@ -25,10 +25,10 @@ _BROUGHT_IN = re.compile(
 _MAX_DELETED_SHARE = 0.45
 _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
 _BUNDLED_WITH_A_PAGE = re.compile(
-    r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/|\bdist/.+\.js$"
+    r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/|\bdist/.+\.[cm]?js$"
 )
 _BESIDE_THE_PRODUCT = PathRule(
-    pattern=r"""^/([^/]+/)?(bench(es|marks?)?|playground|site|website|www|docs?[-_]\w+)/
+    pattern=r"""^/([^/]+/)?(bench(es|marks?)?|playground|sandbox|cookbook|recipes?|site|website|www|docs?[-_]\w+)/
         | ^/[^/]+[-_](docs?|demos?|examples?|samples?)/"""
 )
 _OWN_LICENSE = re.compile(

@@ -26,6 +26,8 @@ _CORRECTION = re.compile(
     r"(?:tests?|ci|build|syntax|indent\w*|spacing|styl\w+|imports?|changelog|docs?|lint\w*(?: \w+)?|again)$",
     re.IGNORECASE,
 )
+_REMOVES = re.compile(r"(?:remove|drop|disable)(?:d|ped)? (?:the )?(\S+ \S+.*?)(?: for now| again)$")
+_WITHDRAWN_WITHIN = 20
 _CLOSES_AN_ISSUE = re.compile(r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? (?:issue )?(?:#|gh-)\d+", re.IGNORECASE)
 _SQUASHED_SUBTREE = re.compile(r"Squashed '.*' (?:content from commit|changes from)")
 _BULK = {
@@ -97,7 +99,8 @@ def _describe(
     kind = stated_kind(title) if title and not names_a_release(title) else None
     statement = parse_subject(title or "").statement
 
-    standing = [each for each in group if each not in reverted and each.sha not in ignored_revs] or group
+    kept = (each for at, each in enumerate(group) if not _is_withdrawn(each, group[at + 1 : at + _WITHDRAWN_WITHIN]))
+    standing = [each for each in kept if each not in reverted and each.sha not in ignored_revs] or group
     # A maintainer's rework can outgrow the contribution that the pull request is named after.
     namers = {each.signer for each in standing if each.parsed.statement == statement}
     ranked = sorted(
@@ -106,7 +109,7 @@ def _describe(
     main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
     # Whoever merges can replace the title with anything, such as thanks.
     is_titled = title and (not says_nothing(title) or is_vague(main.parsed.statement))
-    is_cut_short = title and title.endswith("…") and main.subject.startswith(title[:-1])
+    is_cut_short = statement.endswith("…") and main.parsed.statement.startswith(statement[:-1])
     subject = parse_subject(title) if title and is_titled and not is_cut_short else main.parsed
     kind = _change_kind(main, kind, ignored_revs)
     marks = marks_of(group, group[-1])
@@ -121,6 +124,12 @@ def _describe(
         breaking=marks.breaking,
         reverted=main in reverted,
     )
+
+
+def _is_withdrawn(commit: HistoryCommit, later: Sequence[HistoryCommit]) -> bool:
+    """Whether a later commit of its branch says that it removes what this one's subject names."""
+    removals = filter(None, (_REMOVES.match(each.parsed.statement.lower()) for each in later))
+    return any(set(each[1].split()) <= set(commit.parsed.statement.lower().split()) for each in removals)
 
 
 def _change_kind(main: HistoryCommit, stated: Kind | None, ignored_revs: Container[str]) -> Kind:

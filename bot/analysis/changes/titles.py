@@ -13,7 +13,8 @@ from bot.analysis.verbs import verb_of
 _ADVISORY_ID = re.compile(r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b")
 _ADVISORY_MERGE = "Merge commit from fork"
 _SECURITY_FIX = re.compile(
-    r"\bsecurity (?:fix(?:es)?|patch)\b|\bfix\w* (?:\w+ ){0,3}vulnerabilit|(?:修复|解决).{0,20}(?:安全|注入)漏洞",
+    r"\bsecurity (?:fix(?:es)?|patch)\b|\bfix\w* (?:\w+ ){0,3}(?:vulnerabilit|xss\b|sql injection)"
+    r"|(?:修复|解决).{0,20}(?:安全|注入)漏洞",
     re.IGNORECASE,
 )
 _SECURITY_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:security|sec|vuln|vulnerability|security[ -]fix)", re.IGNORECASE)

@@ -96,7 +96,7 @@ _ROLES = (
         Role.TEST,
         PathRule(
             folders="""test tests __tests__ __test__ __mocks__ __snapshots__ __fixtures__ testdata test_data spec e2e
-                cypress unittest unittests gtest androidtest testfixtures""",
+                cypress unittest unittests testsuite gtest androidtest testfixtures""",
             names="conftest.py pytest.ini tests.py tests.rs",
             pattern=r"/test_[^/]+$ | [._-](tests?|spec|unittest|cy|tftest)\.\w+$ | [._-]tests/"
             r"| /(jest|vitest|karma|playwright|cypress)\.(conf|setup)",

@@ -158,7 +158,7 @@ class LlmWorker:
                 has_failed = last is not None and last.outcome == Outcome.FAILED
                 if not (store.is_due(last, self._clock()) or (retry_failed and has_failed)):
                     continue
-                rows = await load_commit_rows(connection, Selection(audience, among=task.shas), lines={})
+                rows = await load_commit_rows(connection, Selection(audience, among=task.shas))
                 commits = await load_commits_by_id(connection, audience, [row.id for row in rows])
             # Some are missing if a sync came between the two reads.
             if {each.sha for each in commits} == set(task.shas) and (

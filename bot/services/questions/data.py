@@ -28,23 +28,7 @@ from bot.store.pull_requests import load_merged, load_open, load_reviews
 from bot.store.releases import load_time_range
 from bot.store.search import Selection
 
-_NEED_NO_LINES = {
-    Intent.COUNT,
-    Intent.LIST,
-    Intent.KINDS,
-    Intent.WHY,
-    Intent.AVERAGE,
-    Intent.BUSIEST,
-    Intent.QUIETEST,
-    Intent.NEWCOMERS,
-    Intent.CONTRIBUTORS,
-    Intent.SOLE_AUTHORS,
-    Intent.REPOSITORIES,
-    Intent.LANGUAGES,
-    Intent.AREAS,
-}
 _ABOUT_PEOPLE = {Intent.EXPERTS, Intent.CONTRIBUTORS, Intent.NEWCOMERS, Intent.SOLE_AUTHORS}
-LINE_MEASURES = {Measure.LINES, Measure.ADDED, Measure.DELETED}
 
 
 @dataclass(frozen=True)
@@ -65,9 +49,8 @@ class StoredAnswerData:
             found = await self._search(selection).rows(Topic(query.topic, every_word=query.every_word))
             found = found if marked is None else [entry for entry in found if entry.id in marked]
         else:
-            needs_lines = query.measure in LINE_MEASURES or query.want not in _NEED_NO_LINES
             ids = None if marked is None else list(marked)
-            found = await store.load_commit_rows(self.connection, selection, ids=ids, lines=None if needs_lines else {})
+            found = await store.load_commit_rows(self.connection, selection, ids=ids)
         return found if selection.co_authors else await asyncio.to_thread(self._by_those_counted, query, found)
 
     def _by_those_counted(self, query: Query, entries: Sequence[CommitRow]) -> list[CommitRow]:

@@ -19,7 +19,7 @@ from bot.records import FetchMode
 from bot.reports.profile import Profile
 from bot.services.people import People
 from bot.services.profiles import Profiles
-from bot.services.questions.data import LINE_MEASURES, StoredAnswerData
+from bot.services.questions.data import StoredAnswerData
 from bot.services.search import SearchIndex
 from bot.store.cache import RepositoryCache
 from bot.store.database import Database
@@ -115,7 +115,7 @@ class QueryRunner:
         asked_of = (each for each in context.repositories if each.id in query.repositories or not query.repositories)
         if not any(each.fetch_mode == FetchMode.API for each in asked_of):
             return set()
-        return {Measure.CO_AUTHORED, *(() if self._has_token else LINE_MEASURES)}
+        return {Measure.CO_AUTHORED, *(() if self._has_token else (Measure.LINES, Measure.ADDED, Measure.DELETED))}
 
     async def _parse_context(self, connection: AsyncConnection, asker: Asker) -> ParseContext:
         directory = await self._people.directory(connection, asker.audience)

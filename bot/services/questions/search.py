@@ -74,7 +74,7 @@ class TopicSearch:
     async def referred_to(self, reference: str) -> list[int]:
         if reference.startswith("#"):
             return await store.ids_in_pull_request(self.connection, self.selection, int(reference[1:10]))
-        rows = await store.load_commit_rows(self.connection, replace(self.selection, among=[reference]), lines={})
+        rows = await store.load_commit_rows(self.connection, replace(self.selection, among=[reference]))
         return [row.id for row in rows]
 
     async def mentioning(self, reference: str) -> list[Commit]:
@@ -115,7 +115,7 @@ class TopicSearch:
         return await asyncio.to_thread(best_matches, candidates, search)
 
     async def _commits(self, ids: Sequence[int]) -> dict[int, Commit]:
-        rows = await store.load_commit_rows(self.connection, self.selection, ids=ids, lines={})
+        rows = await store.load_commit_rows(self.connection, self.selection, ids=ids)
         by_sha = {each.sha: each for each in await load_commits_by_id(self.connection, self.selection.audience, ids)}
         return {row.id: by_sha[row.sha] for row in rows}
 

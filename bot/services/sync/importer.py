@@ -13,7 +13,7 @@ from bot.analysis import kinds
 from bot.analysis.erasure import Erased
 from bot.analysis.files import labels
 from bot.analysis.files.paths import exclusion_by_path
-from bot.analysis.landing import Landing, ancestors, busier_branch, generations, landings
+from bot.analysis.landing import Landing, ancestors, busier_branch, generations, imported_history, landings
 from bot.analysis.merges import parse_merge
 from bot.analysis.releases import Release, assign_releases
 from bot.records import FileLabel, Repository
@@ -161,8 +161,9 @@ class CommitImporter:
             owner, generation = self._repository.name.rpartition("/")[0], generations(graph)
             landed = landings(graph, head, merges, owner, self._now)
             releases, first = assign_releases(graph, generation, landed, tags, tagged_at)
-            for sha, (at, merged_by, _, message, _) in landed.items():
-                landed[sha] = Landing(at, merged_by, generation[sha], message, first.get(sha))
+            imported = imported_history(graph, head)
+            for sha, (at, merged_by, _, message, *_) in landed.items():
+                landed[sha] = Landing(at, merged_by, generation[sha], message, first.get(sha), sha in imported)
             busier = busier_branch(graph, ancestors(graph, [head]), branches) if branches else None
             return _Shape(landed, ancestors(graph, [last_head or ""]), releases, busier)
 

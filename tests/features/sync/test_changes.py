@@ -8,7 +8,7 @@ from bot.analysis.scopes import Scope
 from bot.records import CommitRole, ExclusionReason, Kind
 from bot.services.sync.changes import derive
 from bot.store.commits import load_commits
-from bot.writing.prose import plain
+from bot.writing.prose import plain, reference
 from tests.fakes.history import ADA, BORIS, code
 
 COPILOT = "Copilot <198982749+Copilot@users.noreply.github.com>"
@@ -421,3 +421,39 @@ async def test_a_pull_that_repeats_the_pullers_subject_does_not_retitle_what_it_
     await sync(repository)
     commits = await stored()
     assert [commits[sha].change.title for sha in shas] == subjects
+
+
+async def test_a_title_that_github_cut_is_finished_from_its_commit(history, sync, stored):
+    repository, whole = history(), "Allow a subdomain in test_request_context()"
+    [sha] = merge_branch(repository, f"Merge pull request #7 from ada/topic\n\n{whole[:-5]}…", [(whole,)])
+    await sync(repository)
+    change = (await stored())[sha].change
+    assert (change.title, change.pull_request) == (whole, 7)
+
+
+async def test_what_a_branch_removed_again_does_not_title_it(history, sync, stored):
+    repository = history()
+    steps = [("Handling 405 requests", {"a.py": code(90)}), ("Route by method", {"b.py": code(20, "route")})]
+    steps.append(("Removed 405 handling for now", {"a.py": code(85)}))
+    shas = merge_branch(repository, "Merge pull request #7 from ada/topic\n\nIssue 228", steps)
+    await sync(repository)
+    assert (await stored())[shas[0]].change.title == "Route by method"
+
+
+async def test_imported_history_does_not_link_to_this_repositorys_pull_requests(history, sync, stored):
+    repository = history()
+    own = repository.commit("Add paging (#36)")
+    imported = repository.commit("Add uploads (#36)", on="console")
+    repository.commit("Merge the console in", {}, merge=imported)
+    later = repository.commit("Add themes (#37)")
+    await sync(repository)
+    commits = await stored()
+    told = [(commits[sha].change.pull_request, reference(commits[sha]).text) for sha in (own, imported, later)]
+    assert told == [(36, "#36"), (None, imported[:7]), (37, "#37")]
+
+
+async def test_a_fix_of_cross_site_scripting_is_a_security_fix(history, sync, stored):
+    repository = history()
+    sha = repository.commit("Fix xss attack for comments")
+    await sync(repository)
+    assert (await stored())[sha].change.security

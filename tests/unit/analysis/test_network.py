@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.analysis.directory import Directory
-from bot.analysis.network import affiliations, closest_collaborators, members_of
+from bot.analysis.network import FileTouch, Overlap, affiliations, closest_collaborators, members_of
 from bot.records import Alias, KnownAccount, MergedPull, Person, ReviewGiven
 from bot.reports.network import describe_collaborators
 from bot.writing.prose import plain
@@ -45,3 +45,10 @@ def test_colleagues_share_a_company_or_a_domain():
 @pytest.mark.parametrize("company", ["Freelance", " ", "ada@acme.com"])
 def test_not_everything_in_the_company_field_is_one(company):
     assert affiliations(person(1, "Ada", company=company), [commit()]) == []
+
+
+def test_a_namesake_in_the_same_files_is_no_collaborator():
+    people = [person(1, "quill"), person(2, "Quill"), person(3, "Boris")]
+    near = [Overlap(commit(), FileTouch("acme/core", f"{author}.py", author, 0, ""), 0) for author in (2, 3)]
+    found = closest_collaborators(people[0], Directory(people, {}), [], [], near)
+    assert [each.other.name for each in found] == ["Boris"]

@@ -85,3 +85,8 @@ def test_only_the_authors_own_reason_or_points_are_quoted(body, quoted):
 def test_a_measurement_comes_before_a_reason_and_a_hope_is_none(sentence, is_measurement):
     expected = Detail(sentence, is_measurement=True) if is_measurement else Detail(REASON)
     assert detail_of("Close the pool", f"{REASON}\n\n{sentence}") == expected
+
+
+def test_a_line_that_ends_in_a_percentage_does_not_run_into_the_next():
+    gain = "Reusing writers cuts allocations by 50%"
+    assert detail_of("Pool the writers", f"{gain}\nThis fix #7") == Detail(gain, is_measurement=True)

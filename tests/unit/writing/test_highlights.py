@@ -41,6 +41,9 @@ def lines(*commits, most=10):
         ("WOOOOOO (#1)", "WOOOOOO in src (#1)"),
         ("v3: add paging (#1)", "v3: Add paging (#1)"),
         ("Optimizations (#1)", "Optimizations in src (#1)"),
+        ("Giant fucking mess (#1)", "Giant fucking mess in src (#1)"),
+        ("Add paging (acme/web#87) (#1)", "Add paging (#1)"),
+        ("fix: #73 (acme/web#87) (#1)", "fix: #73 in src (#1)"),
     ],
 )
 def test_a_line_is_the_authors_title(subject, line):
@@ -182,6 +185,10 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("feat: hot reload wip", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
         ("Serialization fix", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
         ("feat: remove unused settings", Kind.FEATURE, FileChange("src/a.py", 3, 40), False),
+        ("Fixed issue #7, support JSON columns", Kind.BUG, FileChange("src/a.py", 90, 5), False),
+        ("Fixed issue #7, optimise sending", Kind.BUG, FileChange("src/a.py", 90, 5), False),
+        ("Fixed issue #7, negative offset", Kind.BUG, FileChange("src/a.py", 9, 5), True),
+        ("Fix a port", Kind.BUG, FileChange("app/testsuite/basic.py", 9, 5), False),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )
@@ -295,9 +302,12 @@ def test_a_library_that_came_with_its_license_does_not_lead():
     assert lines(library, commit("Add sessions (#2)", {"session/store.go": 200}))[0] == "Add sessions (#2)"
 
 
-@pytest.mark.parametrize(("size", "first"), [(900, "v2 (#1)"), (2, "Add paging (#2)")])
-def test_a_new_major_version_leads_unless_it_is_only_a_bump(size, first):
-    major = commit("v2 (#1)", {"src/app.py": size}, Kind.CHORE)
+@pytest.mark.parametrize(
+    ("title", "size", "first"),
+    [("v2", 900, "v2 (#1)"), ("V5 changes", 900, "V5 changes (#1)"), ("v2", 2, "Add paging (#2)")],
+)
+def test_a_new_major_version_leads_unless_it_is_only_a_bump(title, size, first):
+    major = commit(f"{title} (#1)", {"src/app.py": size}, Kind.CHORE)
     assert lines(major, commit("Add paging (#2)", {"src/page.py": 100}))[0] == first
 
 
@@ -353,3 +363,28 @@ def test_main_files_are_the_source_that_was_worked_on_most_often():
     once = [commit(files={"src/table.js": 5000, "dist/all.js": 9000})]
     assert main_files([*often, *once]) == ["router/index.js", "view.js", "table.js"]
     assert main_files(often[:5]) == []
+
+
+def test_a_tag_that_is_the_only_verb_is_told():
+    assert lines(commit("refactor: login page (#1)", kind=Kind.REFACTOR)) == ["login page (#1, refactoring)"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "files", "is_named"),
+    [
+        ("Release/v0.22.0", ["src/app.py"], False),
+        ("[maven-release-plugin] prepare release core-1.1.7", ["src/app.py"], False),
+        ("[maven-release-plugin] prepare for next development iteration", ["src/app.py"], False),
+        ("Fixed code template and format", ["src/app.py"], False),
+        ("Add circular imports", [], False),
+        ("Release http2 streams on close", ["src/app.py"], True),
+    ],
+)
+def test_a_release_or_an_empty_commit_is_not_named_beside_work(subject, files, is_named):
+    assert len(lines(commit(subject, files, Kind.CHORE), commit("Add paging"))) == 1 + is_named
+
+
+def test_bare_issue_numbers_only_fill_a_short_list():
+    work = [commit(f"Fixed #{number}", kind=Kind.BUG) for number in range(5)] + [commit("Fix paging", kind=Kind.BUG)]
+    [fixes] = sections_by_kind([Highlight.of([each], lambda _: None) for each in rank_changes(work)])
+    assert (fixes.highlights[0].title, len(fixes.highlights), fixes.more) == ("Fix paging", 3, 3)
