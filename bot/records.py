@@ -185,7 +185,7 @@ class Commit:
 
     @property
     def lines(self) -> int:
-        return sum(change.lines for change in self.changes)
+        return sum([change.added + change.deleted for change in self.changes if not change.left_out])
 
 
 @dataclass(frozen=True, slots=True)

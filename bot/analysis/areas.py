@@ -1,6 +1,6 @@
 """Sort changes into areas: folders that are deep enough to tell one part of someone's work from another."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import log1p
 from operator import itemgetter
@@ -8,7 +8,8 @@ from posixpath import commonpath
 from typing import NamedTuple
 
 from bot.analysis.changes.creations import is_source
-from bot.analysis.importance import RankedChange, weighted_lines
+from bot.analysis.files.paths import short_name
+from bot.analysis.importance import RankedChange, Tier, weighted_lines
 from bot.analysis.statistics import grouped
 from bot.records import Commit
 
@@ -18,7 +19,6 @@ _MIN_CHANGES = 2
 _MAIN_FILES = 3
 _MIN_COMMITS = 30
 _MAX_FILES_IN_A_COMMIT = 30
-_NAMED_BY_THEIR_FOLDER = ("__init__", "base", "common", "index", "lib", "main", "mod", "types", "util", "utils")
 
 
 class Area(NamedTuple):
@@ -48,6 +48,12 @@ def areas_of(changes: Sequence[RankedChange]) -> list[Area]:
     return [areas[index] for index in folders]
 
 
+def main_areas(changes: Sequence[RankedChange], areas: Sequence[Area]) -> list[Area]:
+    """Return the folders with the most changes that are worth naming."""
+    worthy = (area for area, each in zip(areas, changes, strict=True) if area.folder and each.tier < Tier.ROUTINE)
+    return [area for area, _ in Counter(worthy).most_common()]
+
+
 def in_usual_area(changes: Sequence[RankedChange], areas: Sequence[Area]) -> list[RankedChange]:
     """Return the changes in the busiest area, if it holds a large share of them."""
     by_area = grouped(zip(areas, changes, strict=True), itemgetter(0))
@@ -64,12 +70,7 @@ def main_files(commits: Sequence[Commit]) -> list[str]:
             if is_source(file):
                 work[file.current_path] += log1p(file.added)
     ranked = sorted(filter(work.get, work), key=lambda path: (-work[path], path))
-    return list(dict.fromkeys(map(_short_name, ranked[:_MAIN_FILES])))
-
-
-def _short_name(path: str) -> str:
-    *folders, name = path.split("/")
-    return "/".join([*folders[-1:], name]) if name.partition(".")[0] in _NAMED_BY_THEIR_FOLDER else name
+    return list(dict.fromkeys(map(short_name, ranked[:_MAIN_FILES])))
 
 
 def _divide(indexes: Sequence[int], folders: dict[int, str], depth: int, most: float) -> Iterator[list[int]]:

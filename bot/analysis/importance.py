@@ -52,7 +52,7 @@ _ROUTINE = re.compile(
         | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
     | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?v?\d+\.\d+\S*$
-    | ^ (?:prepare\ )?(?:releas\w+|version) [\ /] (?:v?\d|[\w-]+-\d+\.\d)
+    | ^ (?:prepare\ )?(?:releas\w+|version) [\ /] (?:(?:v|version\ )?\d|[\w-]+-\d+\.\d)
     | ^ prepare\ for\ (?:the\ )?next\ (?:development|release) | ^ (?:re)?build\ (?:new\ version|dist)
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
            | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check

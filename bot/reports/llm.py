@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from bot.records import Kind
 from bot.reports.digest import Digest
-from bot.reports.profile import CommitRating, CommitSummary, Profile
+from bot.reports.profile import LATEST_MONTHS, CommitRating, CommitSummary, Profile
 from bot.writing.highlights import Highlight
 from bot.writing.prose import Prose
 from bot.writing.ratings import MEASURES, Rating
 from bot.writing.rewrites import MAX_CHANGES, Summary
 
-_MONTHS_ASKED_FOR = 3
 _COMMITS_RATED = 20
 _MAX_COMMITS_A_LINE = 20
 _RATED_KINDS = (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE, Kind.REFACTOR)
@@ -63,7 +62,7 @@ class ProfileTasks:
     @property
     def wanted(self) -> list[LlmTask]:
         """The tasks to run now. An older month is asked for when someone opens it."""
-        return [*self._overview, *self._months[:_MONTHS_ASKED_FOR], *self._rated.values()]
+        return [*self._overview, *self._months[:LATEST_MONTHS], *self._rated.values()]
 
     def applied(self, answers: Mapping[str, str]) -> Profile:
         """Return the profile with its answers. `answers` holds the JSON of each accepted one, by key."""

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.analysis.files.paths import short_name
 from bot.analysis.network import Collaboration, Overlap
 from bot.records import MergedPull
 from bot.writing.nouns import COMMITS
 from bot.writing.prose import Prose, Span, listed, pluralize, prose, pull_reference, reference
 
 _MAX_COLLABORATORS = 5
-_COMMON_NAMES = ("__init__", "index", "main", "mod", "utils")
 
 
 class ReviewedPull(NamedTuple):
@@ -81,15 +81,11 @@ def _reason(collaboration: Collaboration, files: Sequence[SharedFile], name: str
     if pulls := collaboration.reviewed_for_other:
         grounds.append((f"had {pluralize(len(pulls), 'pull request')} reviewed by {name}", pull_reference(pulls[-1])))
     if files:
-        grounds.append((f"changed {len(files):,} of the same files", Span(_short(files[0].path), files[0].theirs.url)))
+        grounds.append(
+            (f"changed {len(files):,} of the same files", Span(short_name(files[0].path), files[0].theirs.url))
+        )
     (first, example), *others = grounds
     return listed([prose(first, " (", example, ")"), *(ground for ground, _ in others)])
-
-
-def _short(path: str) -> str:
-    """Return the file's name, with its folder where the name is one that every folder has."""
-    *folders, name = path.split("/")
-    return "/".join([*folders[-1:], name]) if name.partition(".")[0] in _COMMON_NAMES else name
 
 
 def _reviews(pulls: Sequence[MergedPull]) -> tuple[ReviewedPull, ...]:

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 from bot.analysis import statistics
-from bot.analysis.areas import Area, areas_of, in_usual_area, main_files
+from bot.analysis.areas import Area, areas_of, in_usual_area, main_areas, main_files
 from bot.analysis.directory import Directory
 from bot.analysis.importance import Tier, rank_changes
 from bot.analysis.kinds import stated_kind
@@ -42,6 +42,7 @@ Skills = dict[str, tuple[str, ...]]
 """Each skill's commits by hash, newest first. The strongest skill leads."""
 
 MAX_HIGHLIGHTS = 10
+LATEST_MONTHS = 3
 _MAX_TITLE_LENGTH = 80
 _MAX_CREATED = 3
 _RELATIONS = {
@@ -223,6 +224,7 @@ class Profile:
     """Every change by itself, the most important first."""
     areas: tuple[Area, ...]
     """That of each change."""
+    main_areas: tuple[Area, ...]
     main_files: tuple[str, ...]
     """Only for work in a single repository."""
     co_authored_changes: tuple[Highlight, ...]
@@ -250,12 +252,6 @@ class Profile:
         return [commit for month in self.months for commit in month.commits]
 
     @property
-    def main_areas(self) -> list[Area]:
-        """The folders with the most changes that are worth naming."""
-        worthy = (area for area, each in zip(self.areas, self.changes, strict=True) if each.tier < Tier.ROUTINE)
-        return [area for area, _ in Counter(area for area in worthy if area.folder).most_common()]
-
-    @property
     def span(self) -> Period | None:
         """The period asked for, or else from the first commit to the last."""
         days = [commit.landed for month in (*self.months[:1], *self.months[-1:]) for commit in month.commits]
@@ -280,7 +276,10 @@ def build_profile(
     *,
     brief: bool = False,
 ) -> Profile:
-    """Build a profile. A brief one is enough for a card: only highlights have details, and months are only counted."""
+    """Build a profile.
+
+    A brief one is enough for a card. It tells only the first changes and those of the latest months, without details.
+    """
     authored, co_authored = statistics.split_credit(person, work.commits)
     months = statistics.by_month(authored, zone)
     repositories = statistics.grouped(authored, lambda commit: commit.repository)
@@ -296,14 +295,20 @@ def build_profile(
     ]
     ranked = rank_changes(authored)
     areas = areas_of(ranked)
-    changes = [Highlight.of([each], directory.name_of, with_detail=not brief) for each in ranked]
+    latest = sorted(months)[-LATEST_MONTHS:]
+    told = {
+        at: Highlight.of([each], directory.name_of, with_detail=not brief)
+        for at, each in enumerate(ranked)
+        if not brief or at < MAX_HIGHLIGHTS or statistics.month_of(each.main.landed_at, zone) in latest
+    }
+    changes = list(told.values())
     in_month = statistics.grouped(changes, lambda each: statistics.month_of(each.landed_at, zone))
     pulls = [*work.merged, *(review.pull for review in work.reviews)]
 
     def month(first_day: date) -> Month:
-        own, told = months[first_day], tuple(in_month.get(first_day, ()))
+        own, its = months[first_day], tuple(in_month.get(first_day, ()))
         evidence = tuple(CommitSummary.of(commit, zone, brief=brief) for commit in reversed(own))
-        return Month(Period.month_of(first_day), Tally.of(own), told, evidence, {} if brief else skills_in(own))
+        return Month(Period.month_of(first_day), Tally.of(own), its, evidence, {} if brief else skills_in(own))
 
     return Profile(
         person=_contributor(person, directory.join_reasons),
@@ -312,7 +317,8 @@ def build_profile(
         created=tuple(sorted(work.created, key=lambda each: (bool(each.path), -each.own_commits, each.path))),
         highlights=top_highlights(ranked, directory.name_of, MAX_HIGHLIGHTS, in_usual_area(ranked, areas)),
         changes=tuple(changes),
-        areas=tuple(areas),
+        areas=tuple(areas[at] for at in told),
+        main_areas=tuple(main_areas(ranked, areas)),
         main_files=tuple(main_files(authored) if len(repositories) == 1 else ()),
         co_authored_changes=tuple(
             Highlight.of([each], directory.name_of, with_detail=False) for each in rank_changes(co_authored)

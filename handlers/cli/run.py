@@ -87,7 +87,8 @@ def run(action: Callable[[Context], Awaitable[object]], output_format: OutputFor
 def tune_collector() -> None:
     """Collect garbage less often: what imports made lives for good, and a sync makes many records but few cycles."""
     gc.freeze()
-    gc.set_threshold(100_000)
+    # The young generations are kept small, since collecting one stops the event loop for as long as it takes.
+    gc.set_threshold(10_000, 2, 400)
     gc.enable()
 
 

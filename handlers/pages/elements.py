@@ -2,12 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from bot.analysis.statistics import Tally
 from bot.records import Kind
@@ -169,6 +169,8 @@ class Page:
     purpose: Purpose = Purpose.CONTENT
     report: Card | Digest | Exchange | None = None
     """What the page was laid out from, for printing as JSON."""
+    renderings: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What a surface has made of it, so that a cached page is rendered once."""
 
     @classmethod
     def message(cls, text: str, follow_up: Command | None = None, version: str = "") -> Self:

@@ -171,7 +171,12 @@ def _choice(button: Button) -> Block:
 
 def fit_message(page: Page, *, charts: bool = True, size: int = MESSAGE_SIZE) -> list[Block]:
     """Render a page within `size`. Lists are abridged first, then pictures go, then the longest texts."""
-    elements = list(page.elements)
+    if (key := ("slack", charts, size)) not in page.renderings:
+        page.renderings[key] = _fitted(list(page.elements), charts=charts, size=size)
+    return list(page.renderings[key])
+
+
+def _fitted(elements: list[Element], *, charts: bool, size: int) -> list[Block]:
     rendered = [list(_blocks(element, charts=charts)) for element in elements]
     for at in reversed(range(len(elements))):
         if (briefer := abridged(elements[at])) is not elements[at] and len(json.dumps([*chain(*rendered)])) > size:

@@ -14,6 +14,7 @@ _CAMEL_CASE_TEST = re.compile(
 )
 
 _MAYBE_VENDORED = re.compile(r"(?:^|/)(?:vendor|Pods|(?i:(?:third|3rd)[-_]?party))/")
+_COMMON_NAMES = ("__init__", "base", "common", "index", "lib", "main", "mod", "types", "util", "utils")
 
 
 class PathRule:
@@ -177,3 +178,9 @@ def _is_in_vendor_folder(path: str) -> bool:
     if "/" not in below and (below.endswith(".patch") or role_of(below) in {Role.BUILD, Role.DOCS}):
         return False  # The project's own way of building or mending what it vendors.
     return not _OWN_SOURCE.matches(above + "/") or above.endswith(("assets", "static", "public"))
+
+
+def short_name(path: str) -> str:
+    """Return a file's name, with its folder where the name is one that every folder has."""
+    *folders, name = path.split("/")
+    return "/".join([*folders[-1:], name]) if name.partition(".")[0] in _COMMON_NAMES else name

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from math import exp
 
@@ -19,6 +19,7 @@ from config.vocabulary.verbs import ADDED, FIXED
 _MAX_SUBJECT_LENGTH = 300
 _MAX_MESSAGE_LENGTH = 2000
 _MAX_PATHS = 100
+_CACHED_SUBJECTS = 4096
 
 # "Roll back the transaction on error" is no revert, so that verb needs its preposition.
 _REVERT = re.compile(
@@ -110,6 +111,7 @@ def apply_rules(message: str, paths: Sequence[str], labels: Sequence[str] = ()) 
     )
 
 
+@lru_cache(_CACHED_SUBJECTS)
 def stated_kind(line: str) -> Kind | None:
     """Return the kind that a subject's tag or first word tells a reader, if any."""
     statement = parse_subject(line[:_MAX_SUBJECT_LENGTH]).statement
@@ -117,6 +119,7 @@ def stated_kind(line: str) -> Kind | None:
     return ruled.kind if ruled else tagged_subject_kind(line) or opening_kind(statement)
 
 
+@lru_cache(_CACHED_SUBJECTS)
 def tagged_subject_kind(line: str) -> Kind | None:
     declared = declared_in_subject(line, parse_subject(line[:_MAX_SUBJECT_LENGTH]))
     return declared.kind if declared else None
