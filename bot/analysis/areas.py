@@ -38,9 +38,9 @@ def main_folder(change: RankedChange, *, today: bool = False) -> str:
     return max((folder for folder, weight in weights.items() if 2 * weight > weights[""]), key=len, default="")
 
 
-def areas_of(changes: Sequence[RankedChange]) -> list[Area]:
-    """Return each change's area, in the order given."""
-    folders = {index: main_folder(change, today=True) for index, change in enumerate(changes)}
+def areas_of(changes: Sequence[RankedChange], *, today: bool = False) -> list[Area]:
+    """Return each change's area, in the order given, by its paths then or by those of `today`."""
+    folders = {index: main_folder(change, today=today) for index, change in enumerate(changes)}
     areas: dict[int, Area] = {}
     for repository, indexes in grouped(folders, lambda index: changes[index].main.repository).items():
         for group in _divide(indexes, folders, 1, _MAX_SHARE * len(indexes)):
@@ -61,14 +61,14 @@ def in_usual_area(changes: Sequence[RankedChange], areas: Sequence[Area]) -> lis
     return [change for _, change in busiest] if len(busiest) > _MAX_SHARE * len(changes) else []
 
 
-def main_files(commits: Sequence[Commit]) -> list[str]:
+def main_files(commits: Sequence[Commit], *, today: bool = False) -> list[str]:
     """Name the source files that one repository's commits did most to. A few commits have no such files."""
     work: defaultdict[str, float] = defaultdict(float)
     for commit in commits if len(commits) >= _MIN_COMMITS else ():
         # A sweep says nothing of any one file, and the logarithm keeps one long edit from outweighing years of them.
         for file in commit.changes if len(commit.changes) <= _MAX_FILES_IN_A_COMMIT else ():
             if is_source(file):
-                work[file.current_path] += log1p(file.added)
+                work[file.current_path if today else file.path] += log1p(file.added)
     ranked = sorted(filter(work.get, work), key=lambda path: (-work[path], path))
     return list(dict.fromkeys(map(short_name, ranked[:_MAIN_FILES])))
 

@@ -27,11 +27,12 @@ _UPKEEP = re.compile(
     r"""
     \b (?: lint(?:s|ers?|ing)? | clippy | mypy | pyright | flake8 | pylint | eslint | golint | govet | staticcheck
          | (?:compil\w+|build|deprecation|unused|vet)\ (?:\w+\ )?warnings? | type.ignores? | docstrings? | doc\ strings?
-         | deprecation\ (?:messages?|notices?)
+         | deprecation\ (?:messages?|notices?) | code\ smells?
          | javadocs? | godocs? | spelling | styling | grammar | wording | licen[sc]e\ headers? | copyright
          | test\ ?cases? | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b
     | \b (?: tests? | docs? | documentation | comments? | readme | tutorials? | examples? | demos? | benchmarks?
            | benchmark\ suite | licen[sc]e | ci | build | coverage | warnings | imports ) $
+    | ^ optimi[sz]\w+\ (?:the\ )? (?:logs?|logging|code|ui|styles?|layout|structure|messages?) $
     | 单元测试 | 测试(?:案例|用例) | 注释 | 文档
     """,
     re.IGNORECASE | re.VERBOSE,

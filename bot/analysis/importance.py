@@ -79,7 +79,7 @@ _MIN_MAJOR_SIZE = 100
 _NAMES_NO_WORK = re.compile(
     r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
-    r"|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
+    r"|\w+\+\+|.*\b(?:oops|fuck\w*|shit\w*|wtf|crap)\b.*"
     r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
     re.IGNORECASE,
 )

@@ -13,7 +13,7 @@ _MAX_LINE_LENGTH = 1000
 _HINTS = ("revert", "fixes:", "introduced", "caused", "regress", "broke")
 
 _TARGET = r"""
-    [ `(\[]* (?: (?:the|commit|pr|pull\ request|changes?\ (?:in|from)) [ :`(\[]* )*
+    [ `(\[]* (?: (?:the|commit|pr|pull\ request|(?:\w+\ )?changes?\ (?:in|from)) [ :`(\[]* )*
     (?: (?:https?://[^/\s]+/)? [\w.-]+ / (?P<project>[\w.-]+) (?:/commit/|@|(?=\#|/pull/)) )?
     (?: (?:\#|gh-|/pull/) (?P<number>\d{1,9}) | (?P<hash>[0-9a-f]{7,40}) ) \b
 """

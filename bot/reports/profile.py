@@ -294,7 +294,8 @@ def build_profile(
         for name, own in repositories.items()
     ]
     ranked = rank_changes(authored)
-    areas = areas_of(ranked)
+    # All history is told by where its code is now, and a period by the names that it knew.
+    areas = areas_of(ranked, today=period is None)
     latest = sorted(months)[-LATEST_MONTHS:]
     told = {
         at: Highlight.of([each], directory.name_of, with_detail=not brief)
@@ -319,7 +320,7 @@ def build_profile(
         changes=tuple(changes),
         areas=tuple(areas[at] for at in told),
         main_areas=tuple(main_areas(ranked, areas)),
-        main_files=tuple(main_files(authored) if len(repositories) == 1 else ()),
+        main_files=tuple(main_files(authored, today=period is None) if len(repositories) == 1 else ()),
         co_authored_changes=tuple(
             Highlight.of([each], directory.name_of, with_detail=False) for each in rank_changes(co_authored)
         ),

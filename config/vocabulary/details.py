@@ -50,7 +50,7 @@ STATE_BEFORE = _pattern(
 
 # Links, addresses, markup, logs, tables, questions, and lines that only introduce something.
 NOT_PROSE = _pattern(r"""
-    https?: | www\. | @\w | [|{}\[\]] | [<>](?!=?\ ) | \w> | [:：?？,]$ | \ =\  | \.\.\. | ;$
+    https?: | www\. | @\w | [|{}\[\]] | [<>](?!=?\ ) | [\w=]> | [:：?？,]$ | \ =\  | \.\.\. | ;$
     | ^\W*(?:\$|at\ \S+\() | \b[0-9a-f]{12,}\b | traceback | \w+(?:error|exception): | \d\d:\d\d:\d\d
     | (?:^|\ )/\w+/\w+/\w+/ | \ {3}
     | ^ (?:[*†]|\(\d\)) | ^ (?:[\w.-]+\ ){0,2} [\w.-]+ : \ * \S+ $ | \w:\ \#\d+ $
@@ -69,7 +69,7 @@ ASIDE = _pattern(r"""
 """)
 
 TAGGED = _pattern(r"\[ | (?:feat|fix|chore|refactor|perf)(?:\([^)]*\))?!?:")
-UPKEEP_TAG = _pattern(r"chore [(:] | \w+ \( (?:tests?|docs?|ci|examples?) \)")
+UPKEEP_TAG = _pattern(r"(?:chore|refactor) [(:] | \w+ \( (?:tests?|docs?|ci|examples?) \)")
 NEW_WORK = _pattern(r"(?: add | implement | introduc | support | enabl | allow | expos | export | 新增 | 支持 | 添加 )")
 # What the later commits of a branch are mostly about.
 HOUSEKEEPING = _pattern(r"""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.kinds import is_vague
 from bot.analysis.reverts import MIN_HASH_LENGTH, Cause, causes_named, subject_key
+from bot.records import Kind
 
 _CHERRY_PICKED = re.compile(r"\(cherry picked from commit ([0-9a-f]{40,64})\)")
 _AGAIN = r"re-?(?:land|appl[yi]|introduc|submit|add|do)\w*"
@@ -15,6 +16,7 @@ _RELAND_MARK = re.compile(
     rf"^\W*{_AGAIN}(?: of)?\W+|\s*[(\[](?:{_AGAIN}|take|attempt|second|2nd|v\d)[^)\]]*[)\]]|\W+$", re.IGNORECASE
 )
 _RELAND_OF = re.compile(rf"\b{_AGAIN}:? (?:of |commit |PR )*(#\d+|[0-9a-f]{{7}})", re.IGNORECASE)
+_MIRROR_WITHIN = 30
 _PARTIAL = re.compile(r"\bpart(?:ial|ially|ly|s? of)\b", re.IGNORECASE)
 
 
@@ -34,10 +36,12 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
     undid: dict[HistoryCommit, list[HistoryCommit]] = {}
     undone: defaultdict[str, list[HistoryCommit]] = defaultdict(list)
     undone_paths: set[str] = set()
-    for commit in commits if wanted else ():
+    for at, commit in enumerate(commits):
         targets = _targets(commit, causes[commit], earlier)
+        if not targets and _says_it_reverts(commit):
+            targets = _mirrored(commit, commits[max(at - _MIRROR_WITHIN, 0) : at])
         restored = [each for target in targets for each in undid.get(target, ())]
-        if not targets and not undone_paths.isdisjoint(file.path for file in commit.files):
+        if undone_paths and not targets and not undone_paths.isdisjoint(file.path for file in commit.files):
             restored = _landed_again(commit, undone, found.reverted)
         if restored:
             found.relands[commit] = restored
@@ -49,7 +53,7 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
                 undone_paths |= each.paths
                 for key in (*_keys(each), _plain_statement(each)):
                     undone[key].append(each)
-        for key in wanted.intersection(_keys(commit)):
+        for key in wanted.intersection(_keys(commit)) if wanted else ():
             earlier[key].append(commit)
     return found
 
@@ -82,6 +86,19 @@ def _targets(
         if shares_files and (not revert.files or 2 * revert.lines >= added):
             targets += named
     return list(dict.fromkeys(targets))
+
+
+def _says_it_reverts(commit: HistoryCommit) -> bool:
+    return commit.classification.kind is Kind.REVERT and not _PARTIAL.search(commit.subject)
+
+
+def _mirrored(revert: HistoryCommit, recent: Sequence[HistoryCommit]) -> list[HistoryCommit]:
+    """Find what a revert that names nothing undoes: the latest commit most of whose edits it makes in reverse."""
+    reversed_edits = {(file.path, file.deleted, file.added) for file in revert.files}
+    for commit in reversed(recent):
+        if 2 * sum(file.lines for file in commit.files if file[:3] in reversed_edits) > commit.lines:
+            return [commit]
+    return []
 
 
 def _landed_again(

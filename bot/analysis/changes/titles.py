@@ -28,6 +28,7 @@ _NO_LABEL = re.compile(
     r"|.*(?:\b\d\d|\d{3}|backport).*|\d+|v?\d*\.[\d.]*|(?:skip|no) \w+|\w+ skip|",
     re.IGNORECASE,
 )
+_CONTINUES_ITS_TAG = re.compile(r"(?:e\.g|i\.e)\b", re.IGNORECASE)
 _RELEASE = re.compile(
     r"bump\w* (?:the )?version(?: to \S+)?|(?:(?:prepare|release|version|for) )*v?\d+\.\d\S*(?: release| stable)?",
     re.IGNORECASE,
@@ -62,14 +63,14 @@ def says_nothing(title: str) -> bool:
 def label_of(subject: Subject) -> str | None:
     """Return the part of the project that a subject names: its scope, or a tag that is no kind.
 
-    In `update: README.md` the tag is kept too, as it is the only verb.
+    In `update: README.md` the tag is kept too, as it is the only verb, and so is one that the statement continues.
     """
     tags = (*subject.prefixes, *subject.brackets)
     areas = (tag for tag in tags if not (tagged_kind(tag) or _SECURITY_TAG.fullmatch(tag)))
     candidates = (*subject.scopes, *areas)
     places = (tag for tag in candidates if not (_NO_LABEL.fullmatch(tag) or _BREAKING_TAG.fullmatch(tag)))
     verbs = (tag for tag in subject.prefixes if verb_of(tag) and is_vague(subject.statement))
-    return next(chain(places, verbs), None)
+    return next(chain(places, verbs, subject.prefixes if _CONTINUES_ITS_TAG.match(subject.statement) else ()), None)
 
 
 def marks_of(commits: Sequence[HistoryCommit], last: HistoryCommit) -> Marks:

@@ -457,3 +457,21 @@ async def test_a_fix_of_cross_site_scripting_is_a_security_fix(history, sync, st
     sha = repository.commit("Fix xss attack for comments")
     await sync(repository)
     assert (await stored())[sha].change.security
+
+
+@pytest.mark.parametrize(
+    ("message", "kept", "is_reverted"),
+    [
+        ("Revert the packaging", None, True),
+        ("Revert the packaging", code(25), False),
+        ("Tidy the packaging", None, False),
+        ("Pack as before\n\nReverts functionality change in {sha}", code(5), True),
+    ],
+)
+async def test_a_revert_in_its_authors_own_words(history, sync, stored, message, kept, is_reverted):
+    repository = history()
+    sha, bystander = repository.commit("Update the assembly", {"pack.py": code(30)}), repository.commit("Add paging")
+    repository.commit(message.format(sha=sha), {"pack.py": kept})
+    await sync(repository)
+    commits = await stored()
+    assert (commits[sha].reverted, commits[bystander].reverted) == (is_reverted, False)

@@ -32,6 +32,7 @@ REASON = "Idle sockets were never released, which made the server run out of des
         ("Idle sockets were never released,\nwhich made the server run out\nof descriptors.", REASON),
         ("由于连接没有释放，导致句柄耗尽。另外改了日志。", "由于连接没有释放，导致句柄耗尽。"),
         ("Close the pool.", None),
+        ("- Refactor: change the variable name to idle_sockets", None),
         ("* Close the pool\n\n* chore(tests): add a case with many hosts", None),
         ("- Explain the order of Get and\n  Use in every router", "Explain the order of Get and Use in every router"),
         (f"Reworked the limits\n{REASON}", REASON),

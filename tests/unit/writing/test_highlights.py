@@ -42,6 +42,9 @@ def lines(*commits, most=10):
         ("v3: add paging (#1)", "v3: Add paging (#1)"),
         ("Optimizations (#1)", "Optimizations in src (#1)"),
         ("Giant fucking mess (#1)", "Giant fucking mess in src (#1)"),
+        ("Bug fix: e.g. underline had no effect (#1)", "Bug fix: e.g. underline had no effect (#1)"),
+        ("Tweak the logs: (#1)", "Tweak the logs (#1)"),
+        ("history++ (#1)", "history++ in src (#1)"),
         ("Add paging (acme/web#87) (#1)", "Add paging (#1)"),
         ("fix: #73 (acme/web#87) (#1)", "fix: #73 in src (#1)"),
     ],
@@ -189,6 +192,9 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Fixed issue #7, optimise sending", Kind.BUG, FileChange("src/a.py", 90, 5), False),
         ("Fixed issue #7, negative offset", Kind.BUG, FileChange("src/a.py", 9, 5), True),
         ("Fix a port", Kind.BUG, FileChange("app/testsuite/basic.py", 9, 5), False),
+        ("Fixed some code smells", Kind.BUG, FileChange("src/a.py", 9, 5), False),
+        ("Optimize log", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
+        ("Optimize log parsing", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), True),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )
@@ -388,3 +394,8 @@ def test_bare_issue_numbers_only_fill_a_short_list():
     work = [commit(f"Fixed #{number}", kind=Kind.BUG) for number in range(5)] + [commit("Fix paging", kind=Kind.BUG)]
     [fixes] = sections_by_kind([Highlight.of([each], lambda _: None) for each in rank_changes(work)])
     assert (fixes.highlights[0].title, len(fixes.highlights), fixes.more) == ("Fix paging", 3, 3)
+
+
+def test_areas_go_by_the_paths_then_unless_todays_are_wanted():
+    moved = replace(commit(), changes=(FileChange("utils/net.go", 9, 0, None, "Go", renamed_to="pkg/net.go"),))
+    assert [areas_of(rank_changes([moved]), today=today)[0].folder for today in (False, True)] == ["utils", "pkg"]
