@@ -110,7 +110,8 @@ def _describe(
     # Whoever merges can replace the title with anything, such as thanks.
     is_titled = title and (not says_nothing(title) or is_vague(main.parsed.statement))
     is_cut_short = statement.endswith("…") and main.parsed.statement.startswith(statement[:-1])
-    subject = parse_subject(title) if title and is_titled and not is_cut_short else main.parsed
+    was_undone = not namers and any(each.parsed.statement == statement for each in group)
+    subject = parse_subject(title) if title and is_titled and not (is_cut_short or was_undone) else main.parsed
     kind = _change_kind(main, kind, ignored_revs)
     marks = marks_of(group, group[-1])
     return main, Change(

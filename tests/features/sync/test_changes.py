@@ -475,3 +475,13 @@ async def test_a_revert_in_its_authors_own_words(history, sync, stored, message,
     await sync(repository)
     commits = await stored()
     assert (commits[sha].reverted, commits[bystander].reverted) == (is_reverted, False)
+
+
+async def test_a_pull_request_is_not_told_by_the_part_that_was_reverted(history, sync, stored):
+    repository = history()
+    steps = [("Add zeppelins", {"air.py": code(30)}), ("Add paging", {"page.py": code(20, "page")})]
+    shas = merge_branch(repository, "Merge pull request #7 from ada/topic\n\nAdd zeppelins", steps)
+    repository.commit(f"Revert it\n\nThis reverts commit {shas[0]}.", {"air.py": None})
+    await sync(repository)
+    change = (await stored())[shas[1]].change
+    assert (change.title, change.reverted) == ("Add paging", False)
