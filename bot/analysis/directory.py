@@ -75,8 +75,10 @@ class Directory:
     @cached_property
     def with_hidden(self) -> "Directory":
         """The directory with hidden people in it: for changing a record, never for showing one."""
-        everyone = (replace(each, hidden=False) if each.hidden else each for each in self._by_id.values())
-        return Directory(everyone, self.join_reasons)
+        if not (shown := {each.id: replace(each, hidden=False) for each in self.hidden}):
+            return self
+        self.index(_addresses)  # built here, it is kept across updates, and the copy needs only a patch
+        return self.updated(shown, Directory(shown.values(), self.join_reasons))
 
     @property
     def hidden(self) -> list[Person]:

@@ -276,4 +276,6 @@ def _check_branch(branch: str | None) -> None:
 async def _without_hidden_commits(connection: AsyncConnection, audience: Audience) -> list[Repository]:
     repositories = await list_repositories(connection, audience)
     hidden = await count_hidden_commits(connection)
-    return [replace(each, commits=each.commits - hidden.get(each.id, 0)) for each in repositories]
+    return [
+        replace(each, commits=each.commits - hidden[each.id]) if each.id in hidden else each for each in repositories
+    ]
