@@ -107,7 +107,7 @@ class _ProfileLoader:
         )
         repositories = list({each.repository for each in commits} | {review.pull.repository for review in given})
         authors = await load_authors(request.connection, request.audience, repositories, request.between)
-        names = affiliations(person, commits)
+        names = await asyncio.to_thread(affiliations, person, commits)
         return Network(
             collaborators=describe_collaborators(collaborations, person.name),
             shared_repositories=request.count_others(authors),

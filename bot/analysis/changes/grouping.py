@@ -99,18 +99,13 @@ def _describe(
     kind = stated_kind(title) if title and not names_a_release(title) else None
     statement = parse_subject(title or "").statement
 
-    kept = (each for at, each in enumerate(group) if not _is_withdrawn(each, group[at + 1 : at + _WITHDRAWN_WITHIN]))
-    standing = [each for each in kept if each not in reverted and each.sha not in ignored_revs] or group
-    # A maintainer's rework can outgrow the contribution that the pull request is named after.
-    namers = {each.signer for each in standing if each.parsed.statement == statement}
-    ranked = sorted(
-        standing, key=lambda each: (each.signer not in namers, each.classification.kind is not kind, -each.lines)
-    )
-    main = next(filterfalse(_is_a_correction, ranked), ranked[0]) if len(ranked) > 1 else ranked[0]
+    standing = _standing(group, reverted, ignored_revs)
+    main = _main_commit(standing, statement, kind) if len(standing) > 1 else standing[0]
     # Whoever merges can replace the title with anything, such as thanks.
     is_titled = title and (not says_nothing(title) or is_vague(main.parsed.statement))
     is_cut_short = statement.endswith("…") and main.parsed.statement.startswith(statement[:-1])
-    was_undone = not namers and any(each.parsed.statement == statement for each in group)
+    namers = [each for each in group if each.parsed.statement == statement]
+    was_undone = namers and set(standing).isdisjoint(namers)
     subject = parse_subject(title) if title and is_titled and not (is_cut_short or was_undone) else main.parsed
     kind = _change_kind(main, kind, ignored_revs)
     marks = marks_of(group, group[-1])
@@ -125,6 +120,33 @@ def _describe(
         breaking=marks.breaking,
         reverted=main in reverted,
     )
+
+
+def _standing(
+    group: Sequence[HistoryCommit], reverted: Container[HistoryCommit], ignored_revs: Container[str]
+) -> Sequence[HistoryCommit]:
+    """Return the commits that can speak for a change. If most of it was reverted after it landed, those are they."""
+    if len(group) == 1:
+        return group
+    undone = [each for each in group if each in reverted]
+    is_mostly_undone = 2 * sum(each.lines for each in undone) > sum(each.lines for each in group)
+    if is_mostly_undone and all(each.classification.kind is not Kind.REVERT for each in group):
+        return undone
+    kept = (each for at, each in enumerate(group) if not _is_withdrawn(each, group[at + 1 : at + _WITHDRAWN_WITHIN]))
+    return [each for each in kept if each not in reverted and each.sha not in ignored_revs] or group
+
+
+def _main_commit(commits: Sequence[HistoryCommit], statement: str, kind: Kind | None) -> HistoryCommit:
+    """Choose the largest commit of the stated kind, by whoever the change is plainly from."""
+    opener = commits[0].signer
+    wrote_most = 2 * sum(each.lines for each in commits if each.signer == opener) > sum(each.lines for each in commits)
+    # A maintainer's rework can outgrow the contribution that the pull request is named after.
+    leads = {each.signer for each in commits if each.parsed.statement == statement}
+    leads = leads or ({opener} if wrote_most else set())
+    ranked = sorted(
+        commits, key=lambda each: (each.signer not in leads, each.classification.kind is not kind, -each.lines)
+    )
+    return next(filterfalse(_is_a_correction, ranked), ranked[0])
 
 
 def _is_withdrawn(commit: HistoryCommit, later: Sequence[HistoryCommit]) -> bool:

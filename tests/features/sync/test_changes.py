@@ -477,11 +477,22 @@ async def test_a_revert_in_its_authors_own_words(history, sync, stored, message,
     assert (commits[sha].reverted, commits[bystander].reverted) == (is_reverted, False)
 
 
-async def test_a_pull_request_is_not_told_by_the_part_that_was_reverted(history, sync, stored):
+@pytest.mark.parametrize(("lines", "told"), [(10, ("Add paging", False)), (30, ("Add zeppelins", True))])
+async def test_a_pull_request_with_a_reverted_part_is_told_by_its_greater_part(history, sync, stored, lines, told):
     repository = history()
-    steps = [("Add zeppelins", {"air.py": code(30)}), ("Add paging", {"page.py": code(20, "page")})]
+    steps = [("Add zeppelins", {"air.py": code(lines)}), ("Add paging", {"page.py": code(20, "page")})]
     shas = merge_branch(repository, "Merge pull request #7 from ada/topic\n\nAdd zeppelins", steps)
     repository.commit(f"Revert it\n\nThis reverts commit {shas[0]}.", {"air.py": None})
     await sync(repository)
     change = (await stored())[shas[1]].change
-    assert (change.title, change.reverted) == ("Add paging", False)
+    assert (change.title, change.reverted) == told
+
+
+async def test_a_finishing_touch_of_the_stated_kind_does_not_take_over_a_contribution(history, sync, stored):
+    repository = history()
+    base = repository.commit("Start", by=BORIS)
+    own = repository.commit("chore: dashboard resources", {"page.js": code(90, "page")}, on="topic", after=base)
+    touch = repository.commit("feat: show today's traffic", {"flow.js": code(4, "flow")}, by=BORIS, on="topic")
+    repository.commit("Merge pull request #7 from ada/topic\n\nAdd a dashboard", {}, by=BORIS, merge=touch)
+    await sync(repository)
+    assert (await stored())[touch].change.sha == own
