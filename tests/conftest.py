@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import hypothesis
 import pytest
+from sqlalchemy import Engine, event
 from typer.testing import CliRunner
 
 from bot.access import MEMBERS, OPERATOR
@@ -52,6 +53,24 @@ def pytest_configure():
         disk = os.statvfs(MEMORY)
         if disk.f_bavail * disk.f_frsize > 2**32 and not disk.f_flag & os.ST_NOEXEC:
             os.environ["TMPDIR"] = tempfile.tempdir = str(MEMORY)
+
+
+class CompiledStatements(dict):
+    """SQLAlchemy's cache of compiled statements, keyed by the dialect's type so that every test's engine can use it."""
+
+    def get(self, key):
+        return super().get((type(key[0]), *key[1:]))
+
+    def __setitem__(self, key, value):
+        super().__setitem__((type(key[0]), *key[1:]), value)
+
+
+COMPILED = CompiledStatements()
+
+
+@event.listens_for(Engine, "engine_connect")
+def share_compiled_statements(connection):
+    connection.execution_options(compiled_cache=COMPILED)
 
 
 def pytest_collection_finish():

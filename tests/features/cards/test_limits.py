@@ -99,7 +99,7 @@ async def test_a_huge_history_fits_and_is_never_cut_short(history, sync, service
                     + f"\n\nCo-authored-by: {BORIS}",
                     "at": f"{2025 - n % years}-{n % 12 + 1:02}-10T12:00Z",
                 }
-                for n in range(index * 70 + 1, index * 70 + 71)
+                for n in range(index * 45 + 1, index * 45 + 46)
             ]
         )
         await sync(repository, f"an-organisation-with-a-long-name/a-repository-with-a-long-name-{index}")

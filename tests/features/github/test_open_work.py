@@ -96,30 +96,30 @@ WAITING = (
 MERGING = "took a median of 10 hours from opening to merge.\nThe median wait for a first review was 5 hours."
 
 
-@pytest.mark.parametrize(
-    ("questions", "said"),
-    [
-        (["what is waiting for review?"], WAITING),
-        (["what did Boris do in March?", "which PRs need a review?"], WAITING),
-        (["what is Ada working on?"], "Ada Lindqvist has 2 pull requests open:\n- Try a cache (#2)"),
-        (["what's Ada working on right now?"], "Ada Lindqvist has 2 pull requests open"),
-        (["what is Ada working on?"], "Ada Lindqvist landed 1 commit"),
-        (["what is Chen working on?"], "Chen Wei has 1 pull request open"),
-        (["does Boris have any open PRs?"], "Add filters (#3) · opened 5 days ago · approved"),
-        (["does Boris have any open PRs?", "and Ada?"], "Ada Lindqvist has 2 pull requests open"),
-        (["how many open pull requests are there in core?"], "I see 4 pull requests open in acme/core"),
-        (["any open PRs about paging?"], "I see 1 pull request open on paging"),
-        (["how long do PRs take to merge in core?"], f"The 3 pull requests merged in acme/core {MERGING}"),
-        (["what was our time to merge in March 2026?"], f"merged in March 2026 {MERGING}"),
-        (["time to merge in April 2026"], "No pull request was merged in April 2026."),
-        (["what is the review load in core?"], "2 people gave 3 reviews to 3 merged pull requests in acme/core."),
-        (["how evenly are reviews spread?"], "Waiting for a first review now: 2 pull requests."),
-        (["what is Ada's time to merge?"], "not for one person"),
-        (["who has the highest review load?"], "not for one person"),
-    ],
-)
-async def test_questions_about_pull_requests(at_work, ask, questions, said):
-    assert said in await ask(*questions)
+CONVERSATIONS = [
+    (["what is waiting for review?"], WAITING),
+    (["what did Boris do in March?", "which PRs need a review?"], WAITING),
+    (["what is Ada working on?"], "Ada Lindqvist has 2 pull requests open:\n- Try a cache (#2)"),
+    (["what's Ada working on right now?"], "Ada Lindqvist has 2 pull requests open"),
+    (["what is Ada working on?"], "Ada Lindqvist landed 1 commit"),
+    (["what is Chen working on?"], "Chen Wei has 1 pull request open"),
+    (["does Boris have any open PRs?"], "Add filters (#3) · opened 5 days ago · approved"),
+    (["does Boris have any open PRs?", "and Ada?"], "Ada Lindqvist has 2 pull requests open"),
+    (["how many open pull requests are there in core?"], "I see 4 pull requests open in acme/core"),
+    (["any open PRs about paging?"], "I see 1 pull request open on paging"),
+    (["how long do PRs take to merge in core?"], f"The 3 pull requests merged in acme/core {MERGING}"),
+    (["what was our time to merge in March 2026?"], f"merged in March 2026 {MERGING}"),
+    (["time to merge in April 2026"], "No pull request was merged in April 2026."),
+    (["what is the review load in core?"], "2 people gave 3 reviews to 3 merged pull requests in acme/core."),
+    (["how evenly are reviews spread?"], "Waiting for a first review now: 2 pull requests."),
+    (["what is Ada's time to merge?"], "not for one person"),
+    (["who has the highest review load?"], "not for one person"),
+]
+
+
+async def test_questions_about_pull_requests(at_work, ask):
+    for questions, said in CONVERSATIONS:
+        assert said in await ask(*questions), questions
 
 
 async def test_a_teams_pace_is_that_of_its_own_pull_requests(at_work, services, ask):

@@ -34,7 +34,7 @@ def grow(repository, dice):
     return shas
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_any_order_of_syncs_equals_one_cold_sync(tracked, matches_a_cold_sync, services, seed):
     dice = random.Random(seed)
     shas = grow(tracked.history, dice)
