@@ -61,17 +61,20 @@ class SearchIndex:
         await self.index_words()
         if self._retry_at is None or self._clock() >= self._retry_at:
             try:
-                await self.build(download=not self._offline)
+                await self.build(in_background=True)
             except CommitcardError as problem:
                 logger.warning("%s Search goes by words alone.", problem)
                 self._retry_at = self._clock() + _RETRY_AFTER
 
-    async def build(self, progress: Progress = no_progress, *, download: bool = True) -> None:
-        """Index every commit, downloading the model if need be. What is done stays if this is stopped."""
+    async def build(self, progress: Progress = no_progress, *, in_background: bool = False) -> None:
+        """Index every commit, downloading the model if need be. What is done stays if this is stopped.
+
+        In the background it gives way to other work, and downloads nothing while offline.
+        """
         revision = await self._revision()
         await self.index_words(progress)
         if self.by_meaning:
-            await self._index_meanings(progress, download=download)
+            await self._index_meanings(progress, in_background=in_background)
         self._built_revision = revision
 
     async def index_words(self, progress: Progress = no_progress) -> None:
@@ -102,13 +105,14 @@ class SearchIndex:
             texts, paths = await store.load_texts(connection, ids), await store.load_paths(connection, ids)
             await store.save_texts(connection, await asyncio.to_thread(_search_texts, texts, paths))
 
-    async def _index_meanings(self, progress: Progress, *, download: bool) -> None:
+    async def _index_meanings(self, progress: Progress, *, in_background: bool) -> None:
         async with self._database.reading() as connection:
             missing = await store.unembedded(connection, self._model, self._built_revision)
         for number, ids in enumerate(in_chunks(missing, _VECTORS_AT_ONCE)):
             progress(Step("Indexing the meaning of", number * _VECTORS_AT_ONCE, len(missing)))
-            await self._priorities.give_way(Priority.UPKEEP)
-            embedder = await self._load(download=download)
+            if in_background:
+                await self._priorities.give_way(Priority.UPKEEP)
+            embedder = await self._load(download=not (in_background and self._offline))
             async with self._database.reading() as connection:
                 texts = await store.load_texts(connection, ids)
             vectors = await asyncio.to_thread(_vectors, embedder, texts)

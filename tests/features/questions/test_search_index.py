@@ -93,6 +93,18 @@ async def test_indexing_gives_way_before_each_batch(services, core, monkeypatch)
     assert indexed == [0, 1, 2]
 
 
+async def test_indexing_that_was_asked_for_does_not_wait_for_its_own_request(install, core, toy_model, monkeypatch):
+    services, waits = await install(search_by_meaning=True), []
+
+    async def give_way(priority):
+        waits.append(priority)
+
+    await track(services, core)
+    monkeypatch.setattr(services.priorities, "give_way", give_way)
+    await services.search.build()
+    assert (waits, await rows_in(services, embeddings)) == ([], 3)
+
+
 async def test_a_private_repository_is_not_searched_for_a_guest(services, core, history):
     await track(services, core, public=True)
     before = await ask(services, "who added the nightjar engine?", PUBLIC)
