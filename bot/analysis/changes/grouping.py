@@ -138,11 +138,10 @@ def _standing(
 
 def _main_commit(commits: Sequence[HistoryCommit], statement: str, kind: Kind | None) -> HistoryCommit:
     """Choose the largest commit of the stated kind, by whoever the change is plainly from."""
-    opener = commits[0].signer
-    wrote_most = 2 * sum(each.lines for each in commits if each.signer == opener) > sum(each.lines for each in commits)
+    opener, largest = commits[0].signer, max(commits, key=lambda each: each.lines)
     # A maintainer's rework can outgrow the contribution that the pull request is named after.
     leads = {each.signer for each in commits if each.parsed.statement == statement}
-    leads = leads or ({opener} if wrote_most else set())
+    leads = leads or {opener} & {largest.signer}
     ranked = sorted(
         commits, key=lambda each: (each.signer not in leads, each.classification.kind is not kind, -each.lines)
     )
