@@ -15,7 +15,7 @@ from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
 from bot.analysis.files.paths import PATH_CACHE_SIZE
 from bot.analysis.headings import clear_kind
-from bot.analysis.kinds import is_vague
+from bot.analysis.kinds import is_vague, tagged_subject_kind
 from bot.analysis.messages import parse_subject, whole_subject
 from bot.analysis.statistics import grouped
 from bot.records import Change, Commit, CommitRole, FileChange, Kind
@@ -61,12 +61,14 @@ _ROUTINE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-# The lines of such a change were written elsewhere, or before.
-_NOT_NEW = re.compile(
+_BROUGHT_IN = re.compile(
+    r"(?:vendor|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from )", re.IGNORECASE
+)
+_MOVES_CODE = re.compile(
     r"""
-    (?:vendor|embed|bundle|inline|copy|import)(?:ed)?\ \S+ (?: $ | \ (?:in)?to\  | \ from\  )
-    | (?:(?:re)?mov|renam|delet)(?:e[ds]?|ing)\b | (?:split|reorgani[sz]|restructur|clean|tidy)\w*
-    | comment(?:ed)?\ out | put\ back | 删除 | 移除 | 重命名 | 加回 | .*(?:移动|独立出来)$
+    (?: (?:(?:re)?mov|renam|delet|reorgani[sz]|restructur)(?:e[ds]?|ing) | split(?:s|ting)? | clean(?:ed|ing|up)?
+      | tid(?:y|ied) | comment(?:ed)?\ out | put\ back ) \b
+    | 删除 | 移除 | 重命名 | 加回 | .*(?:移动|独立出来)$
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -79,7 +81,7 @@ _MIN_MAJOR_SIZE = 100
 _NAMES_NO_WORK = re.compile(
     r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
-    r"|\w+\+\+|.*\b(?:oops|fuck\w*|shit\w*|wtf|crap)\b.*"
+    r"|\w+\+\+|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
     r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
     re.IGNORECASE,
 )
@@ -227,13 +229,19 @@ def _ranked(
             _BASE_SIZE + size,
             1 if is_major else _kind_weight(heading, change.kind, is_bulk=written < _MIN_SOURCE_SHARE * size),
             _CREATION_FACTOR if change.created else 1,
-            _NOT_NEW_FACTOR if _NOT_NEW.match(change.title) or brings_a_library(files) else 1,
+            1 if _is_new(change, main, files) else _NOT_NEW_FACTOR,
             _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
             1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )
     tier = Tier.NOTABLE if is_major else _tier(change, main, heading, wrote_nothing=knows_files and not size)
     return RankedChange(change, commits, tier, score, heading)
+
+
+def _is_new(change: Change, main: Commit, files: Sequence[FileChange]) -> bool:
+    """Whether its lines were written for it. "feat: move to the trash" is no move of code."""
+    moves = _MOVES_CODE.match(change.title) and tagged_subject_kind(main.pull_title or main.subject) is not Kind.FEATURE
+    return not (moves or _BROUGHT_IN.match(change.title) or brings_a_library(files))
 
 
 def _kind_weight(clear: Kind | None, guessed: Kind, *, is_bulk: bool) -> float:

@@ -399,3 +399,9 @@ def test_bare_issue_numbers_only_fill_a_short_list():
 def test_areas_go_by_the_paths_then_unless_todays_are_wanted():
     moved = replace(commit(), changes=(FileChange("utils/net.go", 9, 0, None, "Go", renamed_to="pkg/net.go"),))
     assert [areas_of(rank_changes([moved]), today=today)[0].folder for today in (False, True)] == ["utils", "pkg"]
+
+
+@pytest.mark.parametrize("subject", ["feat: move to the trash", "Splitter component", "Add a trap for a kernel oops"])
+def test_a_feature_that_only_sounds_like_tidying_keeps_its_rank(subject):
+    work = [commit(subject, {"src/new.py": 350}), commit("Add paging (#2)", {"src/page.py": 100})]
+    assert lines(*work)[1] == "Add paging (#2)"
