@@ -180,6 +180,11 @@ class Commit:
         return hash(self.sha)
 
     @property
+    def change_sha(self) -> str:
+        """The hash that names its change. One without a known change stands for itself."""
+        return self.change.sha if self.change else self.sha
+
+    @property
     def repository_url(self) -> str | None:
         return self.url and self.url.rpartition("/commit/")[0]
 

@@ -40,6 +40,11 @@ _UPKEEP = re.compile(
 _UNFINISHED = re.compile(r"^wip\b|\bwip$", re.IGNORECASE)
 _AFTER_AN_ISSUE = re.compile(r"fix(?:e[sd])? (?:issue )?#\d+ ?[,，:-]? *(.+)", re.IGNORECASE)
 _OF_SPEED = re.compile(r"^optimi[sz]|\bperf(?:ormance)?$|提升性能", re.IGNORECASE)
+_MEASURED_GAIN = re.compile(
+    r"^(?:reduc|cut|lower|improv|halv)\w* .*\b(?:time|latency|memory|throughput|allocations)\b.*\d ?[%x×]"
+    r"|\d ?[%x×] (?:faster|speed-?up|less memory)",
+    re.IGNORECASE,
+)
 _ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
 
 
@@ -57,6 +62,8 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
     if not (worded or tagged) and added >= max(_OBVIOUS_GROWTH * deleted, _MIN_OBVIOUS_FEATURE):
         kind = Kind.FEATURE
+    if source and not tagged and _MEASURED_GAIN.search(change.title):
+        kind = worded = Kind.PERFORMANCE
     if kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
         return kind
     has_no_code = files and not any(role_of(file.path) is Role.CODE for file in files)

@@ -1,21 +1,27 @@
 """Gather commits into their changes, and rank those by importance."""
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from enum import IntEnum, auto
 from functools import lru_cache
-from math import isclose, log2, prod
+from math import prod
 from operator import attrgetter
 
-from bot.analysis.changes.creations import brings_a_library, is_beside_the_product, is_bundled
+from bot.analysis.changes.creations import (
+    brings_a_library,
+    is_a_copied_script,
+    is_beside_the_product,
+    is_bundled,
+    reworks,
+)
 from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
 from bot.analysis.files.paths import PATH_CACHE_SIZE
 from bot.analysis.headings import clear_kind
-from bot.analysis.kinds import is_vague, tagged_subject_kind
+from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
+from bot.analysis.later_work import count_built_on, find_removed
 from bot.analysis.messages import parse_subject, whole_subject
 from bot.analysis.statistics import grouped
 from bot.records import Change, Commit, CommitRole, FileChange, Kind
@@ -25,6 +31,8 @@ _ROLE_WEIGHTS = {Role.CODE: 1, Role.TEST: 0.25, Role.EXAMPLE: 0.25, Role.DOCS: 0
 _MARKUP, _MARKUP_WEIGHT = ("HTML", "CSS", "SCSS", "Less"), 0.25
 _DATA_WEIGHT = 0.05
 _DELETED_WEIGHT = 0.05
+# Past this, what one commit adds to one file is a table or a copy more often than it was typed.
+_MAX_TYPED_LINES = 1000
 # Translations and fixtures come by the ten thousand lines, so what is not source cannot outweigh it by much.
 _MAX_SIZE_WITHOUT_SOURCE = 300
 _KIND_WEIGHTS = {Kind.FEATURE: 1, Kind.PERFORMANCE: 0.8, Kind.BUG: 0.25, Kind.REFACTOR: 0.25}
@@ -36,11 +44,9 @@ _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
 _NOT_NEW_FACTOR = 0.05
 _REMOVED_FACTOR = 0.05
-_TAKEN_BACK_TOLERANCE, _TAKEN_BACK_WITHIN = 0.2, timedelta(days=7)
-_SHORT_LIFE = timedelta(days=180)
-# What each doubling of the changes to a file adds to the change that started it.
-_BUILT_ON_WEIGHT = 0.15
-_STARTS_A_FILE = 50
+# Each later change to a file adds this many lines to the change that started it.
+_BUILT_ON_LINES = 15
+_MIN_LATER_CHANGES = 10
 _MIN_DISTINCT_WORDS = 4
 
 _ROUTINE = re.compile(
@@ -62,7 +68,8 @@ _ROUTINE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _BROUGHT_IN = re.compile(
-    r"(?:vendor|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from )", re.IGNORECASE
+    r"(?:vendor(?:i[sz]ed?)?|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from | dependency)",
+    re.IGNORECASE,
 )
 _MOVES_CODE = re.compile(
     r"""
@@ -81,7 +88,7 @@ _MIN_MAJOR_SIZE = 100
 _NAMES_NO_WORK = re.compile(
     r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
-    r"|\w+\+\+|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
+    r"|merge (?:the|some) (?:changes?|updates)\b.*|\w+\+\+|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
     r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
     re.IGNORECASE,
 )
@@ -115,13 +122,13 @@ class RankedChange:
 
 def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     """Return the changes that these commits belong to, the most important first."""
-    groups = grouped(commits, lambda commit: (commit.repository, commit.change.sha if commit.change else commit.sha))
-    edits = Counter(key for (repository, _), group in groups.items() for key in _files_of(repository, group))
-    removed = _removed_work(commit for group in groups.values() for commit in group)
+    groups = grouped(commits, lambda commit: (commit.repository, commit.change_sha))
+    in_order = sorted((commit for group in groups.values() for commit in group), key=attrgetter("landed_at"))
+    built_on, removed = count_built_on(in_order), find_removed(in_order)
     # Without a token the API lists no files, which says nothing of a commit's size.
-    with_files = {repository for repository, _ in edits}
+    with_files = {commit.repository for commit in in_order if commit.changes}
     ranked = sorted(
-        (_ranked(group, edits, removed, knows_files=key[0] in with_files) for key, group in groups.items()),
+        (_ranked(group, built_on, removed, knows_files=key[0] in with_files) for key, group in groups.items()),
         key=lambda each: (each.main.landed_at, each.change.pull_request or 0, each.main.sha),
     )
     distinct = [
@@ -143,36 +150,6 @@ def _identity(ranked: RankedChange) -> object:
     return main.repository, author, change.label, change.title, main.landed_at.year, main.landed_at.month
 
 
-def _files_of(repository: str, commits: Sequence[Commit]) -> set[tuple[str, str]]:
-    return {(repository, file.current_path) for commit in commits for file in commit.changes}
-
-
-def _removed_work(commits: Iterable[Commit]) -> set[tuple[str, str]]:
-    """Find, by hash and path, what these commits both wrote and soon deleted: a whole file, or one large addition."""
-    edits: defaultdict[tuple[str, str], deque[tuple[Commit, int]]] = defaultdict(deque)
-    removed = set()
-    for commit in sorted(commits, key=attrgetter("landed_at")):
-        for file in commit.changes:
-            recent, growth = edits[commit.repository, file.current_path], file.added - file.deleted
-            recent.append((commit, growth))
-            if growth >= 0:
-                continue
-            while commit.landed_at - recent[0][0].landed_at >= _SHORT_LIFE:
-                recent.popleft()
-            if file.added or sum(lines for _, lines in recent):
-                undone = [each for each, lines in recent if _takes_back(commit, -growth, each, lines)][-1:]
-            else:
-                undone = [each for each, _ in recent]
-            removed |= {(each.sha, file.current_path) for each in undone}
-    return removed
-
-
-def _takes_back(later: Commit, deleted: int, earlier: Commit, added: int) -> bool:
-    """Whether a deletion mirrors an addition. Much later, or by someone else, it is too often of other lines."""
-    mirrors = added >= _STARTS_A_FILE and isclose(added, deleted, rel_tol=_TAKEN_BACK_TOLERANCE)
-    return mirrors and later.author == earlier.author and later.landed_at - earlier.landed_at < _TAKEN_BACK_WITHIN
-
-
 def own_change(commit: Commit) -> Change:
     """Describe a commit by its own subject, as if it were a change by itself."""
     subject = parse_subject(whole_subject(commit.subject, commit.body))
@@ -188,11 +165,12 @@ def weighted_lines(file: FileChange) -> float:
 
 
 def _written(file: FileChange) -> float:
-    return file.added + _DELETED_WEIGHT * file.deleted
+    untyped = max(file.added - _MAX_TYPED_LINES, 0)
+    return file.added - (1 - _DATA_WEIGHT) * untyped + _DELETED_WEIGHT * file.deleted
 
 
 def _weight(file: FileChange) -> float:
-    return _weight_of_path(file.path, file.language, file.detectable)
+    return _DATA_WEIGHT if is_a_copied_script(file) else _weight_of_path(file.path, file.language, file.detectable)
 
 
 @lru_cache(PATH_CACHE_SIZE)
@@ -207,9 +185,9 @@ def _weight_of_path(path: str, language: str | None, is_declared_code: bool) -> 
 
 
 def _ranked(
-    commits: Sequence[Commit], edits: Counter[tuple[str, str]], removed: set[tuple[str, str]], *, knows_files: bool
+    commits: Sequence[Commit], built_on: Counter[str], removed: set[tuple[str, str]], *, knows_files: bool
 ) -> RankedChange:
-    """Rank one change. `edits` counts, by repository and path, the changes that touch each file."""
+    """Rank one change. `built_on` and `removed` tell what became of each commit."""
     commits = sorted(commits, key=_precedence) if len(commits) > 1 else commits
     main = commits[0]
     # Whoever wrote only a part of a change is credited with that part, in their own words.
@@ -218,20 +196,21 @@ def _ranked(
     files = [file for commit in counted for file in commit.changes if not file.left_out]
     source = [file for file in files if _weight(file) == 1]
     size, heading = _size(files, source), clear_kind(change, main, files, source)
-    started = (file for file in source if not file.deleted and file.added >= _STARTS_A_FILE)
-    built_on = max((edits[main.repository, file.current_path] for file in started), default=1)
+    later = 0 if reworks(source) else max(built_on[commit.sha] for commit in commits)
     gone = {file for commit in commits for file in commit.changes if (commit.sha, file.current_path) in removed}
     lost = sum(file.added for file in source if file in gone)
     written = sum(map(_written, source))
     is_major = written >= _MIN_MAJOR_SIZE and not change.reverted and _MAJOR.search(change.title)
+    # What much was built on was a feature, unless its author said otherwise.
+    is_foundation = later >= _MIN_LATER_CHANGES and not stated_kind(main.pull_title or main.subject)
+    is_bulk = written < _MIN_SOURCE_SHARE * size
     score = prod(
         (
-            _BASE_SIZE + size,
-            1 if is_major else _kind_weight(heading, change.kind, is_bulk=written < _MIN_SOURCE_SHARE * size),
+            _BASE_SIZE + size + _BUILT_ON_LINES * later,
+            1 if is_major or is_foundation else _kind_weight(heading, change.kind, is_bulk=is_bulk),
             _CREATION_FACTOR if change.created else 1,
             1 if _is_new(change, main, files) else _NOT_NEW_FACTOR,
             _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
-            1 + _BUILT_ON_WEIGHT * log2(built_on),
         )
     )
     tier = Tier.NOTABLE if is_major else _tier(change, main, heading, wrote_nothing=knows_files and not size)

@@ -13,7 +13,7 @@ from config.vocabulary.english import PLAIN_VERBS
 
 _BRACKETED = re.compile(r"(?:[\[【]([^\[\]【】]{0,48})[\]】]|\(([A-Za-z]\w{1,11})\)(?=[\s:]))[\s:：,/-]*")
 _PREFIX = re.compile(
-    r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)!?\s?(?:[(（\[]([^)）\]]*)[)）\]])?!?\s?(?:：|:(?![:/\d]))\s*"
+    r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)!?\s?(?:[(（\[]([^)）\]]*)[)）\]](?:\([^)]*\))?)?!?\s?(?:：|:(?![:/\d]))\s*"
 )
 # Only a well-known tag may be set off so loosely: `fix:404 page`, `fix - crash`, `BUG 7799: crash`.
 _LOOSE_PREFIX = re.compile(
@@ -97,6 +97,8 @@ def whole_subject(subject: str, body: str) -> str:
         items = (at for at, line in enumerate(lines) if line.startswith("* ") and not re.search(r"\btests?\b", line))
         start = next(items, start) if start is not None and lines[start].startswith("* ") else start
         return subject if start is None else _first_sentence(lines[start:])
+    if subject.endswith((":", "：")) and not parse_subject(subject).statement and (points := body_points(body)):
+        return f"{subject} {points[0]}"
     is_unfinished = body[:1].islower() and not _LABELLED.match(body) and runs_on(subject)
     return _first_sentence([subject, *body_lines(body)]) if is_unfinished else subject
 

@@ -93,7 +93,7 @@ def best_matches(candidates: Sequence[Candidate], search: Search) -> Found:
     scored = sorted((_match(each, search) for each in candidates), key=lambda m: (-m.score, m.commit.landed_at))
     by_change: dict[str, Match] = {}
     for match in scored:
-        by_change.setdefault(match.commit.change.sha if match.commit.change else match.commit.sha, match)
+        by_change.setdefault(match.commit.change_sha, match)
     if not (matches := list(by_change.values())):
         return Found((), Confidence.NONE)
     ranked = [match for match in matches if match.evidence]

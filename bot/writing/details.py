@@ -75,7 +75,7 @@ def detail_of(title: str, body: str) -> Detail | None:
     prose = [each.text for each in sentences if each.form is _Form.PARAGRAPH]
     # Only the opening can stand without a reason: a later sentence is as likely to be a side remark.
     openings = [each.text for each in passages if each.form is _Form.PARAGRAPH][:_OPENING_PARAGRAPHS]
-    opening = (text for text in prose if any(each.startswith(text) for each in openings))
+    opening = (text for text in prose if any(each.startswith(text) for each in openings) and "CHANGELOG" not in text)
     text = next(filter(words.REASON.search, prose), None) or _points(passages, title) or next(opening, None)
     return Detail(text) if text else None
 
@@ -163,6 +163,8 @@ def _points(passages: Sequence[_Passage], title: str) -> str:
     """Join the list items that add something, those that tell of new work first."""
     candidates = []
     for text, form in passages:
+        if form is _Form.ITEM and text.endswith(":") and len(_WORD.findall(text)) >= _MIN_WORDS:
+            break  # the items under it hold only in the case that it names
         first = _SENTENCE_END.split(text)[0].rstrip(".。;； ")
         point = parse_subject(first).statement if words.TAGGED.match(first) else first
         # A branch's later commits mostly rework its earlier ones, and mean nothing once they are squashed.

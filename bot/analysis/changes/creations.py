@@ -27,6 +27,7 @@ _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
 _BUNDLED_WITH_A_PAGE = re.compile(
     r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/|\bdist/.+\.[cm]?js$"
 )
+_STATIC_SCRIPT, _LONG_SCRIPT = re.compile(r"(?:^|/)(?:static|webapp|wwwroot)/.*\.js$"), 500
 _BESIDE_THE_PRODUCT = PathRule(
     pattern=r"""^/([^/]+/)?(bench(es|marks?)?|playground|sandbox|cookbook|recipes?|site|website|www|docs?[-_]\w+)/
         | ^/[^/]+[-_](docs?|demos?|examples?|samples?)/"""
@@ -159,11 +160,20 @@ def brings_a_library(files: Sequence[FileChange]) -> bool:
     return bool(copied) and 2 * copied > sum(map(_written_lines, files))
 
 
+def is_a_copied_script(file: FileChange) -> bool:
+    """Whether a long script arrived whole among a web page's static files, as a library does."""
+    return file.added >= _LONG_SCRIPT and not file.deleted and bool(_STATIC_SCRIPT.search(file.path))
+
+
+def reworks(source: Sequence[FileChange]) -> bool:
+    """Whether these edits mostly move or replace code."""
+    return sum(file.deleted for file in source) > _MAX_DELETED_SHARE * sum(file.added for file in source)
+
+
 def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:
     source = [file for commit in commits for file in commit.files if not file.left_out and is_code(file.language)]
-    rewrites = sum(file.deleted for file in source) > _MAX_DELETED_SHARE * sum(file.added for file in source)
     copies = brings_a_library([file for commit in commits for file in commit.files])
-    return not (rewrites or copies or _BROUGHT_IN.match(commits[0].parsed.statement))
+    return not (reworks(source) or copies or _BROUGHT_IN.match(commits[0].parsed.statement))
 
 
 @lru_cache(2**14)

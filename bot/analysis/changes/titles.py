@@ -14,7 +14,7 @@ _ADVISORY_ID = re.compile(r"\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-\w{4}){3})\b")
 _ADVISORY_MERGE = "Merge commit from fork"
 _SECURITY_FIX = re.compile(
     r"\bsecurity (?:fix(?:es)?|patch)\b|\bfix\w* (?:\w+ ){0,3}(?:vulnerabilit|xss\b|sql injection)"
-    r"|(?:修复|解决).{0,20}(?:安全|注入)漏洞",
+    r"|(?:修复|解决).{0,20}(?:安全|注入)漏洞|越权(?:问题|漏洞)",
     re.IGNORECASE,
 )
 _SECURITY_TAG = re.compile(r"(?:\w+[:/-] ?)?(?:security|sec|vuln|vulnerability|security[ -]fix)", re.IGNORECASE)
@@ -31,6 +31,12 @@ _NO_LABEL = re.compile(
 _CONTINUES_ITS_TAG = re.compile(r"(?:e\.g|i\.e)\b", re.IGNORECASE)
 _RELEASE = re.compile(
     r"bump\w* (?:the )?version(?: to \S+)?|(?:(?:prepare|release|version|for) )*v?\d+\.\d\S*(?: release| stable)?",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(
+    r"^(?:alright|ok(?:ay)?|great|nice|awesome|cool|perfect|thanks|thank you|lgtm|looks good)"
+    r"(?:[,.!]| to me| for the| @)"
+    r"|\b(?:I'm|I am|I'll|I will) (?:going to |now )?merg",
     re.IGNORECASE,
 )
 # A dependency bot's body quotes other projects' advisories.
@@ -55,9 +61,10 @@ def names_a_release(title: str) -> bool:
 
 
 def says_nothing(title: str) -> bool:
-    """Whether a pull request's title is vague. "Add app.web" is not, though it reads like a file's name."""
+    """Whether a pull request's title is vague, or a remark to its author. "Add app.web" is neither."""
     statement = parse_subject(title).statement
-    return names_a_release(title) or (is_vague(statement) and not re.search(r"\.[a-z]", statement))
+    is_empty = is_vague(statement) and not re.search(r"\.[a-z]", statement)
+    return is_empty or names_a_release(title) or bool(_REMARK.search(title))
 
 
 def label_of(subject: Subject) -> str | None:

@@ -51,8 +51,9 @@ EXPORTER = [
         ("Merge branch 'csv' into 'main'\n\nAdd CSV\n\nSee merge request acme/core!7", "Add CSV", None, None),
         ("Merge branch 'csv'", "Write the exporter", None, None),
         ("Merge pull request #7 from ada/csv\n\nLGTM, thanks", "Write the exporter", None, 7),
+        ("Merge pull request #7 from ada/csv\n\nThe rest can wait. I'll merge this.", "Write the exporter", None, 7),
     ],
-    ids=["github", "gitea", "bitbucket", "gitlab", "git", "thanks"],
+    ids=["github", "gitea", "bitbucket", "gitlab", "git", "thanks", "remark"],
 )
 async def test_a_merged_branch_is_one_change(history, sync, stored, message, title, label, number):
     repository = history()

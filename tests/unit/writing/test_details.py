@@ -68,6 +68,11 @@ REASON = "Idle sockets were never released, which made the server run out of des
             "* Add a limit per host\n\n* fix lint",
             "Add a limit per host",
         ),
+        (
+            "- Release idle sockets at once\n- Sockets in use go through these steps:\n  - Wait a minute for a reply",
+            "Release idle sockets at once",
+        ),
+        ("Use the issue number in the CHANGELOG entry instead.", None),
         (f"* Close the pool\n\n{REASON}\n\n* Add a limit per host", REASON),
     ],
 )

@@ -44,6 +44,8 @@ def lines(*commits, most=10):
         ("Giant fucking mess (#1)", "Giant fucking mess in src (#1)"),
         ("Bug fix: e.g. underline had no effect (#1)", "Bug fix: e.g. underline had no effect (#1)"),
         ("Tweak the logs: (#1)", "Tweak the logs (#1)"),
+        ("Merge the change in 1f177f0a (#1)", "Merge the change in 1f177f0a in src (#1)"),
+        ("fix(types)(store): widen the options (#1)", "types: Widen the options (#1)"),
         ("history++ (#1)", "history++ in src (#1)"),
         ("Add paging (acme/web#87) (#1)", "Add paging (#1)"),
         ("fix: #73 (acme/web#87) (#1)", "fix: #73 in src (#1)"),
@@ -297,7 +299,7 @@ def test_much_new_code_outweighs_a_guess_but_not_a_tag(subject, size, kind):
 def test_an_addition_that_was_soon_taken_back_does_not_lead():
     work = [commit("Start the types (#1)", {"src/types.py": 30}), commit("Add paging (#2)", {"src/page.py": 100})]
     work.append(commit("Add a multimap (#3)", {"src/types.py": 400}, day=1))
-    removal = replace(commit("No more of that", kind=Kind.CHORE, day=2), changes=(FileChange("src/types.py", 2, 390),))
+    removal = replace(commit("No more of that", kind=Kind.CHORE, day=2), changes=(FileChange("src/types.py", 50, 440),))
     assert (lines(*work)[0], lines(*work, removal)[0]) == ("Add a multimap (#3)", "Add paging (#2)")
     for unrelated in (replace(removal, author=2), replace(removal, landed_at=commit(day=30).landed_at)):
         assert lines(*work, unrelated)[0] == "Add a multimap (#3)"
@@ -405,3 +407,41 @@ def test_areas_go_by_the_paths_then_unless_todays_are_wanted():
 def test_a_feature_that_only_sounds_like_tidying_keeps_its_rank(subject):
     work = [commit(subject, {"src/new.py": 350}), commit("Add paging (#2)", {"src/page.py": 100})]
     assert lines(*work)[1] == "Add paging (#2)"
+
+
+def test_a_subject_that_is_only_a_tag_takes_the_first_point_under_it():
+    assert rank_changes([commit("新特性：\n- 1、支持自定义地址\n- 2、缓存地址")])[0].change.title == "支持自定义地址"
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind"),
+    [("Reduce startup time by 80%", Kind.PERFORMANCE), ("Reduce the zoom to 80%", None)],
+)
+def test_a_title_that_measures_a_gain_is_a_speed_up_whatever_was_guessed(subject, kind):
+    assert rank_changes([commit(subject, kind=Kind.BUG)])[0].clear_kind is kind
+
+
+def test_the_start_of_a_file_that_was_much_built_on_outranks_larger_work():
+    start, larger = commit("table class", {"src/table.py": 90}, Kind.REFACTOR), commit("Add themes", {"src/t.py": 200})
+    later = [commit("Fix a border", ["src/table.py"], Kind.BUG, day) for day in range(1, 13)]
+    assert rank_changes([start, larger, *later])[0].main is start
+    assert rank_changes([start, larger, *later[:3]])[0].main is larger
+    tagged = replace(start, subject="refactor: table class")
+    assert rank_changes([tagged, larger, *later])[0].main is larger
+
+
+@pytest.mark.parametrize(("path", "size"), [("src/emoji.py", 4000), ("web/static/terminal.js", 9000)])
+def test_a_table_or_a_script_that_came_in_one_piece_does_not_lead(path, size):
+    written = commit("Add paging (#2)", {"src/page.py": 700, "src/cursor.py": 600})
+    assert lines(commit("Add a console", {path: size}), written)[0] == "Add paging (#2)"
+
+
+def test_work_in_a_file_that_its_author_soon_cut_by_most_does_not_lead():
+    work = [commit("Trace needs (#1)", {"src/build.py": 300}), commit("Add paging (#2)", {"src/page.py": 50})]
+    work.append(commit("Track dependents (#3)", {"src/build.py": 150}, day=20))
+    cut = replace(commit("Give that up", kind=Kind.CHORE, day=90), changes=(FileChange("src/build.py", 2, 350),))
+    moved = replace(cut, changes=(*cut.changes, FileChange("src/trace.py", 340, 0)))
+    assert [lines(*work, last)[0] for last in (cut, moved, replace(cut, author=2))] == [
+        "Add paging (#2)",
+        *["Trace needs (#1)"] * 2,
+    ]
