@@ -125,7 +125,7 @@ async def search(context: AnswerContext, order: Order, skip: int, limit: int) ->
 async def count(context: AnswerContext, by: Grouping | None) -> Counts:
     def counted(entries: Sequence[CommitRow]) -> Count:
         lines = None if Measure.LINES in context.unknown else sum(entry.lines for entry in entries)
-        return Count(commits=len(entries), lines=lines, people=len(context.by_person(entries)))
+        return Count(commits=len(entries), lines=lines, people=len(context.authors_of(entries)))
 
     keys: dict[Grouping, Callable[[CommitRow], str]] = {
         "month": lambda entry: f"{context.day_of(entry):%Y-%m}",
@@ -152,7 +152,7 @@ async def experts(context: AnswerContext) -> Experts:
         [latest] = await context.data.commits(own[-1:])
         lines = sum(entry.lines for entry in own)
         found.append(Expert(name=person.name, commits=len(own), lines=lines, latest=_summary(context, latest)))
-    return Experts(commits=len(entries), people=len(context.by_person(entries)), experts=found)
+    return Experts(commits=len(entries), people=len(context.authors_of(entries)), experts=found)
 
 
 async def change(context: AnswerContext) -> ChangeDetails:

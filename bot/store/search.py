@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from sys import intern
 from typing import Literal
 
@@ -91,7 +91,7 @@ async def load_commit_rows(
         selected = _EDIT.commit_id.in_(query.with_only_columns(commits.c.id).order_by(None))
         lines = await _lines(connection, and_(selected, *edits_within(selection.folders)))
     rows = [
-        CommitRow(key, sha, intern(name), author, datetime.fromtimestamp(at, UTC), _KINDS[kind], added, deleted)
+        CommitRow(key, sha, intern(name), author, at, _KINDS[kind], added, deleted)
         async for page in in_pages(connection, query.add_columns(*sizes))
         for key, sha, name, author, at, kind, added, deleted in page
     ]
@@ -114,8 +114,10 @@ async def _lines(connection: AsyncConnection, wanted: ColumnElement[bool]) -> Li
 
 async def ids_written_in(connection: AsyncConnection, selection: Selection, language: str, share: float) -> list[int]:
     """List the commits with at least a share of their lines in a language."""
-    lines = select(func.sum(_EDIT.added + _EDIT.deleted)).join_from(file_changes, files)
-    lines = lines.where(_EDIT.commit_id == commits.c.id, _COUNTS, files.c.language == language)
+    in_it = select(files.c.id).where(files.c.language == language, files.c.left_out.is_(None))
+    lines = select(func.sum(_EDIT.added + _EDIT.deleted)).where(_EDIT.commit_id == commits.c.id)
+    # Adding nothing keeps the planner on each commit's few edits, and off the language's many files.
+    lines = lines.where(_EDIT.left_out.is_(None), (_EDIT.file_id + 0).in_(in_it))
     enough = (commits.c.added + commits.c.deleted) * literal(share, Float)
     return await _ids(connection, selection, lines.scalar_subquery() >= enough)
 

@@ -1,9 +1,11 @@
 """One query with all that is needed to answer it, and the phrases in which answers repeat it."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 from functools import cache
+from operator import attrgetter
 
 from bot.analysis.expertise import CommitRow
 from bot.analysis.period_parser import EPOCH
@@ -66,6 +68,11 @@ class AnswerContext:
     def author_of(self, commit: CommitRow | Commit) -> Person:
         return self.known.directory.owner_of(commit.author)
 
+    def authors_of(self, entries: Iterable[CommitRow]) -> list[Person]:
+        """Return those who are not anonymous, in no order."""
+        owners = map(self.known.directory.owner_of, {entry.author for entry in entries})
+        return list({person.id: person for person in owners if not person.anonymous}.values())
+
     def by_owner(self, entries: Iterable[CommitRow]) -> dict[int, list[CommitRow]]:
         """Group commits by the id of their author, who may be anonymous."""
         owner_id = cache(lambda alias: self.known.directory.owner_of(alias).id)
@@ -84,8 +91,14 @@ class AnswerContext:
         release = self.known.releases.find(f"{commit.repository}@{commit.release}") if commit.release else None
         return Occasion(Period.month_of(self.day_of(commit)), release)
 
-    def by_month(self, entries: Iterable[CommitRow]) -> dict[date, list[CommitRow]]:
-        return grouped(entries, lambda entry: self.day_of(entry).replace(day=1))
+    def by_month(self, entries: list[CommitRow]) -> dict[date, list[CommitRow]]:
+        """Divide commits, which come oldest first, at the end of each month."""
+        months, start = {}, 0
+        while start < len(entries):
+            month = Period.month_of(self.day_of(entries[start]))
+            end = bisect_left(entries, month.instants(self.zone)[1], start + 1, key=attrgetter("landed_at"))
+            months[month.start], start = entries[start:end], end
+        return months
 
     def noun(self, count: int = 2) -> str:
         kinds = self.query.kinds

@@ -75,7 +75,7 @@ async def comparison(context: AnswerContext) -> Answer:
     change = f"{abs(gap):,} {'more' if gap > 0 else 'fewer'}" if gap else "no change"
     lead = prose(this.statement, f", against {that.value:,}{during(query.against)}: {change}.")
     lines = [await _outline(context, query.period, this.entries), await _outline(context, query.against, that.entries)]
-    both = sorted({*this.entries, *that.entries}, key=lambda entry: (entry.landed_at, entry.sha))
+    both = sorted({*this.entries, *that.entries}, key=lambda entry: (entry.second, entry.sha))
     return context.answer(
         lead, both, AnswerList(lines), value=abs(gap) if query.want is Intent.DIFFERENCE else this.value
     )
@@ -87,7 +87,7 @@ async def _between_repositories(context: AnswerContext) -> Answer:
     if query.measure in _FROM_GITHUB and any(figure.value is None for figure in figures):
         return never_read(_FROM_GITHUB[context.query.measure])
     entries = sorted(
-        (entry for figure in figures for entry in figure.entries), key=lambda entry: (entry.landed_at, entry.sha)
+        (entry for figure in figures for entry in figure.entries), key=lambda entry: (entry.second, entry.sha)
     )
     return context.answer(joined([prose(figure.statement, ".") for figure in figures]), entries)
 
@@ -183,7 +183,7 @@ async def _figure(context: AnswerContext) -> _Figure:
         statement = prose(f"{who} landed {context.noun()}", scope, f" in {pluralize(len(active), 'month')}{span}")
         return _Figure(len(active), statement, entries)
     if measure is Measure.PEOPLE:
-        value = len(context.by_person(entries))
+        value = len(context.authors_of(entries))
         statement = prose(f"{pluralize(value, 'person', 'people')} landed {context.amount(len(entries))}", scope)
         return _Figure(value, statement, entries)
     return _Figure(len(entries), context.landed(len(entries)), entries)

@@ -21,7 +21,7 @@ _NEW_FOR = timedelta(days=90)
 async def experts(context: AnswerContext) -> Answer:
     if not (entries := await context.entries()):
         return replace(context.nothing(), value=None)
-    everyone, ranked = context.by_person(entries), by_familiarity(context, entries)
+    everyone, ranked = context.authors_of(entries), by_familiarity(context, entries)
     lines = []
     for person, own in ranked:
         latest = cite(await context.data.commits(own[-1:]))
@@ -39,7 +39,7 @@ def by_familiarity(context: AnswerContext, entries: Sequence[CommitRow]) -> list
     # Moving or reformatting a file teaches nothing about it.
     writers = context.by_person(entry for entry in entries if entry.lines) or context.by_person(entries)
     # Measured from the subject's own latest commit, so that the order does not drift while nothing lands.
-    return sorted(writers, key=lambda pair: -familiarity(pair[1], entries[-1].landed_at))[:_MAX_EXPERTS]
+    return sorted(writers, key=lambda pair: -familiarity(pair[1], entries[-1].second))[:_MAX_EXPERTS]
 
 
 async def contributors(context: AnswerContext) -> Answer:
@@ -66,7 +66,7 @@ async def newcomers(context: AnswerContext) -> Answer:
     if period.releases:
         released = {entry.id for entry in await context.data.entries(replace(context.query, kinds=()))}
         firsts = [entry for entry in firsts if entry.id in released]
-    firsts.sort(key=lambda entry: (entry.landed_at, entry.sha))
+    firsts.sort(key=lambda entry: (entry.second, entry.sha))
     lines = [
         joined([strong(context.author_of(commit).name), day_label(context.day_of(commit)), reference(commit)], " · ")
         for commit in await context.data.commits(firsts[:_MAX_NAMED])
@@ -109,7 +109,7 @@ async def sole_authors(context: AnswerContext) -> Answer:
 
 async def _area(context: AnswerContext, files: dict[str, list[CommitRow]]) -> tuple[Person, Prose]:
     entries: Sequence[CommitRow] = sorted(
-        {entry for own in files.values() for entry in own}, key=lambda e: (e.landed_at, e.sha)
+        {entry for own in files.values() for entry in own}, key=lambda e: (e.second, e.sha)
     )
     author = context.author_of(entries[0])
     size = prose(pluralize(len(files), "file"), ", ", pluralize(len(entries), "commit"))

@@ -40,10 +40,10 @@ async def summary(context: AnswerContext) -> Answer:
     style = LineStyle(context.spans_repositories, people=len(context.people) != 1, detail=len(worthy) <= _MAX_DETAILED)
     lines = style.lines(Highlight.of([each], context.known.directory.name_of) for each in worthy)
     untold = len(entries) - sum(len(each.commits) for each in worthy)
-    people = context.by_person(entries)
     lead = context.landed(len(entries))
     if not context.person and not context.query.team:
-        who = people[0][0].name if len(people) == 1 else pluralize(len(people), "person", "people")
+        people = context.authors_of(entries)
+        who = people[0].name if len(people) == 1 else pluralize(len(people), "person", "people")
         aliases = {entry.author for entry in entries}
         who = with_anonymous(who if people else "", map(context.known.directory.anonymous, aliases))
         lead = prose(f"{who} landed {context.amount(len(entries))}", context.scope())

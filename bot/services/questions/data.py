@@ -53,12 +53,12 @@ class StoredAnswerData:
             found = await store.load_commit_rows(self.connection, selection, ids=ids)
         return found if selection.co_authors else await asyncio.to_thread(self._by_those_counted, query, found)
 
-    def _by_those_counted(self, query: Query, entries: Sequence[CommitRow]) -> list[CommitRow]:
+    def _by_those_counted(self, query: Query, entries: list[CommitRow]) -> list[CommitRow]:
         directory, authors = self.context.directory, {entry.author for entry in entries}
         counted = set(filter(directory.by_id, authors))
         if query.want not in _ABOUT_PEOPLE and query.measure is not Measure.PEOPLE:
             counted.update(filter(directory.anonymous, authors))
-        return [entry for entry in entries if entry.author in counted]
+        return entries if counted == authors else [entry for entry in entries if entry.author in counted]
 
     async def commits(self, entries: Sequence[CommitRow]) -> list[Commit]:
         found = await load_commits_by_id(self.connection, self.audience, [entry.id for entry in entries])
