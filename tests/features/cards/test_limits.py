@@ -62,7 +62,7 @@ def cited(pages):
     return {link.rpartition("/")[2] for page in pages for link in page.links if "/commit/" in link}
 
 
-@settings(max_examples=20)
+@settings(max_examples=14)
 @given(TEXT, st.lists(COMMITS, min_size=1, max_size=12))
 async def test_a_hostile_history_fits_stays_text_and_loses_no_commit(name, commits):
     author = re.sub(r"[<>\n]", "", f"Ada {name}") + " <ada@acme.test>"

@@ -91,9 +91,11 @@ async def test_keeping_up_equals_rebuilding(history, sync, services, install, se
     company = Company(dice, history, sync, services)
     await company.push(public=True)
     for _ in range(3):
-        for event in dice.choices((company.push, company.change_visibility, company.decide), (8, 1, 1), k=4):
-            await replies(services)
+        events = dice.choices((company.push, company.change_visibility, company.decide), (8, 1, 1), k=4)
+        for event in events[:-1]:
             await event()
+        await replies(services)  # so that the last event alone must outdate what it alters
+        await events[-1]()
         kept_up = await replies(services)
         fresh = await install()
         async with fresh._database.writing() as connection:
