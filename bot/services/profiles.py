@@ -212,7 +212,7 @@ class Profiles:
 
     async def find(self, words: str, audience: Audience) -> tuple[Person, Period | None]:
         """Read `WHO [PERIOD]`."""
-        return await self._database.cached_read(self._find, words, audience, self.today)
+        return await self._database.cached_read.until_written(self._find, words, audience, self.today)
 
     async def period(self, words: str, person: Person, audience: Audience) -> Period:
         """Read the period of a person's card."""
@@ -272,23 +272,22 @@ class Profiles:
         """Number the hour for which a card may be kept. Each person's starts at another time."""
         return int(self._clock().timestamp() + request.person_id * 61) // _LAG_SECONDS
 
-    async def _find(
-        self, connection: AsyncConnection, words: str, audience: Audience, today: date
-    ) -> tuple[Person, Period | None]:
-        directory = await self._people.directory(connection, audience)
-        return await asyncio.to_thread(find_person, words, directory, today, await self.releases(connection, audience))
+    async def _find(self, words: str, audience: Audience, today: date) -> tuple[Person, Period | None]:
+        releases = await self._database.cached_read(self.releases, audience)
+        return await asyncio.to_thread(find_person, words, await self.directory(audience), today, releases)
 
     async def _card(self, request: _CardKey, hour: int) -> Card:
         """Load a card. It is outdated by a change to the person or to their repositories, and else by the hour.
 
         Work elsewhere can only respell a collaborator's name or add a colleague.
         """
-        async with self._database.reading() as connection:
-            token = (await current_revision(connection)).token
-            person = await self._person(connection, request)
-            audience = request.audience.about(person)
-            repositories = await list_repositories(connection, audience)
-            lookup = await lookup_of(connection, person.account.id) if person.account else None
+        # The token comes first, so that a write between these reads outdates the card.
+        read = self._database.cached_read
+        token = (await read(current_revision)).token
+        person = _person_in(await self.directory(request.audience), request)
+        audience = request.audience.about(person)
+        repositories = await read(list_repositories, audience)
+        lookup = await read(lookup_of, person.account.id) if person.account else None
         own = {key for alias in person.aliases for key in alias.repositories}
         worked_in = [each for each in repositories if each.id in own]
         key = f"{self._settings_key}:{audience}:{person.id}:{request.period and request.period.code}:{request.brief}"
@@ -301,15 +300,11 @@ class Profiles:
         card = await self._card(request, hour)
         return replace(card, profile=replace(card.profile, quality=None))
 
-    async def _person(self, connection: AsyncConnection, request: _CardKey) -> Person:
-        if person := (await self._people.directory(connection, request.audience)).by_id(request.person_id):
-            return person
-        raise PersonGone
-
     async def _build_in_turn(self, request: _CardKey) -> Profile:
         """Build a profile. Those that wait their turn hold no connection, so cached cards are still served."""
         async with self._building, self._database.reading() as connection:
-            return await self._build(connection, await self._person(connection, request), request)
+            person = _person_in(await self._people.directory(connection, request.audience), request)
+            return await self._build(connection, person, request)
 
     async def _build(self, connection: AsyncConnection, person: Person, key: _CardKey) -> Profile:
         period, audience = key.period, key.audience.about(person)
@@ -334,6 +329,12 @@ class Profiles:
         return await asyncio.to_thread(
             build_profile, person, directory, work, period, self._zone, self._vocabulary, brief=key.brief
         )
+
+
+def _person_in(directory: Directory, request: _CardKey) -> Person:
+    if person := directory.by_id(request.person_id):
+        return person
+    raise PersonGone
 
 
 def _digest(value: object) -> str:
