@@ -175,6 +175,8 @@ class Commit:
     """Those of its repository that its pull request closed."""
     imported: bool = False
     """Whether it came with another repository's history. The numbers in its message are then that repository's."""
+    titled_by: str | None = None
+    """The hash of the merge that gave its change a title."""
 
     def __hash__(self) -> int:
         return hash(self.sha)

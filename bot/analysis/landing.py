@@ -20,7 +20,7 @@ Graph = Mapping[str, GraphNode]
 # Where a team's work may be going while its default branch stands still.
 INTEGRATION_BRANCHES = ("dev", "devel", "develop", "development", "main", "master", "next", "trunk")
 _LONG_LIVED = re.compile(
-    rf"{'|'.join(INTEGRATION_BRANCHES)}|stable|staging|production|canary|maint(?:enance)?"
+    rf"{'|'.join(INTEGRATION_BRANCHES)}|developing|stable|staging|production|canary|maint(?:enance)?"
     r"|(?:release|stable|maint|maintenance|support)s?[-/_]v?\d[\w.-]*"
     r"|v?\d+(?:\.\d+)*(?:\.x|-maintenance|-stable)|v?\d+\.\d+",
     re.IGNORECASE,

@@ -11,6 +11,8 @@ from sqlalchemy import ColumnElement, Row, Select, and_, func, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.access import Audience
+from bot.analysis.changes.titles import merge_title
+from bot.analysis.messages import parse_subject
 from bot.analysis.periods import TimeRange
 from bot.records import Change, ClosedIssue, Commit, CommitRole, ExclusionReason, FileChange, Folder, Kind
 from bot.store.database import among, in_chunks
@@ -38,7 +40,8 @@ _COMMIT = (
     *(commits.c.landed_at, commits.c.subject, commits.c.body, commits.c.kind, commits.c.kind_reason),
     *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
     *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release, commits.c.imported),
-    *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), commits.c.merge_message, pull_requests.c.issues),
+    *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), pull_requests.c.issues),
+    *(commits.c.merged_by, commits.c.merge_message),
 )
 _CHANGE = (
     *(_MAIN.c.sha, changes.c.title, changes.c.label, changes.c.kind, changes.c.pull_request),
@@ -141,7 +144,13 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
     _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, imported, pull_body, merge_message, issues, *change = rest
+    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, *values = rest
+    change = _change(values, imported=imported)
+    # A branch that gathered several changes says nothing of any one of them.
+    if change and not imported and change.pull_request != pull:
+        title = pull_body = issues = None
+    if not (merge_message and (change is None or change.title == parse_subject(merge_title(merge_message)).statement)):
+        merge, merge_message = None, ""
     return Commit(
         sha=sha,
         repository=repository,
@@ -159,13 +168,14 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         ai_marked=marked,
         by_agent=agent is not None,
         role=role and CommitRole(role),
-        change=_change(change, imported=imported),
+        change=change,
         reverted=reverted,
         release=release,
         corrected=reason == CORRECTED,
-        pull_body=pull_body or (merge_message or "").partition("\n\n")[2],
+        pull_body=pull_body or merge_message.partition("\n\n")[2],
         issues=tuple(map(ClosedIssue._make, issues or ())),
         imported=imported,
+        titled_by=merge,
     )
 
 

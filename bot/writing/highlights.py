@@ -134,7 +134,12 @@ def _references(ranked: RankedChange) -> list[Span]:
         ranked.change.pull_request,
         *filter(None, (parse_subject(each.subject).pull_request for each in repeats)),
     ]
-    return [change_reference(ranked.main, number) for number in numbers]
+    main, links = ranked.main, [change_reference(ranked.main, number) for number in numbers]
+    # With no number to link to, a title from a merge leads to the merge, where it can be read.
+    if numbers[0] is None and main.titled_by and ranked.change.title != own_change(main).title:
+        merge = main.titled_by
+        links[0] = Span(merge[:7], main.repository_url and f"{main.repository_url}/commit/{merge[:12]}")
+    return links
 
 
 def top_highlights(

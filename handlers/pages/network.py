@@ -12,7 +12,7 @@ _MAX_ON_THE_CARD = 3
 
 
 def network_note(network: Network, repositories: int) -> Note | None:
-    closest = [each.name for each in network.collaborators[:_MAX_ON_THE_CARD]]
+    closest = list(dict.fromkeys(each.name for each in network.collaborators))[:_MAX_ON_THE_CARD]
     text = joined(
         [sentence("Works most closely with ", listed(closest)) if closest else "", _reach(network, repositories)]
     )

@@ -125,12 +125,13 @@ def _describe(
 def _standing(
     group: Sequence[HistoryCommit], reverted: Container[HistoryCommit], ignored_revs: Container[str]
 ) -> Sequence[HistoryCommit]:
-    """Return the commits that can speak for a change. If most of it was reverted after it landed, those are they."""
+    """Return the commits that can speak for a change: the reverted ones, if they are most of it or nothing is left."""
     if len(group) == 1:
         return group
     undone = [each for each in group if each in reverted]
     is_mostly_undone = 2 * sum(each.lines for each in undone) > sum(each.lines for each in group)
-    if is_mostly_undone and all(each.classification.kind is not Kind.REVERT for each in group):
+    undoing = [each for each in group if each.classification.kind is Kind.REVERT]
+    if (is_mostly_undone and not undoing) or (undone and len({*undone, *undoing}) == len(group)):
         return undone
     kept = (each for at, each in enumerate(group) if not _is_withdrawn(each, group[at + 1 : at + _WITHDRAWN_WITHIN]))
     return [each for each in kept if each not in reverted and each.sha not in ignored_revs] or group

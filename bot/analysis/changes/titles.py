@@ -50,9 +50,12 @@ class Marks(NamedTuple):
 
 def request_title(commit: HistoryCommit) -> str | None:
     """Return the title of the pull request that brought a commit: GitHub's, or else its merge commit's."""
-    merged = whole_subject(*split_message(commit.merge_message or ""))
-    titles = (commit.pull.title if commit.pull else "", merged)
+    titles = (commit.pull.title if commit.pull else "", merge_title(commit.merge_message or ""))
     return next((title for title in titles if title and parse_subject(title).statement), None)
+
+
+def merge_title(message: str) -> str:
+    return whole_subject(*split_message(message))
 
 
 def names_a_release(title: str) -> bool:
@@ -68,16 +71,25 @@ def says_nothing(title: str) -> bool:
 
 
 def label_of(subject: Subject) -> str | None:
-    """Return the part of the project that a subject names: its scope, or a tag that is no kind.
+    """Return the part of the project that a subject names: its scopes, or tags that are no kind.
 
     In `update: README.md` the tag is kept too, as it is the only verb, and so is one that the statement continues.
     """
-    tags = (*subject.prefixes, *subject.brackets)
-    areas = (tag for tag in tags if not (tagged_kind(tag) or _SECURITY_TAG.fullmatch(tag)))
-    candidates = (*subject.scopes, *areas)
-    places = (tag for tag in candidates if not (_NO_LABEL.fullmatch(tag) or _BREAKING_TAG.fullmatch(tag)))
+    scopes = filter(_is_a_place, subject.scopes)
+    prefixes, brackets = (filter(_is_an_area, tags) for tags in (subject.prefixes, subject.brackets))
+    # A list of parts is kept whole, or the change would seem narrower than it is.
+    if places := ", ".join(scopes) or ", ".join(prefixes) or next(brackets, None):
+        return places
     verbs = (tag for tag in subject.prefixes if verb_of(tag) and is_vague(subject.statement))
-    return next(chain(places, verbs, subject.prefixes if _CONTINUES_ITS_TAG.match(subject.statement) else ()), None)
+    return next(chain(verbs, subject.prefixes if _CONTINUES_ITS_TAG.match(subject.statement) else ()), None)
+
+
+def _is_a_place(tag: str) -> bool:
+    return not (_NO_LABEL.fullmatch(tag) or _BREAKING_TAG.fullmatch(tag))
+
+
+def _is_an_area(tag: str) -> bool:
+    return _is_a_place(tag) and not (tagged_kind(tag) or _SECURITY_TAG.fullmatch(tag))
 
 
 def marks_of(commits: Sequence[HistoryCommit], last: HistoryCommit) -> Marks:

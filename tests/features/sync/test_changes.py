@@ -9,7 +9,7 @@ from bot.records import CommitRole, ExclusionReason, Kind
 from bot.services.sync.changes import derive
 from bot.store.commits import load_commits
 from bot.writing.prose import plain, reference
-from tests.fakes.history import ADA, BORIS, code
+from tests.fakes.history import ADA, BORIS, code, git
 
 COPILOT = "Copilot <198982749+Copilot@users.noreply.github.com>"
 MARCH = Period.months(2026, 3)
@@ -386,10 +386,11 @@ async def test_squashed_pull_requests_stay_apart_in_the_branch_that_gathered_the
     base = repository.commit("Start")
     wanted = [("Decode UTF-8 names", 1), ("Add CSV export", 2), ("Close the pool", 3)]
     shas = [repository.commit(f"{title} (#{n})", on="spring", after=base if n == 1 else None) for title, n in wanted]
-    repository.commit(merge, {}, merge=shas[-1])
+    repository.commit(f"{merge}\n\nNames were garbled because they were read as Latin-1.", {}, merge=shas[-1])
     await sync(repository)
     commits = await stored()
     assert [(commits[sha].change.title, commits[sha].change.pull_request) for sha in shas] == wanted
+    assert [commits[sha].pull_body for sha in shas] == [""] * 3
 
 
 async def test_a_revert_of_a_rebased_commit_is_known_by_its_subject(history, sync, stored):
@@ -497,3 +498,20 @@ async def test_a_finishing_touch_of_the_stated_kind_does_not_take_over_a_contrib
     repository.commit("Merge pull request #7 from ada/topic\n\nAdd a dashboard", {}, by=BORIS, merge=touch)
     await sync(repository)
     assert (await stored())[touch].change.sha == own
+
+
+async def test_a_branch_that_reverts_all_of_itself_is_marked(history, sync, stored):
+    repository, work = history(), {"src/zeppelin.py": code(30)}
+    steps = [("Add zeppelins", work), ('Revert "Add zeppelins"', dict.fromkeys(work))]
+    first, _ = merge_branch(repository, "Merge pull request #7 from ada/air\n\nSupport airships", steps)
+    await sync(repository)
+    assert (await stored())[first].change.reverted
+
+
+async def test_a_title_from_a_merge_without_a_number_links_to_the_merge(history, sync, profile):
+    repository = history()
+    merge_branch(repository, "Merge branch 'csv' into 'main'\n\nAdd CSV\n\nSee merge request acme/core!7", EXPORTER)
+    await sync(repository)
+    [highlight] = (await profile("Ada Lindqvist")).highlights
+    merge = git(repository.path, "rev-parse", "main")
+    assert [(link.text, link.url.rpartition("/")[2]) for link in highlight.references] == [(merge[:7], merge[:12])]

@@ -46,6 +46,8 @@ def lines(*commits, most=10):
         ("Tweak the logs: (#1)", "Tweak the logs (#1)"),
         ("Merge the change in 1f177f0a (#1)", "Merge the change in 1f177f0a in src (#1)"),
         ("fix(types)(store): widen the options (#1)", "types: Widen the options (#1)"),
+        ("notebook, gui: keep the bar (#1)", "notebook, gui: Keep the bar (#1)"),
+        ("[Core][Cache] keep the bar (#1)", "Core: Keep the bar (#1)"),
         ("history++ (#1)", "history++ in src (#1)"),
         ("Add paging (acme/web#87) (#1)", "Add paging (#1)"),
         ("fix: #73 (acme/web#87) (#1)", "fix: #73 in src (#1)"),
@@ -195,6 +197,7 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Fixed issue #7, negative offset", Kind.BUG, FileChange("src/a.py", 9, 5), True),
         ("Fix a port", Kind.BUG, FileChange("app/testsuite/basic.py", 9, 5), False),
         ("Fixed some code smells", Kind.BUG, FileChange("src/a.py", 9, 5), False),
+        ("Avoid long variable names", Kind.BUG, FileChange("src/a.py", 9, 9), False),
         ("Optimize log", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
         ("Optimize log parsing", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), True),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
@@ -445,3 +448,13 @@ def test_work_in_a_file_that_its_author_soon_cut_by_most_does_not_lead():
         "Add paging (#2)",
         *["Trace needs (#1)"] * 2,
     ]
+
+
+@pytest.mark.parametrize(
+    ("subject", "first"),
+    [("Remove autodisposal functionality", "Add paging"), ("Remove unused effects", "Support auto")],
+)
+def test_work_that_a_later_subject_says_it_removes_does_not_lead(subject, first):
+    work = [commit("Support auto-disposing effects", {"src/core.py": 200}), commit("Add paging", {"src/page.py": 100})]
+    removal = replace(commit(subject, kind=Kind.CHORE, day=4), changes=(FileChange("src/core.py", 29, 69),))
+    assert lines(*work, removal)[0].startswith(first)
