@@ -49,9 +49,18 @@ def areas_of(changes: Sequence[RankedChange], *, today: bool = False) -> list[Ar
 
 
 def main_areas(changes: Sequence[RankedChange], areas: Sequence[Area]) -> list[Area]:
-    """Return the folders with the most changes that are worth naming."""
-    worthy = (area for area, each in zip(areas, changes, strict=True) if area.folder and each.tier < Tier.ROUTINE)
-    return [area for area, _ in Counter(worthy).most_common()]
+    """Return the folders with the most changes that are worth naming.
+
+    Where a repository keeps its source at the top, a folder with far fewer changes than that would mislead.
+    """
+    worthy = [(area, each) for area, each in zip(areas, changes, strict=True) if each.tier < Tier.ROUTINE]
+    on_top = Counter(area.repository for area, each in worthy if not area.folder and _edits_source_on_top(each))
+    counts = Counter(area for area, _ in worthy if area.folder)
+    return [area for area, count in counts.most_common() if 2 * count >= on_top[area.repository]]
+
+
+def _edits_source_on_top(change: RankedChange) -> bool:
+    return any("/" not in file.path and is_source(file) for file in change.main.changes)
 
 
 def in_usual_area(changes: Sequence[RankedChange], areas: Sequence[Area]) -> list[RankedChange]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.analysis.changes.creations import is_a_sweep
 from bot.analysis.files import Role, role_of
 from bot.analysis.kinds import stated_kind, tagged_subject_kind
 from bot.records import Change, Commit, FileChange, Kind
@@ -60,6 +61,8 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     )
     tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
     added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
+    if not (worded or tagged) and is_a_sweep(source):
+        return None
     if not (worded or tagged) and added >= max(_OBVIOUS_GROWTH * deleted, _MIN_OBVIOUS_FEATURE):
         kind = Kind.FEATURE
     if source and not tagged and _MEASURED_GAIN.search(change.title):

@@ -12,6 +12,7 @@ from operator import attrgetter
 from bot.analysis.changes.creations import (
     brings_a_library,
     is_a_copied_script,
+    is_a_sweep,
     is_beside_the_product,
     is_bundled,
     reworks,
@@ -57,7 +58,7 @@ _ROUTINE = re.compile(
         | (?:update|upgrade)\w*\ \S+\ (?:from\ \S+\ )?to\ v?\d+\.\d\S*$
         | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
-    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?v?\d+\.\d+\S*$
+    | ^ (?:fixup|squash|amend)! | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?v?\d+\.\d+\S*$
     | ^ (?:prepare\ )?(?:releas\w+|version) [\ /] (?:(?:v|version\ )?\d|[\w-]+-\d+\.\d)
     | ^ prepare\ for\ (?:the\ )?next\ (?:development|release) | ^ (?:re)?build\ (?:new\ version|dist)
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
@@ -81,12 +82,14 @@ _MOVES_CODE = re.compile(
 )
 # With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
 _MAJOR = re.compile(
-    r"(?:^|\bfor )v\d+(?:\.0)*(?: changes)?$|^(?:complete )?(?:re-?writ|redesign|overhaul)|重写", re.IGNORECASE
+    r"(?:^|\bfor )v\d+(?:\.0)*(?: changes)?$|^(?:complete )?(?:re-?writ|redesign|overhaul)"
+    r"|\bnew architecture|重写|新架构",
+    re.IGNORECASE,
 )
 _MIN_MAJOR_SIZE = 100
 # These tell a change's kind or its author's mood, and nothing of what it is.
 _NAMES_NO_WORK = re.compile(
-    r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始化.{0,2}"
+    r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始(?:化.{0,2}|导入|提交|版本)"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
     r"|merge (?:the|some) (?:changes?|updates)\b.*|\w+\+\+|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
     r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
@@ -209,7 +212,7 @@ def _ranked(
             _BASE_SIZE + size + _BUILT_ON_LINES * later,
             1 if is_major or is_foundation else _kind_weight(heading, change.kind, is_bulk=is_bulk),
             _CREATION_FACTOR if change.created else 1,
-            1 if _is_new(change, main, files) else _NOT_NEW_FACTOR,
+            1 if _is_new(change, main, files) and (heading or not is_a_sweep(source)) else _NOT_NEW_FACTOR,
             _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
         )
     )

@@ -13,12 +13,13 @@ from config.vocabulary.english import PLAIN_VERBS
 
 _BRACKETED = re.compile(r"(?:[\[【]([^\[\]【】]{0,48})[\]】]|\(([A-Za-z]\w{1,11})\)(?=[\s:]))[\s:：,/-]*")
 _PREFIX = re.compile(
-    r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)!?\s?(?:[(（\[]([^)）\]]*)[)）\]](?:\([^)]*\))?)?!?\s?(?:：|:(?![:/\d]))\s*"
+    r"([\w./+*&,-]+(?: [\w./+*&,-]+){0,2}?)!?\s?(?:[(（\[]([^)）\]]*)[)）\]](?:\([^)]*\))?)?!?"
+    r"\s?(?:：|:(?![:/\d]|(?<=\w :)\w))\s*"
 )
 # Only a well-known tag may be set off so loosely: `fix:404 page`, `fix - crash`, `BUG 7799: crash`.
 _LOOSE_PREFIX = re.compile(
     r"((?:bug|hot)?fix|bug|feat|feature|enh|docs?|chore|perf|refactor|tests?|ci|build|style)"
-    r"(?::(?=\d)| [-–—] | ?#?\d+ ?(?::|：| -) )",
+    r"(?::(?=\d)| :(?=\w)| [-–—] | ?#?\d+ ?(?::|：| -) )",
     re.IGNORECASE,
 )
 # A dash is a bullet unless it starts an option.
@@ -30,6 +31,8 @@ _TICKET = re.compile(
 )
 _BRACKETED_TICKET = re.compile(r"[\[(](?!CVE-)[A-Z][A-Z\d]{1,9}-\d+[\])][\s:|-]*")
 _STOCK_SUBJECT = re.compile(r"Merge commit from fork|Merge pull request from GHSA-|Squashed commit of the following")
+# GitHub cuts a long subject, and gives the rest of it, or all of it, in the body.
+_CUT = re.compile(r"(.+)…((?: \(#\d+\))*)")
 # How `git merge --squash` introduces each commit.
 _SQUASH_HEADER = re.compile(r"commit [0-9a-f]{40}|(?:Author|Date|Merge):")
 _PULL_REQUEST = re.compile(r"\s?[(（]#(\d{1,9})[)）]")
@@ -43,7 +46,7 @@ _TRAILER = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|。")
-_RUNS_ON = re.compile(r"(?:,| (?:an?|and|as|be|by|for|from|if|in|is|of|on|or|that|the|to|when|which|with))$")
+_RUNS_ON = re.compile(r"(?:,| (?:an?|and|as|be|because|by|for|from|if|in|is|of|on|or|that|the|to|when|which|with))$")
 _WRAPPED_LENGTH, _MAX_WRAPPED_LENGTH = 60, 100
 # As a change log opens each entry: `index.js: export the parser`.
 _LABELLED = re.compile(r"[\w-]*[./][\w./-]+: ")
@@ -88,8 +91,11 @@ def _is_wrapped(line: str, below: str) -> bool:
 
 def whole_subject(subject: str, body: str) -> str:
     """Return the subject as its author meant it: finished where it runs on, and from the body where a tool wrote it."""
-    if subject.endswith("…") and body.startswith("…"):  # how GitHub cuts a long one
-        return subject[:-1] + body[1:].partition("\n")[0]
+    if "…" in subject and (cut := _CUT.fullmatch(subject)):
+        line = body.partition("\n")[0]
+        whole = cut[1] + line[1:] if line.startswith("…") else line.removeprefix("* ")
+        if whole.startswith(cut[1]):
+            return whole + cut[2]
     if _STOCK_SUBJECT.match(subject):
         lines = body_lines(body)
         start = next((at for at, line in enumerate(lines) if line and not _SQUASH_HEADER.match(line)), None)

@@ -227,6 +227,8 @@ def _shares(commit: Commit, vocabulary: Vocabulary) -> Mapping[str, float]:
     for path, weight in weights.items():
         for name in vocabulary.in_path(path):
             shares[name] += weight / total
-    changes_dependencies = Role.BUILD in map(role_of, weights)
-    said = vocabulary.in_subject(commit.subject, commit.kind, changes_dependencies)
+    roles = set(map(role_of, weights))
+    # A README's badge is no work on what it is a badge for.
+    subject = "" if roles == {Role.DOCS} else commit.subject
+    said = vocabulary.in_subject(subject, commit.kind, Role.BUILD in roles)
     return {name: share for name, share in shares.items() if share >= _MIN_SHARE} | dict.fromkeys(said, 1.0)

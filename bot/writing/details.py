@@ -165,6 +165,8 @@ def _points(passages: Sequence[_Passage], title: str) -> str:
     for text, form in passages:
         if form is _Form.ITEM and text.endswith(":") and len(_WORD.findall(text)) >= _MIN_WORDS:
             break  # the items under it hold only in the case that it names
+        if form is _Form.PARAGRAPH and runs_on(text.removesuffix(":")):
+            break  # the items under it only finish its sentence
         first = _SENTENCE_END.split(text)[0].rstrip(".。;； ")
         point = parse_subject(first).statement if words.TAGGED.match(first) else first
         # A branch's later commits mostly rework its earlier ones, and mean nothing once they are squashed.

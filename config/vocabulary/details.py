@@ -78,7 +78,7 @@ HOUSEKEEPING = _pattern(r"""
       | (?:unit\ ?)?tests? | testing | ut | ci | lint\w* | format\w* | fmt | style | whitespaces? | clean\ ?up | tidy
       | review\w* | feedback | suggestions? | unused | redundant | commit | merge | conflicts? | bump | renam\w+
       | imports? | build | install | dependenc\w+ | compil\w+ | debug | oops | forgot | minor | small | more | again
-      | some | missing | back | pre-commit )
+      | some | missing | back | pre-commit | pragma | noqa | coverage )
     (?![\w-])
     | ^ (?: update | fix )\w* \ \S+ (?:\ \S+)? $
 """)

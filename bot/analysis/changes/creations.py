@@ -1,7 +1,7 @@
 """Find the changes that started the repository, and those that started a folder that went on to matter."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -23,6 +23,7 @@ _BROUGHT_IN = re.compile(
 )
 # A change that deletes this much for each line that it writes is moving code, even where git sees no rename.
 _MAX_DELETED_SHARE = 0.45
+_MIN_SWEPT_FILES = 20
 _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
 _BUNDLED_WITH_A_PAGE = re.compile(
     r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/|\bdist/.+\.[cm]?js$"
@@ -170,10 +171,19 @@ def reworks(source: Sequence[FileChange]) -> bool:
     return sum(file.deleted for file in source) > _MAX_DELETED_SHARE * sum(file.added for file in source)
 
 
+def is_a_sweep(source: Sequence[FileChange]) -> bool:
+    """Whether many files got the same one or two edits, as they do a license header or a new import."""
+    if len(source) < _MIN_SWEPT_FILES:
+        return False
+    commonest = Counter((file.added, file.deleted) for file in source).most_common(2)
+    return sum(count * max(shape) for shape, count in commonest) > 0.75 * sum(max(file[1:3]) for file in source)
+
+
 def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:
     source = [file for commit in commits for file in commit.files if not file.left_out and is_code(file.language)]
     copies = brings_a_library([file for commit in commits for file in commit.files])
-    return not (reworks(source) or copies or _BROUGHT_IN.match(commits[0].parsed.statement))
+    title = commits[0].parsed
+    return not (reworks(source) or copies or any(map(_BROUGHT_IN.match, (title.statement, *title.prefixes))))
 
 
 @lru_cache(2**14)

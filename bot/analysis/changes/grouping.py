@@ -144,9 +144,14 @@ def _main_commit(commits: Sequence[HistoryCommit], statement: str, kind: Kind | 
     leads = {each.signer for each in commits if each.parsed.statement == statement}
     leads = leads or {opener} & {largest.signer}
     ranked = sorted(
-        commits, key=lambda each: (each.signer not in leads, each.classification.kind is not kind, -each.lines)
+        commits, key=lambda each: (each.signer not in leads, each.classification.kind is not kind, -_size(each))
     )
     return next(filterfalse(_is_a_correction, ranked), ranked[0])
+
+
+def _size(commit: HistoryCommit) -> float:
+    """Count a commit's lines. Tests and docs are often longer than the work that they come with."""
+    return commit.lines / 4 if commit.classification.kind in (Kind.TEST, Kind.DOCS) else commit.lines
 
 
 def _is_withdrawn(commit: HistoryCommit, later: Sequence[HistoryCommit]) -> bool:

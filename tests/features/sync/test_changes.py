@@ -160,12 +160,13 @@ async def test_only_a_folder_that_was_written_and_grew_is_a_creation(history, sy
         ("Use a parser", {"app/packages/yaml/core.py": code(300, "yaml")}),
         ("Add ids", {"internal/ids/core.py": code(300, "ids"), "internal/ids/LICENSE": "MIT"}),
         ("Add a starter", {"starter/src/main/java/acme/Core.java": code(300, "start")}),
+        ("refactor: use workspaces", {"web/core.py": code(300, "bill")}),
         ("Add a draft", {"app/draft/core.py": code(300, "draft")}),
         ("Extend the draft", {"app/draft/more.py": code(50, "more")}),
         ("Drop the draft", {"app/draft/core.py": None, "app/draft/more.py": None}),
         ("Tidy up", {"app/main.py": None, "server/main.py": code(300, "main")}),
     ]
-    grown = ("app/billing", "vendor/zlib", "app/packages/yaml", "server", "internal/ids", "starter")
+    grown = ("app/billing", "vendor/zlib", "app/packages/yaml", "server", "internal/ids", "starter", "web")
     steps += [
         ("Add more", {f"{folder}/part{n}.py": code(150, f"{folder[-3:]}{n}") for folder in grown}) for n in range(2)
     ]
@@ -515,3 +516,54 @@ async def test_a_title_from_a_merge_without_a_number_links_to_the_merge(history,
     [highlight] = (await profile("Ada Lindqvist")).highlights
     merge = git(repository.path, "rev-parse", "main")
     assert [(link.text, link.url.rpartition("/")[2]) for link in highlight.references] == [(merge[:7], merge[:12])]
+
+
+@pytest.mark.parametrize(
+    ("added", "undoing", "lines_left", "is_reverted"),
+    [
+        ("Add a default sort order", "Remove the default sort order", 22, True),
+        ("增加默认的排序", "去掉了默认的排序", 22, True),
+        ("Explicitly export factory functions", "Revert factory function reexport", 22, True),
+        ("Add a default sort order", "Remove the default sort order", 38, False),
+        ("Add retries with debug logging", "Remove debug logging", 22, False),
+        ("Explicitly export factory functions", "Revert the timeout of functions", 22, False),
+    ],
+)
+async def test_work_is_reverted_by_a_commit_that_says_so_and_deletes_most_of_it(
+    history, sync, stored, added, undoing, lines_left, is_reverted
+):
+    repository = history()
+    repository.commit("Start", {"src/app.py": code(20)})
+    sha = repository.commit(added, {"src/app.py": code(40)})
+    repository.commit(undoing, {"src/app.py": code(lines_left)}, by=BORIS)
+    await sync(repository)
+    assert (await stored())[sha].reverted is is_reverted
+
+
+async def test_a_rollback_reverts_what_it_undid_since_its_point(history, sync, stored):
+    def sources(lines):
+        return {f"src/part{n}.py": code(lines + n) for n in range(6)}
+
+    repository = history()
+    steps = [
+        ("Start", sources(10)),
+        ("Add paging", sources(20)),
+        ("Add tracing", sources(25)),
+        ("Add a cache", sources(28)),
+        ('Revert "Add a cache"', sources(25)),
+        ("Add export", {"src/export.py": code(30)}),
+        ("Add retries", sources(32)),
+        ("Revert to v1.0", sources(20)),
+    ]
+    repository.commits([{"message": message, "files": files} for message, files in steps])
+    await sync(repository)
+    reverted = {commit.subject for commit in (await stored()).values() if commit.reverted}
+    assert reverted == {"Add tracing", "Add a cache", "Add retries"}
+
+
+async def test_longer_tests_do_not_make_a_change_a_test(history, sync, stored):
+    repository = history()
+    steps = [("Put a slash after folders", {"src/out.py": code(40)}), ("tests: slashes", {"tests/out.py": code(90)})]
+    work, _ = merge_branch(repository, "Merge pull request #7 from ada/topic\n\nTrailing separators", steps)
+    await sync(repository)
+    assert (await stored())[work].change.sha == work

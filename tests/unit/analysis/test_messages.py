@@ -15,6 +15,8 @@ from bot.analysis.messages import body_points, parse_subject, whole_subject
         ("STORE-1234. Close the stream", (), "Close the stream"),
         ("1、修复登录", (), "修复登录"),
         (":art：整理登录", (), "整理登录"),
+        ("fix: replace :checked with a model", ("fix",), "replace :checked with a model"),
+        ("fix :crash", ("fix",), "crash"),
         ("UTF-16 support", (), "UTF-16 support"),
         ("localhost:8080 is the default", (), "localhost:8080 is the default"),
     ],
@@ -52,3 +54,15 @@ def test_a_stock_subject_is_replaced_by_the_fix_and_not_by_its_test():
 
 def test_a_subject_does_not_run_on_into_another_files_entry():
     assert whole_subject("app.js: added a way to log in", "package.json: new script") == "app.js: added a way to log in"
+
+
+@pytest.mark.parametrize(
+    ("body", "whole"),
+    [
+        ("…sor\n\nIt jumped.", "Keep the cursor (#7)"),
+        ("* Keep the cursor\n\n* Fix lint", "Keep the cursor (#7)"),
+        ("* Fix lint", "Keep the cur… (#7)"),
+    ],
+)
+def test_a_cut_subject_is_finished_from_the_body(body, whole):
+    assert whole_subject("Keep the cur… (#7)", body) == whole

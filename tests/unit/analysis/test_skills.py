@@ -84,3 +84,7 @@ def test_a_skill_that_all_the_colleagues_show_ranks_lower():
     commonness = SkillSample([*own, *colleagues], load_vocabulary()).commonness(without={1})
     assert [skill.name for skill in skills_of(own)] == ["CUDA", "RDMA"]
     assert [skill.name for skill in skills_of(own, commonness=commonness)] == ["RDMA", "CUDA"]
+
+
+def test_writing_about_a_technology_is_only_writing():
+    assert names(commit("Use the SVG badge", ["README.md"], kind=Kind.DOCS)) == ["Documentation"]

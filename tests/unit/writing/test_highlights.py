@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.analysis.areas import areas_of, in_usual_area, main_files
+from bot.analysis.areas import areas_of, in_usual_area, main_areas, main_files
 from bot.analysis.importance import rank_changes
 from bot.records import Change, CommitRole, FileChange, Kind
 from bot.writing.highlights import Highlight, LineStyle, top_highlights
@@ -458,3 +458,22 @@ def test_work_that_a_later_subject_says_it_removes_does_not_lead(subject, first)
     work = [commit("Support auto-disposing effects", {"src/core.py": 200}), commit("Add paging", {"src/page.py": 100})]
     removal = replace(commit(subject, kind=Kind.CHORE, day=4), changes=(FileChange("src/core.py", 29, 69),))
     assert lines(*work, removal)[0].startswith(first)
+
+
+def test_the_same_edit_to_many_files_is_no_feature_and_does_not_lead():
+    sweep = commit("更新授权信息", {f"src/part{n}.py": 24 for n in range(30)})
+    paging, swept = rank_changes([sweep, commit("Add paging", {"src/page.py": 60})])
+    assert (paging.change.title, swept.clear_kind) == ("Add paging", None)
+
+
+def test_a_fixup_that_was_never_squashed_is_not_named():
+    assert lines(commit("Add paging (#1)"), commit("squash! Add buffering (#2)", {"src/b.py": 90})) == [
+        "Add paging (#1)"
+    ]
+
+
+@pytest.mark.parametrize(("on_top", "named"), [("conn.go", []), ("README.md", ["examples"])])
+def test_a_side_folder_is_no_main_area_where_the_source_is_at_the_top(on_top, named):
+    paths = [*[on_top] * 5, *["examples/chat.go"] * 2]
+    ranked = rank_changes(commit(f"Add part {n}", [path]) for n, path in enumerate(paths))
+    assert [area.folder for area in main_areas(ranked, areas_of(ranked))] == named
