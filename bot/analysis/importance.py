@@ -44,7 +44,7 @@ _BASE_SIZE = 20
 _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
 _NOT_NEW_FACTOR = 0.05
-_REMOVED_FACTOR = 0.05
+_MIN_KEPT_SHARE, _REMOVED_FACTOR = 2 / 3, 0.05
 # Each later change to a file adds this many lines to the change that started it.
 _BUILT_ON_LINES = 15
 _MIN_LATER_CHANGES = 10
@@ -201,7 +201,7 @@ def _ranked(
     size, heading = _size(files, source), clear_kind(change, main, files, source)
     later = 0 if reworks(source) else max(built_on[commit.sha] for commit in commits)
     gone = {file for commit in commits for file in commit.changes if (commit.sha, file.current_path) in removed}
-    lost = sum(file.added for file in source if file in gone)
+    kept = 1 - sum(file.added for file in source if file in gone) / max(sum(file.added for file in source), 1)
     written = sum(map(_written, source))
     is_major = written >= _MIN_MAJOR_SIZE and not change.reverted and _MAJOR.search(change.title)
     # What much was built on was a feature, unless its author said otherwise.
@@ -213,7 +213,7 @@ def _ranked(
             1 if is_major or is_foundation else _kind_weight(heading, change.kind, is_bulk=is_bulk),
             _CREATION_FACTOR if change.created else 1,
             1 if _is_new(change, main, files) and (heading or not is_a_sweep(source)) else _NOT_NEW_FACTOR,
-            _REMOVED_FACTOR if 3 * lost > sum(file.added for file in source) else 1,
+            1 if kept >= _MIN_KEPT_SHARE else max(kept**3, _REMOVED_FACTOR),
         )
     )
     tier = Tier.NOTABLE if is_major else _tier(change, main, heading, wrote_nothing=knows_files and not size)

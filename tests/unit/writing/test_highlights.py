@@ -477,3 +477,9 @@ def test_a_side_folder_is_no_main_area_where_the_source_is_at_the_top(on_top, na
     paths = [*[on_top] * 5, *["examples/chat.go"] * 2]
     ranked = rank_changes(commit(f"Add part {n}", [path]) for n, path in enumerate(paths))
     assert [area.folder for area in main_areas(ranked, areas_of(ranked))] == named
+
+
+def test_a_large_feature_that_lost_one_of_its_files_still_leads():
+    model = commit("Add a model", {"src/model.py": 900, "src/ops.py": 800, "src/runner.py": 800})
+    removal = replace(commit("Use upstream's", kind=Kind.CHORE, day=60), changes=(FileChange("src/model.py", 0, 900),))
+    assert lines(model, commit("Add paging", {"src/page.py": 200}), removal)[0].startswith("Add a model")
