@@ -27,7 +27,8 @@ _END_OF_OBJECT = re.compile(
 _UPKEEP = re.compile(
     r"""
     \b (?: lint(?:s|ers?|ing)? | clippy | mypy | pyright | flake8 | pylint | eslint | golint | govet | staticcheck
-         | (?:compil\w+|build|deprecation|unused|vet)\ (?:\w+\ )?warnings? | type.ignores? | docstrings? | doc\ strings?
+         | (?:compil\w+|build|deprecation|unused|vet)\ (?:\w+\ )?warnings? | type.ignores?
+         | typ(?:e|ing)\ (?:annotation|hint)s? | docstrings? | doc\ strings?
          | deprecation\ (?:messages?|notices?) | code\ smells? | variable\ names?
          | javadocs? | godocs? | spelling | styling | grammar | wording | licen[sc]e\ headers? | copyright
          | test\ ?cases? | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b

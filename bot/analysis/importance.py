@@ -50,6 +50,7 @@ _BUILT_ON_LINES = 15
 _MIN_LATER_CHANGES = 10
 _MIN_DISTINCT_WORDS = 4
 
+_TRANSLATION = re.compile(r"(?:^|/)(?:locales?|i18n|l10n|translations?)/(?:\w+/)?[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]")
 _ROUTINE = re.compile(
     r"""
     ^ (?: bump\w* | cherry.?pick\w* | sync\w*\ (?:with|from|to)\ (?:main|master|upstream)
@@ -74,7 +75,7 @@ _BROUGHT_IN = re.compile(
 )
 _MOVES_CODE = re.compile(
     r"""
-    (?: (?:(?:re)?mov|renam|delet|reorgani[sz]|restructur)(?:e[ds]?|ing) | split(?:s|ting)? | clean(?:ed|ing|up)?
+    (?: (?:(?:re)?mov|renam|delet|re-?organi[sz]|re-?structur)(?:e[ds]?|ing) | split(?:s|ting)? | clean(?:ed|ing|up)?
       | tid(?:y|ied) | comment(?:ed)?\ out | put\ back ) \b
     | 删除 | 移除 | 重命名 | 加回 | .*(?:移动|独立出来)$
     """,
@@ -180,7 +181,7 @@ def _weight(file: FileChange) -> float:
 def _weight_of_path(path: str, language: str | None, is_declared_code: bool) -> float:
     role = role_of(path)
     is_data = role in (Role.CODE, Role.TEST, Role.EXAMPLE) and not (is_declared_code or is_code(language))
-    if is_data or is_bundled(path, language):
+    if is_data or is_bundled(path, language) or _TRANSLATION.search(path):
         return _DATA_WEIGHT
     if role is Role.CODE and is_beside_the_product(path):
         role = Role.EXAMPLE
@@ -199,11 +200,13 @@ def _ranked(
     files = [file for commit in counted for file in commit.changes if not file.left_out]
     source = [file for file in files if _weight(file) == 1]
     size, heading = _size(files, source), clear_kind(change, main, files, source)
-    later = 0 if reworks(source) else max(built_on[commit.sha] for commit in commits)
+    later, written = max(built_on[commit.sha] for commit in commits), sum(map(_written, source))
+    is_substantial = written >= _MIN_MAJOR_SIZE or later >= _MIN_LATER_CHANGES
+    is_major = is_substantial and not change.reverted and _MAJOR.search(change.title)
+    # Work in a file that code was only moved to is not built on the move.
+    later = 0 if reworks(source) and not is_major else later
     gone = {file for commit in commits for file in commit.changes if (commit.sha, file.current_path) in removed}
     kept = 1 - sum(file.added for file in source if file in gone) / max(sum(file.added for file in source), 1)
-    written = sum(map(_written, source))
-    is_major = written >= _MIN_MAJOR_SIZE and not change.reverted and _MAJOR.search(change.title)
     # What much was built on was a feature, unless its author said otherwise.
     is_foundation = later >= _MIN_LATER_CHANGES and not stated_kind(main.pull_title or main.subject)
     is_bulk = written < _MIN_SOURCE_SHARE * size

@@ -197,6 +197,7 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Fixed issue #7, negative offset", Kind.BUG, FileChange("src/a.py", 9, 5), True),
         ("Fix a port", Kind.BUG, FileChange("app/testsuite/basic.py", 9, 5), False),
         ("Fixed some code smells", Kind.BUG, FileChange("src/a.py", 9, 5), False),
+        ("Add typing annotations", Kind.FEATURE, FileChange("src/a.py", 90, 9), False),
         ("Avoid long variable names", Kind.BUG, FileChange("src/a.py", 9, 9), False),
         ("Optimize log", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
         ("Optimize log parsing", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), True),
@@ -483,3 +484,16 @@ def test_a_large_feature_that_lost_one_of_its_files_still_leads():
     model = commit("Add a model", {"src/model.py": 900, "src/ops.py": 800, "src/runner.py": 800})
     removal = replace(commit("Use upstream's", kind=Kind.CHORE, day=60), changes=(FileChange("src/model.py", 0, 900),))
     assert lines(model, commit("Add paging", {"src/page.py": 200}), removal)[0].startswith("Add a model")
+
+
+@pytest.mark.parametrize(("title", "leads"), [("Re-write in Rust", True), ("Re-structure the code", False)])
+def test_a_small_rewrite_leads_if_much_was_built_on_it(title, leads):
+    edits = (FileChange("src/main.rs", 90, 0, language="Rust"), FileChange("src/main.cpp", 0, 95, language="C++"))
+    rewrite = replace(commit(title, kind=Kind.REFACTOR), changes=edits)
+    later = [commit(f"Fix case {n}", ["src/main.rs"], kind=Kind.BUG, day=1 + n) for n in range(20)]
+    assert lines(rewrite, commit("Add paging", {"src/page.rs": 150}), *later)[0].startswith(title) is leads
+
+
+@pytest.mark.parametrize("path", ["src/i18n/messages/zh-TW/editor.ts", "web/locales/ja.js"])
+def test_translations_in_source_files_weigh_as_data(path):
+    assert lines(commit("Add Japanese", {path: 900}), commit("Add paging", {"src/page.ts": 150}))[0].startswith("Add p")
