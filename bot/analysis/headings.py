@@ -47,6 +47,8 @@ _MEASURED_GAIN = re.compile(
     r"|\d ?[%x×] (?:faster|speed-?up|less memory)",
     re.IGNORECASE,
 )
+_FIRST_VERSION = re.compile(r"initial (?:.+ )?(?:support|version of|implementation)\b", re.IGNORECASE)
+_SAYS_FIX = re.compile(r"fix|bug|修复|解决", re.IGNORECASE)
 _ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
 
 
@@ -58,6 +60,7 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     worded = (
         _after_an_issue(change.title)
         or stated_kind(change.title)
+        or (Kind.FEATURE if _FIRST_VERSION.match(change.title) else None)
         or (Kind.BUG if _ENDS_IN_FIX.search(change.title) else None)
     )
     tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
@@ -73,8 +76,12 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     has_no_code = files and not any(role_of(file.path) is Role.CODE for file in files)
     if _is_upkeep(change, files, source) or (has_no_code and tagged is not kind):
         return None
-    if kind is not Kind.FEATURE:
-        is_clear = worded is kind or (tagged is kind and worded is not Kind.FEATURE)
+    is_mostly_new = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
+    if kind is not Kind.FEATURE and tagged is kind:
+        is_clear = not (worded is Kind.FEATURE and is_mostly_new)
+    elif kind is not Kind.FEATURE:
+        # "Handle" and "Correct" open features too.
+        is_clear = worded is kind and not (kind is Kind.BUG and is_mostly_new and not _SAYS_FIX.search(change.title))
     elif _UNFINISHED.search(change.title):
         is_clear = False
     elif tagged is kind:
@@ -83,7 +90,7 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     elif worded:
         is_clear = worded is kind and added >= max(_STATED_GROWTH * deleted, bool(files))
     else:
-        is_clear = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
+        is_clear = is_mostly_new
     return kind if is_clear else None
 
 

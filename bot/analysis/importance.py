@@ -59,7 +59,8 @@ _ROUTINE = re.compile(
         | (?:update|upgrade)\w*\ \S+\ (?:from\ \S+\ )?to\ v?\d+\.\d\S*$
         | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
-    | ^ (?:fixup|squash|amend)! | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?v?\d+\.\d+\S*$
+    | ^ (?:fixup|squash|amend)! | ^ apply\ suggestions?\ from\b
+    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?v?\d+\.\d+\S*$
     | ^ (?:prepare\ )?(?:releas\w+|version) [\ /] (?:(?:v|version\ )?\d|[\w-]+-\d+\.\d)
     | ^ prepare\ for\ (?:the\ )?next\ (?:development|release) | ^ (?:re)?build\ (?:new\ version|dist)
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog

@@ -162,6 +162,7 @@ class LineStyle(NamedTuple):
 
     repository: bool = False
     people: bool = False
+    release: bool = False
     detail: bool = True
     strong: bool = True
     links: int | None = 5
@@ -178,7 +179,8 @@ class LineStyle(NamedTuple):
             prose(" (", joined([self._links(highlight.references), *marks], ", "), ")"),
         )
         people = _some(highlight.people) if self.people else ""
-        line = joined([title, highlight.repository if self.repository else "", people, *remarks], " · ")
+        release = f"in {highlight.release}" if self.release and highlight.release else ""
+        line = joined([title, highlight.repository if self.repository else "", people, release, *remarks], " · ")
         if not (detail := self.detail and highlight.detail):
             return line
         return prose(line, f": closes #{detail.issue}, “" if detail.issue else ": “", marked_up(detail.text), "”")

@@ -1,5 +1,6 @@
 """Lay out a digest and its thread."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import dropwhile
@@ -8,6 +9,7 @@ from bot.analysis.periods import MONTH_NAMES, Period, day_label, month_label
 from bot.analysis.schedules import preceding
 from bot.questions.query import ConversationState
 from bot.reports.digest import Credit, Digest, Totals
+from bot.writing.digest import BREAKING, SECURITY
 from bot.writing.highlights import LineStyle, Section
 from bot.writing.nouns import COMMITS, CONTRIBUTORS, FEATURES, FIXES, LINES_CHANGED, Noun
 from bot.writing.prose import Prose, Span, in_brackets, joined, listed, plain, prose, sentence, spelt, strong
@@ -41,6 +43,7 @@ _NEWS_PER_NAME = 4
 _MIN_ROOM_FOR_NAMES = 240
 _MAX_DETAILED = 6
 _MAX_RELEASES = 5
+_FEATURE_RELEASE = re.compile(r"\d\.\d+\.0$")
 _MAX_BUTTON_VALUE = 2000  # Slack's limit
 _MAX_LINKED_NEWCOMERS = 5
 _MIN_BARS = 2
@@ -115,17 +118,21 @@ def _style(digest: Digest, section: Section) -> LineStyle:
         people=True,
         detail=len(digest.highlights) <= _MAX_DETAILED,
         strong=section.is_news,
+        # Under a line of releases, these would seem to be in them.
+        release=bool(digest.releases) and section.label in (SECURITY, BREAKING),
         links=1,
     )
 
 
 def released(digest: Digest) -> Paragraph | None:
     several = len({*digest.repositories, *(each.repository for each in digest.releases)}) > 1
+    main = sorted(digest.releases, key=lambda each: not _FEATURE_RELEASE.search(each.name))[:_MAX_RELEASES]
     named = [
         prose(f"{each.repository} " if several else "", Span(each.name, each.url), f" on {_short_day(each.day)}")
-        for each in digest.releases[:_MAX_RELEASES]
+        for each in digest.releases
+        if each in main
     ]
-    more = [prose(f"{len(digest.releases) - len(named):,} earlier")] if len(digest.releases) > len(named) else []
+    more = [prose(f"{len(digest.releases) - len(named):,} more")] if len(digest.releases) > len(named) else []
     return paragraph(strong("Released"), " ", listed([*named, *more]), ".") if named else None
 
 

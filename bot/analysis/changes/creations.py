@@ -26,7 +26,7 @@ _MAX_DELETED_SHARE = 0.45
 _MIN_SWEPT_FILES = 20
 _BUNDLED = re.compile(r".+/(?:packages|extern|externals?|deps)/")
 _BUNDLED_WITH_A_PAGE = re.compile(
-    r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/|\bdist/.+\.[cm]?js$"
+    r"(?:^|/)(?:static|assets|webapp|wwwroot)/(?:[^/]+/)?(?:plugins|libs?)/|(?:\b|_)dist/.+\.[cm]?[jt]sx?$"
 )
 _STATIC_SCRIPT, _LONG_SCRIPT = re.compile(r"(?:^|/)(?:static|webapp|wwwroot)/.*\.js$"), 500
 _BESIDE_THE_PRODUCT = PathRule(

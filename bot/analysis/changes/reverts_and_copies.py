@@ -54,6 +54,14 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
                     undone[key].append(each)
         for key in wanted.intersection(_keys(commit)) if wanted else ():
             earlier[key].append(commit)
+    # Work can land again on a parallel branch, which comes before the revert in this order.
+    reverted_at = {each: revert.landed_at for revert, targets in undid.items() for each in targets}
+    for commit in commits if found.reverted else ():
+        if commit not in reverted_at and commit not in undid and commit not in found.relands:
+            repeated = _landed_again(commit, undone, found.reverted)
+            if restored := [each for each in repeated if reverted_at[each] < commit.landed_at]:
+                found.relands[commit] = restored
+                found.reverted.difference_update(restored)
     return found
 
 

@@ -141,6 +141,7 @@ async def test_a_digest_leads_with_releases_and_marks_and_never_announces_what_w
     ]
     text = await say("digest preview")
     assert "**export: Add CSV** ([#22](https://github.com/acme/core/pull/22)) · Boris Okafor" in text
+    assert re.search(r"the old endpoint.* · Boris Okafor · in v2.0.0", text)
     assert text.index("Released") < text.index("Security") < text.index("commits")
     assert "zeppelin" not in text and re.search(r"lines changed\n", text)
 
@@ -194,3 +195,13 @@ async def test_only_admins_edit_teams_and_a_doubtful_name_changes_nothing(say):
     assert "Only admins" in await say("team remove web ada lindqvist")
     assert "Only admins" in await say("team delete web")
     assert "Ada Lindqvist and Boris Okafor" in await say("team list")
+
+
+async def test_patch_releases_do_not_crowd_out_a_feature_release(core, sync, say):
+    for patch in range(7):
+        sha = core.commit(f"fix: close pool {patch}", at=f"2026-03-2{patch}T12:00Z")
+        git(core.path, "tag", f"v4.9.{patch}", sha)
+    await sync(core)
+    released = next(line for line in (await say("digest preview")).splitlines() if "Released" in line)
+    assert re.findall(r"\[(v.*?)\]", released) == ["v4.9.6", "v4.9.5", "v4.9.4", "v4.9.3", "v4.9.0"]
+    assert released.endswith("and 2 more.")

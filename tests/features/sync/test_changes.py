@@ -569,3 +569,15 @@ async def test_longer_tests_do_not_make_a_change_a_test(history, sync, stored):
     work, _ = merge_branch(repository, "Merge pull request #7 from ada/topic\n\nTrailing separators", steps)
     await sync(repository)
     assert (await stored())[work].change.sha == work
+
+
+async def test_work_lands_again_on_a_branch_that_never_held_its_revert(history, sync, stored):
+    repository, work = history(), {"src/limit.py": code(30)}
+    base = repository.commit("Start", at="2026-03-01T12:00Z")
+    first = repository.commit("Add a limit (#8)", work, at="2026-03-02T12:00Z")
+    repository.commit('Revert "Add a limit (#8)"', dict.fromkeys(work), at="2026-03-03T12:00Z")
+    again = repository.commit("Add a limit (#9)", work, on="next", after=base, at="2026-03-04T12:00Z")
+    repository.commit("Merge branch 'next'", {}, merge=again, at="2026-03-05T12:00Z")
+    await sync(repository)
+    commits = await stored()
+    assert (commits[first].reverted, commits[again].role) == (False, CommitRole.RELAND)

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.analysis.messages import body_points, parse_subject, whole_subject
+from bot.analysis.messages import body_points, co_authors, parse_subject, whole_subject
+from bot.records import Signature
 
 
 @pytest.mark.parametrize(
@@ -66,3 +67,9 @@ def test_a_subject_does_not_run_on_into_another_files_entry():
 )
 def test_a_cut_subject_is_finished_from_the_body(body, whole):
     assert whole_subject("Keep the cur… (#7)", body) == whole
+
+
+@pytest.mark.parametrize(("name", "count"), [("Alex Reed", 0), ("Alex Stone", 1), ("Alice Reed", 1), ("Alex", 1)])
+def test_an_authors_own_short_name_is_no_co_author(name, count):
+    author = Signature("Alexander Reed", "reed@acme.test")
+    assert len(co_authors(f"Add paging\n\nCo-authored-by: {name} <a@home.test>", author)) == count

@@ -201,6 +201,11 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Avoid long variable names", Kind.BUG, FileChange("src/a.py", 9, 9), False),
         ("Optimize log", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
         ("Optimize log parsing", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), True),
+        ("fix: allow null as a child", Kind.BUG, FileChange("src/a.py", 9, 5), True),
+        ("fix: add a retry queue", Kind.BUG, FileChange("src/a.py", 90, 5), False),
+        ("Correct for the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), False),
+        ("Fix the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), True),
+        ("Initial Windows timing support", Kind.FEATURE, FileChange("src/a.py", 50, 20), True),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )
@@ -467,10 +472,9 @@ def test_the_same_edit_to_many_files_is_no_feature_and_does_not_lead():
     assert (paging.change.title, swept.clear_kind) == ("Add paging", None)
 
 
-def test_a_fixup_that_was_never_squashed_is_not_named():
-    assert lines(commit("Add paging (#1)"), commit("squash! Add buffering (#2)", {"src/b.py": 90})) == [
-        "Add paging (#1)"
-    ]
+@pytest.mark.parametrize("subject", ["squash! Add buffering", "Apply suggestions from code review"])
+def test_a_fixup_that_was_never_squashed_is_not_named(subject):
+    assert lines(commit("Add paging (#1)"), commit(subject, {"src/b.py": 90})) == ["Add paging (#1)"]
 
 
 @pytest.mark.parametrize(("on_top", "named"), [("conn.go", []), ("README.md", ["examples"])])
@@ -494,6 +498,6 @@ def test_a_small_rewrite_leads_if_much_was_built_on_it(title, leads):
     assert lines(rewrite, commit("Add paging", {"src/page.rs": 150}), *later)[0].startswith(title) is leads
 
 
-@pytest.mark.parametrize("path", ["src/i18n/messages/zh-TW/editor.ts", "web/locales/ja.js"])
-def test_translations_in_source_files_weigh_as_data(path):
+@pytest.mark.parametrize("path", ["src/i18n/messages/zh-TW/editor.ts", "web/locales/ja.js", "deno_dist/app.ts"])
+def test_translations_and_built_copies_weigh_as_data(path):
     assert lines(commit("Add Japanese", {path: 900}), commit("Add paging", {"src/page.ts": 150}))[0].startswith("Add p")
