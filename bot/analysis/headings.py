@@ -78,7 +78,7 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
         return None
     is_mostly_new = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
     if kind is not Kind.FEATURE and tagged is kind:
-        is_clear = not (worded is Kind.FEATURE and is_mostly_new)
+        is_clear = worded is not Kind.FEATURE or added < _MIN_UNSTATED_FEATURE
     elif kind is not Kind.FEATURE:
         # "Handle" and "Correct" open features too.
         is_clear = worded is kind and not (kind is Kind.BUG and is_mostly_new and not _SAYS_FIX.search(change.title))

@@ -202,7 +202,7 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Optimize log", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
         ("Optimize log parsing", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), True),
         ("fix: allow null as a child", Kind.BUG, FileChange("src/a.py", 9, 5), True),
-        ("fix: add a retry queue", Kind.BUG, FileChange("src/a.py", 90, 5), False),
+        ("fix: add a retry queue", Kind.BUG, FileChange("src/a.py", 90, 50), False),
         ("Correct for the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), False),
         ("Fix the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), True),
         ("Initial Windows timing support", Kind.FEATURE, FileChange("src/a.py", 50, 20), True),
