@@ -12,7 +12,7 @@ from bot.writing.pull_requests import open_line
 from bot.writing.summary import sections_by_kind, write_creations
 from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
 
-_ALL_ON_THE_CARD = 7
+ALL_ON_THE_CARD = 7
 _EXAMPLES = 2
 _MAX_IN_PROGRESS = 3
 
@@ -35,8 +35,8 @@ def told(profile: Profile) -> Iterator[Listed]:
 
 def _highlights(profile: Profile, style: LineStyle) -> Bullets:
     """List the main changes. A long record quotes only measurements, so that it can be read at a glance."""
-    is_short = len(profile.changes) <= _ALL_ON_THE_CARD
-    shown = profile.highlights[: _ALL_ON_THE_CARD if is_short else ON_THE_CARD]
+    is_short = len(profile.changes) <= ALL_ON_THE_CARD
+    shown = profile.highlights[: ALL_ON_THE_CARD if is_short else ON_THE_CARD]
     lines = [style._replace(detail=is_short or _needs_its_detail(each)).line(each) for each in shown]
     return Bullets(lines, brief=style._replace(detail=False, links=1).lines(shown))
 

@@ -58,3 +58,13 @@ def test_a_review_holds_every_change_once_and_is_what_a_self_review_gives(shop, 
     ]
     assert "which caused double charges" in review
     assert run("ask", "write my self-review for 2026", "--as", "Ada Lindqvist").stdout == review
+
+
+def test_the_export_of_a_short_record_tells_each_change_once_and_dates_it(history, run):
+    repository = history()
+    repository.commit("feat: add invoices (#2)", at="2026-01-05T12:00Z")
+    repository.commit("fix: round the tariff (#3)", at="2026-03-05T12:00Z")
+    run("sync", repository.path, "--as", "acme/shop")
+    text = run("profile", "Ada Lindqvist", "--markdown").stdout
+    assert (text.count("Add invoices"), text.count("Round the tariff")) == (1, 1)
+    assert "- January 2026 · 1 commit in acme/shop · 1 feature · [#2]" in text
