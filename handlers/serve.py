@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 async def serve(services: Services, *, answering: bool = True) -> None:
     start_logging(services.settings)
     # While a thread computes, the event loop waits this long after each system call. The default is 5 ms.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0002)
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)

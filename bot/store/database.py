@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _PARAMETERS_AT_ONCE = 5000
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 500
 _FULL_SECONDS = 30
 _POSTGRES_ADDRESS = "postgresql://user:password@host/name, with any @ or / in the password percent-encoded"
 
