@@ -205,10 +205,10 @@ def co_authors(message: str, author: Signature) -> list[Signature]:
     if not (lines := "\n".join(line for line in message.splitlines() if "<" in line)):
         return []
     named = (Signature(name.strip().strip('"'), email.strip()) for name, email in _CO_AUTHOR.findall(lines))
-    return list(dict.fromkeys(other for other in named if any(other) and not _is_namesake(other, author)))
+    return list(dict.fromkeys(other for other in named if any(other) and not _is_same_name(other.name, author.name)))
 
 
-def _is_namesake(one: Signature, other: Signature) -> bool:
-    """Whether two names are alike, or differ only as "Alex Reed" does from "Alexander Reed"."""
-    (short, _, surname), (full, _, theirs) = sorted(fold(each.name).partition(" ") for each in (one, other))
+def _is_same_name(one: str, other: str) -> bool:
+    """Whether two names are equal, or differ only as "Alex Reed" does from "Alexander Reed"."""
+    (short, _, surname), (full, _, theirs) = sorted(fold(each).partition(" ") for each in (one, other))
     return surname == theirs and (short == full or (bool(surname) and full.startswith(short) and len(short) > 2))

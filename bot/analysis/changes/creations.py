@@ -175,8 +175,9 @@ def is_a_sweep(source: Sequence[FileChange]) -> bool:
     """Whether many files got the same one or two edits, as they do a license header or a new import."""
     if len(source) < _MIN_SWEPT_FILES:
         return False
-    commonest = Counter((file.added, file.deleted) for file in source).most_common(2)
-    return sum(count * max(shape) for shape, count in commonest) > 0.75 * sum(max(file[1:3]) for file in source)
+    edits = Counter((file.added, file.deleted) for file in source)
+    sizes = [count * max(edit) for edit, count in edits.most_common()]
+    return sum(sizes[:2]) > 0.75 * sum(sizes)
 
 
 def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:

@@ -144,13 +144,13 @@ def _main_commit(commits: Sequence[HistoryCommit], statement: str, kind: Kind | 
     leads = {each.signer for each in commits if each.parsed.statement == statement}
     leads = leads or {opener} & {largest.signer}
     ranked = sorted(
-        commits, key=lambda each: (each.signer not in leads, each.classification.kind is not kind, -_size(each))
+        commits, key=lambda each: (each.signer not in leads, each.classification.kind is not kind, -_weight(each))
     )
     return next(filterfalse(_is_a_correction, ranked), ranked[0])
 
 
-def _size(commit: HistoryCommit) -> float:
-    """Count a commit's lines. Tests and docs are often longer than the work that they come with."""
+def _weight(commit: HistoryCommit) -> float:
+    """Weigh a commit by its lines. Tests and docs count a quarter, as they often outgrow the work they come with."""
     return commit.lines / 4 if commit.classification.kind in (Kind.TEST, Kind.DOCS) else commit.lines
 
 

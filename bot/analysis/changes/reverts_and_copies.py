@@ -57,7 +57,8 @@ def find_reverts(commits: Sequence[HistoryCommit]) -> Reverts:
     # Work can land again on a parallel branch, which comes before the revert in this order.
     reverted_at = {each: revert.landed_at for revert, targets in undid.items() for each in targets}
     for commit in commits if found.reverted else ():
-        if commit not in reverted_at and commit not in undid and commit not in found.relands:
+        is_known = commit in reverted_at or commit in undid or commit in found.relands
+        if not (is_known or undone_paths.isdisjoint(file.path for file in commit.files)):
             repeated = _landed_again(commit, undone, found.reverted)
             if restored := [each for each in repeated if reverted_at[each] < commit.landed_at]:
                 found.relands[commit] = restored

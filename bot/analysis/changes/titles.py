@@ -75,8 +75,8 @@ def label_of(subject: Subject) -> str | None:
 
     In `update: README.md` the tag is kept too, as it is the only verb, and so is one that the statement continues.
     """
-    scopes = filter(_is_a_place, subject.scopes)
-    prefixes, brackets = (filter(_is_an_area, tags) for tags in (subject.prefixes, subject.brackets))
+    scopes = filter(_can_be_a_label, subject.scopes)
+    prefixes, brackets = (filter(_is_a_label_and_no_kind, tags) for tags in (subject.prefixes, subject.brackets))
     # A list of parts is kept whole, or the change would seem narrower than it is.
     if places := ", ".join(scopes) or ", ".join(prefixes) or next(brackets, None):
         return places
@@ -84,12 +84,12 @@ def label_of(subject: Subject) -> str | None:
     return next(chain(verbs, subject.prefixes if _CONTINUES_ITS_TAG.match(subject.statement) else ()), None)
 
 
-def _is_a_place(tag: str) -> bool:
+def _can_be_a_label(tag: str) -> bool:
     return not (_NO_LABEL.fullmatch(tag) or _BREAKING_TAG.fullmatch(tag))
 
 
-def _is_an_area(tag: str) -> bool:
-    return _is_a_place(tag) and not (tagged_kind(tag) or _SECURITY_TAG.fullmatch(tag))
+def _is_a_label_and_no_kind(tag: str) -> bool:
+    return _can_be_a_label(tag) and not (tagged_kind(tag) or _SECURITY_TAG.fullmatch(tag))
 
 
 def marks_of(commits: Sequence[HistoryCommit], last: HistoryCommit) -> Marks:
