@@ -33,10 +33,12 @@ async def no_courier(ticket):
     raise AssertionError("No reply was promised")
 
 
-async def until_it_has(services, commits):
+async def until_fetched_at(services, moment):
+    """Waits by the time and not by the commits, which a repeat of an earlier refresh may be the one to find."""
+
     async def look():
         services.work_is_due.set()
-        return [each for each in await services.tracking.repositories(MEMBERS) if each.commits == commits]
+        return [each for each in await services.tracking.repositories(MEMBERS) if each.fetched_at == moment]
 
     return (await eventually(look))[0]
 
@@ -87,7 +89,7 @@ async def test_the_refresh_recurs(redis_url, core, install, clock):
         for commits in (2, 3):
             core.commit("Add a part")
             clock.advance(minutes=15)
-            assert (await until_it_has(services, commits)).fetched_at == clock()
+            assert (await until_fetched_at(services, clock())).commits == commits
 
 
 async def test_a_tick_queues_only_a_few_of_many_due_repositories(services, monkeypatch):
@@ -115,7 +117,7 @@ async def test_refreshes_go_on_after_redis_loses_everything(redis, core, install
     async with Scheduler(services, no_courier, resume=None, poster=None).running():
         core.commit("Add search")
         clock.advance(minutes=15)
-        await until_it_has(services, 2)
+        await until_fetched_at(services, clock())
         if trouble == "flushed":
             await redis.run("FLUSHALL")
         else:
@@ -123,7 +125,7 @@ async def test_refreshes_go_on_after_redis_loses_everything(redis, core, install
             await redis.start()
         head = core.commit("Add tabs")
         clock.advance(minutes=15)
-        assert (await until_it_has(services, 3)).head == head
+        assert (await until_fetched_at(services, clock())).head == head
 
 
 async def test_a_promise_is_kept_once_blocks_no_other_and_is_given_up_after_a_day(services, clock):
