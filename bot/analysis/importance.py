@@ -65,6 +65,7 @@ _ROUTINE = re.compile(
     | ^ prepare\ for\ (?:the\ )?next\ (?:development|release) | ^ (?:re)?build\ (?:new\ version|dist)
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
            | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check
+           | (?:go|cargo|run)\ ?fmt | rustfmt
            | code\ (?:\w+\ and\ )?format$ ) \b
     | 版本号 | 发布\ ?v?\d | 解决冲突 | ^还原 | 格式化代码 | 代码.{0,2}格式
     """,
@@ -82,6 +83,7 @@ _MOVES_CODE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_FORMATTER = re.compile(r"\b(?:linters?|formatters?|clang-format|prettier|pre-commit|eslint|ruff)\b", re.IGNORECASE)
 # With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
 _MAJOR = re.compile(
     r"(?:^|\bfor )v\d+(?:\.0)*(?: changes)?$|^(?:complete )?(?:re-?writ|redesign|overhaul)"
@@ -216,7 +218,7 @@ def _ranked(
             _BASE_SIZE + size + _BUILT_ON_LINES * later,
             1 if is_major or is_foundation else _kind_weight(heading, change.kind, is_bulk=is_bulk),
             _CREATION_FACTOR if change.created else 1,
-            1 if _is_new(change, main, files) and (heading or not is_a_sweep(source)) else _NOT_NEW_FACTOR,
+            1 if _is_new(change, main, files, source) and (heading or not is_a_sweep(source)) else _NOT_NEW_FACTOR,
             1 if kept >= _MIN_KEPT_SHARE else max(kept**3, _REMOVED_FACTOR),
         )
     )
@@ -224,10 +226,11 @@ def _ranked(
     return RankedChange(change, commits, tier, score, heading)
 
 
-def _is_new(change: Change, main: Commit, files: Sequence[FileChange]) -> bool:
+def _is_new(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
     """Whether its lines were written for it. "feat: move to the trash" is no move of code."""
     moves = _MOVES_CODE.match(change.title) and tagged_subject_kind(main.pull_title or main.subject) is not Kind.FEATURE
-    return not (moves or _BROUGHT_IN.match(change.title) or brings_a_library(files))
+    reformats = _FORMATTER.search(change.title) and reworks(source)
+    return not (moves or reformats or _BROUGHT_IN.match(change.title) or brings_a_library(files))
 
 
 def _kind_weight(clear: Kind | None, guessed: Kind, *, is_bulk: bool) -> float:

@@ -1,16 +1,17 @@
-"""Recognise version tags, find the release that first holds each commit, and read tags as periods."""
+"""Recognise version tags and release commits, find each commit's first release, and read tags as periods."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from bot.analysis.landing import Graph, Landing, ancestors
+from bot.analysis.messages import parse_subject
 from bot.analysis.period_parser import BadPeriod, parse_period
 from bot.analysis.periods import Period, ReleaseRange
 from bot.errors import CommitcardError
-from bot.records import Repository
+from bot.records import Commit, Repository
 
 # `v2`, `1.4.0`, `v1.4.0-rc.1`, `release-1.4`, `@acme/ui@1.4.0`.
 _VERSION_TAG = re.compile(
@@ -18,6 +19,13 @@ _VERSION_TAG = re.compile(
     r"(?P<suffix>[-._+]?(?:a|b|alpha|beta|gamma|rc|pre|preview|dev|post|final|release|stable|m)(?:[-._]?\d+)*)?",
     re.IGNORECASE | re.ASCII,
 )
+_FEATURE_RELEASE = re.compile(r"\d\.\d+\.0$")
+_NUMBER = re.compile(r"\d+(?:\.\d+)+(?:[-.]?[a-z][\w.]*\w|[a-z])?", re.IGNORECASE | re.ASCII)
+_OF_A_RELEASE = re.compile(
+    r"^\W*v?\d\S*\W*$|releas|version|bump|prepar|publish|changelog|^this is|^updates? for|发布|版本", re.IGNORECASE
+)
+# These name a version too: one that is only begun, one that is proofread, or a dependency's.
+_BESIDE_A_RELEASE = re.compile(r"\b(?:start\w*|begin|next|typos?|deprecat\w+|revert\w*|from)\b", re.IGNORECASE)
 _MAX_NAME_LENGTH = 100
 # Tags are often made again years later, so a date that long after the commit is not believed.
 _MAX_TAG_DELAY = timedelta(days=30)
@@ -37,6 +45,24 @@ class Release(NamedTuple):
 
 def is_version_tag(name: str) -> bool:
     return len(name) <= _MAX_NAME_LENGTH and ".." not in name and bool(_VERSION_TAG.fullmatch(name))
+
+
+def is_feature_release(name: str) -> bool:
+    return bool(_FEATURE_RELEASE.search(name))
+
+
+def release_commits(commits: Iterable[Commit]) -> list[Commit]:
+    """Return, for each release that these commits prepared, the last that did. Commits come oldest first."""
+    return list({(each.repository, each.release): each for each in commits if _prepares_its_release(each)}.values())
+
+
+def _prepares_its_release(commit: Commit) -> bool:
+    """Whether its subject speaks of releasing the very version that first holds it."""
+    number = commit.release and _NUMBER.search(commit.release)
+    if not number or commit.reverted or number[0] not in _NUMBER.findall(commit.subject):
+        return False
+    statement = parse_subject(commit.subject).statement or commit.subject
+    return bool(_OF_A_RELEASE.search(statement)) and not _BESIDE_A_RELEASE.search(statement)
 
 
 def assign_releases(

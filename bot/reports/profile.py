@@ -15,6 +15,7 @@ from bot.analysis.kinds import stated_kind
 from bot.analysis.messages import parse_subject
 from bot.analysis.periods import Period
 from bot.analysis.quality import QualityContext, QualityMeasure, Score, measure_quality
+from bot.analysis.releases import release_commits
 from bot.analysis.skills import Vocabulary, skills_of
 from bot.analysis.statistics import Tally
 from bot.records import (
@@ -35,7 +36,7 @@ from bot.reports.network import Network
 from bot.writing.highlights import Highlight, top_highlights
 from bot.writing.prose import Prose, Span, prose, pull_reference, reference, shortened
 from bot.writing.pull_requests import pull_title
-from bot.writing.summary import Creation, write_headline
+from bot.writing.summary import Creation, write_headline, write_releases
 from bot.writing.titles import commit_title
 
 Skills = dict[str, tuple[str, ...]]
@@ -227,6 +228,8 @@ class Profile:
     main_areas: tuple[Area, ...]
     main_files: tuple[str, ...]
     """Only for work in a single repository."""
+    releases: Prose
+    """Says which releases they prepared."""
     co_authored_changes: tuple[Highlight, ...]
     tally: Tally
     months: tuple[Month, ...]
@@ -305,6 +308,7 @@ def build_profile(
     changes = list(told.values())
     in_month = statistics.grouped(changes, lambda each: statistics.month_of(each.landed_at, zone))
     pulls = [*work.merged, *(review.pull for review in work.reviews)]
+    places = {each.repository for each in (*authored, *co_authored)} | {pull.repository for pull in pulls}
 
     def month(first_day: date) -> Month:
         own, its = months[first_day], tuple(in_month.get(first_day, ()))
@@ -321,6 +325,7 @@ def build_profile(
         areas=tuple(areas[at] for at in told),
         main_areas=tuple(main_areas(ranked, areas)),
         main_files=tuple(main_files(authored, today=period is None) if len(repositories) == 1 else ()),
+        releases=write_releases(release_commits(authored), with_repository=len(places) > 1),
         co_authored_changes=tuple(
             Highlight.of([each], directory.name_of, with_detail=False) for each in rank_changes(co_authored)
         ),

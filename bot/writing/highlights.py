@@ -16,7 +16,8 @@ from bot.writing.details import Detail, detail_of, issue_detail
 from bot.writing.prose import Prose, Span, bold, change_reference, joined, listed, prose, spelt
 from bot.writing.titles import folder_name, marked_up, titled
 
-ON_THE_CARD = 5
+ON_THE_CARD = 7
+_LAST_PLACE_OF_USUAL = 4
 _MAX_NAMED_AUTHORS = 2
 _TAGS = {
     Kind.BUG: "fix",
@@ -147,13 +148,13 @@ def top_highlights(
 ) -> tuple[Highlight, ...]:
     """Return the most important efforts. Routine and reverted work is there only if there is nothing else.
 
-    One of the `usual` changes is always on the card: many small ones in one place can be someone's main work.
+    One of the `usual` changes is among the first five: many small ones in one place can be someone's main work.
     """
     worthy = [each for each in ranked[:_CANDIDATES] if each.tier < Tier.ROUTINE] or ranked[:most]
     efforts, wanted = group_efforts(worthy), {each.main.sha for each in usual if each.tier is Tier.NOTABLE}
     first = next((at for at, effort in enumerate(efforts) if effort[0].main.sha in wanted), 0)
-    if first >= ON_THE_CARD:
-        efforts.insert(ON_THE_CARD - 1, efforts.pop(first))
+    if first > _LAST_PLACE_OF_USUAL:
+        efforts.insert(_LAST_PLACE_OF_USUAL, efforts.pop(first))
     return tuple(Highlight.of(effort, names) for effort in efforts[:most])
 
 

@@ -8,19 +8,21 @@ from typing import NamedTuple
 from bot.analysis.areas import is_main_package
 from bot.analysis.importance import Tier
 from bot.analysis.periods import Period, month_label
+from bot.analysis.releases import is_feature_release
 from bot.analysis.statistics import grouped
 from bot.records import Commit, Kind, MergedPull
 from bot.writing.highlights import Highlight, Section
 from bot.writing.nouns import KINDS
-from bot.writing.prose import Prose, joined, listed, prose, sentence, shortened, spelt
+from bot.writing.prose import Prose, joined, listed, prose, reference, sentence, shortened, spelt, strong
 from bot.writing.titles import folder_name
 
 _MAX_NAMED = 3
+_MAX_NAMED_RELEASES = 2
 _MAX_DESCRIPTION = 100
 # A smaller share of a folder's commits says nothing that "created" does not.
 _NOTABLE_SHARE = 0.2
 _MIN_SIZE = 0.05
-_MIN_FOR_SECTIONS = 4
+MIN_FOR_SECTIONS = 4
 _SECTION_SIZES = {Kind.FEATURE: 6, Kind.PERFORMANCE: 3, Kind.BUG: 6}
 _MIN_LINES = 8
 _MIN_OTHER_LINES = 3
@@ -99,9 +101,25 @@ def _some(names: Sequence[Prose]) -> Prose:
     return listed(names if len(names) <= _MAX_NAMED + 1 else [*names[:_MAX_NAMED], f"{len(names) - _MAX_NAMED} more"])
 
 
+def write_releases(commits: Sequence[Commit], *, with_repository: bool) -> Prose:
+    """Say which releases someone prepared, from their release commits, oldest first.
+
+    The count is a floor, since a release commit need not name its version.
+    """
+    main = sorted(commits, key=lambda each: is_feature_release(each.release or ""))[-_MAX_NAMED_RELEASES:]
+    named = [
+        prose(f"{each.repository} " if with_repository else "", f"{each.release} (", reference(each), ")")
+        for each in commits
+        if each in main
+    ]
+    if len(commits) > len(named):
+        return sentence(strong("Prepared"), f" at least {spelt(len(commits), 'release')}, including ", listed(named))
+    return sentence(strong("Prepared"), " releases " if len(named) > 1 else " release ", listed(named)) if named else ()
+
+
 def sections_by_kind(ranked: Sequence[Highlight]) -> list[Section]:
     """List features and fixes, and other changes in the room that those leave. A few changes need no headings."""
-    if len(ranked) < _MIN_FOR_SECTIONS:
+    if len(ranked) < MIN_FOR_SECTIONS:
         return [Section("", tuple(ranked))] if ranked else []
     return [section for section in _sections(ranked) if section.highlights or section.more]
 

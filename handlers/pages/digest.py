@@ -1,11 +1,11 @@
 """Lay out a digest and its thread."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import dropwhile
 
 from bot.analysis.periods import MONTH_NAMES, Period, day_label, month_label
+from bot.analysis.releases import is_feature_release
 from bot.analysis.schedules import preceding
 from bot.questions.query import ConversationState
 from bot.reports.digest import Credit, Digest, Totals
@@ -43,7 +43,6 @@ _NEWS_PER_NAME = 4
 _MIN_ROOM_FOR_NAMES = 240
 _MAX_DETAILED = 6
 _MAX_RELEASES = 5
-_FEATURE_RELEASE = re.compile(r"\d\.\d+\.0$")
 _MAX_BUTTON_VALUE = 2000  # Slack's limit
 _MAX_LINKED_NEWCOMERS = 5
 _MIN_BARS = 2
@@ -126,7 +125,7 @@ def _style(digest: Digest, section: Section) -> LineStyle:
 
 def released(digest: Digest) -> Paragraph | None:
     several = len({*digest.repositories, *(each.repository for each in digest.releases)}) > 1
-    main = sorted(digest.releases, key=lambda each: not _FEATURE_RELEASE.search(each.name))[:_MAX_RELEASES]
+    main = sorted(digest.releases, key=lambda each: not is_feature_release(each.name))[:_MAX_RELEASES]
     named = [
         prose(f"{each.repository} " if several else "", Span(each.name, each.url), f" on {_short_day(each.day)}")
         for each in digest.releases

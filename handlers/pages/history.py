@@ -23,7 +23,7 @@ from handlers.pages.elements import (
     paragraph,
     some_of,
 )
-from handlers.pages.work import ALL_ON_THE_CARD, month_work
+from handlers.pages.work import month_work
 
 
 def history_page(profile: Profile, number: int | None) -> Page:
@@ -76,7 +76,7 @@ def document_page(card: Card, github: GitHubAccess, now: datetime) -> Page:
         rest = _unnamed_work(profile.months[0], several=len(profile.repository_names) > 1)
     elif len(profile.months) == 1 and len(profile.changes) <= ON_THE_CARD and not profile.co_authored:
         rest = ()  # it would repeat the card
-    elif profile.months and len(profile.highlights) == len(profile.changes) <= ALL_ON_THE_CARD:
+    elif profile.months and len(profile.highlights) == len(profile.changes) <= ON_THE_CARD:
         # The card has told every change, so only their dates are new.
         dated = [
             joined([_month_heading(month), joined([each.references[0] for each in month.changes], ", ")], " · ")

@@ -1,4 +1,4 @@
-"""Lay out what someone did: what they created, their changes, their reviews and their co-authored work."""
+"""Lay out what someone did: what they created, their changes, releases, reviews and co-authored work."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -9,11 +9,11 @@ from bot.reports.profile import Month, Profile, PullSummary
 from bot.writing.highlights import ON_THE_CARD, Highlight, LineStyle, Section
 from bot.writing.prose import Prose, listed, plain, prose, spelt, strong
 from bot.writing.pull_requests import open_line
-from bot.writing.summary import sections_by_kind, write_creations
+from bot.writing.summary import MIN_FOR_SECTIONS, sections_by_kind, write_creations
 from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
 
-ALL_ON_THE_CARD = 7
-_EXAMPLES = 2
+_WHEN_ABRIDGED = 5
+_EXAMPLES, _WHEN_ALONE = 2, 5
 _MAX_IN_PROGRESS = 3
 
 
@@ -30,15 +30,19 @@ def told(profile: Profile) -> Iterator[Listed]:
         yield from month_work(month, several=several)
     elif profile.highlights:
         yield _highlights(profile, LineStyle(several, links=3))
+    # A shorter list names its release commits itself.
+    if profile.releases and len(profile.changes) >= MIN_FOR_SECTIONS:
+        yield Paragraph(profile.releases)
     yield from _help(profile, several=several)
 
 
 def _highlights(profile: Profile, style: LineStyle) -> Bullets:
     """List the main changes. A long record quotes only measurements, so that it can be read at a glance."""
-    is_short = len(profile.changes) <= ALL_ON_THE_CARD
-    shown = profile.highlights[: ALL_ON_THE_CARD if is_short else ON_THE_CARD]
+    is_short = len(profile.changes) <= ON_THE_CARD
+    shown = profile.highlights[:ON_THE_CARD]
     lines = [style._replace(detail=is_short or _needs_its_detail(each)).line(each) for each in shown]
-    return Bullets(lines, brief=style._replace(detail=False, links=1).lines(shown))
+    brief = style._replace(detail=False, links=1).lines(shown if is_short else shown[:_WHEN_ABRIDGED])
+    return Bullets(lines, brief)
 
 
 def _needs_its_detail(highlight: Highlight) -> bool:
@@ -75,7 +79,7 @@ def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
 
 def _help(profile: Profile, *, several: bool) -> Iterator[Listed]:
     """Tell of reviews and co-authored work: as lists where they are all that there is, and otherwise by example."""
-    most = _EXAMPLES if profile.months else ON_THE_CARD
+    most = _EXAMPLES if profile.months else _WHEN_ALONE
     ways = (
         (
             "Co-authored",
@@ -87,7 +91,9 @@ def _help(profile: Profile, *, several: bool) -> Iterator[Listed]:
         ("Merged", "pull request", () if profile.months else profile.merged, _pulls(profile.merged, most, several)),
     )
     for verb, noun, work, examples in ways:
-        amount = prose(strong(verb), f" {spelt(len(work), noun)}", ", including" if len(work) > len(examples) else ":")
+        # A title is a sentence of its own, so a colon keeps it from running into ours.
+        lead_in = ", among them:" if len(work) > len(examples) else ":"
+        amount = prose(strong(verb), f" {spelt(len(work), noun)}", lead_in)
         if work and profile.months:
             yield paragraph(amount, " ", listed(examples), ".")
         elif work:

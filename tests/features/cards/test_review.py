@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.fakes.history import ADA, BORIS, code
+from tests.fakes.history import ADA, BORIS, code, git
 
 
 @pytest.fixture
@@ -68,3 +68,16 @@ def test_the_export_of_a_short_record_tells_each_change_once_and_dates_it(histor
     text = run("profile", "Ada Lindqvist", "--markdown").stdout
     assert (text.count("Add invoices"), text.count("Round the tariff")) == (1, 1)
     assert "- January 2026 · 1 commit in acme/shop · 1 feature · [#2]" in text
+
+
+def test_a_card_and_a_month_tell_the_releases_that_someone_prepared(history, run):
+    repository = history()
+    for noun in ("invoices", "refunds", "coupons"):
+        repository.commit(f"feat: add {noun}")
+    release = repository.commit("Prepare release 1.1.0 (#4)", {"VERSION": "1.1.0\n"})
+    repository.commit("fix: round the tariff", by=BORIS)
+    git(repository.path, "tag", "v1.1.0", release)
+    run("sync", repository.path, "--as", "acme/shop")
+    for period in ((), ("2026-03",)):
+        assert "Prepared release v1.1.0 (#4)." in run("profile", "Ada Lindqvist", *period).stdout
+    assert "Prepared" not in run("profile", "Boris Okafor").stdout

@@ -5,10 +5,11 @@ import pytest
 
 from bot.analysis.areas import areas_of, in_usual_area, main_areas, main_files
 from bot.analysis.importance import rank_changes
+from bot.analysis.releases import release_commits
 from bot.records import Change, CommitRole, FileChange, Kind
 from bot.writing.highlights import Highlight, LineStyle, top_highlights
 from bot.writing.prose import cite, plain
-from bot.writing.summary import Creation, sections_by_kind, write_creations
+from bot.writing.summary import Creation, sections_by_kind, write_creations, write_releases
 from bot.writing.titles import marked_up
 from tests.unit.analysis.builders import commit
 
@@ -393,6 +394,7 @@ def test_a_tag_that_is_the_only_verb_is_told():
         ("[maven-release-plugin] prepare release core-1.1.7", ["src/app.py"], False),
         ("[maven-release-plugin] prepare for next development iteration", ["src/app.py"], False),
         ("Fixed code template and format", ["src/app.py"], False),
+        ("Go fmt app.go", ["src/app.go"], False),
         ("Add circular imports", [], False),
         ("Release http2 streams on close", ["src/app.py"], True),
     ],
@@ -501,3 +503,49 @@ def test_a_small_rewrite_leads_if_much_was_built_on_it(title, leads):
 @pytest.mark.parametrize("path", ["src/i18n/messages/zh-TW/editor.ts", "web/locales/ja.js", "deno_dist/app.ts"])
 def test_translations_and_built_copies_weigh_as_data(path):
     assert lines(commit("Add Japanese", {path: 900}), commit("Add paging", {"src/page.ts": 150}))[0].startswith("Add p")
+
+
+@pytest.mark.parametrize(("deleted", "leads"), [(1900, False), (0, True)])
+def test_reformatting_for_a_new_linter_does_not_lead_but_writing_one_does(deleted, leads):
+    linter = commit("Add the query linter (#1)", {"src/app.py": 2000})
+    linter = replace(linter, changes=(linter.changes[0]._replace(deleted=deleted),))
+    assert (lines(linter, commit("Add paging (#2)", {"src/page.py": 100}))[0] == "Add the query linter (#1)") is leads
+
+
+@pytest.mark.parametrize(
+    ("subject", "release", "prepares"),
+    [
+        ("1.4.0", "v1.4.0", True),
+        ("chore(release): v1.4.0 (#9)", "v1.4.0", True),
+        ("Prepare release 1.4.0.", "ui@1.4.0", True),
+        ("Bump the version to 2.0b1", "v2.0b1", True),
+        ("发布1.4.0版本", "1.4.0", True),
+        ("Release 1.4.0", None, False),
+        ("Release 1.4.0", "v1.5.0", False),
+        ("Release 11.4.0", "v1.4.0", False),
+        ("Bump the version to 1.4.0-SNAPSHOT", "v1.4.0", False),
+        ("Start version 1.4.0", "v1.4.0", False),
+        ("Bump pad from 1.3.0 to 1.4.0", "v1.4.0", False),
+        ("Update pad to 1.4.0", "v1.4.0", False),
+        ("Fix typos before the release of 1.4.0", "v1.4.0", False),
+    ],
+)
+def test_a_release_commit_speaks_of_releasing_the_version_that_holds_it(subject, release, prepares):
+    assert bool(release_commits([replace(commit(subject), release=release)])) is prepares
+
+
+@pytest.mark.parametrize(
+    ("versions", "text"),
+    [
+        ([], ""),
+        (["1.0.1", "1.0.1"], "Prepared release v1.0.1 (#2)."),
+        (["1.0.1", "1.1.0"], "Prepared releases v1.0.1 (#1) and v1.1.0 (#2)."),
+        (
+            ["1.0.0", "1.1.0", "1.2.0", "1.2.1"],
+            "Prepared at least four releases, including v1.1.0 (#2) and v1.2.0 (#3).",
+        ),
+    ],
+)
+def test_releases_are_counted_once_and_told_by_the_latest_feature_releases(versions, text):
+    work = [replace(commit(f"Release {each} (#{n})"), release=f"v{each}") for n, each in enumerate(versions, 1)]
+    assert plain(write_releases(release_commits(work), with_repository=False)) == text
