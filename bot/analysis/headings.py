@@ -33,7 +33,8 @@ _UPKEEP = re.compile(
          | javadocs? | godocs? | spelling | styling | grammar | wording | licen[sc]e\ headers? | copyright
          | test\ ?cases? | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b
     | \b (?: tests? | docs? | documentation | comments? | readme | tutorials? | examples? | demos? | benchmarks?
-           | benchmark\ suite | licen[sc]e | ci | build | coverage | warnings | imports ) $
+           | (?:benchmark|release|build|test)\ (?:suite|scripts?)
+           | licen[sc]e | ci | build | coverage | warnings | imports ) $
     | ^ optimi[sz]\w+\ (?:the\ )? (?:logs?|logging|code|ui|styles?|layout|structure|messages?) $
     | 单元测试 | 测试(?:案例|用例) | 注释 | 文档
     """,
@@ -48,6 +49,10 @@ _MEASURED_GAIN = re.compile(
     re.IGNORECASE,
 )
 _FIRST_VERSION = re.compile(r"initial (?:.+ )?(?:support|version of|implementation)\b", re.IGNORECASE)
+# What is added here mends something.
+_ADDS_A_GUARD = re.compile(r"\b(?:(?:nil|null|none|bounds|sanity) ?checks?|missing)\b|丢失|缺失|遗漏", re.IGNORECASE)
+# Chinese names the place before the verb.
+_ADDS_ANYWHERE = re.compile(r"添加|新增|增加")
 _SAYS_FIX = re.compile(r"fix|bug|修复|解决", re.IGNORECASE)
 _ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
 
@@ -74,15 +79,16 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     if kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
         return kind
     has_no_code = files and not any(role_of(file.path) is Role.CODE for file in files)
-    if _is_upkeep(change, files, source) or (has_no_code and tagged is not kind):
+    if is_upkeep(change, files, source) or (has_no_code and tagged is not kind):
         return None
     is_mostly_new = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
     if kind is not Kind.FEATURE and tagged is kind:
-        is_clear = worded is not Kind.FEATURE or added < _MIN_UNSTATED_FEATURE
+        adds = worded is Kind.FEATURE or (not worded and _ADDS_ANYWHERE.search(change.title))
+        is_clear = not adds or added < _MIN_UNSTATED_FEATURE
     elif kind is not Kind.FEATURE:
         # "Handle" and "Correct" open features too.
         is_clear = worded is kind and not (kind is Kind.BUG and is_mostly_new and not _SAYS_FIX.search(change.title))
-    elif _UNFINISHED.search(change.title):
+    elif _UNFINISHED.search(change.title) or (added < _FEW_LINES and _ADDS_A_GUARD.search(change.title)):
         is_clear = False
     elif tagged is kind:
         # Some tag all their work so. Without a word of adding, it must at least leave more code than it found.
@@ -101,7 +107,7 @@ def _after_an_issue(title: str) -> Kind | None:
     return Kind.PERFORMANCE if _OF_SPEED.search(match[1]) else stated_kind(match[1])
 
 
-def _is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
+def is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
     """Whether it is work on tests, docs or lint, which people also call adding and fixing."""
     roles = [role_of(file.path) for file in files]
     if roles and set(roles) <= {Role.DOCS, Role.TEST, Role.CI, Role.EXAMPLE, Role.HOUSEKEEPING}:

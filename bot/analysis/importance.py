@@ -20,7 +20,7 @@ from bot.analysis.changes.creations import (
 from bot.analysis.changes.titles import label_of
 from bot.analysis.files import Role, is_code, role_of
 from bot.analysis.files.paths import PATH_CACHE_SIZE
-from bot.analysis.headings import clear_kind
+from bot.analysis.headings import clear_kind, is_upkeep
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
 from bot.analysis.later_work import count_built_on, find_removed
 from bot.analysis.messages import parse_subject, whole_subject
@@ -38,6 +38,8 @@ _MAX_TYPED_LINES = 1000
 _MAX_SIZE_WITHOUT_SOURCE = 300
 _KIND_WEIGHTS = {Kind.FEATURE: 1, Kind.PERFORMANCE: 0.8, Kind.BUG: 0.25, Kind.REFACTOR: 0.25}
 _UPKEEP_WEIGHT = 0.15
+# With more source than this, "a linter" or "benchmarks" may be the product.
+_MAX_UPKEEP_SIZE = 500
 _MIN_SOURCE_SHARE = 0.1
 # Added to every size, so that among small changes the kind decides.
 _BASE_SIZE = 20
@@ -60,7 +62,7 @@ _ROUTINE = re.compile(
         | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
     | ^ (?:fixup|squash|amend)! | ^ apply\ suggestions?\ from\b
-    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?v?\d+\.\d+\S*$
+    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?(?:(?:[\w@/-]+@|v)?\d+\.\d\S*(?:\ |$))+$
     | ^ (?:prepare\ )?(?:releas\w+|version) [\ /] (?:(?:v|version\ )?\d|[\w-]+-\d+\.\d)
     | ^ prepare\ for\ (?:the\ )?next\ (?:development|release) | ^ (?:re)?build\ (?:new\ version|dist)
     | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
@@ -83,7 +85,9 @@ _MOVES_CODE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_FORMATTER = re.compile(r"\b(?:linters?|formatters?|clang-format|prettier|pre-commit|eslint|ruff)\b", re.IGNORECASE)
+_FORMATTER = re.compile(
+    r"\b(?:linters?|formatters?|clang-format|prettier|pre-commit|eslint|ruff)\b|代码.{0,4}格式化", re.IGNORECASE
+)
 # With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
 _MAJOR = re.compile(
     r"(?:^|\bfor )v\d+(?:\.0)*(?: changes)?$|^(?:complete )?(?:re-?writ|redesign|overhaul)"
@@ -93,9 +97,10 @@ _MAJOR = re.compile(
 _MIN_MAJOR_SIZE = 100
 # These tell a change's kind or its author's mood, and nothing of what it is.
 _NAMES_NO_WORK = re.compile(
-    r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|初始(?:化.{0,2}|导入|提交|版本)"
+    r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|\w+ initial commit"
+    r"|初始(?:化.{0,2}|导入|提交|版本)"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
-    r"|merge (?:the|some) (?:changes?|updates)\b.*|\w+\+\+|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
+    r"|merge (?:the|some) (?:changes?|updates)\b.*|\w+\+\+|\w+ wip|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
     r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
     re.IGNORECASE,
 )
@@ -212,11 +217,12 @@ def _ranked(
     kept = 1 - sum(file.added for file in source if file in gone) / max(sum(file.added for file in source), 1)
     # What much was built on was a feature, unless its author said otherwise.
     is_foundation = later >= _MIN_LATER_CHANGES and not stated_kind(main.pull_title or main.subject)
-    is_bulk = written < _MIN_SOURCE_SHARE * size
+    is_chore = not heading and written < _MAX_UPKEEP_SIZE and is_upkeep(change, files, source)
+    is_minor = is_chore or written < _MIN_SOURCE_SHARE * size
     score = prod(
         (
             _BASE_SIZE + size + _BUILT_ON_LINES * later,
-            1 if is_major or is_foundation else _kind_weight(heading, change.kind, is_bulk=is_bulk),
+            1 if is_major or is_foundation else _kind_weight(heading, change.kind, is_minor=is_minor),
             _CREATION_FACTOR if change.created else 1,
             1 if _is_new(change, main, files, source) and (heading or not is_a_sweep(source)) else _NOT_NEW_FACTOR,
             1 if kept >= _MIN_KEPT_SHARE else max(kept**3, _REMOVED_FACTOR),
@@ -233,11 +239,13 @@ def _is_new(change: Change, main: Commit, files: Sequence[FileChange], source: S
     return not (moves or reformats or _BROUGHT_IN.match(change.title) or brings_a_library(files))
 
 
-def _kind_weight(clear: Kind | None, guessed: Kind, *, is_bulk: bool) -> float:
-    """Weigh a kind. A guess counts for less, and as upkeep where the change is nearly all data or bundled code."""
+def _kind_weight(clear: Kind | None, guessed: Kind, *, is_minor: bool) -> float:
+    """Weigh a kind. A guess counts for less, and least where the change is upkeep, data or bundled code."""
     if clear:
         return _KIND_WEIGHTS.get(clear, _UPKEEP_WEIGHT)
-    return _UNCLEAR_FACTOR * (_UPKEEP_WEIGHT if is_bulk else _KIND_WEIGHTS.get(guessed, _UPKEEP_WEIGHT))
+    if is_minor:
+        return _UNCLEAR_FACTOR * _UPKEEP_WEIGHT
+    return max(_UNCLEAR_FACTOR * _KIND_WEIGHTS.get(guessed, 0), _UPKEEP_WEIGHT)
 
 
 def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:

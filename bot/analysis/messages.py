@@ -23,7 +23,9 @@ _LOOSE_PREFIX = re.compile(
     re.IGNORECASE,
 )
 # A dash is a bullet unless it starts an option.
-_DECORATION = re.compile(r"(?::[a-z_]+[:：]|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff\s*•]|-(?!-[a-z]|[a-z]\b))+")
+_DECORATION = re.compile(
+    r"(?::[a-z_]+[:：]|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff\s*•]|-(?!-[a-z]|[a-z]\b)|[+!=](?= [\w`]))+"
+)
 _TICKET = re.compile(
     r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|[#!]\d+|Merged PR \d+(?=:))"
     r"(?:\s*[:：|/–—-]\s*|[.,]?\s+)"
@@ -205,7 +207,16 @@ def co_authors(message: str, author: Signature) -> list[Signature]:
     if not (lines := "\n".join(line for line in message.splitlines() if "<" in line)):
         return []
     named = (Signature(name.strip().strip('"'), email.strip()) for name, email in _CO_AUTHOR.findall(lines))
-    return list(dict.fromkeys(other for other in named if any(other) and not _is_same_name(other.name, author.name)))
+    return list(dict.fromkeys(other for other in named if any(other) and not _is_the_author(other.name, author)))
+
+
+def _is_the_author(name: str, author: Signature) -> bool:
+    """Whether a trailer names the author. A squash is signed by their account, and names them as their git does."""
+    given, _, family = fold(name).partition(" ")
+    handle = "".join(filter(str.isalpha, fold(author.name)))
+    is_account = " " not in author.name and author.email.endswith("@users.noreply.github.com") and bool(family)
+    is_their_handle = (len(given) > 2 and handle.startswith(given[:3])) or (len(family) > 3 and family in handle)
+    return (is_account and is_their_handle) or _is_same_name(name, author.name)
 
 
 def _is_same_name(one: str, other: str) -> bool:

@@ -24,8 +24,15 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)+(?:[-.]?[a-z][\w.]*\w|[a-z])?", re.IGNORECAS
 _OF_A_RELEASE = re.compile(
     r"^\W*v?\d\S*\W*$|releas|version|bump|prepar|publish|changelog|^this is|^updates? for|发布|版本", re.IGNORECASE
 )
+_UNNUMBERED_RELEASE = re.compile(
+    r"(?:bump|update|increment)\w* (?:the )?version\b|version bump|(?:prepar\w+ (?:\w+ ){0,3})?release$|更新版本号",
+    re.IGNORECASE,
+)
 # These name a version too: one that is only begun, one that is proofread, or a dependency's.
-_BESIDE_A_RELEASE = re.compile(r"\b(?:start\w*|begin|next|typos?|deprecat\w+|revert\w*|from)\b", re.IGNORECASE)
+_BESIDE_A_RELEASE = re.compile(
+    r"\b(?:start\w*|begin|typos?|deprecat\w+|revert\w*|from|of|dependenc\w+|deps)\b", re.IGNORECASE
+)
+_MAX_RELEASE_LEAD = timedelta(days=1)
 _MAX_NAME_LENGTH = 100
 # Tags are often made again years later, so a date that long after the commit is not believed.
 _MAX_TAG_DELAY = timedelta(days=30)
@@ -57,12 +64,16 @@ def release_commits(commits: Iterable[Commit]) -> list[Commit]:
 
 
 def _prepares_its_release(commit: Commit) -> bool:
-    """Whether its subject speaks of releasing the very version that first holds it."""
-    number = commit.release and _NUMBER.search(commit.release)
-    if not number or commit.reverted or number[0] not in _NUMBER.findall(commit.subject):
+    """Whether it landed as its release closed, and speaks of releasing that version, or one that it does not name."""
+    if not commit.release_closed_at or commit.release_closed_at - commit.landed_at > _MAX_RELEASE_LEAD:
         return False
-    statement = parse_subject(commit.subject).statement or commit.subject
-    return bool(_OF_A_RELEASE.search(statement)) and not _BESIDE_A_RELEASE.search(statement)
+    subject = parse_subject(commit.subject)
+    if commit.reverted or _BESIDE_A_RELEASE.search(subject.statement):
+        return False
+    if not (numbers := _NUMBER.findall(commit.subject)):
+        return bool(_UNNUMBERED_RELEASE.match(subject.statement))
+    speaks_of_it = any(map(_OF_A_RELEASE.search, (subject.statement, *subject.prefixes, *subject.scopes)))
+    return speaks_of_it and not set(numbers).isdisjoint(_NUMBER.findall(commit.release or ""))
 
 
 def assign_releases(

@@ -19,7 +19,17 @@ from bot.store.database import among, in_chunks
 from bot.store.folders import commits_within
 from bot.store.privacy import CORRECTED
 from bot.store.releases import within
-from bot.store.tables import causes, changes, co_authors, commits, file_changes, files, pull_requests, repositories
+from bot.store.tables import (
+    causes,
+    changes,
+    co_authors,
+    commits,
+    file_changes,
+    files,
+    pull_requests,
+    releases,
+    repositories,
+)
 from bot.store.visibility import countable_commits, not_hidden, published, visible
 
 _PAGE = 2000
@@ -32,6 +42,7 @@ COMMIT_ORDER = (commits.c.landed_at, commits.c.authored_at, commits.c.sha)
 BROUGHT_BY = and_(
     pull_requests.c.repository_id == commits.c.repository_id, pull_requests.c.number == commits.c.pull_request
 )
+_RELEASED_IN = and_(releases.c.repository_id == commits.c.repository_id, releases.c.name == commits.c.release)
 _OWN = commits.alias("own")
 _MAIN = commits.alias("main_commit")
 _CURRENT = files.alias("current_files")
@@ -41,7 +52,7 @@ _COMMIT = (
     *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
     *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release, commits.c.imported),
     *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), pull_requests.c.issues),
-    *(commits.c.merged_by, commits.c.merge_message),
+    *(commits.c.merged_by, commits.c.merge_message, releases.c.last_landed_at),
 )
 _CHANGE = (
     *(_MAIN.c.sha, changes.c.title, changes.c.label, changes.c.kind, changes.c.pull_request),
@@ -50,6 +61,7 @@ _CHANGE = (
 _SELECT = select(*_COMMIT, *_CHANGE).select_from(
     commits.join(repositories)
     .outerjoin(pull_requests, BROUGHT_BY)
+    .outerjoin(releases, _RELEASED_IN)
     # A change's title is its main author's words, so it is hidden with them.
     .outerjoin(
         _MAIN, and_(_MAIN.c.id == func.coalesce(commits.c.change_id, commits.c.id), not_hidden(_MAIN.c.author_id))
@@ -144,7 +156,7 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
     _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, *values = rest
+    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, closed_at, *values = rest
     change = _change(values, imported=imported)
     # A branch that gathered several changes says nothing of any one of them.
     if change and not imported and change.pull_request != pull:
@@ -176,6 +188,7 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         issues=tuple(map(ClosedIssue._make, issues or ())),
         imported=imported,
         titled_by=merge,
+        release_closed_at=closed_at,
     )
 
 

@@ -19,6 +19,7 @@ from bot.writing.titles import folder_name, marked_up, titled
 ON_THE_CARD = 7
 _LAST_PLACE_OF_USUAL = 4
 _MAX_NAMED_AUTHORS = 2
+_LARGE_ADDITION = 60
 _TAGS = {
     Kind.BUG: "fix",
     Kind.PERFORMANCE: "performance",
@@ -122,6 +123,8 @@ def _tag(ranked: RankedChange) -> str:
     kind, main = ranked.change.kind, ranked.main
     if kind not in _TAGS or tagged_subject_kind(main.pull_title or main.subject) is not kind:
         return ""
+    if kind is Kind.BUG and ranked.clear_kind is not kind and main.lines >= _LARGE_ADDITION:
+        return ""  # some tag all their work so
     if kind is Kind.CI and main.changes and Role.CI not in {role_of(file.path) for file in main.changes}:
         return ""  # some use the builder emoji for any work
     is_plain = stated_kind(ranked.change.title) is kind or _TAGS[kind].lower()[:3] in ranked.change.title.lower()

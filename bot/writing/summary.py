@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.analysis.areas import is_main_package
 from bot.analysis.importance import Tier
 from bot.analysis.periods import Period, month_label
-from bot.analysis.releases import is_feature_release
+from bot.analysis.releases import is_feature_release, series_of
 from bot.analysis.statistics import grouped
 from bot.records import Commit, Kind, MergedPull
 from bot.writing.highlights import Highlight, Section
@@ -104,9 +104,9 @@ def _some(names: Sequence[Prose]) -> Prose:
 def write_releases(commits: Sequence[Commit], *, with_repository: bool) -> Prose:
     """Say which releases someone prepared, from their release commits, oldest first.
 
-    The count is a floor, since a release commit need not name its version.
+    The count is a floor, since a release needs no commit of its own.
     """
-    main = sorted(commits, key=lambda each: is_feature_release(each.release or ""))[-_MAX_NAMED_RELEASES:]
+    main = sorted(commits, key=_prominence)[-_MAX_NAMED_RELEASES:]
     named = [
         prose(f"{each.repository} " if with_repository else "", f"{each.release} (", reference(each), ")")
         for each in commits
@@ -115,6 +115,11 @@ def write_releases(commits: Sequence[Commit], *, with_repository: bool) -> Prose
     if len(commits) > len(named):
         return sentence(strong("Prepared"), f" at least {spelt(len(commits), 'release')}, including ", listed(named))
     return sentence(strong("Prepared"), " releases " if len(named) > 1 else " release ", listed(named)) if named else ()
+
+
+def _prominence(commit: Commit) -> tuple[bool, bool]:
+    package = series_of(commit.release or "")
+    return not package or is_main_package(package, commit.repository), is_feature_release(commit.release or "")
 
 
 def sections_by_kind(ranked: Sequence[Highlight]) -> list[Section]:

@@ -59,6 +59,8 @@ class Bullets:
     items: Sequence[Prose]
     brief: Sequence[Prose] = ()
     """What to show instead where room is short."""
+    fewest: int | None = None
+    """How few items will do, for a list that does not claim to be complete."""
 
 
 class Figure(NamedTuple):
@@ -212,7 +214,7 @@ def series_by_kind(bars: Sequence[Counter[Kind]]) -> list[Series]:
 
 def abridged(element: Element) -> Element:
     if isinstance(element, Bullets) and element.brief:
-        return Bullets(element.brief)
+        return replace(element, items=element.brief, brief=())
     if isinstance(element, Controls) and element.menu and element.menu.brief:
         return replace(element, menu=Menu(element.menu.placeholder, element.menu.brief))
     return element

@@ -12,7 +12,7 @@ from bot.writing.pull_requests import open_line
 from bot.writing.summary import MIN_FOR_SECTIONS, sections_by_kind, write_creations
 from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
 
-_WHEN_ABRIDGED = 5
+_FEWEST_ON_THE_CARD = 5
 _EXAMPLES, _WHEN_ALONE = 2, 5
 _MAX_IN_PROGRESS = 3
 
@@ -41,8 +41,7 @@ def _highlights(profile: Profile, style: LineStyle) -> Bullets:
     is_short = len(profile.changes) <= ON_THE_CARD
     shown = profile.highlights[:ON_THE_CARD]
     lines = [style._replace(detail=is_short or _needs_its_detail(each)).line(each) for each in shown]
-    brief = style._replace(detail=False, links=1).lines(shown if is_short else shown[:_WHEN_ABRIDGED])
-    return Bullets(lines, brief)
+    return Bullets(lines, style._replace(detail=False, links=1).lines(shown), None if is_short else _FEWEST_ON_THE_CARD)
 
 
 def _needs_its_detail(highlight: Highlight) -> bool:
@@ -72,7 +71,9 @@ def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
         yield paragraph(f"And {spelt(total, 'routine change')}.")
         return
     if section.label:
-        yield paragraph(strong(section.label), f" · the main {shown}" if section.more else "")
+        # No count is given, since the list may yet be cut to fit.
+        selection = f" · the main {'ones' if shown > 1 else 'one'}"
+        yield paragraph(strong(section.label), selection if section.more else "")
     brief = style._replace(detail=False).lines(section.highlights) if style.detail else ()
     yield Bullets(style.lines(section.highlights), brief)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.analysis.changes.history import HistoryCommit
-from bot.analysis.changes.titles import names_a_release, request_title, says_nothing
+from bot.analysis.changes.titles import only_gathers, request_title, says_nothing
 from bot.analysis.statistics import grouped
 
 # GitHub commits all of a rebased pull request at once, when it is merged.
@@ -65,11 +65,11 @@ def group_by_branch(commits: Sequence[HistoryCommit]) -> list[list[HistoryCommit
 
 
 def _split_roll_up(group: list[HistoryCommit]) -> list[list[HistoryCommit]]:
-    """Split a branch that gathers unrelated work: a release's by commit, and several people's "Bugfix" by author."""
+    """Split a branch that gathers unrelated work: a release or cherry-picks by commit, and "Bugfix" by author."""
     if len(group) < _MIN_ROLL_UP_PARTS:
         return [group]
     title = request_title(group[-1]) or ""
-    if names_a_release(title):
+    if only_gathers(title):
         return [[commit] for commit in group]
     by_author = grouped(group, lambda commit: commit.signer)
     return list(by_author.values()) if len(by_author) >= _MIN_ROLL_UP_PARTS and says_nothing(title) else [group]

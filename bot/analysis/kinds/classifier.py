@@ -43,7 +43,8 @@ _VERSION = r"(?:version |v\.? ?)?\d+(?:\.\d+)+[\w.+-]*"
 _RELEASE = re.compile(
     rf"(?:(?:prepare|preparing|prep|cut|tag|create|make|publish|new|add)(?: for)?(?: the| a)?(?: new| next)? )?"
     rf"(?:(?:pre-?)?releas(?:e|ed|ing)(?: notes)?(?: of| for)?:? {_VERSION}|{_VERSION}(?: release(?: notes)?)?)"
-    rf"|(?:prepare|preparing|cut|publish|new)(?: for)?(?: the| a)?(?: new| next)? release",
+    rf"|(?:prepare|preparing|cut|publish|new)(?: for)?(?: the| a)?(?: new| next)? release"
+    rf"|(?:(?:bump|update) (?:the )?version to |(?:更新|升级|修改)版本号?[至到为]? ?){_VERSION}",
     re.IGNORECASE,
 )
 _BLOG_POST = re.compile(r"\bblog(?: ?post| article| entry)?\b", re.IGNORECASE)

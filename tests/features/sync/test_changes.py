@@ -358,6 +358,7 @@ async def test_a_roll_up_of_several_peoples_work_is_not_one_change(history, sync
         "bump version, merge pull request #7 from acme/devel",
         "Bump version; merge branch 'spring'",
         "Merge pull request #7 from acme/spring\n\nRelease v1.4.0",
+        "Cherry-pick commits from v1.4.0",
     ],
 )
 async def test_the_merge_of_a_release_does_not_hide_its_work(history, sync, stored, merge):

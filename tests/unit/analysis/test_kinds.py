@@ -213,6 +213,8 @@ def test_any_commit_gets_a_kind_and_a_reason(message: str, paths: list[str], lab
         ("Apply black and isort", ["src/app.py"], Kind.STYLE),
         ("Add a formatter for dates", ["src/app.py"], Kind.FEATURE),
         ("feat: release v2.1.0", ["src/version.py"], Kind.CHORE),
+        ("feat: bump the version to 2.1.0", ["src/version.py"], Kind.CHORE),
+        ("feat: 更新版本号至v2.1.0", ["src/version.py"], Kind.CHORE),
         ("feat: add a blog post on paging", ["site/blog/paging.mdx"], Kind.DOCS),
         ("Add a blog to the shop", ["src/blog.py"], Kind.FEATURE),
         ("Add streaming responses", ["src/stream.py", *(f"docs/page{n}.md" for n in range(8))], Kind.FEATURE),

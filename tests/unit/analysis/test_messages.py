@@ -73,3 +73,17 @@ def test_a_cut_subject_is_finished_from_the_body(body, whole):
 def test_an_authors_own_short_name_is_no_co_author(name, count):
     author = Signature("Alexander Reed", "reed@acme.test")
     assert len(co_authors(f"Add paging\n\nCo-authored-by: {name} <a@home.test>", author)) == count
+
+
+@pytest.mark.parametrize(
+    ("author", "count"),
+    [
+        (Signature("alexr", "7+alexr@users.noreply.github.com"), 0),
+        (Signature("a-reed", "7+a-reed@users.noreply.github.com"), 0),
+        (Signature("stargazer", "7+stargazer@users.noreply.github.com"), 1),
+        (Signature("Alex Stone", "7+alexs@users.noreply.github.com"), 1),
+        (Signature("alexr", "alexr@acme.test"), 1),
+    ],
+)
+def test_a_squash_that_names_the_owner_of_its_account_has_no_co_author(author, count):
+    assert len(co_authors("Add paging\n\nCo-authored-by: Alexander Reed <a@home.test>", author)) == count

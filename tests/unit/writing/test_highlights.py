@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -11,7 +12,7 @@ from bot.writing.highlights import Highlight, LineStyle, top_highlights
 from bot.writing.prose import cite, plain
 from bot.writing.summary import Creation, sections_by_kind, write_creations, write_releases
 from bot.writing.titles import marked_up
-from tests.unit.analysis.builders import commit
+from tests.unit.analysis.builders import START, commit
 
 
 def lines(*commits, most=10):
@@ -49,6 +50,9 @@ def lines(*commits, most=10):
         ("fix(types)(store): widen the options (#1)", "types: Widen the options (#1)"),
         ("notebook, gui: keep the bar (#1)", "notebook, gui: Keep the bar (#1)"),
         ("[Core][Cache] keep the bar (#1)", "Core: Keep the bar (#1)"),
+        ("+ add paging (#1)", "Add paging (#1)"),
+        ("!= compares by value (#1)", "!= compares by value (#1)"),
+        ("feat: parser wip (#1)", "parser wip in src (#1)"),
         ("history++ (#1)", "history++ in src (#1)"),
         ("Add paging (acme/web#87) (#1)", "Add paging (#1)"),
         ("fix: #73 (acme/web#87) (#1)", "fix: #73 in src (#1)"),
@@ -207,6 +211,11 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("Correct for the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), False),
         ("Fix the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), True),
         ("Initial Windows timing support", Kind.FEATURE, FileChange("src/a.py", 50, 20), True),
+        ("feat: add a nil check to the parser", Kind.FEATURE, FileChange("src/a.py", 3, 1), False),
+        ("Add missing-value handling", Kind.FEATURE, FileChange("src/a.py", 90, 1), True),
+        ("fix: 设置添加主题切换", Kind.BUG, FileChange("src/a.py", 90, 9), False),
+        ("fix: 修复添加用户时的报错", Kind.BUG, FileChange("src/a.py", 90, 9), True),
+        ("Add a release script", Kind.FEATURE, FileChange("tools/a.py", 90, 0), False),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )
@@ -394,6 +403,8 @@ def test_a_tag_that_is_the_only_verb_is_told():
         ("[maven-release-plugin] prepare release core-1.1.7", ["src/app.py"], False),
         ("[maven-release-plugin] prepare for next development iteration", ["src/app.py"], False),
         ("Fixed code template and format", ["src/app.py"], False),
+        ("release: @acme/ui@0.1.7 core@2.0.7", ["src/app.py"], False),
+        ("2.0 drops the old parser", ["src/app.py"], True),
         ("Go fmt app.go", ["src/app.go"], False),
         ("Add circular imports", [], False),
         ("Release http2 streams on close", ["src/app.py"], True),
@@ -520,7 +531,11 @@ def test_reformatting_for_a_new_linter_does_not_lead_but_writing_one_does(delete
         ("Prepare release 1.4.0.", "ui@1.4.0", True),
         ("Bump the version to 2.0b1", "v2.0b1", True),
         ("发布1.4.0版本", "1.4.0", True),
-        ("Release 1.4.0", None, False),
+        ("release: ui@1.4.0 core@0.2.1", "core@0.2.1", True),
+        ("Bump version and update the changelog", "v1.4.0", True),
+        ("Prepare the next release", "v1.4.0", True),
+        ("Bump version of the parser", "v1.4.0", False),
+        ("Release the lock on close", "v1.4.0", False),
         ("Release 1.4.0", "v1.5.0", False),
         ("Release 11.4.0", "v1.4.0", False),
         ("Bump the version to 1.4.0-SNAPSHOT", "v1.4.0", False),
@@ -531,7 +546,15 @@ def test_reformatting_for_a_new_linter_does_not_lead_but_writing_one_does(delete
     ],
 )
 def test_a_release_commit_speaks_of_releasing_the_version_that_holds_it(subject, release, prepares):
-    assert bool(release_commits([replace(commit(subject), release=release)])) is prepares
+    assert bool(release_commits([released(subject, release)])) is prepares
+
+
+def released(subject, release, days_later=0):
+    return replace(commit(subject), release=release, release_closed_at=START + timedelta(days_later))
+
+
+def test_a_version_that_was_set_long_before_its_release_prepares_none():
+    assert release_commits([released("Set the version to 1.4.0", "v1.4.0", 2), commit("Release 1.5.0")]) == []
 
 
 @pytest.mark.parametrize(
@@ -547,5 +570,19 @@ def test_a_release_commit_speaks_of_releasing_the_version_that_holds_it(subject,
     ],
 )
 def test_releases_are_counted_once_and_told_by_the_latest_feature_releases(versions, text):
-    work = [replace(commit(f"Release {each} (#{n})"), release=f"v{each}") for n, each in enumerate(versions, 1)]
+    work = [released(f"Release {each} (#{n})", f"v{each}") for n, each in enumerate(versions, 1)]
     assert plain(write_releases(release_commits(work), with_repository=False)) == text
+
+
+def test_a_small_change_of_unclear_kind_to_source_outranks_lint():
+    lint = commit("Fix clippy warnings (#1)", {"src/a.rs": 30}, Kind.BUG)
+    assert lines(lint, commit("Let lines end inside brackets (#2)", {"src/a.rs": 20}, Kind.BUG))[0].startswith("Let")
+
+
+def test_a_large_addition_is_not_marked_as_the_fix_that_it_was_tagged():
+    assert lines(commit("fix: add page transitions (#1)", {"src/a.py": 150}, Kind.BUG)) == ["Add page transitions (#1)"]
+
+
+def test_a_release_of_the_whole_repository_is_named_before_a_packages():
+    work = [released(f"Release {tag} (#{n})", tag) for n, tag in enumerate(("core@1.0.1", "ui@2.0.0", "ui@2.1.0"), 1)]
+    assert plain(write_releases(work, with_repository=False)).endswith("core@1.0.1 (#1) and ui@2.1.0 (#3).")
