@@ -36,10 +36,11 @@ _UPKEEP = re.compile(
            | (?:benchmark|release|build|test)\ (?:suite|scripts?)
            | licen[sc]e | ci | build | coverage | warnings | imports ) $
     | ^ optimi[sz]\w+\ (?:the\ )? (?:logs?|logging|code|ui|styles?|layout|structure|messages?) $
-    | 单元测试 | 测试(?:案例|用例) | 注释 | 文档
+    | 单元测试 | 测试(?:案例|用例) | 注释 | 文档 | (?:修复|消除|去除).{0,2}警告$
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_UPKEEP_OF_SOURCE = re.compile(r"lint(?:ing)?|typos?|mypy|clippy|comments?", re.IGNORECASE)
 _UNFINISHED = re.compile(r"^wip\b|\bwip$", re.IGNORECASE)
 _AFTER_AN_ISSUE = re.compile(r"fix(?:e[sd])? (?:issue )?#\d+ ?[,，:-]? *(.+)", re.IGNORECASE)
 _OF_SPEED = re.compile(r"^optimi[sz]|\bperf(?:ormance)?$|提升性能", re.IGNORECASE)
@@ -54,6 +55,13 @@ _ADDS_A_GUARD = re.compile(r"\b(?:(?:nil|null|none|bounds|sanity) ?checks?|missi
 # Chinese names the place before the verb.
 _ADDS_ANYWHERE = re.compile(r"添加|新增|增加")
 _SAYS_FIX = re.compile(r"fix|bug|修复|解决", re.IGNORECASE)
+# These open a change of mind or a tidying as often as a fix, so the message must also tell of a fault.
+_MAY_OPEN_A_FIX = re.compile(r"(?:do ?n[o']t|avoid|prevent|correct|ensure|make sure|stop)\b", re.IGNORECASE)
+_TELLS_OF_A_FAULT = re.compile(
+    r"\b(?:fix|bug|crash|panic|error|exception|fail|leak|race|deadlock|hang|regress|wrong|incorrect|broke|overflow"
+    r"|infinite|invalid|duplicate|close[sd]? #|resolve[sd]? #)",
+    re.IGNORECASE,
+)
 _ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
 
 
@@ -85,8 +93,10 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     if kind is not Kind.FEATURE and tagged is kind:
         adds = worded is Kind.FEATURE or (not worded and _ADDS_ANYWHERE.search(change.title))
         is_clear = not adds or added < _MIN_UNSTATED_FEATURE
+    elif kind is Kind.BUG and _MAY_OPEN_A_FIX.match(change.title):
+        is_clear = not is_mostly_new and bool(_TELLS_OF_A_FAULT.search(f"{change.title} {main.body} {main.pull_body}"))
     elif kind is not Kind.FEATURE:
-        # "Handle" and "Correct" open features too.
+        # "Handle" opens features too.
         is_clear = worded is kind and not (kind is Kind.BUG and is_mostly_new and not _SAYS_FIX.search(change.title))
     elif _UNFINISHED.search(change.title) or (added < _FEW_LINES and _ADDS_A_GUARD.search(change.title)):
         is_clear = False
@@ -115,5 +125,5 @@ def is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[File
     written = sum(file.added for file in source)
     in_docs = sum(file.added for file, role in zip(files, roles, strict=True) if role is Role.DOCS)
     is_mostly_docs = 0 < written < _FEW_LINES and in_docs > _MAX_DOCS_SHARE * _FEW_LINES
-    is_labelled_so = not source and _UPKEEP.fullmatch(change.label or "")
+    is_labelled_so = (_UPKEEP_OF_SOURCE if source else _UPKEEP).fullmatch(change.label or "")
     return is_mostly_docs or bool(is_labelled_so or _UPKEEP.search(_END_OF_OBJECT.split(change.title, maxsplit=1)[0]))

@@ -22,7 +22,7 @@ from bot.analysis.files import Role, is_code, role_of
 from bot.analysis.files.paths import PATH_CACHE_SIZE
 from bot.analysis.headings import clear_kind, is_upkeep
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
-from bot.analysis.later_work import count_built_on, find_removed
+from bot.analysis.later_work import count_built_on, find_copied_projects, find_removed
 from bot.analysis.messages import parse_subject, whole_subject
 from bot.analysis.statistics import grouped
 from bot.records import Change, Commit, CommitRole, FileChange, Kind
@@ -55,10 +55,11 @@ _MIN_DISTINCT_WORDS = 4
 _TRANSLATION = re.compile(r"(?:^|/)(?:locales?|i18n|l10n|translations?)/(?:\w+/)?[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]")
 _ROUTINE = re.compile(
     r"""
-    ^ (?: bump\w* | cherry.?pick\w* | sync\w*\ (?:with|from|to)\ (?:main|master|upstream)
+    ^ (?: bump\w* | cherry.?pick\w* | sync\w*\ (?:(?:with|from|to)\ )?(?:main|master|upstream)
         | (?:re-?)?generat\w+\ (?:\S+\ )?(?:files?|code|docs|mocks|snapshots?|lock\w*)
         | (?:update|upgrade)\w*\ (?:\S+\ ){0,2}(?:dependenc\w+|deps|lock\w*|snapshots?|copyright\w*|version)$
         | (?:update|upgrade)\w*\ \S+\ (?:from\ \S+\ )?to\ v?\d+\.\d\S*$
+        | (?:change|set|update)\ (?:\w+\ )?version\ to\ v?\d\S*$
         | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
       ) \b
     | ^ (?:fixup|squash|amend)! | ^ apply\ suggestions?\ from\b
@@ -101,7 +102,8 @@ _NAMES_NO_WORK = re.compile(
     r"|初始(?:化.{0,2}|导入|提交|版本)"
     r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
     r"|merge (?:the|some) (?:changes?|updates)\b.*|\w+\+\+|\w+ wip|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
-    r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*",
+    r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*"
+    r"|(?:新增|优化|完善|相关|功能点?|部分|实现|代码|重构|[、，])+",
     re.IGNORECASE,
 )
 
@@ -136,11 +138,11 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
     """Return the changes that these commits belong to, the most important first."""
     groups = grouped(commits, lambda commit: (commit.repository, commit.change_sha))
     in_order = sorted((commit for group in groups.values() for commit in group), key=attrgetter("landed_at"))
-    built_on, removed = count_built_on(in_order), find_removed(in_order)
+    built_on, removed, copied = count_built_on(in_order), find_removed(in_order), find_copied_projects(in_order)
     # Without a token the API lists no files, which says nothing of a commit's size.
     with_files = {commit.repository for commit in in_order if commit.changes}
     ranked = sorted(
-        (_ranked(group, built_on, removed, knows_files=key[0] in with_files) for key, group in groups.items()),
+        (_ranked(group, built_on, removed, copied, knows_files=key[0] in with_files) for key, group in groups.items()),
         key=lambda each: (each.main.landed_at, each.change.pull_request or 0, each.main.sha),
     )
     distinct = [
@@ -197,9 +199,14 @@ def _weight_of_path(path: str, language: str | None, is_declared_code: bool) -> 
 
 
 def _ranked(
-    commits: Sequence[Commit], built_on: Counter[str], removed: set[tuple[str, str]], *, knows_files: bool
+    commits: Sequence[Commit],
+    built_on: Counter[str],
+    removed: set[tuple[str, str]],
+    copied: set[str],
+    *,
+    knows_files: bool,
 ) -> RankedChange:
-    """Rank one change. `built_on` and `removed` tell what became of each commit."""
+    """Rank one change. `built_on`, `removed` and `copied` tell how each commit stands to the others."""
     commits = sorted(commits, key=_precedence) if len(commits) > 1 else commits
     main = commits[0]
     # Whoever wrote only a part of a change is credited with that part, in their own words.
@@ -219,12 +226,13 @@ def _ranked(
     is_foundation = later >= _MIN_LATER_CHANGES and not stated_kind(main.pull_title or main.subject)
     is_chore = not heading and written < _MAX_UPKEEP_SIZE and is_upkeep(change, files, source)
     is_minor = is_chore or written < _MIN_SOURCE_SHARE * size
+    is_new = main.sha not in copied and _is_new(change, main, files, source)
     score = prod(
         (
             _BASE_SIZE + size + _BUILT_ON_LINES * later,
             1 if is_major or is_foundation else _kind_weight(heading, change.kind, is_minor=is_minor),
             _CREATION_FACTOR if change.created else 1,
-            1 if _is_new(change, main, files, source) and (heading or not is_a_sweep(source)) else _NOT_NEW_FACTOR,
+            1 if is_new and (heading or not is_a_sweep(source)) else _NOT_NEW_FACTOR,
             1 if kept >= _MIN_KEPT_SHARE else max(kept**3, _REMOVED_FACTOR),
         )
     )

@@ -1,10 +1,11 @@
-"""Find what later commits did with a commit's code: built on it, or removed it. Commits come oldest first."""
+"""Find what later commits did with a commit's code: built on it, copied it or removed it. Commits come oldest first."""
 
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from math import isclose
+from posixpath import basename
 
 from bot.analysis.changes.creations import is_source
 from bot.analysis.messages import parse_subject
@@ -13,6 +14,7 @@ from bot.records import Commit, FileChange
 # A file that starts shorter than this is a placeholder.
 _MIN_FIRST_LINES = 30
 _MANY_LINES = 50
+_MIN_COPIED_FILES = 10
 _SHORT_LIFE = timedelta(days=180)
 _TAKEN_BACK_TOLERANCE, _TAKEN_BACK_WITHIN = 0.2, timedelta(days=7)
 _REMOVES = re.compile(
@@ -35,6 +37,22 @@ def count_built_on(commits: Iterable[Commit]) -> Counter[str]:
             elif (starter := starters[key]) and starter.change_sha != commit.change_sha:
                 later.add((starter.sha, commit.change_sha))
     return Counter(sha for sha, _ in later)
+
+
+def find_copied_projects(commits: Iterable[Commit]) -> set[str]:
+    """Find, by hash, the commits whose new source is mostly many files with the names of earlier ones elsewhere."""
+    paths: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    copied = set()
+    for commit in commits:
+        seen_at = {file: paths[commit.repository, basename(file.path)] for file in commit.changes if is_source(file)}
+        new = [file for file, seen in seen_at.items() if not (file.deleted or file.moved_from or file.path in seen)]
+        copies = [file for file in new if seen_at[file]]
+        is_most = 2 * sum(file.added for file in copies) > sum(file.added for file in new)
+        if is_most and len({basename(file.path) for file in copies}) >= _MIN_COPIED_FILES:
+            copied.add(commit.sha)
+        for file, seen in seen_at.items():
+            seen.add(file.path)
+    return copied
 
 
 def find_removed(commits: Iterable[Commit]) -> set[tuple[str, str]]:

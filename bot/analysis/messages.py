@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise, takewhile
+from string import digits
 from typing import NamedTuple
 
 from bot.analysis.text import fold
@@ -216,7 +217,8 @@ def _is_the_author(name: str, author: Signature) -> bool:
     handle = "".join(filter(str.isalpha, fold(author.name)))
     is_account = " " not in author.name and author.email.endswith("@users.noreply.github.com") and bool(family)
     is_their_handle = (len(given) > 2 and handle.startswith(given[:3])) or (len(family) > 3 and family in handle)
-    return (is_account and is_their_handle) or _is_same_name(name, author.name)
+    is_numbered = len(given) > 2 and fold(author.name).rstrip(digits) == fold(name)
+    return (is_account and is_their_handle) or is_numbered or _is_same_name(name, author.name)
 
 
 def _is_same_name(one: str, other: str) -> bool:

@@ -266,7 +266,8 @@ def _credits(activity: Activity, people: DigestPeople, *, names_repositories: bo
     for review in activity.reviews:
         if person := people.helper(review.reviewer, review.pull.author):
             reviewed[person.id].append(pull_reference(review.pull))
-    known = people.owner_ids(activity.earlier_authors)
+    # A newcomer with an earlier author's name is more often that author under another address.
+    known = {person.name for person in map(people.find, activity.earlier_authors) if person}
 
     def credit(person: Person) -> Credit:
         own = authored[person.id]
@@ -276,7 +277,7 @@ def _credits(activity: Activity, people: DigestPeople, *, names_repositories: bo
             tally=Tally.of(own),
             work=Section("", ()) if brief else _own_work(own, people),
             names_repositories=names_repositories,
-            first_commit=reference(own[0]) if own and person.id not in known else None,
+            first_commit=reference(own[0]) if own and person.name not in known else None,
             co_authored=tuple(co_authored[person.id]),
             reviewed=tuple(reviewed[person.id]),
         )

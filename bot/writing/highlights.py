@@ -1,11 +1,13 @@
 """A change as it is told: one line, in its author's words."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Self
 
 from bot.analysis.areas import is_main_package, main_folder
+from bot.analysis.changes.creations import is_source
 from bot.analysis.efforts import group_efforts
 from bot.analysis.files import Role, role_of
 from bot.analysis.importance import RankedChange, Tier, own_change
@@ -19,7 +21,6 @@ from bot.writing.titles import folder_name, marked_up, titled
 ON_THE_CARD = 7
 _LAST_PLACE_OF_USUAL = 4
 _MAX_NAMED_AUTHORS = 2
-_LARGE_ADDITION = 60
 _TAGS = {
     Kind.BUG: "fix",
     Kind.PERFORMANCE: "performance",
@@ -123,11 +124,12 @@ def _tag(ranked: RankedChange) -> str:
     kind, main = ranked.change.kind, ranked.main
     if kind not in _TAGS or tagged_subject_kind(main.pull_title or main.subject) is not kind:
         return ""
-    if kind is Kind.BUG and ranked.clear_kind is not kind and main.lines >= _LARGE_ADDITION:
+    if kind is Kind.BUG and ranked.clear_kind is not kind and any(map(is_source, main.changes)):
         return ""  # some tag all their work so
     if kind is Kind.CI and main.changes and Role.CI not in {role_of(file.path) for file in main.changes}:
         return ""  # some use the builder emoji for any work
-    is_plain = stated_kind(ranked.change.title) is kind or _TAGS[kind].lower()[:3] in ranked.change.title.lower()
+    title = ranked.change.title
+    is_plain = stated_kind(title) is kind or re.search(rf"\b(?:bug|hot)?{_TAGS[kind][:3]}", title, re.IGNORECASE)
     return "" if is_plain else _TAGS[kind]
 
 

@@ -112,8 +112,9 @@ def describe_repository(work: RepositoryWork) -> Prose:
 
 def _byline(profile: Profile, github_url: str, fetched: str) -> Note:
     person, span = profile.person, None if profile.period else profile.span
+    account = "GitHub" if person.login == person.name else person.login
     parts = (
-        Span(person.login, f"{github_url}/{person.login}") if person.login else "",
+        Span(account, f"{github_url}/{person.login}") if account else "",
         person.company or "",
         months_label(span.start, span.end) if span else "",
         some_of(profile.repository_names),

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from bot.analysis.files import exclusion_by_path, language_named, language_of
 from bot.analysis.files.content import exclusion_by_content
+from bot.analysis.files.languages import language_of_script
 from bot.records import ExclusionReason, FileLabel
 
 # Raise this when a path rule or the language table changes, so that stored labels are derived again.
-VERSION = 2
+VERSION = 3
 
 _DECLARABLE = {
     "linguist-generated": (ExclusionReason.GENERATED, ExclusionReason.EXPORT),
@@ -30,7 +31,8 @@ def label_file(
     if attributes.get("linguist-detectable") in _UNSET or attributes.get("linguist-documentation") in _SET:
         return FileLabel(None, left_out)
     declared = attributes.get("linguist-language")
-    language = (declared and language_named(declared)) or language_of(path, extension_overrides)
+    detected = language_of(path, extension_overrides) or language_of_script(start)
+    language = (declared and language_named(declared)) or detected
     return FileLabel(language, left_out, attributes.get("linguist-detectable") in _SET)
 
 

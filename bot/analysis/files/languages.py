@@ -26,6 +26,8 @@ def _languages() -> _Languages:
 
 
 _FAMILIES = {"dockerfile": "Dockerfile", "containerfile": "Dockerfile", "makefile": "Makefile", "jenkinsfile": "Groovy"}
+# A zsh completion opens with a line of its own kind.
+_INTERPRETER = re.compile(rb"#! ?\S*/(?:env (?:-\S+ )*)?([A-Za-z]+)[\d.]*(?:\s|$)|#compdef ")
 _APPLE_EXTENSIONS = (".pbxproj", ".podspec", ".xib", ".storyboard", ".swift", ".mm")
 
 
@@ -50,6 +52,12 @@ def extension_overrides_of(paths: Iterable[str]) -> dict[str, str]:
 
 def language_of(path: str, extension_overrides: Mapping[str, str]) -> str | None:
     return extension_overrides.get(_extension(path)) or _language_of_filename(path.rpartition("/")[2])
+
+
+def language_of_script(start: bytes) -> str | None:
+    """Return the language of the interpreter that a file's first line names."""
+    match = _INTERPRETER.match(start)
+    return language_named((match[1] or b"zsh").decode()) if match else None
 
 
 def language_named(name: str) -> str | None:

@@ -18,14 +18,14 @@ _EMPTY_NOUNS = words_in(
 )
 _EMPTY_ACTS = words_in(
     """add added address addressed adjust amend apply change changed closes edit fix fixed fixing fixup improve
-    modified modify polish tweak update updated updating upload via
+    modified modify polish resolve solve tweak update updated updating upload via
     bug bugs bugfix bugfixes comment comments feedback from issue issues pr review suggestion suggestions"""
 )
 _SAYS_NOTHING = _FILLER | _EMPTY_NOUNS | _EMPTY_ACTS
 _WORD = re.compile(r"[\w./#-]*\w")
 _FILE_OR_NUMBER = re.compile(r"[\w./-]*\.[a-z]\w{0,9}|[#v]?[\d.]+|(?:alpha|beta|rc)\d*|[a-z]")
 _CHINESE_FILLER = re.compile(
-    "更新|修改|提交|优化|调整|完善|修复|一些|一下|部分|代码|文件|问题|细节|若干|小|了|[谢感]谢.{0,2}"
+    "更新|修改|提交|优化|调整|完善|修复|一些|一下|部分|代码|文件|问题|细节|若干|小|了|[谢感]谢.{0,2}|临时|太多"
 )
 _MAX_VAGUE_LENGTH = 120
 

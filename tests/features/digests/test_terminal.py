@@ -49,3 +49,12 @@ async def test_when_nothing_is_posted(post, slack, channel, period, where, statu
     slack.add_channel("guests", [slack.add_user("visitor", guest=True)])
     assert words in await post("--period", period, "--post", where, status=status)
     assert slack.messages() == []
+
+
+def test_an_earlier_authors_namesake_is_not_welcomed(history, commitcard):
+    repository = history("shop")
+    repository.commit("Add paging", by="kim <kim@home.test>", at="2026-02-10T12:00Z")
+    repository.commit("Add sorting", by="kim <4411@mail.test>")
+    repository.commit("Add export", by="Cleo Marsh <cleo@acme.test>")
+    commitcard("sync", repository.path, "--as", "acme/shop")
+    assert json.loads(commitcard("digest", "acme/shop", "2026-03", "--json").stdout)["newcomers"] == ["Cleo Marsh"]

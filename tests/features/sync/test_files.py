@@ -108,3 +108,16 @@ async def test_the_lines_that_a_count_reads_follow_what_counts(history, sync, se
     assert [counted - figures[0][0] for counted, _ in figures[:2]] == [0, -7]
     assert [counted for counted, _ in figures] == [summed for _, summed in figures]
     assert figures[2] == (0, 0)
+
+
+async def test_a_script_without_an_extension_has_its_interpreters_language(history, sync, profile):
+    repository = history()
+    scripts = {
+        "bin/serve": "#!/usr/bin/env -S python3.12 -u",
+        "bin/pack": "#!/bin/bash",
+        "shell/_serve": "#compdef serve",
+    }
+    scripts |= {"bin/serve.rb": "#!/bin/sh", "bin/other": "#!/opt/unheard"}
+    repository.commit("Add the scripts", {path: f"{first}\n{code(9)}" for path, first in scripts.items()})
+    await sync(repository)
+    assert list((await profile("Ada Lindqvist")).languages) == ["Shell", "Python", "Ruby"]

@@ -83,6 +83,7 @@ def test_an_authors_own_short_name_is_no_co_author(name, count):
         (Signature("stargazer", "7+stargazer@users.noreply.github.com"), 1),
         (Signature("Alex Stone", "7+alexs@users.noreply.github.com"), 1),
         (Signature("alexr", "alexr@acme.test"), 1),
+        (Signature("Alexander Reed2", "alexr@acme.test"), 0),
     ],
 )
 def test_a_squash_that_names_the_owner_of_its_account_has_no_co_author(author, count):

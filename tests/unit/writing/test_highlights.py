@@ -53,6 +53,8 @@ def lines(*commits, most=10):
         ("+ add paging (#1)", "Add paging (#1)"),
         ("!= compares by value (#1)", "!= compares by value (#1)"),
         ("feat: parser wip (#1)", "parser wip in src (#1)"),
+        ("太多了，临时提交 (#1)", "太多了，临时提交 in src (#1)"),
+        ("新增、优化相关功能点 (#1)", "新增、优化相关功能点 in src (#1)"),
         ("history++ (#1)", "history++ in src (#1)"),
         ("Add paging (acme/web#87) (#1)", "Add paging (#1)"),
         ("fix: #73 (acme/web#87) (#1)", "fix: #73 in src (#1)"),
@@ -216,6 +218,13 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("fix: 设置添加主题切换", Kind.BUG, FileChange("src/a.py", 90, 9), False),
         ("fix: 修复添加用户时的报错", Kind.BUG, FileChange("src/a.py", 90, 9), True),
         ("Add a release script", Kind.FEATURE, FileChange("tools/a.py", 90, 0), False),
+        ("Don't export the namespace", Kind.BUG, FileChange("src/a.py", 3, 5), False),
+        ("Don't crash on an empty page", Kind.BUG, FileChange("src/a.py", 3, 5), True),
+        ("Avoid globals\n\nThey leaked between requests.", Kind.BUG, FileChange("src/a.py", 3, 5), True),
+        ("fix: don't trim names", Kind.BUG, FileChange("src/a.py", 3, 5), True),
+        ("fix(lint): sort the names", Kind.BUG, FileChange("src/a.py", 3, 5), False),
+        ("fix(import): read empty files", Kind.BUG, FileChange("src/a.py", 3, 5), True),
+        ("修复编译警告", Kind.BUG, FileChange("src/a.py", 3, 5), False),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )
@@ -405,6 +414,8 @@ def test_a_tag_that_is_the_only_verb_is_told():
         ("Fixed code template and format", ["src/app.py"], False),
         ("release: @acme/ui@0.1.7 core@2.0.7", ["src/app.py"], False),
         ("2.0 drops the old parser", ["src/app.py"], True),
+        ("Change pom version to 2.6.1", ["src/app.py"], False),
+        ("Sync master into develop", ["src/app.py"], False),
         ("Go fmt app.go", ["src/app.go"], False),
         ("Add circular imports", [], False),
         ("Release http2 streams on close", ["src/app.py"], True),
@@ -586,3 +597,19 @@ def test_a_large_addition_is_not_marked_as_the_fix_that_it_was_tagged():
 def test_a_release_of_the_whole_repository_is_named_before_a_packages():
     work = [released(f"Release {tag} (#{n})", tag) for n, tag in enumerate(("core@1.0.1", "ui@2.0.0", "ui@2.1.0"), 1)]
     assert plain(write_releases(work, with_repository=False)).endswith("core@1.0.1 (#1) and ui@2.1.0 (#3).")
+
+
+def test_a_word_that_only_holds_a_tag_does_not_say_it():
+    assert lines(commit("fix: keys get a null prefix (#1)", kind=Kind.BUG)) == ["keys get a null prefix (#1, fix)"]
+
+
+@pytest.mark.parametrize("name", ["readValue(String)", "Thread.current().loader", "App(Server)/eclipse_jee"])
+def test_no_name_is_set_half_as_code(name):
+    assert [span.text for span in marked_up(f"Add {name} here") if span.code] == []
+
+
+@pytest.mark.parametrize(("suffix", "leads"), [("", False), ("_view", True)])
+def test_a_copy_of_a_project_does_not_lead(suffix, leads):
+    first = commit("Add the server (#1)", {f"eclipse/part{n}.java": 20 for n in range(10)})
+    second = commit("Add the studio project (#2)", {f"studio/part{n}{suffix}.java": 90 for n in range(10)}, day=1)
+    assert ("#2" in lines(first, second)[0]) is leads
