@@ -58,7 +58,7 @@ _SAYS_FIX = re.compile(r"fix|bug|修复|解决", re.IGNORECASE)
 # These open a change of mind or a tidying as often as a fix, so the message must also tell of a fault.
 _MAY_OPEN_A_FIX = re.compile(r"(?:do ?n[o']t|avoid|prevent|correct|ensure|make sure|stop)\b", re.IGNORECASE)
 _TELLS_OF_A_FAULT = re.compile(
-    r"\b(?:fix|bug|crash|panic|error|exception|fail|leak|race|deadlock|hang|regress|wrong|incorrect|broke|overflow"
+    r"\b(?:fix|bug|crash|panic|erro|exception|fail|leak|race|deadlock|hang|regress|wrong|incorrect|broke|overflow"
     r"|infinite|invalid|duplicate|close[sd]? #|resolve[sd]? #)",
     re.IGNORECASE,
 )

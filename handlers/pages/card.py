@@ -112,7 +112,7 @@ def describe_repository(work: RepositoryWork) -> Prose:
 
 def _byline(profile: Profile, github_url: str, fetched: str) -> Note:
     person, span = profile.person, None if profile.period else profile.span
-    account = "GitHub" if person.login == person.name else person.login
+    account = "GitHub profile" if person.login == person.name else person.login
     parts = (
         Span(account, f"{github_url}/{person.login}") if account else "",
         person.company or "",

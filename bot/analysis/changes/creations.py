@@ -31,7 +31,7 @@ _BUNDLED_WITH_A_PAGE = re.compile(
 _STATIC_SCRIPT, _LONG_SCRIPT = re.compile(r"(?:^|/)(?:static|webapp|wwwroot)/.*\.js$"), 500
 _BESIDE_THE_PRODUCT = PathRule(
     pattern=r"""^/([^/]+/)?(bench(es|marks?)?|playground|sandbox|cookbook|recipes?|site|website|www|docs?[-_]\w+)/
-        | ^/[^/]+[-_](docs?|demos?|examples?|samples?)/"""
+        | ^/([^/]+[-_](docs?|demos?|examples?|samples?)|scripts)/"""
 )
 _OWN_LICENSE = re.compile(
     r"(?:^|/)(?:internal|libs?|pkg|src|utils?)/.+/(?:licen[sc]e|copying)(?:\.\w+)?$", re.IGNORECASE
@@ -142,7 +142,7 @@ def _is_source_path(path: str, language: str | None) -> bool:
 
 
 def is_beside_the_product(path: str) -> bool:
-    """Whether a file belongs to a project's website, benchmarks or demo modules."""
+    """Whether a file belongs to a project's website, benchmarks, helper scripts or demo modules."""
     return _BESIDE_THE_PRODUCT.matches(path.lower())
 
 

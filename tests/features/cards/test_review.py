@@ -81,3 +81,10 @@ def test_a_card_and_a_month_tell_the_releases_that_someone_prepared(history, run
     for period in ((), ("2026-03",)):
         assert "Prepared release v1.1.0 (#4)." in run("profile", "Ada Lindqvist", *period).stdout
     assert "Prepared" not in run("profile", "Boris Okafor").stdout
+
+
+def test_a_login_that_is_the_name_is_not_printed_twice(history, run):
+    repository = history()
+    repository.commit("feat: add invoices", by="quillfox <7+quillfox@users.noreply.github.com>")
+    run("sync", repository.path, "--as", "acme/shop")
+    assert "[GitHub profile](https://github.com/quillfox)" in run("profile", "quillfox", "--markdown").stdout

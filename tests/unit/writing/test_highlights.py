@@ -613,3 +613,8 @@ def test_a_copy_of_a_project_does_not_lead(suffix, leads):
     first = commit("Add the server (#1)", {f"eclipse/part{n}.java": 20 for n in range(10)})
     second = commit("Add the studio project (#2)", {f"studio/part{n}{suffix}.java": 90 for n in range(10)}, day=1)
     assert ("#2" in lines(first, second)[0]) is leads
+
+
+@pytest.mark.parametrize(("path", "leads"), [("scripts/plot.py", False), ("Assets/Scripts/Plot.cs", True)])
+def test_a_projects_helper_scripts_rank_below_a_smaller_feature(path, leads):
+    assert ("#1" in lines(commit("Add plots (#1)", {path: 200}), commit("Add paging (#2)", {"a.py": 100}))[0]) is leads
