@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.analysis.changes.creations import is_a_sweep
 from bot.analysis.files import Role, role_of
@@ -35,7 +36,7 @@ _UPKEEP = re.compile(
     | \b (?: tests? | docs? | documentation | comments? | readme | tutorials? | examples? | demos? | benchmarks?
            | (?:benchmark|release|build|test)\ (?:suite|scripts?)
            | licen[sc]e | ci | build | coverage | warnings | imports ) $
-    | ^ optimi[sz]\w+\ (?:the\ )? (?:logs?|logging|code|ui|styles?|layout|structure|messages?) $
+    | ^ optimi[sz]\w+ (?: \ (?:the\ )? (?:logs?|logging|code|ui|styles?|layout|structure|messages?) )? $
     | 单元测试 | 测试(?:案例|用例) | 注释 | 文档 | (?:修复|消除|去除).{0,2}警告$
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -54,6 +55,7 @@ _FIRST_VERSION = re.compile(r"initial (?:.+ )?(?:support|version of|implementati
 _ADDS_A_GUARD = re.compile(r"\b(?:(?:nil|null|none|bounds|sanity) ?checks?|missing)\b|丢失|缺失|遗漏", re.IGNORECASE)
 # Chinese names the place before the verb.
 _ADDS_ANYWHERE = re.compile(r"添加|新增|增加")
+_OPENS_NEW_WORK = re.compile(r"(?:add|implement|introduce)(?:e?[ds])? ", re.IGNORECASE)
 _SAYS_FIX = re.compile(r"fix|bug|修复|解决", re.IGNORECASE)
 # These open a change of mind or a tidying as often as a fix, so the message must also tell of a fault.
 _MAY_OPEN_A_FIX = re.compile(r"(?:do ?n[o']t|avoid|prevent|correct|ensure|make sure|stop)\b", re.IGNORECASE)
@@ -63,6 +65,23 @@ _TELLS_OF_A_FAULT = re.compile(
     re.IGNORECASE,
 )
 _ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
+
+
+class _Evidence(NamedTuple):
+    """What a change's title, tag and lines of source say of its kind."""
+
+    worded: Kind | None
+    is_tagged: bool
+    added: int
+    deleted: int
+
+    @property
+    def is_large(self) -> bool:
+        return self.added >= _MIN_UNSTATED_FEATURE
+
+    @property
+    def is_mostly_new(self) -> bool:
+        return self.is_large and self.added >= _UNSTATED_GROWTH * self.deleted
 
 
 def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> Kind | None:
@@ -89,25 +108,44 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     has_no_code = files and not any(role_of(file.path) is Role.CODE for file in files)
     if is_upkeep(change, files, source) or (has_no_code and tagged is not kind):
         return None
-    is_mostly_new = added >= max(_UNSTATED_GROWTH * deleted, _MIN_UNSTATED_FEATURE)
-    if kind is not Kind.FEATURE and tagged is kind:
-        adds = worded is Kind.FEATURE or (not worded and _ADDS_ANYWHERE.search(change.title))
-        is_clear = not adds or added < _MIN_UNSTATED_FEATURE
-    elif kind is Kind.BUG and _MAY_OPEN_A_FIX.match(change.title):
-        is_clear = not is_mostly_new and bool(_TELLS_OF_A_FAULT.search(f"{change.title} {main.body} {main.pull_body}"))
-    elif kind is not Kind.FEATURE:
-        # "Handle" opens features too.
-        is_clear = worded is kind and not (kind is Kind.BUG and is_mostly_new and not _SAYS_FIX.search(change.title))
-    elif _UNFINISHED.search(change.title) or (added < _FEW_LINES and _ADDS_A_GUARD.search(change.title)):
-        is_clear = False
-    elif tagged is kind:
-        # Some tag all their work so. Without a word of adding, it must at least leave more code than it found.
-        is_clear = worded is kind or (worded is not Kind.BUG and (added > deleted or not files))
-    elif worded:
-        is_clear = worded is kind and added >= max(_STATED_GROWTH * deleted, bool(files))
+    evidence = _Evidence(worded, tagged is kind, added, deleted)
+    if kind is Kind.FEATURE:
+        is_clear = _is_a_feature(change.title, evidence, files, source)
+    elif kind is Kind.BUG:
+        is_clear = _is_a_fix(change, main, evidence)
     else:
-        is_clear = is_mostly_new
+        is_clear = worded is kind or (evidence.is_tagged and not (worded is Kind.FEATURE and evidence.is_large))
     return kind if is_clear else None
+
+
+def _is_a_feature(title: str, evidence: _Evidence, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
+    worded, is_tagged, added, deleted = evidence
+    if _UNFINISHED.search(title) or (added < _FEW_LINES and _ADDS_A_GUARD.search(title)):
+        return False
+    if is_tagged:
+        # Some tag all their work so. It must at least leave more code than it found, or add some lines beside the code.
+        is_beside = not source and worded is Kind.FEATURE and sum(file.added for file in files) >= _FEW_LINES
+        return worded is not Kind.BUG and (added > deleted or is_beside or not files)
+    if worded:
+        return worded is Kind.FEATURE and added >= max(_STATED_GROWTH * deleted, bool(files))
+    return evidence.is_mostly_new
+
+
+def _is_a_fix(change: Change, main: Commit, evidence: _Evidence) -> bool:
+    title, worded = change.title, evidence.worded
+    if evidence.is_tagged:
+        adds = worded is Kind.FEATURE or (not worded and _ADDS_ANYWHERE.search(title))
+        return not adds or (not evidence.is_large and (not _OPENS_NEW_WORK.match(title) or _mends(change, main)))
+    if _MAY_OPEN_A_FIX.match(title):
+        return not evidence.is_mostly_new and _mends(change, main)
+    # "Handle" opens features too.
+    return worded is Kind.BUG and (not evidence.is_mostly_new or bool(_SAYS_FIX.search(title)))
+
+
+def _mends(change: Change, main: Commit) -> bool:
+    """Whether anything but a tag says that something was wrong."""
+    told = f"{change.title} {main.body} {main.pull_body}"
+    return bool(_ADDS_A_GUARD.search(change.title) or _TELLS_OF_A_FAULT.search(told))
 
 
 def _after_an_issue(title: str) -> Kind | None:

@@ -66,7 +66,9 @@ def causes_named(subject: str, body: str) -> list[Cause]:
         for pattern in (_REVERTS, _BLAMES)
         for match in pattern.finditer(line)
     ]
-    if quoted := _QUOTED.match(subject[:_MAX_LINE_LENGTH]):
+    # A squashed revert that was given a title of its own quotes the subject in its first item.
+    item = body.partition("\n")[0].removeprefix("* ") if subject.lower().startswith("revert") else ""
+    if quoted := _QUOTED.match(subject[:_MAX_LINE_LENGTH]) or _QUOTED.match(item[:_MAX_LINE_LENGTH]):
         if number := parse_subject(quoted[1]).pull_request:
             causes.append(Cause(f"#{number}", reverted=True))
         # Subjects repeat, so one is trusted only when the message has nothing better.

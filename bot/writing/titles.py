@@ -28,9 +28,8 @@ def marked_up(text: str) -> Prose:
     """Set identifiers, options and file names as code."""
     if not _MAY_HOLD_CODE.search(text):
         return prose(text)
-    parts = [
-        code(part) if index % 3 else Span(part.replace("`", "")) for index, part in enumerate(_CODE.split(text)) if part
-    ]
+    pieces = _CODE.split(text.replace("``", "`"))  # as reStructuredText marks code
+    parts = [code(part) if index % 3 else Span(part.replace("`", "")) for index, part in enumerate(pieces) if part]
     runs = groupby(parts, attrgetter("code"))
     return prose(*(Span("".join(span.text for span in run), code=is_code) for is_code, run in runs))
 

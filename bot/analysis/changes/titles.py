@@ -37,7 +37,7 @@ _CHERRY_PICKS = re.compile(r"cherry.?pick", re.IGNORECASE)
 _REMARK = re.compile(
     r"^(?:alright|ok(?:ay)?|great|nice|awesome|cool|perfect|thanks|thank you|lgtm|looks good)"
     r"(?:[,.!]| to me| for the| @)"
-    r"|\b(?:I'm|I am|I'll|I will) (?:going to |now )?merg",
+    r"|\b(?:I'm|I am|I'll|I will) (?:going to |now )?merg|^\W*(?::\w+: ?)?合并 ?(?:pr|分支|代码)",
     re.IGNORECASE,
 )
 # A dependency bot's body quotes other projects' advisories.

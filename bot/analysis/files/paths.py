@@ -76,7 +76,7 @@ _ROLES = (
         Role.HOUSEKEEPING,
         PathRule(
             folders=".vscode .idea .husky .devcontainer .changeset issue_template",
-            names="""codeowners owners .mailmap .gitattributes .editorconfig .clang-format .clang-tidy .flake8
+            names="""codeowners owners .mailmap .gitattributes .editorconfig .envrc .clang-format .clang-tidy .flake8
                 .pre-commit-config.yaml .git-blame-ignore-revs renovate.json dependabot.yml dependabot.yaml
                 ruff.toml .ruff.toml mypy.ini rustfmt.toml .rustfmt.toml biome.json pull_request_template.md""",
             pattern=r"/\.[\w-]*ignore$ | ^/\.github/[^/]+\.ya?ml$"

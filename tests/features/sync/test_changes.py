@@ -582,3 +582,23 @@ async def test_work_lands_again_on_a_branch_that_never_held_its_revert(history, 
     await sync(repository)
     commits = await stored()
     assert (commits[first].reverted, commits[again].role) == (False, CommitRole.RELAND)
+
+
+async def test_a_squashed_revert_with_a_title_of_its_own_is_read_from_its_first_item(history, sync, stored):
+    repository = history()
+    repository.commit("Start", {"core.py": code(9)})
+    added = repository.commit("Evolve nested classes (#7)", {"core.py": code(9) + code(6, "deep"), "doc.md": code(9)})
+    undone = {"core.py": code(9) + code(1, "flat"), "doc.md": code(1, "note")}
+    repository.commit('Revert recursion (#8)\n\n* Revert "Evolve nested classes (#7)"\n\n* Add a test', undone)
+    await sync(repository)
+    assert (await stored())[added].reverted
+
+
+async def test_what_someone_says_of_merging_in_chinese_is_no_title(history, sync, stored):
+    repository = history()
+    base = repository.commit("Start", by=BORIS)
+    own = repository.commit("支持企业登录", {"login.py": code(30)}, by=ADA, on="work", after=base)
+    tip = repository.commit("补充说明", {"README.md": code(2)}, by=ADA, on="work")
+    repository.commit(":sparkles: 合并pr，增加单测", {}, by=BORIS, merge=tip)
+    await sync(repository)
+    assert (await stored())[own].change.title == "支持企业登录"

@@ -225,6 +225,14 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         ("fix(lint): sort the names", Kind.BUG, FileChange("src/a.py", 3, 5), False),
         ("fix(import): read empty files", Kind.BUG, FileChange("src/a.py", 3, 5), True),
         ("修复编译警告", Kind.BUG, FileChange("src/a.py", 3, 5), False),
+        ("fix: add a Swahili locale", Kind.BUG, FileChange("src/a.py", 30, 0), False),
+        ("fix: add the missing plural", Kind.BUG, FileChange("src/a.py", 30, 0), True),
+        ("fix: add a lock\n\nTwo writers raced.", Kind.BUG, FileChange("src/a.py", 30, 0), True),
+        ("feat: add a parser", Kind.FEATURE, FileChange("src/a.py", 138, 139), False),
+        ("feat: add pandoc to the shell", Kind.FEATURE, FileChange("flake.nix", 1, 1), False),
+        ("feat: add an image", Kind.FEATURE, FileChange("Dockerfile", 30, 0), True),
+        ("Add a file for direnv", Kind.FEATURE, FileChange(".envrc", 1, 0), False),
+        ("Optimize", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
         ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
     ],
 )
@@ -618,3 +626,11 @@ def test_a_copy_of_a_project_does_not_lead(suffix, leads):
 @pytest.mark.parametrize(("path", "leads"), [("scripts/plot.py", False), ("Assets/Scripts/Plot.cs", True)])
 def test_a_projects_helper_scripts_rank_below_a_smaller_feature(path, leads):
     assert ("#1" in lines(commit("Add plots (#1)", {path: 200}), commit("Add paging (#2)", {"a.py": 100}))[0]) is leads
+
+
+def test_doubled_backticks_mark_code_as_single_ones_do():
+    assert [span.text for span in marked_up("``fields`` is slower than ``slots``") if span.code] == ["fields", "slots"]
+
+
+def test_a_subject_that_only_introduces_chinese_lines_takes_the_first():
+    assert rank_changes([commit("修复以下问题：\n登录时缺少编号\n回调报错")])[0].change.title == "登录时缺少编号"
