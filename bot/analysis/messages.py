@@ -107,9 +107,10 @@ def whole_subject(subject: str, body: str) -> str:
         start = next(items, start) if start is not None and lines[start].startswith("* ") else start
         return subject if start is None else _first_sentence(lines[start:])
     if subject.endswith((":", "：")) and not parse_subject(subject).statement and (points := body_points(body)):
-        # Chinese is not wrapped, so each of its lines is a point.
-        line = body.partition("\n")[0].strip()
-        return f"{subject} {line if not line.isascii() and points[0].startswith(line) else points[0]}"
+        # Chinese is not wrapped, so each of its lines is a point, which a space would not set apart.
+        opening = [line.rstrip("，；。") for line in takewhile(bool, body_lines(body))]
+        is_a_list = not subject.isascii() and opening and not _BULLET.match(opening[0])
+        return f"{subject} {'；'.join(opening) if is_a_list else points[0]}"
     is_unfinished = body[:1].islower() and not _LABELLED.match(body) and runs_on(subject)
     return _first_sentence([subject, *body_lines(body)]) if is_unfinished else subject
 

@@ -632,5 +632,7 @@ def test_doubled_backticks_mark_code_as_single_ones_do():
     assert [span.text for span in marked_up("``fields`` is slower than ``slots``") if span.code] == ["fields", "slots"]
 
 
-def test_a_subject_that_only_introduces_chinese_lines_takes_the_first():
-    assert rank_changes([commit("修复以下问题：\n登录时缺少编号\n回调报错")])[0].change.title == "登录时缺少编号"
+def test_a_subject_that_only_introduces_chinese_lines_keeps_them_apart():
+    assert (
+        rank_changes([commit("修复以下问题：\n登录时缺少编号\n回调报错")])[0].change.title == "登录时缺少编号；回调报错"
+    )
