@@ -18,7 +18,7 @@ _SENTENCE_END = re.compile(r"(?<=[\w)]{3})\. |。")
 _CODE = re.compile(
     r"`([^`]+)`|(?<![\w/.@:$*)-])(--\w[\w{},-]*[\w}]|[$*]?[\w./:-]*\w(?:_|::)[\w./:-]*\w(?:\(\))?|_\w+|[\w.]+\(\)"
     r"|[a-z]{2,}(?:[A-Z][a-z]+)+\w*|[\w./-]+\.(?:py|[ch]|[ch]pp|cuh?|go|rs|[jt]sx|ts|java|swift|rb|sh|md|ya?ml|toml|json|txt|tf)\b)"
-    r"(?!\w|[(.]\w|\([\"'])",
+    r"(?!\w|[(.=]\w|\([\"'])",
     re.ASCII,
 )
 _MAY_HOLD_CODE = re.compile(r"[`_.(]|::|--|[a-z][A-Z]")

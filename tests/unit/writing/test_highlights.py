@@ -611,7 +611,9 @@ def test_a_word_that_only_holds_a_tag_does_not_say_it():
     assert lines(commit("fix: keys get a null prefix (#1)", kind=Kind.BUG)) == ["keys get a null prefix (#1, fix)"]
 
 
-@pytest.mark.parametrize("name", ["readValue(String)", "Thread.current().loader", "App(Server)/eclipse_jee"])
+@pytest.mark.parametrize(
+    "name", ["readValue(String)", "Thread.current().loader", "App(Server)/eclipse_jee", "USE_GPU=no"]
+)
 def test_no_name_is_set_half_as_code(name):
     assert [span.text for span in marked_up(f"Add {name} here") if span.code] == []
 
