@@ -177,7 +177,7 @@ class Commit:
     """Whether it came with another repository's history. The numbers in its message are then that repository's."""
     titled_by: str | None = None
     """The hash of the merge that gave its change a title."""
-    release_closed_at: datetime | None = None
+    release_last_landed_at: datetime | None = None
     """When the last commit of its release landed."""
 
     def __hash__(self) -> int:

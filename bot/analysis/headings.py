@@ -51,7 +51,7 @@ _MEASURED_GAIN = re.compile(
     re.IGNORECASE,
 )
 _FIRST_VERSION = re.compile(r"initial (?:.+ )?(?:support|version of|implementation)\b", re.IGNORECASE)
-# What is added here mends something.
+# Adding one of these is a fix.
 _ADDS_A_GUARD = re.compile(r"\b(?:(?:nil|null|none|bounds|sanity) ?checks?|missing)\b|丢失|缺失|遗漏", re.IGNORECASE)
 # Chinese names the place before the verb.
 _ADDS_ANYWHERE = re.compile(r"添加|新增|增加")
@@ -135,14 +135,16 @@ def _is_a_fix(change: Change, main: Commit, evidence: _Evidence) -> bool:
     title, worded = change.title, evidence.worded
     if evidence.is_tagged:
         adds = worded is Kind.FEATURE or (not worded and _ADDS_ANYWHERE.search(title))
-        return not adds or (not evidence.is_large and (not _OPENS_NEW_WORK.match(title) or _mends(change, main)))
+        return not adds or (
+            not evidence.is_large and (not _OPENS_NEW_WORK.match(title) or _describes_a_fault(change, main))
+        )
     if _MAY_OPEN_A_FIX.match(title):
-        return not evidence.is_mostly_new and _mends(change, main)
+        return not evidence.is_mostly_new and _describes_a_fault(change, main)
     # "Handle" opens features too.
     return worded is Kind.BUG and (not evidence.is_mostly_new or bool(_SAYS_FIX.search(title)))
 
 
-def _mends(change: Change, main: Commit) -> bool:
+def _describes_a_fault(change: Change, main: Commit) -> bool:
     """Whether anything but a tag says that something was wrong."""
     told = f"{change.title} {main.body} {main.pull_body}"
     return bool(_ADDS_A_GUARD.search(change.title) or _TELLS_OF_A_FAULT.search(told))

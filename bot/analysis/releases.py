@@ -1,17 +1,16 @@
-"""Recognise version tags and release commits, find each commit's first release, and read tags as periods."""
+"""Recognise version tags, find the release that first holds each commit, and read tags as periods."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from bot.analysis.landing import Graph, Landing, ancestors
-from bot.analysis.messages import parse_subject
 from bot.analysis.period_parser import BadPeriod, parse_period
 from bot.analysis.periods import Period, ReleaseRange
 from bot.errors import CommitcardError
-from bot.records import Commit, Repository
+from bot.records import Repository
 
 # `v2`, `1.4.0`, `v1.4.0-rc.1`, `release-1.4`, `@acme/ui@1.4.0`.
 _VERSION_TAG = re.compile(
@@ -20,19 +19,6 @@ _VERSION_TAG = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _FEATURE_RELEASE = re.compile(r"\d\.\d+\.0$")
-_NUMBER = re.compile(r"\d+(?:\.\d+)+(?:[-.]?[a-z][\w.]*\w|[a-z])?", re.IGNORECASE | re.ASCII)
-_OF_A_RELEASE = re.compile(
-    r"^\W*v?\d\S*\W*$|releas|version|bump|prepar|publish|changelog|^this is|^updates? for|发布|版本", re.IGNORECASE
-)
-_UNNUMBERED_RELEASE = re.compile(
-    r"(?:bump|update|increment)\w* (?:the )?version\b|version bump|(?:prepar\w+ (?:\w+ ){0,3})?release$|更新版本号",
-    re.IGNORECASE,
-)
-# These name a version too: one that is only begun, one that is proofread, or a dependency's.
-_BESIDE_A_RELEASE = re.compile(
-    r"\b(?:start\w*|begin|typos?|deprecat\w+|revert\w*|from|of|dependenc\w+|deps)\b", re.IGNORECASE
-)
-_MAX_RELEASE_LEAD = timedelta(days=1)
 _MAX_NAME_LENGTH = 100
 # Tags are often made again years later, so a date that long after the commit is not believed.
 _MAX_TAG_DELAY = timedelta(days=30)
@@ -55,25 +41,8 @@ def is_version_tag(name: str) -> bool:
 
 
 def is_feature_release(name: str) -> bool:
+    """Whether a tag is of the form x.y.0."""
     return bool(_FEATURE_RELEASE.search(name))
-
-
-def release_commits(commits: Iterable[Commit]) -> list[Commit]:
-    """Return, for each release that these commits prepared, the last that did. Commits come oldest first."""
-    return list({(each.repository, each.release): each for each in commits if _prepares_its_release(each)}.values())
-
-
-def _prepares_its_release(commit: Commit) -> bool:
-    """Whether it landed as its release closed, and speaks of releasing that version, or one that it does not name."""
-    if not commit.release_closed_at or commit.release_closed_at - commit.landed_at > _MAX_RELEASE_LEAD:
-        return False
-    subject = parse_subject(commit.subject)
-    if commit.reverted or _BESIDE_A_RELEASE.search(subject.statement):
-        return False
-    if not (numbers := _NUMBER.findall(commit.subject)):
-        return bool(_UNNUMBERED_RELEASE.match(subject.statement))
-    speaks_of_it = any(map(_OF_A_RELEASE.search, (subject.statement, *subject.prefixes, *subject.scopes)))
-    return speaks_of_it and not set(numbers).isdisjoint(_NUMBER.findall(commit.release or ""))
 
 
 def assign_releases(

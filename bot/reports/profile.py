@@ -15,7 +15,7 @@ from bot.analysis.kinds import stated_kind
 from bot.analysis.messages import parse_subject
 from bot.analysis.periods import Period
 from bot.analysis.quality import QualityContext, QualityMeasure, Score, measure_quality
-from bot.analysis.releases import release_commits
+from bot.analysis.release_commits import release_commits
 from bot.analysis.skills import Vocabulary, skills_of
 from bot.analysis.statistics import Tally
 from bot.records import (

@@ -156,7 +156,7 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
     _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, closed_at, *values = rest
+    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, last_landed, *values = rest
     change = _change(values, imported=imported)
     # A branch that gathered several changes says nothing of any one of them.
     if change and not imported and change.pull_request != pull:
@@ -188,7 +188,7 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         issues=tuple(map(ClosedIssue._make, issues or ())),
         imported=imported,
         titled_by=merge,
-        release_closed_at=closed_at,
+        release_last_landed_at=last_landed,
     )
 
 

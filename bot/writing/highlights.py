@@ -19,7 +19,7 @@ from bot.writing.prose import Prose, Span, bold, change_reference, joined, liste
 from bot.writing.titles import folder_name, marked_up, titled
 
 ON_THE_CARD = 7
-_LAST_PLACE_OF_USUAL = 4
+_MAX_USUAL_INDEX = 4
 _MAX_NAMED_AUTHORS = 2
 _TAGS = {
     Kind.BUG: "fix",
@@ -158,8 +158,8 @@ def top_highlights(
     worthy = [each for each in ranked[:_CANDIDATES] if each.tier < Tier.ROUTINE] or ranked[:most]
     efforts, wanted = group_efforts(worthy), {each.main.sha for each in usual if each.tier is Tier.NOTABLE}
     first = next((at for at, effort in enumerate(efforts) if effort[0].main.sha in wanted), 0)
-    if first > _LAST_PLACE_OF_USUAL:
-        efforts.insert(_LAST_PLACE_OF_USUAL, efforts.pop(first))
+    if first > _MAX_USUAL_INDEX:
+        efforts.insert(_MAX_USUAL_INDEX, efforts.pop(first))
     return tuple(Highlight.of(effort, names) for effort in efforts[:most])
 
 

@@ -13,7 +13,8 @@ from bot.writing.summary import MIN_FOR_SECTIONS, sections_by_kind, write_creati
 from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
 
 _FEWEST_ON_THE_CARD = 5
-_EXAMPLES, _WHEN_ALONE = 2, 5
+_EXAMPLES = 2
+_EXAMPLES_WITHOUT_COMMITS = 5
 _MAX_IN_PROGRESS = 3
 
 
@@ -30,7 +31,7 @@ def told(profile: Profile) -> Iterator[Listed]:
         yield from month_work(month, several=several)
     elif profile.highlights:
         yield _highlights(profile, LineStyle(several, links=3))
-    # A shorter list names its release commits itself.
+    # A month with fewer changes lists every one, and this would repeat its release commits.
     if profile.releases and len(profile.changes) >= MIN_FOR_SECTIONS:
         yield Paragraph(profile.releases)
     yield from _help(profile, several=several)
@@ -80,7 +81,7 @@ def section_elements(section: Section, style: LineStyle) -> Iterator[Listed]:
 
 def _help(profile: Profile, *, several: bool) -> Iterator[Listed]:
     """Tell of reviews and co-authored work: as lists where they are all that there is, and otherwise by example."""
-    most = _EXAMPLES if profile.months else _WHEN_ALONE
+    most = _EXAMPLES if profile.months else _EXAMPLES_WITHOUT_COMMITS
     ways = (
         (
             "Co-authored",

@@ -183,15 +183,15 @@ def _fitted(elements: list[Element], *, charts: bool, size: int) -> list[Block]:
             elements[at], rendered[at] = briefer, list(_blocks(briefer, charts=charts))
     blocks = [*chain(*rendered)]
     while len(json.dumps(blocks)) > size or len(blocks) > _MAX_BLOCKS:
-        if not charts and not (_drop_a_spare_item(elements) or _shrink(elements)):
+        if not charts and not (_trim_a_list(elements) or _shrink(elements)):
             break
         charts = False
         blocks = _render(elements, charts=False)
     return blocks
 
 
-def _drop_a_spare_item(elements: list[Element]) -> bool:
-    """Shorten a list that is whole without its last item. False when there is none."""
+def _trim_a_list(elements: list[Element]) -> bool:
+    """Drop the last item of a list that has more than its `fewest`. False when there is none."""
     for at, element in enumerate(elements):
         if isinstance(element, Bullets) and element.fewest and len(element.items) > element.fewest:
             elements[at] = replace(element, items=element.items[:-1])
@@ -207,6 +207,7 @@ def _shrink(elements: list[Element]) -> bool:
     at = max(texts, key=lambda index: len(json.dumps(_render([elements[index]], charts=False))))
     largest = elements.pop(at)
     if isinstance(largest, Bullets) and len(largest.items) > 1:
+        # By a sixth, so that a short list loses one line and not half of them.
         elements.insert(at, Bullets(largest.items[: len(largest.items) * 5 // 6]))
     if isinstance(largest, Paragraph) and (
         ends := [n for n, span in enumerate(largest.text[:-1]) if ". " in span.text]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.analysis.changes.history import HistoryCommit
-from bot.analysis.changes.titles import only_gathers, request_title, says_nothing
+from bot.analysis.changes.titles import is_a_roll_up_title, request_title, says_nothing
 from bot.analysis.statistics import grouped
 
 # GitHub commits all of a rebased pull request at once, when it is merged.
@@ -69,7 +69,7 @@ def _split_roll_up(group: list[HistoryCommit]) -> list[list[HistoryCommit]]:
     if len(group) < _MIN_ROLL_UP_PARTS:
         return [group]
     title = request_title(group[-1]) or ""
-    if only_gathers(title):
+    if is_a_roll_up_title(title):
         return [[commit] for commit in group]
     by_author = grouped(group, lambda commit: commit.signer)
     return list(by_author.values()) if len(by_author) >= _MIN_ROLL_UP_PARTS and says_nothing(title) else [group]

@@ -64,7 +64,7 @@ def names_a_release(title: str) -> bool:
     return bool(_RELEASE.fullmatch(parse_subject(title).statement))
 
 
-def only_gathers(title: str) -> bool:
+def is_a_roll_up_title(title: str) -> bool:
     """Whether a title says how work was brought together, as a release or by cherry-picking, and not what it is."""
     return names_a_release(title) or bool(_CHERRY_PICKS.match(title))
 
@@ -73,7 +73,7 @@ def says_nothing(title: str) -> bool:
     """Whether a pull request's title is vague, or a remark to its author. "Add app.web" is neither."""
     statement = parse_subject(title).statement
     is_empty = is_vague(statement) and not re.search(r"\.[a-z]", statement)
-    return is_empty or only_gathers(title) or bool(_REMARK.search(title))
+    return is_empty or is_a_roll_up_title(title) or bool(_REMARK.search(title))
 
 
 def label_of(subject: Subject) -> str | None:
