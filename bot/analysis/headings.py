@@ -8,80 +8,49 @@ from bot.analysis.changes.creations import is_a_sweep
 from bot.analysis.files import Role, role_of
 from bot.analysis.kinds import stated_kind, tagged_subject_kind
 from bot.records import Change, Commit, FileChange, Kind
+from config.vocabulary import headings as words
 
 # A feature adds code: this many lines for each that it deletes, where its title says "add" and where it does not.
 _STATED_GROWTH = 1.5
 _UNSTATED_GROWTH = 4
-_MIN_UNSTATED_FEATURE = 60
 # So much new code is a feature whatever the classifier guessed from a title that states no kind.
 _OBVIOUS_GROWTH = 10
 _MIN_OBVIOUS_FEATURE = 200
-# A few lines of source beside this many times as much documentation are only its help text or comments.
-_MAX_DOCS_SHARE = 4
-_FEW_LINES = 10
-
-# What a title is about ends where it starts to say where, when or why.
-_END_OF_OBJECT = re.compile(
-    r" (?:for|to|in|on|when|with|from|by|if|after|before|so|that|which|and|as|of|during|while|using) |[,;，；]"
-)
-# Work on these changes nothing for a user of the project.
-_UPKEEP = re.compile(
-    r"""
-    \b (?: lint(?:s|ers?|ing)? | clippy | mypy | pyright | flake8 | pylint | eslint | golint | govet | staticcheck
-         | (?:compil\w+|build|deprecation|unused|vet)\ (?:\w+\ )?warnings? | type.ignores?
-         | typ(?:e|ing)\ (?:annotation|hint)s? | docstrings? | doc\ strings?
-         | deprecation\ (?:messages?|notices?) | code\ smells? | variable\ names?
-         | javadocs? | godocs? | spelling | styling | grammar | wording | licen[sc]e\ headers? | copyright
-         | test\ ?cases? | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b
-    | \b (?: tests? | docs? | documentation | comments? | readme | tutorials? | examples? | demos? | benchmarks?
-           | (?:benchmark|release|build|test)\ (?:suite|scripts?)
-           | licen[sc]e | ci | build | coverage | warnings | imports ) $
-    | ^ optimi[sz]\w+ (?: \ (?:the\ )? (?:logs?|logging|code|ui|styles?|layout|structure|messages?) )? $
-    | 单元测试 | 测试(?:案例|用例) | 注释 | 文档 | (?:修复|消除|去除).{0,2}警告$
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_UPKEEP_OF_SOURCE = re.compile(r"lint(?:ing)?|typos?|mypy|clippy|comments?", re.IGNORECASE)
-_UNFINISHED = re.compile(r"^wip\b|\bwip$", re.IGNORECASE)
-_AFTER_AN_ISSUE = re.compile(r"fix(?:e[sd])? (?:issue )?#\d+ ?[,，:-]? *(.+)", re.IGNORECASE)
-_OF_SPEED = re.compile(r"^optimi[sz]|\bperf(?:ormance)?$|提升性能", re.IGNORECASE)
-_MEASURED_GAIN = re.compile(
-    r"^(?:reduc|cut|lower|improv|halv)\w* .*\b(?:time|latency|memory|throughput|allocations)\b.*\d ?[%x×]"
-    r"|\d ?[%x×] (?:faster|speed-?up|less memory)",
-    re.IGNORECASE,
-)
-_FIRST_VERSION = re.compile(r"initial (?:.+ )?(?:support|version of|implementation)\b", re.IGNORECASE)
-# Adding one of these is a fix.
-_ADDS_A_GUARD = re.compile(r"\b(?:(?:nil|null|none|bounds|sanity) ?checks?|missing)\b|丢失|缺失|遗漏", re.IGNORECASE)
-# Chinese names the place before the verb.
-_ADDS_ANYWHERE = re.compile(r"添加|新增|增加")
-_OPENS_NEW_WORK = re.compile(r"(?:add|implement|introduce)(?:e?[ds])? ", re.IGNORECASE)
-_SAYS_FIX = re.compile(r"fix|bug|修复|解决", re.IGNORECASE)
-# These open a change of mind or a tidying as often as a fix, so the message must also tell of a fault.
-_MAY_OPEN_A_FIX = re.compile(r"(?:do ?n[o']t|avoid|prevent|correct|ensure|make sure|stop)\b", re.IGNORECASE)
-_TELLS_OF_A_FAULT = re.compile(
-    r"\b(?:fix|bug|crash|panic|erro|exception|fail|leak|race|deadlock|hang|regress|wrong|incorrect|broke|overflow"
-    r"|infinite|invalid|duplicate|close[sd]? #|resolve[sd]? #)",
-    re.IGNORECASE,
-)
-_ENDS_IN_FIX = re.compile(r"\b(?:bug ?)?fix(?:es|ed)?$", re.IGNORECASE)
+# Sizes, in added lines of source.
+_FEW_LINES, _SMALL, _LARGE = 10, 20, 60
+# A few lines of source beside so much documentation are only its help text or comments.
+_MANY_LINES_OF_DOCS = 40
+_MIN_EXPLANATION_LENGTH = 60
+_INTERNAL = re.compile(r"(?:^|/)(?:internal|\w*utils?|helpers?)[/.]")
 
 
 class _Evidence(NamedTuple):
-    """What a change's title, tag and lines of source say of its kind."""
+    """What a change's words and files say of its kind."""
 
+    title: str
+    explanation: str
     worded: Kind | None
     is_tagged: bool
+    files: Sequence[FileChange]
+    source: Sequence[FileChange]
     added: int
     deleted: int
 
     @property
     def is_large(self) -> bool:
-        return self.added >= _MIN_UNSTATED_FEATURE
+        return self.added >= _LARGE
 
     @property
     def is_mostly_new(self) -> bool:
         return self.is_large and self.added >= _UNSTATED_GROWTH * self.deleted
+
+    @property
+    def tells_of_a_fault(self) -> bool:
+        """Whether anything but a tag or an opening "Fix" says that something was wrong."""
+        return bool(words.GUARD.search(self.title) or words.FAULT.search(f"{self.title} {self.explanation}"))
+
+    def touches(self, role: Role) -> bool:
+        return any(role_of(file.path) is role for file in self.files)
 
 
 def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> Kind | None:
@@ -89,38 +58,47 @@ def clear_kind(change: Change, main: Commit, files: Sequence[FileChange], source
     kind = change.kind
     if main.corrected:
         return kind
-    worded = (
-        _after_an_issue(change.title)
-        or stated_kind(change.title)
-        or (Kind.FEATURE if _FIRST_VERSION.match(change.title) else None)
-        or (Kind.BUG if _ENDS_IN_FIX.search(change.title) else None)
-    )
+    worded = _worded_kind(change.title)
     tagged = (main.pull_title and tagged_subject_kind(main.pull_title)) or tagged_subject_kind(main.subject)
     added, deleted = sum(file.added for file in source), sum(file.deleted for file in source)
     if not (worded or tagged) and is_a_sweep(source):
         return None
     if not (worded or tagged) and added >= max(_OBVIOUS_GROWTH * deleted, _MIN_OBVIOUS_FEATURE):
         kind = Kind.FEATURE
-    if source and not tagged and _MEASURED_GAIN.search(change.title):
+    if source and not tagged and words.GAIN.search(change.title):
         kind = worded = Kind.PERFORMANCE
-    if kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE):
+    if kind not in _IS_CLEAR:
         return kind
-    has_no_code = files and not any(role_of(file.path) is Role.CODE for file in files)
-    if is_upkeep(change, files, source) or (has_no_code and tagged is not kind):
-        return None
-    evidence = _Evidence(worded, tagged is kind, added, deleted)
-    if kind is Kind.FEATURE:
-        is_clear = _is_a_feature(change.title, evidence, files, source)
-    elif kind is Kind.BUG:
-        is_clear = _is_a_fix(change, main, evidence)
-    else:
-        is_clear = worded is kind or (evidence.is_tagged and not (worded is Kind.FEATURE and evidence.is_large))
-    return kind if is_clear else None
+    explanation = f"{main.body} {main.pull_body}"
+    evidence = _Evidence(change.title, explanation, worded, tagged is kind, files, source, added, deleted)
+    is_doubtful = is_upkeep(change, files, source) or _may_be_upkeep(evidence)
+    return kind if not is_doubtful and _IS_CLEAR[kind](evidence) else None
 
 
-def _is_a_feature(title: str, evidence: _Evidence, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
-    worded, is_tagged, added, deleted = evidence
-    if _UNFINISHED.search(title) or (added < _FEW_LINES and _ADDS_A_GUARD.search(title)):
+def _worded_kind(title: str) -> Kind | None:
+    """Return the kind that a title's words state. Some open every one with "Fixed issue #7,"."""
+    if match := words.AFTER_AN_ISSUE.match(title):
+        return Kind.PERFORMANCE if words.OPTIMISES.search(match[1]) else stated_kind(match[1]) or Kind.BUG
+    return (
+        stated_kind(title)
+        or (Kind.FEATURE if words.FIRST_VERSION.match(title) else None)
+        or (Kind.BUG if words.ENDS_IN_FIX.search(title) else None)
+    )
+
+
+def _may_be_upkeep(evidence: _Evidence) -> bool:
+    title = evidence.title
+    if evidence.files and not (evidence.source or evidence.is_tagged):
+        return True
+    if evidence.is_large or (evidence.added >= _FEW_LINES and evidence.touches(Role.TEST)):
+        return False
+    return bool((words.MAY_BE_UPKEEP.search(title) or words.UPKEEP.search(title)) and not words.FAULT.search(title))
+
+
+def _is_a_feature(evidence: _Evidence) -> bool:
+    title, _, worded, is_tagged, files, source, added, deleted = evidence
+    is_a_guard = added < _FEW_LINES and (words.GUARD.search(title) or words.FAULT.search(title))
+    if is_a_guard or words.UNFINISHED.search(title) or (source and not _reaches_users(evidence)):
         return False
     if is_tagged:
         # Some tag all their work so. It must at least leave more code than it found, or add some lines beside the code.
@@ -128,33 +106,45 @@ def _is_a_feature(title: str, evidence: _Evidence, files: Sequence[FileChange], 
         return worded is not Kind.BUG and (added > deleted or is_beside or not files)
     if worded:
         return worded is Kind.FEATURE and added >= max(_STATED_GROWTH * deleted, bool(files))
-    return evidence.is_mostly_new
+    return evidence.is_mostly_new and not words.REWORKS.match(title)
 
 
-def _is_a_fix(change: Change, main: Commit, evidence: _Evidence) -> bool:
-    title, worded = change.title, evidence.worded
+def _reaches_users(evidence: _Evidence) -> bool:
+    """Whether there is a second sign of a feature, since people also "add" helpers, guards and comments."""
+    is_internal = all(_INTERNAL.search(file.path) for file in evidence.source)
+    return (
+        evidence.added >= (_MIN_OBVIOUS_FEATURE if is_internal else _SMALL)
+        or len(evidence.explanation) > _MIN_EXPLANATION_LENGTH
+        or bool(words.CAPABILITY.search(evidence.title))
+        or evidence.touches(Role.DOCS)
+    )
+
+
+def _is_a_fix(evidence: _Evidence) -> bool:
+    title, worded = evidence.title, evidence.worded
+    if evidence.files and not evidence.touches(Role.CODE):
+        return evidence.tells_of_a_fault
     if evidence.is_tagged:
-        adds = worded is Kind.FEATURE or (not worded and _ADDS_ANYWHERE.search(title))
-        return not adds or (
-            not evidence.is_large and (not _OPENS_NEW_WORK.match(title) or _describes_a_fault(change, main))
-        )
-    if _MAY_OPEN_A_FIX.match(title):
-        return not evidence.is_mostly_new and _describes_a_fault(change, main)
+        if words.OPENS_NEW_WORK.match(title) or (not worded and words.ADDS_ANYWHERE.search(title)):
+            return not evidence.is_large and evidence.tells_of_a_fault
+        return not (worded is Kind.FEATURE and evidence.is_large)
+    if words.MAY_OPEN_A_FIX.match(title):
+        return not evidence.is_mostly_new and evidence.tells_of_a_fault
+    # Rewording a comment or a name swaps lines one for one, and is called fixing too.
+    if 0 < evidence.added == evidence.deleted and not (evidence.touches(Role.TEST) or evidence.tells_of_a_fault):
+        return False
     # "Handle" opens features too.
-    return worded is Kind.BUG and (not evidence.is_mostly_new or bool(_SAYS_FIX.search(title)))
+    return worded is Kind.BUG and (not evidence.is_large or bool(words.SAYS_FIX.search(title)))
 
 
-def _describes_a_fault(change: Change, main: Commit) -> bool:
-    """Whether anything but a tag says that something was wrong."""
-    told = f"{change.title} {main.body} {main.pull_body}"
-    return bool(_ADDS_A_GUARD.search(change.title) or _TELLS_OF_A_FAULT.search(told))
+def _is_a_speed_up(evidence: _Evidence) -> bool:
+    """Whether its words say so. Some give the tag to any improvement."""
+    is_new_work = evidence.worded is Kind.FEATURE and evidence.is_large
+    tells_of_speed = words.SPEED.search(f"{evidence.title} {evidence.explanation}")
+    return evidence.worded is Kind.PERFORMANCE or bool(evidence.is_tagged and tells_of_speed and not is_new_work)
 
 
-def _after_an_issue(title: str) -> Kind | None:
-    """Return the kind that follows "Fixed issue #7,", with which some open every subject."""
-    if not (match := _AFTER_AN_ISSUE.match(title)):
-        return None
-    return Kind.PERFORMANCE if _OF_SPEED.search(match[1]) else stated_kind(match[1])
+_IS_CLEAR = {Kind.FEATURE: _is_a_feature, Kind.BUG: _is_a_fix, Kind.PERFORMANCE: _is_a_speed_up}
 
 
 def is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
@@ -164,6 +154,7 @@ def is_upkeep(change: Change, files: Sequence[FileChange], source: Sequence[File
         return True
     written = sum(file.added for file in source)
     in_docs = sum(file.added for file, role in zip(files, roles, strict=True) if role is Role.DOCS)
-    is_mostly_docs = 0 < written < _FEW_LINES and in_docs > _MAX_DOCS_SHARE * _FEW_LINES
-    is_labelled_so = (_UPKEEP_OF_SOURCE if source else _UPKEEP).fullmatch(change.label or "")
-    return is_mostly_docs or bool(is_labelled_so or _UPKEEP.search(_END_OF_OBJECT.split(change.title, maxsplit=1)[0]))
+    is_mostly_docs = 0 < written < _FEW_LINES and in_docs > _MANY_LINES_OF_DOCS
+    is_labelled_so = (words.UPKEEP_OF_SOURCE if source else words.UPKEEP).fullmatch(change.label or "")
+    topic = words.END_OF_OBJECT.split(change.title, maxsplit=1)[0]
+    return is_mostly_docs or bool(is_labelled_so or words.UPKEEP.search(topic))

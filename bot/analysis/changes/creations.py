@@ -31,7 +31,9 @@ _BUNDLED_WITH_A_PAGE = re.compile(
 _STATIC_SCRIPT, _LONG_SCRIPT = re.compile(r"(?:^|/)(?:static|webapp|wwwroot)/.*\.js$"), 500
 _BESIDE_THE_PRODUCT = PathRule(
     pattern=r"""^/([^/]+/)?(bench(es|marks?)?|playground|sandbox|cookbook|recipes?|site|website|www|docs?[-_]\w+)/
-        | ^/([^/]+[-_](docs?|demos?|examples?|samples?)|scripts)/"""
+        | ^/([^/]+[-_](docs?|demos?|examples?|samples?)|scripts|hack|xtask)/
+        | ^/(tasks|fabfile|dodo)\.py$
+        | /(run|release|deploy|publish|build|bump|ci|test|lint)[\w-]*\.(sh|bat|cmd|ps1)$"""
 )
 _OWN_LICENSE = re.compile(
     r"(?:^|/)(?:internal|libs?|pkg|src|utils?)/.+/(?:licen[sc]e|copying)(?:\.\w+)?$", re.IGNORECASE

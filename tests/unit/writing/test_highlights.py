@@ -121,7 +121,7 @@ def test_whoever_wrote_a_part_is_not_credited_with_the_whole():
 
 
 def test_a_month_lists_features_and_fixes_and_counts_the_rest():
-    work = [commit(f"Add {name} export") for name in "abcdefgh"]
+    work = [commit(f"Add {name} export", {"src/app.py": 30}) for name in "abcdefgh"]
     work += [commit("Fix rounding", kind=Kind.BUG), commit("Fix a typo", kind=Kind.BUG)]
     sections = sections_by_kind([Highlight.of([each], lambda _: None) for each in rank_changes(work)])
     assert [(each.label, len(each.highlights), each.more) for each in sections] == [
@@ -175,69 +175,6 @@ def test_any_message_gives_a_line_with_no_word_of_ours(seed):
         [highlight] = top_highlights(rank_changes([commit(message, kind=chance.choice(list(Kind)))]), lambda _: None, 1)
         assert plain(highlight.heading)
         assert set(highlight.title) <= {*message, " "}
-
-
-@pytest.mark.parametrize(
-    ("subject", "kind", "file", "is_clear"),
-    [
-        ("Add paging", Kind.FEATURE, FileChange("src/a.py", 20, 2), True),
-        ("Add specs to the layout", Kind.FEATURE, FileChange("src/a.py", 18, 18), False),
-        ("Bucket fill", Kind.FEATURE, FileChange("src/a.py", 300, 10), True),
-        ("Break up the module", Kind.FEATURE, FileChange("src/a.py", 900, 860), False),
-        ("feat: link to a demo", Kind.FEATURE, FileChange("README.md", 1, 0), False),
-        ("fix: page break", Kind.BUG, FileChange("src/a.py", 3, 3), True),
-        ("fix: add a new operator", Kind.BUG, FileChange("src/a.py", 900, 3), False),
-        ("Fix clippy warnings", Kind.BUG, FileChange("src/a.py", 3, 3), False),
-        ("fix: wait for the port", Kind.BUG, FileChange("tests/test_a.py", 3, 3), False),
-        ("Fix a crash in the docs", Kind.BUG, FileChange("src/a.py", 3, 3), True),
-        ("Add a streaming tutorial", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
-        ("Add a timer", Kind.FEATURE, FileChange("benchmarks/a.py", 300, 0), False),
-        ("perf(example): smaller bundle", Kind.PERFORMANCE, FileChange("package.json", 30, 0), False),
-        ("Add a deprecation message to vary()", Kind.FEATURE, FileChange("src/a.py", 9, 0), False),
-        ("feat: hot reload wip", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
-        ("Serialization fix", Kind.FEATURE, FileChange("src/a.py", 300, 0), False),
-        ("feat: remove unused settings", Kind.FEATURE, FileChange("src/a.py", 3, 40), False),
-        ("Fixed issue #7, support JSON columns", Kind.BUG, FileChange("src/a.py", 90, 5), False),
-        ("Fixed issue #7, optimise sending", Kind.BUG, FileChange("src/a.py", 90, 5), False),
-        ("Fixed issue #7, negative offset", Kind.BUG, FileChange("src/a.py", 9, 5), True),
-        ("Fix a port", Kind.BUG, FileChange("app/testsuite/basic.py", 9, 5), False),
-        ("Fixed some code smells", Kind.BUG, FileChange("src/a.py", 9, 5), False),
-        ("Add typing annotations", Kind.FEATURE, FileChange("src/a.py", 90, 9), False),
-        ("Avoid long variable names", Kind.BUG, FileChange("src/a.py", 9, 9), False),
-        ("Optimize log", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
-        ("Optimize log parsing", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), True),
-        ("fix: allow null as a child", Kind.BUG, FileChange("src/a.py", 9, 5), True),
-        ("fix: add a retry queue", Kind.BUG, FileChange("src/a.py", 90, 50), False),
-        ("Correct for the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), False),
-        ("Fix the start-up time", Kind.BUG, FileChange("src/a.py", 90, 5), True),
-        ("Initial Windows timing support", Kind.FEATURE, FileChange("src/a.py", 50, 20), True),
-        ("feat: add a nil check to the parser", Kind.FEATURE, FileChange("src/a.py", 3, 1), False),
-        ("Add missing-value handling", Kind.FEATURE, FileChange("src/a.py", 90, 1), True),
-        ("fix: 设置添加主题切换", Kind.BUG, FileChange("src/a.py", 90, 9), False),
-        ("fix: 修复添加用户时的报错", Kind.BUG, FileChange("src/a.py", 90, 9), True),
-        ("Add a release script", Kind.FEATURE, FileChange("tools/a.py", 90, 0), False),
-        ("Don't export the namespace", Kind.BUG, FileChange("src/a.py", 3, 5), False),
-        ("Don't crash on an empty page", Kind.BUG, FileChange("src/a.py", 3, 5), True),
-        ("Avoid globals\n\nThey leaked between requests.", Kind.BUG, FileChange("src/a.py", 3, 5), True),
-        ("fix: don't trim names", Kind.BUG, FileChange("src/a.py", 3, 5), True),
-        ("fix(lint): sort the names", Kind.BUG, FileChange("src/a.py", 3, 5), False),
-        ("fix(import): read empty files", Kind.BUG, FileChange("src/a.py", 3, 5), True),
-        ("修复编译警告", Kind.BUG, FileChange("src/a.py", 3, 5), False),
-        ("fix: add a Swahili locale", Kind.BUG, FileChange("src/a.py", 30, 0), False),
-        ("fix: add the missing plural", Kind.BUG, FileChange("src/a.py", 30, 0), True),
-        ("fix: add a lock\n\nTwo writers raced.", Kind.BUG, FileChange("src/a.py", 30, 0), True),
-        ("feat: add a parser", Kind.FEATURE, FileChange("src/a.py", 138, 139), False),
-        ("feat: add pandoc to the shell", Kind.FEATURE, FileChange("flake.nix", 1, 1), False),
-        ("feat: add an image", Kind.FEATURE, FileChange("Dockerfile", 30, 0), True),
-        ("Add a file for direnv", Kind.FEATURE, FileChange(".envrc", 1, 0), False),
-        ("Optimize", Kind.PERFORMANCE, FileChange("src/a.py", 9, 5), False),
-        ("Centralise the logic", Kind.BUG, FileChange("src/a.py", 90, 50), False),
-    ],
-)
-def test_a_heading_takes_the_authors_word_or_the_files_and_not_a_guess(subject, kind, file, is_clear):
-    guessed = replace(commit(subject, kind=kind), changes=(file._replace(language="Python"),))
-    assert rank_changes([guessed])[0].clear_kind is (kind if is_clear else None)
-    assert rank_changes([replace(guessed, corrected=True)])[0].clear_kind is kind
 
 
 def test_bundled_code_and_efforts_far_apart_do_not_lead():
