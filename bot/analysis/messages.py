@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from string import digits
 from typing import NamedTuple
 
+from bot.analysis.identity.emails import parse_noreply
 from bot.analysis.text import fold
 from bot.analysis.verbs import verb_of
 from bot.records import Signature
@@ -218,7 +219,7 @@ def _is_the_author(name: str, author: Signature) -> bool:
     """Whether a trailer names the author. A squash is signed by their account, and names them as their git does."""
     given, _, family = fold(name).partition(" ")
     handle = "".join(filter(str.isalpha, fold(author.name)))
-    is_account = " " not in author.name and author.email.endswith("@users.noreply.github.com") and bool(family)
+    is_account = " " not in author.name and bool(family and parse_noreply(author.email))
     is_their_handle = (len(given) > 2 and handle.startswith(given[:3])) or (len(family) > 3 and family in handle)
     is_numbered = len(given) > 2 and fold(author.name).rstrip(digits) == fold(name)
     return (is_account and is_their_handle) or is_numbered or _is_same_name(name, author.name)

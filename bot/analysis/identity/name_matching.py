@@ -10,6 +10,7 @@ from bot.analysis.identity.names import (
     Rarity,
     could_be_same,
     handle_rarity,
+    is_a_coinage,
     is_full,
     may_be_one_word,
     name_rarity,
@@ -32,6 +33,7 @@ def join_by_name(groups: AliasGroups, everyone: Sequence[AliasFeatures]) -> None
     for handle, bucket in groups.unsettled(_by_handle(everyone)):
         if len(bucket) <= _MAX_BUCKET_SIZE and handle not in shared_words:
             _join_handles(groups, handle, bucket)
+            _join_signatures(groups, handle, bucket)
     for handle, bucket in groups.unsettled(_by_initials(everyone)):
         if len(bucket) <= _MAX_BUCKET_SIZE and handle not in shared_words:
             _join_initials(groups, handle, bucket)
@@ -117,6 +119,18 @@ def _join_handles(groups: AliasGroups, handle: str, bucket: list[AliasFeatures])
         return signed and rarity is Rarity.RARE and _share_a_repository(one, other)
 
     _join_pairs(groups, bucket, agree)
+
+
+def _join_signatures(groups: AliasGroups, handle: str, bucket: list[AliasFeatures]) -> None:
+    """Join those who sign with one handle in one repository. Among so few people, even a plain word is rare."""
+    if not is_a_coinage(handle) or _contested(groups, bucket) or _colleagues(groups, bucket):
+        return
+
+    def agree(one: AliasFeatures, other: AliasFeatures) -> bool:
+        are_accounts = one.noreply_host and other.noreply_host
+        return one.name == other.name and _share_a_repository(one, other) and not are_accounts
+
+    _join_pairs(groups, [each for each in bucket if _signs_as(each, handle) and " " not in each.name], agree)
 
 
 def _join_initials(groups: AliasGroups, handle: str, bucket: list[AliasFeatures]) -> None:

@@ -15,6 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SYLLABLE = re.compile(names.PINYIN_SYLLABLE)
 _CHINESE_GIVEN_NAME = re.compile(f"{names.PINYIN_SYLLABLE}{{1,2}}")
 _TWO_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{2}")
+_MIN_COINAGE_LENGTH = 3
 _MIN_HANDLE_LENGTH = 6
 _MAX_PLAIN_WORD_LENGTH = 11
 _MAX_FAMILY_NAME_LENGTH = 9
@@ -67,7 +68,7 @@ def name_rarity(words: Words) -> Rarity:
 def _rarity(given: str, family: str) -> Rarity:
     if family in names.CHINESE_FAMILY_NAMES and _CHINESE_GIVEN_NAME.fullmatch(given):
         if _SYLLABLE.fullmatch(given):
-            return Rarity.VAGUE
+            return Rarity.VAGUE if family in names.FAMILY_NAMES else Rarity.COMMON
         return Rarity.COMMON if family in names.FAMILY_NAMES else Rarity.RARE
     return Rarity.COMMON if family in names.FAMILY_NAMES and given in names.GIVEN_NAMES else Rarity.RARE
 
@@ -82,6 +83,13 @@ def handle_rarity(handle: str) -> Rarity:
     if not handle.isalpha():
         return Rarity.RARE
     return min(map(name_rarity, _as_full_names(handle)), default=Rarity.RARE)
+
+
+def is_a_coinage(handle: str) -> bool:
+    """Whether a handle in Latin letters is no name that many are known to bear."""
+    is_a_name = _is_bare_name(handle) or Rarity.VAGUE in map(name_rarity, _as_full_names(handle))
+    is_a_default = handle.rstrip(digits) in names.PLACEHOLDER_NAMES
+    return handle.isascii() and len(handle) >= _MIN_COINAGE_LENGTH and not (is_a_name or is_a_default)
 
 
 def may_be_one_word(handle: str) -> bool:

@@ -28,7 +28,7 @@ from bot.store.privacy import apply_corrections
 from config.settings import Settings
 
 # Raise it with any change to landings, releases, changes, renames or joining aliases, so that they are redone.
-_HISTORY_VERSION = 6
+_HISTORY_VERSION = 7
 _LISTED_HASH = re.compile(r"^\ufeff?\s*([0-9a-f]{40}|[0-9a-f]{64})\s*(?:#|$)", re.MULTILINE)
 
 

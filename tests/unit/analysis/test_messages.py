@@ -79,6 +79,7 @@ def test_an_authors_own_short_name_is_no_co_author(name, count):
     ("author", "count"),
     [
         (Signature("alexr", "7+alexr@users.noreply.github.com"), 0),
+        (Signature("alexr", "7+alexr@users.noreply.git.acme.test"), 0),
         (Signature("a-reed", "7+a-reed@users.noreply.github.com"), 0),
         (Signature("stargazer", "7+stargazer@users.noreply.github.com"), 1),
         (Signature("Alex Stone", "7+alexs@users.noreply.github.com"), 1),
