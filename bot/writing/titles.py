@@ -14,6 +14,7 @@ _MAX_LENGTH = 170
 _MAX_PATH_LENGTH = 45
 _CLOSES = r"(?:this )?(?:fix(?:es)?|closes?|resolves?) #\d+"
 _ISSUE_CLOSED = re.compile(rf"(?:(?:[,.;]| -)? +{_CLOSES})+\.?$| *\({_CLOSES}(?:, {_CLOSES})*\)\.?$", re.IGNORECASE)
+_SKIP_CI = re.compile(r" *\[(?:skip.ci|ci.skip|no.ci)\]", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[\w)]{3})\. |。")
 _CODE = re.compile(
     r"`([^`]+)`|(?<![\w/.@:$*)-])(--\w[\w{},-]*[\w}]|[$*]?[\w./:-]*\w(?:_|::)[\w./:-]*\w(?:\(\))?|_\w+|[\w.]+\(\)"
@@ -42,7 +43,7 @@ def folder_name(path: str) -> Span:
 
 def titled(title: str, label: str | None) -> Prose:
     """Set a title after its label. An opening verb gets a capital; any other word may be a name, and is left alone."""
-    title = MARKDOWN_LINK.sub(r"\1", _ISSUE_CLOSED.sub("", title)).removesuffix(":") or title
+    title = MARKDOWN_LINK.sub(r"\1", _ISSUE_CLOSED.sub("", _SKIP_CI.sub("", title))).removesuffix(":") or title
     title = _SENTENCE_END.split(title)[0] if len(title) > _MAX_LENGTH else title
     first = title.partition(" ")[0]
     title = title[0].upper() + title[1:] if first.isalpha() and first.islower() and verb_of(first) else title

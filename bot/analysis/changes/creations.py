@@ -21,6 +21,7 @@ _BROUGHT_IN = re.compile(
     r"(?:e|e?d|e?s|ing)?\b",
     re.IGNORECASE,
 )
+_ENDS_IN_REFACTOR = re.compile(r"\brefactor(?:ing)?$", re.IGNORECASE)
 # A change that deletes this much for each line that it writes is moving code, even where git sees no rename.
 _MAX_DELETED_SHARE = 0.45
 _MIN_SWEPT_FILES = 20
@@ -186,7 +187,8 @@ def _is_new_work(commits: Sequence[HistoryCommit]) -> bool:
     source = [file for commit in commits for file in commit.files if not file.left_out and is_code(file.language)]
     copies = brings_a_library([file for commit in commits for file in commit.files])
     title = commits[0].parsed
-    return not (reworks(source) or copies or any(map(_BROUGHT_IN.match, (title.statement, *title.prefixes))))
+    says_so = any(map(_BROUGHT_IN.match, (title.statement, *title.prefixes)))
+    return not (reworks(source) or copies or says_so or _ENDS_IN_REFACTOR.search(title.statement))
 
 
 @lru_cache(2**14)

@@ -11,6 +11,7 @@ from bot.analysis.changes.creations import find_creations
 from bot.analysis.changes.history import HistoryCommit
 from bot.analysis.changes.reverts_and_copies import find_copies, find_reverts
 from bot.analysis.changes.titles import label_of, marks_of, names_a_release, request_title, says_nothing
+from bot.analysis.files import Role, role_of
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
 from bot.analysis.messages import parse_subject
 from bot.records import Change, Classification, CommitRole, ExclusionReason, Kind
@@ -151,7 +152,9 @@ def _main_commit(commits: Sequence[HistoryCommit], statement: str, kind: Kind | 
 
 def _weight(commit: HistoryCommit) -> float:
     """Weigh a commit by its lines. Tests and docs count a quarter, as they often outgrow the work they come with."""
-    return commit.lines / 4 if commit.classification.kind in (Kind.TEST, Kind.DOCS) else commit.lines
+    if commit.classification.kind in (Kind.TEST, Kind.DOCS):
+        return commit.lines / 4
+    return sum(file.lines / 4 if role_of(file.path) in (Role.TEST, Role.DOCS) else file.lines for file in commit.files)
 
 
 def _is_withdrawn(commit: HistoryCommit, later: Sequence[HistoryCommit]) -> bool:

@@ -161,12 +161,22 @@ async def test_only_a_folder_that_was_written_and_grew_is_a_creation(history, sy
         ("Add ids", {"internal/ids/core.py": code(300, "ids"), "internal/ids/LICENSE": "MIT"}),
         ("Add a starter", {"starter/src/main/java/acme/Core.java": code(300, "start")}),
         ("refactor: use workspaces", {"web/core.py": code(300, "bill")}),
+        ("Storage refactor", {"app/storage/core.py": code(300, "store")}),
         ("Add a draft", {"app/draft/core.py": code(300, "draft")}),
         ("Extend the draft", {"app/draft/more.py": code(50, "more")}),
         ("Drop the draft", {"app/draft/core.py": None, "app/draft/more.py": None}),
         ("Tidy up", {"app/main.py": None, "server/main.py": code(300, "main")}),
     ]
-    grown = ("app/billing", "vendor/zlib", "app/packages/yaml", "server", "internal/ids", "starter", "web")
+    grown = (
+        "app/billing",
+        "vendor/zlib",
+        "app/packages/yaml",
+        "server",
+        "internal/ids",
+        "starter",
+        "web",
+        "app/storage",
+    )
     steps += [
         ("Add more", {f"{folder}/part{n}.py": code(150, f"{folder[-3:]}{n}") for folder in grown}) for n in range(2)
     ]
@@ -570,6 +580,17 @@ async def test_longer_tests_do_not_make_a_change_a_test(history, sync, stored):
     work, _ = merge_branch(repository, "Merge pull request #7 from ada/topic\n\nTrailing separators", steps)
     await sync(repository)
     assert (await stored())[work].change.sha == work
+
+
+async def test_a_branch_is_told_by_its_source_and_not_by_the_tests_in_a_later_commit(history, sync, stored):
+    repository = history()
+    steps = [
+        ("Add slots", {"src/slots.py": code(100)}),
+        ("Handle edge cases", {"src/edges.py": code(10, "edge"), "tests/slots.py": code(200)}),
+    ]
+    work, _ = merge_branch(repository, "Merge branch 'pr/35'", steps)
+    await sync(repository)
+    assert (await stored())[work].change.title == "Add slots"
 
 
 async def test_work_lands_again_on_a_branch_that_never_held_its_revert(history, sync, stored):

@@ -48,6 +48,7 @@ def lines(*commits, most=10):
         ("fix(types)(store): widen the options (#1)", "types: Widen the options (#1)"),
         ("notebook, gui: keep the bar (#1)", "notebook, gui: Keep the bar (#1)"),
         ("[Core][Cache] keep the bar (#1)", "Core: Keep the bar (#1)"),
+        ("Add paging [skip ci] (#1)", "Add paging (#1)"),
         ("+ add paging (#1)", "Add paging (#1)"),
         ("!= compares by value (#1)", "!= compares by value (#1)"),
         ("feat: parser wip (#1)", "parser wip in src (#1)"),
