@@ -46,6 +46,7 @@ _BASE_SIZE = 20
 _CREATION_FACTOR = 1.5
 _UNCLEAR_FACTOR = 0.5
 _NOT_NEW_FACTOR = 0.05
+_MIN_REFORMATTED_FILES, _REFORMATTED_SHARE = 10, 0.75
 _MIN_KEPT_SHARE, _REMOVED_FACTOR = 2 / 3, 0.05
 # Each later change to a file adds this many lines to the change that started it.
 _BUILT_ON_LINES = 15
@@ -85,9 +86,6 @@ _MOVES_CODE = re.compile(
     | 删除 | 移除 | 重命名 | 加回 | .*(?:移动|独立出来)$
     """,
     re.IGNORECASE | re.VERBOSE,
-)
-_FORMATTER = re.compile(
-    r"\b(?:linters?|formatters?|clang-format|prettier|pre-commit|eslint|ruff)\b|代码.{0,4}格式化", re.IGNORECASE
 )
 # With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
 _MAJOR = re.compile(
@@ -243,8 +241,14 @@ def _ranked(
 def _is_new(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
     """Whether its lines were written for it. "feat: move to the trash" is no move of code."""
     moves = _MOVES_CODE.match(change.title) and tagged_subject_kind(main.pull_title or main.subject) is not Kind.FEATURE
-    reformats = _FORMATTER.search(change.title) and reworks(source)
+    reformats = _rewrites_in_place(files) and not _MAJOR.search(change.title)
     return not (moves or reformats or _BROUGHT_IN.match(change.title) or brings_a_library(files))
+
+
+def _rewrites_in_place(files: Sequence[FileChange]) -> bool:
+    """Whether many files each lost about as many lines as they gained, as they do to a formatter or a new name."""
+    replaced = sum(min(file.added, file.deleted) for file in files)
+    return len(files) >= _MIN_REFORMATTED_FILES and replaced >= _REFORMATTED_SHARE * sum(file.added for file in files)
 
 
 def _kind_weight(clear: Kind | None, guessed: Kind, *, is_minor: bool) -> float:

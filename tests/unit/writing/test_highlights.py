@@ -471,11 +471,11 @@ def test_translations_and_built_copies_weigh_as_data(path):
     assert lines(commit("Add Japanese", {path: 900}), commit("Add paging", {"src/page.ts": 150}))[0].startswith("Add p")
 
 
-@pytest.mark.parametrize(("deleted", "leads"), [(1900, False), (0, True)])
-def test_reformatting_for_a_new_linter_does_not_lead_but_writing_one_does(deleted, leads):
-    linter = commit("Add the query linter (#1)", {"src/app.py": 2000})
-    linter = replace(linter, changes=(linter.changes[0]._replace(deleted=deleted),))
-    assert (lines(linter, commit("Add paging (#2)", {"src/page.py": 100}))[0] == "Add the query linter (#1)") is leads
+@pytest.mark.parametrize(("deleted", "leads"), [(190, False), (20, True)])
+def test_reformatting_does_not_lead_whatever_it_is_called(deleted, leads):
+    edits = tuple(FileChange(f"src/part{n}.py", 200 + n, deleted, language="Python") for n in range(12))
+    wide = replace(commit("Fade to grey"), changes=edits)
+    assert lines(wide, commit("Add paging", {"src/page.py": 100}))[0].startswith("Fade") is leads
 
 
 def test_a_small_change_of_unclear_kind_to_source_outranks_lint():
