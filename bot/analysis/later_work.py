@@ -1,6 +1,5 @@
 """Find what later commits did with a commit's code: built on it, copied it or removed it. Commits come oldest first."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -8,7 +7,6 @@ from math import isclose
 from posixpath import basename
 
 from bot.analysis.changes.creations import is_source
-from bot.analysis.messages import parse_subject
 from bot.records import Commit, FileChange
 
 # A file that starts shorter than this is a placeholder.
@@ -17,12 +15,6 @@ _MANY_LINES = 50
 _MIN_COPIED_FILES = 10
 _SHORT_LIFE = timedelta(days=180)
 _TAKEN_BACK_TOLERANCE, _TAKEN_BACK_WITHIN = 0.2, timedelta(days=7)
-_REMOVES = re.compile(
-    r"(?:remove|drop)(?:d|ped)? (?:the |support for |use of )?(.+?)(?: (?:functionality|feature|support))?"
-    r"(?: again| for now)?$",
-    re.IGNORECASE,
-)
-_NAMED_WITHIN, _WORD_START = timedelta(days=30), 7
 
 
 def count_built_on(commits: Iterable[Commit]) -> Counter[str]:
@@ -75,8 +67,6 @@ def _undone_by(commit: Commit, file: FileChange, recent: Sequence[tuple[Commit, 
     deleted, left = file.deleted - file.added, sum(growth for _, growth in recent)
     if not (left or file.added):
         return [each for each, _ in recent]
-    if named := _named_as_removed(commit, recent):
-        return named
     if deleted < _MANY_LINES:
         return []
     # By someone else, a partial deletion is too often of other lines.
@@ -85,19 +75,6 @@ def _undone_by(commit: Commit, file: FileChange, recent: Sequence[tuple[Commit, 
         return [each for each, _ in own if each.change_sha != commit.change_sha]
     mirrored = (each for each, growth in own if isclose(growth, deleted, rel_tol=_TAKEN_BACK_TOLERANCE))
     return [each for each in mirrored if commit.landed_at - each.landed_at < _TAKEN_BACK_WITHIN][-1:]
-
-
-def _named_as_removed(commit: Commit, recent: Sequence[tuple[Commit, int]]) -> list[Commit]:
-    """Return the additions whose subject has every word of what this commit says that it removes."""
-    if not (match := _REMOVES.match(parse_subject(commit.subject).statement)) or not (words := _word_starts(match[1])):
-        return []
-    added = (each for each, growth in recent if growth > 0 and commit.landed_at - each.landed_at < _NAMED_WITHIN)
-    return [each for each in added if words <= _word_starts(each.subject)]
-
-
-def _word_starts(text: str) -> set[str]:
-    """Cut words short, so that "auto-disposing" and "autodisposal" are one."""
-    return {word[:_WORD_START] for word in re.findall(r"[^\W_]+", text.lower().replace("-", ""))}
 
 
 def _only_removes(commit: Commit) -> bool:

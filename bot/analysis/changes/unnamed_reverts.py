@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 from bot.analysis.changes.creations import is_source
 from bot.analysis.changes.history import HistoryCommit
+from bot.analysis.kinds import stated_kind
 from bot.analysis.text import stem
 from bot.records import Kind
+from config.vocabulary import words_in
 
-_ADDS = re.compile(r"(?:add(?:ed|s)? (?:an? )?|增加|新增|添加)了?(.+)", re.IGNORECASE)
 _REMOVES = re.compile(
-    r"(?:(?:remove[ds]?|drop(?:ped|s)?) (?:the )?|去掉|去除|移除|删除)了?(\S+ .+?|[^ -~].{3,}?)(?: again| for now)?",
+    r"(?:(?:remove[ds]?|drop(?:ped|s)?) (?:the |support for )?|去掉|去除|移除|删除)了?(.+?)"
+    r"(?: (?:functionality|feature|support))?(?: again| for now)?(?:\. .*)?",
     re.IGNORECASE,
 )
 # An item in a list of changes. One after an asterisk is more often a squashed commit that undid its own branch.
@@ -19,6 +21,8 @@ _REVERTS_IN_PASSING = re.compile(r"^- [Rr]evert(?:s|ed)? (.+(?:\n .+)*)", re.MUL
 _ROLLS_BACK = re.compile(r"(?:revert(?:s|ed)?|roll(?:ed)? ?back)(?: back)? to |回[滚退][到至]", re.IGNORECASE)
 # How many commits back to look.
 _UNDONE_WITHIN, _ROLLED_BACK_WITHIN = 30, 200
+_REMOVED_WITHIN = 30 * 24 * 3600
+_FILLER, _WORD_START = words_in("a ad add an and for in of support the to"), 7
 _MIN_SHARED_WORDS = 2
 _MIN_RESTORED_FILES = 5
 
@@ -34,15 +38,15 @@ def infer_targets(commits: Sequence[HistoryCommit], at: int) -> list[HistoryComm
     if _ROLLS_BACK.match(statement) and (rolled_back := _rolled_back(commit, before)):
         return rolled_back
     recent = before[:_UNDONE_WITHIN]
-    # Within one branch, taking something out again is part of writing it.
-    landed = (each for each in recent if not (commit.merged_by and each.merged_by == commit.merged_by))
-    undone = [each for each in landed if _takes_back(commit, each)]
+    if removes and not (reverts or in_passing):
+        this_month = [each for each in before if commit.landed_at - each.landed_at <= _REMOVED_WITHIN]
+        named = [each for each in dict.fromkeys([*recent, *this_month]) if _adds(each, removes[1])]
+        return [each for each in named if _takes_back(commit, each)][:1]
+    undone = [each for each in recent if _takes_back(commit, each)]
     if reverts:
         mirrored = [each for each in recent if _mirrors(commit, each)]
         return (mirrored or [each for each in undone if _is_mostly_in(statement, each.parsed.statement)])[:1]
-    if in_passing:
-        return [each for each in undone if _is_mostly_in(each.parsed.statement, in_passing[1])][:1]
-    return [each for each in undone if removes and _adds(each, removes[1])][:1]
+    return [each for each in undone if in_passing and _is_mostly_in(each.parsed.statement, in_passing[1])][:1]
 
 
 def _mirrors(revert: HistoryCommit, commit: HistoryCommit) -> bool:
@@ -52,8 +56,23 @@ def _mirrors(revert: HistoryCommit, commit: HistoryCommit) -> bool:
 
 
 def _adds(commit: HistoryCommit, what: str) -> bool:
-    adds = _ADDS.fullmatch(commit.parsed.statement)
-    return bool(adds and adds[1].lower() == what.lower())
+    """Whether a commit is new work on source, and what is said to be removed is most of its subject."""
+    named, own = _key_words(what), _key_words(commit.parsed.statement)
+    if all(map(str.isascii, named)):
+        is_named = named <= own and 3 * len(named) >= 2 * len(own)
+    else:  # some pairs of characters straddle two words
+        is_named = len(named & own) > max(len(named) / 2, len(own) / 3)
+    is_new_work = stated_kind(commit.subject) in (Kind.FEATURE, None) and any(map(is_source, commit.files))
+    return bool(named) and is_named and is_new_work and not _REMOVES.match(commit.parsed.statement)
+
+
+def _key_words(text: str) -> set[str]:
+    """Return the starts of a text's words, so that "auto-disposing" and "autodisposal" are one.
+
+    Chinese has no spaces, and gives each pair of characters.
+    """
+    words = {stem(word)[:_WORD_START] for word in re.findall(r"[a-z\d]+", text.lower().replace("-", ""))}
+    return (words - _FILLER) | set(re.findall(r"(?=([\u3400-\u9fff]{2}))", text))
 
 
 def _is_mostly_in(text: str, other: str) -> bool:
@@ -64,6 +83,8 @@ def _is_mostly_in(text: str, other: str) -> bool:
 
 def _takes_back(revert: HistoryCommit, commit: HistoryCommit) -> bool:
     """Whether a revert deletes half as many lines as a commit added, from the same source files."""
+    if revert.merged_by and revert.merged_by == commit.merged_by:
+        return False  # within one branch, taking something out again is part of writing it
     added = {file.path: file.added for file in [*filter(is_source, commit.files)] or commit.files}
     deleted = sum(min(file.deleted, added.get(file.path, 0)) for file in revert.files)
     return bool(deleted) and 2 * deleted >= sum(added.values())

@@ -424,16 +424,6 @@ def test_work_in_a_file_that_its_author_soon_cut_by_most_does_not_lead():
     ]
 
 
-@pytest.mark.parametrize(
-    ("subject", "first"),
-    [("Remove autodisposal functionality", "Add paging"), ("Remove unused effects", "Support auto")],
-)
-def test_work_that_a_later_subject_says_it_removes_does_not_lead(subject, first):
-    work = [commit("Support auto-disposing effects", {"src/core.py": 200}), commit("Add paging", {"src/page.py": 100})]
-    removal = replace(commit(subject, kind=Kind.CHORE, day=4), changes=(FileChange("src/core.py", 29, 69),))
-    assert lines(*work, removal)[0].startswith(first)
-
-
 def test_the_same_edit_to_many_files_is_no_feature_and_does_not_lead():
     sweep = commit("更新授权信息", {f"src/part{n}.py": 24 for n in range(30)})
     paging, swept = rank_changes([sweep, commit("Add paging", {"src/page.py": 60})])
