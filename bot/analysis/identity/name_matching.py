@@ -127,10 +127,13 @@ def _join_signatures(groups: AliasGroups, handle: str, bucket: list[AliasFeature
         return
 
     def agree(one: AliasFeatures, other: AliasFeatures) -> bool:
-        are_accounts = one.noreply_host and other.noreply_host
-        return one.name == other.name and _share_a_repository(one, other) and not are_accounts
+        if one.name != other.name or (one.noreply_host and other.noreply_host):
+            return False
+        # Written like a given name, it must be the login of one and the mailbox of the other.
+        is_held = one.mailbox == other.mailbox == handle and bool(one.noreply_host or other.noreply_host)
+        return (_signs_as(one, handle) or is_held) and _share_a_repository(one, other)
 
-    _join_pairs(groups, [each for each in bucket if _signs_as(each, handle) and " " not in each.name], agree)
+    _join_pairs(groups, [each for each in bucket if " " not in each.name], agree)
 
 
 def _join_initials(groups: AliasGroups, handle: str, bucket: list[AliasFeatures]) -> None:

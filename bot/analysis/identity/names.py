@@ -16,6 +16,7 @@ _SYLLABLE = re.compile(names.PINYIN_SYLLABLE)
 _CHINESE_GIVEN_NAME = re.compile(f"{names.PINYIN_SYLLABLE}{{1,2}}")
 _TWO_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{2}")
 _MIN_COINAGE_LENGTH = 3
+_NICKNAME_START = 4
 _MIN_HANDLE_LENGTH = 6
 _MAX_PLAIN_WORD_LENGTH = 11
 _MAX_FAMILY_NAME_LENGTH = 9
@@ -144,7 +145,15 @@ def resemble(one: Words, other: Words) -> bool:
     """Whether the names share a word, however they are spaced: `Zhen` and `FightingZhen`."""
     if any(word in other for word in one if len(word) > 1):
         return True
+    if _is_a_nickname(one, other) or _is_a_nickname(other, one):
+        return True
     return _occurs_in(one, "".join(other)) or _occurs_in(other, "".join(one)) or could_be_same(one, other)
+
+
+def _is_a_nickname(handle: Words, name: Words) -> bool:
+    """Whether a handle starts as a family name does: `lindy` for Ada Lindqvist."""
+    is_a_handle = len(handle) == 1 and len(handle[0]) >= _NICKNAME_START
+    return is_a_handle and len(name) > 1 and name[-1].startswith(handle[0][:_NICKNAME_START])
 
 
 def _occurs_in(words: Words, letters: str) -> bool:
