@@ -9,7 +9,7 @@ from bot.analysis.files.languages import language_of_script
 from bot.records import ExclusionReason, FileLabel
 
 # Raise this when a path rule or the language table changes, so that stored labels are derived again.
-VERSION = 3
+VERSION = 4
 
 _DECLARABLE = {
     "linguist-generated": (ExclusionReason.GENERATED, ExclusionReason.EXPORT),

@@ -145,7 +145,7 @@ _GENERATED = PathRule(
         .min.js .min.mjs .min.css -min.js .js.map .mjs.map .cjs.map .css.map .ts.map .snap .ambr .tsbuildinfo
         .pbxproj .xcworkspacedata .xcscheme .designer.cs .designer.vb .g.cs .g.dart .freezed.dart
         _generated.go _generated.h .gen.go .gen.ts .tfstate .tfstate.backup""",
-    pattern=r"/zz_generated[._] | \.generated\.\w+$ | \.(egg-info|docset)/",
+    pattern=r"/zz_generated[._] | \.generated\.\w+$ | \.(egg-info|docset)/ | ^/dist/.+\.[cm]?js$",
 )
 # Pictures and models that a program writes as text.
 _EXPORTS = PathRule(endings=".svg .eps .ps .pdf .ai .drawio .excalidraw .graffle .dxf .gltf .stl .dae .ply")

@@ -76,6 +76,7 @@ def test_prose_and_data_are_not_code() -> None:
     ("why", "paths"),
     [
         (ExclusionReason.LOCK, "package-lock.json web/pnpm-lock.yaml Cargo.lock uv.lock go.sum .terraform.lock.hcl"),
+        (ExclusionReason.GENERATED, "dist/core.js dist/node/core.cjs"),
         (ExclusionReason.GENERATED, "api/user.pb.go user_pb2.py app.min.js app.js.map a/__snapshots__/b.snap gradlew"),
         (ExclusionReason.GENERATED, "App.xcodeproj/project.pbxproj apis/zz_generated.deepcopy.go lib/user.g.dart"),
         (
