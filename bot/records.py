@@ -179,6 +179,7 @@ class Commit:
     """The hash of the merge that gave its change a title."""
     release_last_landed_at: datetime | None = None
     """When the last commit of its release landed."""
+    authored_at: datetime | None = None
 
     def __hash__(self) -> int:
         return hash(self.sha)

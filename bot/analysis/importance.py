@@ -15,6 +15,7 @@ from bot.analysis.changes.creations import (
     is_a_sweep,
     is_beside_the_product,
     is_bundled,
+    is_source,
     reworks,
 )
 from bot.analysis.changes.titles import label_of
@@ -26,6 +27,7 @@ from bot.analysis.later_work import count_built_on, find_copied_projects, find_r
 from bot.analysis.messages import parse_subject, whole_subject
 from bot.analysis.statistics import grouped
 from bot.records import Change, Commit, CommitRole, FileChange, Kind
+from config.vocabulary import importance as words
 
 # What a line is worth, beside one of hand-written source.
 _ROLE_WEIGHTS = {Role.CODE: 1, Role.TEST: 0.25, Role.EXAMPLE: 0.25, Role.DOCS: 0.25, Role.CI: 0.25, Role.BUILD: 0.25}
@@ -52,58 +54,12 @@ _MIN_KEPT_SHARE, _REMOVED_FACTOR = 2 / 3, 0.05
 _BUILT_ON_LINES = 15
 _MIN_LATER_CHANGES = 10
 _MIN_DISTINCT_WORDS = 4
+_MIN_MAJOR_SIZE = 100
+_MAX_BUMP_SIZE = 10
+# More commits than this land at once when history is rewritten or imported.
+_MAX_SERIES = 30
 
 _TRANSLATION = re.compile(r"(?:^|/)(?:locales?|i18n|l10n|translations?)/(?:\w+/)?[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]")
-_ROUTINE = re.compile(
-    r"""
-    ^ (?: bump\w* | cherry.?pick\w* | sync\w*\ (?:(?:with|from|to)\ )?(?:main|master|upstream)
-        | (?:re-?)?generat\w+\ (?:\S+\ )?(?:files?|code|docs|mocks|snapshots?|lock\w*)
-        | (?:update|upgrade)\w*\ (?:\S+\ ){0,2}(?:dependenc\w+|deps|lock\w*|snapshots?|copyright\w*|version)$
-        | (?:update|upgrade)\w*\ \S+\ (?:from\ \S+\ )?to\ v?\d+\.\d\S*$
-        | (?:change|set|update)\ (?:\w+\ )?version\ to\ v?\d\S*$
-        | merge\ (?:v?\d[\d.]*|remote|branch|pull|main|master|upstream|origin|tag|dev\w*)
-      ) \b
-    | ^ (?:fixup|squash|amend)! | ^ apply\ suggestions?\ from\b
-    | ^ deploy\w*\ to\ \S+\ from\b | ^ (?:this\ is\ )?(?:(?:[\w@/-]+@|v)?\d+\.\d\S*(?:\ |$))+$
-    | ^ (?:prepare\ )?(?:releas\w+|version) [\ /] (?:(?:v|version\ )?\d|[\w-]+-\d+\.\d)
-    | ^ prepare\ for\ (?:the\ )?next\ (?:development|release) | ^ (?:re)?build\ (?:new\ version|dist)
-    | \b (?: (?:merge|rebase|resolv\w+|fix\w*)\ (?:the\ )?conflicts? | typos? | whitespaces? | changelog
-           | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|pre-commit|formatting)\w* | format\ check
-           | (?:go|cargo|run)\ ?fmt | rustfmt
-           | code\ (?:\w+\ and\ )?format$ ) \b
-    | 版本号 | 发布\ ?v?\d | 解决冲突 | ^还原 | 格式化代码 | 代码.{0,2}格式
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_BROUGHT_IN = re.compile(
-    r"(?:vendor(?:i[sz]ed?)?|embed|bundle|inline|copy|import)(?:ed)? \S+(?:$| (?:in)?to | from | dependency)",
-    re.IGNORECASE,
-)
-_MOVES_CODE = re.compile(
-    r"""
-    (?: (?:(?:re)?mov|renam|delet|re-?organi[sz]|re-?structur)(?:e[ds]?|ing) | split(?:s|ting)? | clean(?:ed|ing|up)?
-      | tid(?:y|ied) | comment(?:ed)?\ out | put\ back ) \b
-    | 删除 | 移除 | 重命名 | 加回 | .*(?:移动|独立出来)$
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-# With this much behind it, such a title is a new generation of the project, and no version bump or tidying.
-_MAJOR = re.compile(
-    r"(?:^|\bfor )v\d+(?:\.0)*(?: changes)?$|^(?:complete )?(?:re-?writ|redesign|overhaul)"
-    r"|\bnew architecture|重写|新架构",
-    re.IGNORECASE,
-)
-_MIN_MAJOR_SIZE = 100
-# These tell a change's kind or its author's mood, and nothing of what it is.
-_NAMES_NO_WORK = re.compile(
-    r"(?:the |add )?(?:init\w*|first)(?: (?:\w+ )?(?:commit|import|check-?in|version))?|\w+ initial commit"
-    r"|初始(?:化.{0,2}|导入|提交|版本)"
-    r"|(?:more |some |minor |small |code )?(?:optimi[sz]\w+|refactor\w*|clean ?ups?|tidy|simplif\w+)(?: code)?"
-    r"|merge (?:the|some) (?:changes?|updates)\b.*|\w+\+\+|\w+ wip|oops\b.*|.*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*"
-    r"|\w*(\w)\1{3}\w*!*|(?:(?:it|this|all|finally) )?(?:works?|working)(?: now)?!*"
-    r"|(?:新增|优化|完善|相关|功能点?|部分|实现|代码|重构|[、，])+",
-    re.IGNORECASE,
-)
 
 
 class Tier(IntEnum):
@@ -147,7 +103,48 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
         replace(first, commits=[commit for each in (first, *copies) for commit in each.commits]) if copies else first
         for first, *copies in grouped(ranked, _identity).values()
     ]
-    return sorted(distinct, key=lambda each: (each.tier, -each.score))
+    return sorted(_with_steps_as_routine(sorted(distinct, key=_rank)), key=_rank)
+
+
+def _rank(ranked: RankedChange) -> tuple[Tier, float]:
+    return ranked.tier, -ranked.score
+
+
+def _with_steps_as_routine(ranked: Sequence[RankedChange]) -> list[RankedChange]:
+    """Tell a rebased series by its main commits, since the others are often drafts that it went on to replace.
+
+    Only GitHub can say that they were one pull request, so they are still counted apart.
+    """
+    steps = set()
+    for series in grouped((each for each in ranked if _was_rebased(each)), _landing).values():
+        told: list[RankedChange] = []
+        for each in series if len(series) <= _MAX_SERIES else ():
+            if any(_is_a_step(each, main) for main in told):
+                steps.add(each.main)
+            else:
+                told.append(each)
+    return [replace(each, tier=Tier.ROUTINE) if each.main in steps else each for each in ranked]
+
+
+def _was_rebased(ranked: RankedChange) -> bool:
+    main = ranked.main
+    is_alone = len(ranked.commits) == 1 and not ranked.change.pull_request and ranked.tier < Tier.ROUTINE
+    return is_alone and main.authored_at is not None and main.authored_at < main.landed_at
+
+
+def _landing(ranked: RankedChange) -> object:
+    return ranked.main.repository, ranked.main.author, ranked.main.landed_at
+
+
+def _is_a_step(ranked: RankedChange, main: RankedChange) -> bool:
+    """Whether a change only tests, documents or reworks the files of another, and is no news of its own."""
+    change = ranked.change
+    own, theirs = ({file.path for file in each.main.changes if is_source(file)} for each in (ranked, main))
+    if not own:
+        return bool(theirs) and change.kind in (Kind.TEST, Kind.DOCS)
+    is_news = Kind.FEATURE in (ranked.clear_kind, stated_kind(change.title)) or change.security or change.breaking
+    is_tidying = change.kind not in (Kind.FEATURE, Kind.BUG, Kind.PERFORMANCE)
+    return bool(own & theirs) and not is_news and (is_tidying or main.clear_kind is Kind.FEATURE)
 
 
 def _identity(ranked: RankedChange) -> object:
@@ -215,7 +212,7 @@ def _ranked(
     size, heading = _size(files, source), clear_kind(change, main, files, source)
     later, written = max(built_on[commit.sha] for commit in commits), sum(map(_written, source))
     is_substantial = written >= _MIN_MAJOR_SIZE or later >= _MIN_LATER_CHANGES
-    is_major = is_substantial and not change.reverted and _MAJOR.search(change.title)
+    is_major = is_substantial and not change.reverted and words.MAJOR.search(change.title)
     # Work in a file that code was only moved to is not built on the move.
     later = 0 if reworks(source) and not is_major else later
     gone = {file for commit in commits for file in commit.changes if (commit.sha, file.current_path) in removed}
@@ -234,15 +231,18 @@ def _ranked(
             1 if kept >= _MIN_KEPT_SHARE else max(kept**3, _REMOVED_FACTOR),
         )
     )
-    tier = Tier.NOTABLE if is_major else _tier(change, main, heading, wrote_nothing=knows_files and not size)
-    return RankedChange(change, commits, tier, score, heading)
+    tier = _tier(change, main, heading, wrote_nothing=knows_files and not size, written=written)
+    return RankedChange(change, commits, Tier.NOTABLE if is_major else tier, score, heading)
 
 
 def _is_new(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
     """Whether its lines were written for it. "feat: move to the trash" is no move of code."""
-    moves = _MOVES_CODE.match(change.title) and tagged_subject_kind(main.pull_title or main.subject) is not Kind.FEATURE
-    reformats = _rewrites_in_place(files) and not _MAJOR.search(change.title)
-    return not (moves or reformats or _BROUGHT_IN.match(change.title) or brings_a_library(files))
+    moves = (
+        words.MOVES_CODE.match(change.title)
+        and tagged_subject_kind(main.pull_title or main.subject) is not Kind.FEATURE
+    )
+    reformats = _rewrites_in_place(files) and not words.MAJOR.search(change.title)
+    return not (moves or reformats or words.BROUGHT_IN.match(change.title) or brings_a_library(files))
 
 
 def _rewrites_in_place(files: Sequence[FileChange]) -> bool:
@@ -274,16 +274,21 @@ def _size(files: Sequence[FileChange], source: Sequence[FileChange]) -> float:
     return (in_source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)
 
 
-def _tier(change: Change, main: Commit, heading: Kind | None, *, wrote_nothing: bool) -> Tier:
+def _tier(change: Change, main: Commit, heading: Kind | None, *, wrote_nothing: bool, written: float) -> Tier:
     if change.reverted:
         return Tier.REVERTED
-    is_minor = change.kind in (Kind.STYLE, Kind.REVERT) or main.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
-    if not change.security and (wrote_nothing or is_minor or _is_routine(change.title, heading)):
+    # Some tag work on a product's looks as "style".
+    is_formatting = change.kind is Kind.STYLE and stated_kind(change.title) is not Kind.FEATURE
+    is_minor = is_formatting or change.kind is Kind.REVERT or main.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
+    is_a_bump = (
+        written < _MAX_BUMP_SIZE and not stated_kind(change.title) and words.NAMES_A_VERSION.search(change.title)
+    )
+    if not change.security and (wrote_nothing or is_minor or is_a_bump or _is_routine(change.title, heading)):
         return Tier.ROUTINE
-    return Tier.VAGUE if is_vague(change.title) or _NAMES_NO_WORK.fullmatch(change.title) else Tier.NOTABLE
+    return Tier.VAGUE if is_vague(change.title) or words.NAMES_NO_WORK.fullmatch(change.title) else Tier.NOTABLE
 
 
 def _is_routine(title: str, heading: Kind | None) -> bool:
     """Whether the title names a chore. "Add a changelog page" names one too, but is a feature."""
-    match = _ROUTINE.search(title)
+    match = words.ROUTINE.search(title)
     return bool(match and (match.start() == 0 or heading is not Kind.FEATURE))

@@ -28,7 +28,9 @@ _PLAIN = re.compile(
 # People type before git's own words: "bump version, merge branch 'devel'".
 _AFTER_A_TITLE = re.compile(r"(?!Merge )(?P<title>.+?)[,;:.] [Mm]erge(?P<rest> (?:pull request #\d|branch ').*)")
 _TITLED_REQUEST = re.compile(r"\(#\d+\)$|^Merged PR|^Merge (?:commit from fork|pull request from GHSA)")
-_UNTITLED = re.compile(r"merg(?:e|ed|ing)\b(?! commit from fork| pull request from GHSA| PR \d+:)", re.IGNORECASE)
+_UNTITLED = re.compile(
+    r"(?:auto\w* )?merg(?:e|ed|ing)\b(?! commit from fork| pull request from GHSA| PR \d+:)", re.IGNORECASE
+)
 
 
 class MergeMessage(NamedTuple):

@@ -29,7 +29,8 @@ _DECORATION = re.compile(
     r"(?::[a-z_]+[:：]|[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff\s*•]|-(?!-[a-z]|[a-z]\b)|[+!=](?= [\w`]))+"
 )
 _TICKET = re.compile(
-    r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|[#!]\d+|Merged PR \d+(?=:))"
+    r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|[#!]\d+"
+    r"|#I[A-Z\d]{4,5}|Merged PR \d+(?=:))"
     r"(?:\s*[:：|/–—-]\s*|[.,]?\s+)"
     r"|\d{1,2}(?:、|[.)] )"
 )
@@ -51,7 +52,7 @@ _TRAILER = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|。")
 _RUNS_ON = re.compile(r"(?:,| (?:an?|and|as|be|because|by|for|from|if|in|is|of|on|or|that|the|to|when|which|with))$")
-_WRAPPED_LENGTH, _MAX_WRAPPED_LENGTH = 60, 100
+_UNWRAPPED_LENGTH, _WRAPPED_LENGTH, _MAX_WRAPPED_LENGTH = 30, 60, 100
 # As a change log opens each entry: `index.js: export the parser`.
 _LABELLED = re.compile(r"[\w-]*[./][\w./-]+: ")
 _MAX_PREFIXES = 3
@@ -127,7 +128,8 @@ def stands_alone(line: str, above: str) -> bool:
         return True
     both_open_with_verbs = all(verb_of(each.partition(" ")[0]) in PLAIN_VERBS for each in (above, line))
     was_wrapped = _WRAPPED_LENGTH <= len(above) <= _MAX_WRAPPED_LENGTH and not both_open_with_verbs
-    return line[0].isupper() and (above[-1].isalnum() or above[-1] == "%") and not (was_wrapped or runs_on(above))
+    starts_anew = line[0].isupper() or (len(above) < _UNWRAPPED_LENGTH and above[0].islower() and line[-1].isalnum())
+    return starts_anew and (above[-1].isalnum() or above[-1] == "%") and not (was_wrapped or runs_on(above))
 
 
 def _first_sentence(lines: Sequence[str]) -> str:

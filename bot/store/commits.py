@@ -52,7 +52,7 @@ _COMMIT = (
     *(commits.c.pull_request, pull_requests.c.title, commits.c.ai_marked),
     *(commits.c.agent_id, commits.c.role, commits.c.reverted, commits.c.release, commits.c.imported),
     *(func.substr(pull_requests.c.body, 1, _PULL_BODY_READ), pull_requests.c.issues),
-    *(commits.c.merged_by, commits.c.merge_message, releases.c.last_landed_at),
+    *(commits.c.merged_by, commits.c.merge_message, releases.c.last_landed_at, commits.c.authored_at),
 )
 _CHANGE = (
     *(_MAIN.c.sha, changes.c.title, changes.c.label, changes.c.kind, changes.c.pull_request),
@@ -156,7 +156,8 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
     _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, last_landed, *values = rest
+    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, last_landed, *rest = rest
+    authored, *values = rest
     change = _change(values, imported=imported)
     # A branch that gathered several changes says nothing of any one of them.
     if change and not imported and change.pull_request != pull:
@@ -189,6 +190,7 @@ def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[Fi
         imported=imported,
         titled_by=merge,
         release_last_landed_at=last_landed,
+        authored_at=authored,
     )
 
 

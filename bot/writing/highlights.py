@@ -124,7 +124,7 @@ def _tag(ranked: RankedChange) -> str:
     kind, main = ranked.change.kind, ranked.main
     if kind not in _TAGS or tagged_subject_kind(main.pull_title or main.subject) is not kind:
         return ""
-    if kind is Kind.BUG and ranked.clear_kind is not kind and any(map(is_source, main.changes)):
+    if kind in (Kind.BUG, Kind.PERFORMANCE) and ranked.clear_kind is not kind and any(map(is_source, main.changes)):
         return ""  # some tag all their work so
     if kind is Kind.CI and main.changes and Role.CI not in {role_of(file.path) for file in main.changes}:
         return ""  # some use the builder emoji for any work

@@ -22,6 +22,7 @@ _MAX_DESCRIPTION = 100
 # A smaller share of a folder's commits says nothing that "created" does not.
 _NOTABLE_SHARE = 0.2
 _MIN_SIZE = 0.05
+_SOURCE_FOLDERS = ("lib", "src")
 MIN_FOR_SECTIONS = 4
 _SECTION_SIZES = {Kind.FEATURE: 6, Kind.PERFORMANCE: 3, Kind.BUG: 6}
 _MIN_LINES = 8
@@ -92,9 +93,11 @@ def write_creations(created: Sequence[Creation], *, with_repository: bool, with_
 
 
 def _is_inside(inner: Creation, outer: Creation) -> bool:
-    """Whether naming one says all that naming the other would. A package named like its repository is that too."""
-    is_namesake = not outer.path and is_main_package(inner.path, inner.repository)
-    return inner.repository == outer.repository and (is_namesake or inner.path.startswith(f"{outer.path}/"))
+    """Whether naming one says all that naming the other would, as it does of a repository that is mostly one's own."""
+    if inner.repository != outer.repository or inner is outer:
+        return False
+    is_covered = 2 * outer.own_commits > outer.commits or is_main_package(inner.path, inner.repository)
+    return inner.path.startswith(f"{outer.path}/") if outer.path else is_covered or inner.path in _SOURCE_FOLDERS
 
 
 def _some(names: Sequence[Prose]) -> Prose:

@@ -43,7 +43,7 @@ def folder_name(path: str) -> Span:
 
 def titled(title: str, label: str | None) -> Prose:
     """Set a title after its label. An opening verb gets a capital; any other word may be a name, and is left alone."""
-    title = MARKDOWN_LINK.sub(r"\1", _ISSUE_CLOSED.sub("", _SKIP_CI.sub("", title))).removesuffix(":") or title
+    title = MARKDOWN_LINK.sub(r"\1", _ISSUE_CLOSED.sub("", _SKIP_CI.sub("", title))).rstrip(":;") or title
     title = _SENTENCE_END.split(title)[0] if len(title) > _MAX_LENGTH else title
     first = title.partition(" ")[0]
     title = title[0].upper() + title[1:] if first.isalpha() and first.islower() and verb_of(first) else title

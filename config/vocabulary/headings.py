@@ -33,7 +33,7 @@ MAY_BE_UPKEEP = pattern(r"""
 
 REWORKS = pattern(r"(?:code\ )? (?:updat|replac|chang|switch|vendor|optimi[sz]) | 更换 | 替换 | 优化")
 UNFINISHED = pattern(r"^wip\b | \bwip$")
-FIRST_VERSION = pattern(r"initial\ (?:.+\ )? (?:support|version\ of|implementation) \b")
+FIRST_VERSION = pattern(r"initial\ (?:.+\ )? (?:support|version\ of|implementation) \b | (?:\S+\ ){1,2} support$")
 OPENS_NEW_WORK = pattern(r"(?:add|implement|introduce) (?:e?[ds])? \s")
 # The place can come before the verb, as it does in Chinese.
 ADDS_ANYWHERE = pattern(r"\b(?:add|to\ support)\b | 添加 | 新增 | 增加")
@@ -52,6 +52,7 @@ AFTER_AN_ISSUE = pattern(r"fix(?:e[sd])?\ (?:issue\ )? \#\d+\ ? [,，:-]? \ * (.
 MAY_OPEN_A_FIX = pattern(r"(?: do\ ?n[o']t | avoid | prevent | correct | ensure | make\ sure | stop ) \b")
 FAULT = pattern(r"""
     \b (?: bug | crash | panic | erro | exception | fail | leak | race | deadlock | hang | regress | wrong | incorrect
+         | segfault | not\ (?:\w+\ )?(?:work|properly|correctly)
          | broke | overflow | infinite | invalid | duplicate | issue | problem
          | (?:fix\w*|close[sd]?|resolve[sd]?) :?\ (?:\#|gh-|https:) )
     | 问题 | 错误 | 异常 | 报错 | 失败 | 导致

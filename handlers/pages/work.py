@@ -7,7 +7,7 @@ from itertools import chain
 from bot.analysis.importance import Tier
 from bot.reports.profile import Month, Profile, PullSummary
 from bot.writing.highlights import ON_THE_CARD, Highlight, LineStyle, Section
-from bot.writing.prose import Prose, listed, plain, prose, spelt, strong
+from bot.writing.prose import Prose, joined, plain, prose, spelt, strong
 from bot.writing.pull_requests import open_line
 from bot.writing.summary import MIN_FOR_SECTIONS, sections_by_kind, write_creations
 from handlers.pages.elements import Bullets, Listed, Paragraph, paragraph
@@ -97,7 +97,7 @@ def _help(profile: Profile, *, several: bool) -> Iterator[Listed]:
         lead_in = ", among them:" if len(work) > len(examples) else ":"
         amount = prose(strong(verb), f" {spelt(len(work), noun)}", lead_in)
         if work and profile.months:
-            yield paragraph(amount, " ", listed(examples), ".")
+            yield paragraph(amount, " ", joined(examples, "; "), ".")
         elif work:
             yield from (Paragraph(amount), Bullets(examples))
 

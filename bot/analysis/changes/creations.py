@@ -62,6 +62,7 @@ def find_creations(changes: Sequence[Sequence[HistoryCommit]], known: Container[
     `known` holds the paths that some commit may have added.
     """
     folders: dict[str, _Folder] = {}
+    modules: dict[str, int] = {}
     founder = None
     first_gap = len(changes)
     for index, commits in enumerate(changes):
@@ -69,6 +70,8 @@ def find_creations(changes: Sequence[Sequence[HistoryCommit]], known: Container[
             written = _written_lines(file)
             founder = index if founder is None and written else founder
             _record(folders, index, file, written)
+            if written:
+                modules.setdefault(file.path.rpartition(".")[0], index)
             if file.deleted and (file.moved_from or file.path) not in known:
                 first_gap = min(first_gap, index)
                 for path in _folders_above(file.path):
@@ -79,7 +82,8 @@ def find_creations(changes: Sequence[Sequence[HistoryCommit]], known: Container[
         is_outermost = parent is None or parent.first != folder.first or not _is_original(parent)
         is_real = folder.lines >= _MIN_LINES and folder.later_changes >= _MIN_LATER_CHANGES
         is_real = is_real and not _was_temporary(folder, changes)
-        is_known = folder.first != founder and not folder.has_gap
+        # A module that grows into a folder was there before.
+        is_known = folder.first != founder and not folder.has_gap and modules.get(path, folder.first) >= folder.first
         if is_outermost and is_real and is_known and _is_original(folder) and _is_new_work(changes[folder.first]):
             created[folder.first].append(_place_of(path, folder))
     return {**created, founder: [""]} if founder is not None and founder < first_gap else created

@@ -151,10 +151,13 @@ def _main_commit(commits: Sequence[HistoryCommit], statement: str, kind: Kind | 
 
 
 def _weight(commit: HistoryCommit) -> float:
-    """Weigh a commit by its lines. Tests and docs count a quarter, as they often outgrow the work they come with."""
-    if commit.classification.kind in (Kind.TEST, Kind.DOCS):
-        return commit.lines / 4
-    return sum(file.lines / 4 if role_of(file.path) in (Role.TEST, Role.DOCS) else file.lines for file in commit.files)
+    """Weigh a commit by its lines. Deletions, tests and docs count a quarter, as they often outgrow the work itself."""
+    is_beside = commit.classification.kind in (Kind.TEST, Kind.DOCS)
+    return sum(
+        (file.added + file.deleted / 4) / (4 if is_beside or role_of(file.path) in (Role.TEST, Role.DOCS) else 1)
+        for file in commit.files
+        if not file.left_out
+    )
 
 
 def _is_withdrawn(commit: HistoryCommit, later: Sequence[HistoryCommit]) -> bool:

@@ -24,7 +24,7 @@ _BREAKING_SUBJECT = re.compile(r"(?:\[[^\]]*\]\s*)*\w+(?:(?:\([^)]*\))?!|!\([^)]
 _BREAKING_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?:\s*(?!(?i:none|no|n/?a)\W*$|#|<!--)\S", re.MULTILINE)
 # These say nothing of where a change is.
 _NO_LABEL = re.compile(
-    r"misc|update|improve|change|all|maint|mnt|wip|draft|minor|main|master"
+    r"misc|update|improve|change|all|maint|mnt|wip|draft|minor|main|master|svn|feature"
     r"|.*(?:\b\d\d|\d{3}|backport).*|\d+|v?\d*\.[\d.]*|(?:skip|no) \w+|\w+ skip|",
     re.IGNORECASE,
 )

@@ -162,21 +162,15 @@ async def test_only_a_folder_that_was_written_and_grew_is_a_creation(history, sy
         ("Add a starter", {"starter/src/main/java/acme/Core.java": code(300, "start")}),
         ("refactor: use workspaces", {"web/core.py": code(300, "bill")}),
         ("Storage refactor", {"app/storage/core.py": code(300, "store")}),
+        ("Add colours", {"app/colour.py": code(30, "hue")}),
+        ("Add themes", {"app/colour/theme.py": code(300, "theme")}),
         ("Add a draft", {"app/draft/core.py": code(300, "draft")}),
         ("Extend the draft", {"app/draft/more.py": code(50, "more")}),
         ("Drop the draft", {"app/draft/core.py": None, "app/draft/more.py": None}),
         ("Tidy up", {"app/main.py": None, "server/main.py": code(300, "main")}),
     ]
-    grown = (
-        "app/billing",
-        "vendor/zlib",
-        "app/packages/yaml",
-        "server",
-        "internal/ids",
-        "starter",
-        "web",
-        "app/storage",
-    )
+    grown = ["app/billing", "vendor/zlib", "app/packages/yaml", "server", "internal/ids", "starter", "web"]
+    grown += ["app/storage", "app/colour"]
     steps += [
         ("Add more", {f"{folder}/part{n}.py": code(150, f"{folder[-3:]}{n}") for folder in grown}) for n in range(2)
     ]
@@ -587,13 +581,14 @@ async def test_longer_tests_do_not_make_a_change_a_test(history, sync, stored):
     assert (await stored())[work].change.sha == work
 
 
-async def test_a_branch_is_told_by_its_source_and_not_by_the_tests_in_a_later_commit(history, sync, stored):
+@pytest.mark.parametrize("merge", ["Merge branch 'pr/35'", "Automated merge with ssh://hg.test/core"])
+async def test_a_branch_is_told_by_its_source_and_not_by_the_tests_in_a_later_commit(history, sync, stored, merge):
     repository = history()
     steps = [
         ("Add slots", {"src/slots.py": code(100)}),
         ("Handle edge cases", {"src/edges.py": code(10, "edge"), "tests/slots.py": code(200)}),
     ]
-    work, _ = merge_branch(repository, "Merge branch 'pr/35'", steps)
+    work, _ = merge_branch(repository, merge, steps)
     await sync(repository)
     assert (await stored())[work].change.title == "Add slots"
 

@@ -65,6 +65,8 @@ from tests.unit.analysis.builders import commit
         ("Fix a name", Kind.BUG, FileChange("src/a.py", 5, 3), True),
         ("Fix a name\n\nImporting it failed.", Kind.BUG, FileChange("src/a.py", 3, 3), True),
         ("Fix the indentation in the docstrings", Kind.BUG, FileChange("src/a.py", 5, 3), False),
+        ("Fix plugins not loading properly", Kind.BUG, FileChange("src/a.py", 3, 3), True),
+        ("PostgreSQL support", Kind.FEATURE, FileChange("src/a.py", 30, 5), True),
         ("Fix broken links", Kind.BUG, FileChange("src/a.py", 5, 3), False),
         ("Fix the glob", Kind.BUG, FileChange("run-demo.sh", 5, 3), False),
         ("Fix the glob", Kind.BUG, FileChange("hack/tag.py", 5, 3), False),

@@ -72,6 +72,7 @@ REASON = "Idle sockets were never released, which made the server run out of des
             "- Release idle sockets at once\n- Sockets in use go through these steps:\n  - Wait a minute for a reply",
             "Release idle sockets at once",
         ),
+        ("test 3.11 final\ntest 3.12 dev\nupdate for tox 4", None),
         ("That is safe because\n- The call cannot ever fail here.", None),
         ("* Close the pool\n\n* Add pragma: no cover, to be pragmatic", None),
         ("Use the issue number in the CHANGELOG entry instead.", None),

@@ -49,6 +49,11 @@ def lines(*commits, most=10):
         ("notebook, gui: keep the bar (#1)", "notebook, gui: Keep the bar (#1)"),
         ("[Core][Cache] keep the bar (#1)", "Core: Keep the bar (#1)"),
         ("Add paging [skip ci] (#1)", "Add paging (#1)"),
+        ("Added paging; (#1)", "Added paging (#1)"),
+        ("#I3B5VH 修复分页 (#1)", "修复分页 (#1)"),
+        ("[svn] add paging (#1)", "Add paging (#1)"),
+        ("v3 (feature): add paging (#1)", "v3: Add paging (#1)"),
+        ("housekeeping (#1)", "housekeeping in src (#1)"),
         ("+ add paging (#1)", "Add paging (#1)"),
         ("!= compares by value (#1)", "!= compares by value (#1)"),
         ("feat: parser wip (#1)", "parser wip in src (#1)"),
@@ -508,3 +513,46 @@ def test_a_subject_that_only_introduces_chinese_lines_keeps_them_apart():
     assert (
         rank_changes([commit("修复以下问题：\n登录时缺少编号\n回调报错")])[0].change.title == "登录时缺少编号；回调报错"
     )
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind", "is_named"),
+    [
+        ("This will be 2.5.4", Kind.CHORE, False),
+        ("v1.2.0 pre-release", Kind.CHORE, False),
+        ("Update base with master", Kind.CHORE, False),
+        ("Force CI restart", Kind.CI, False),
+        ("Add support for 3.12", Kind.FEATURE, True),
+        ("style: sort the names", Kind.STYLE, False),
+        ("style: add a setting for the arrow", Kind.STYLE, True),
+    ],
+)
+def test_small_chores_are_not_named_beside_work(subject, kind, is_named):
+    assert len(lines(commit("Add paging"), commit(subject, {"src/app.py": 3}, kind=kind))) == 1 + is_named
+
+
+def test_a_tag_of_performance_is_not_told_where_nothing_bears_it_out():
+    tagged = (commit(f"perf: {title} (#1)", kind=Kind.PERFORMANCE) for title in ("run on any JDK", "cache the parser"))
+    assert [lines(each) for each in tagged] == [["Run on any JDK (#1)"], ["Cache the parser (#1, performance)"]]
+
+
+@pytest.mark.parametrize(("was_rebased", "steps"), [(True, []), (False, ["Move the arrow", "Test the arrow"])])
+def test_a_rebased_series_is_told_by_its_main_commits(was_rebased, steps):
+    series = [
+        commit("Add an arrow setting", {"src/link.py": 80}),
+        commit("Add a colour setting", {"src/link.py": 60}),
+        commit("Fix the column width", {"src/grid.py": 30}, kind=Kind.BUG),
+        commit("Move the arrow", {"src/link.py": 20}, kind=Kind.REFACTOR),
+        commit("Test the arrow", {"tests/link.py": 20}, kind=Kind.TEST),
+    ]
+    written_at = commit(day=-3 if was_rebased else 0).landed_at
+    told = {line.partition(" (")[0] for line in lines(*(replace(each, authored_at=written_at) for each in series))}
+    assert told == {"Add an arrow setting", "Add a colour setting", "Fix the column width", *steps}
+
+
+@pytest.mark.parametrize(
+    ("own", "folder", "is_named"), [(80, "models", False), (20, "models", True), (20, "lib", False)]
+)
+def test_a_founders_folders_are_named_only_where_they_tell_more(own, folder, is_named):
+    created = [Creation("acme/core", "", "a" * 40, own, 100), Creation("acme/core", folder, "b" * 40, 10, 20)]
+    assert (folder in plain(write_creations(created, with_repository=False, with_share=True))) is is_named
