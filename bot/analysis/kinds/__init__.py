@@ -7,4 +7,4 @@ from bot.analysis.kinds.vague import is_vague
 __all__ = ["VERSION", "classify", "is_vague", "stated_kind", "tagged_kind", "tagged_subject_kind"]
 
 # Raise this when a rule or a weight changes, so that stored kinds are derived again.
-VERSION = 7
+VERSION = 8
