@@ -116,7 +116,7 @@ def _join_handles(groups: AliasGroups, handle: str, bucket: list[AliasFeatures])
         if (claims(one) and claims(other)) or _mailbox_is_confirmed(handle, one, other):
             return True
         signed = _signs_as(one, handle) or _signs_as(other, handle)
-        return signed and rarity is Rarity.RARE and _share_a_repository(one, other)
+        return signed and _share_a_repository(one, other)
 
     _join_pairs(groups, bucket, agree)
 
