@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import log1p
 from operator import itemgetter
-from posixpath import commonpath
+from posixpath import basename, commonpath
 from typing import NamedTuple
 
 from bot.analysis.changes.creations import is_source
@@ -73,13 +73,17 @@ def in_usual_area(changes: Sequence[RankedChange], areas: Sequence[Area]) -> lis
 def main_files(commits: Sequence[Commit], *, today: bool = False) -> list[str]:
     """Name the source files that one repository's commits did most to. A few commits have no such files."""
     work: defaultdict[str, float] = defaultdict(float)
+    known_as: dict[str, str] = {}
     for commit in commits if len(commits) >= _MIN_COMMITS else ():
         # A sweep says nothing of any one file, and the logarithm keeps one long edit from outweighing years of them.
         for file in commit.changes if len(commit.changes) <= _MAX_FILES_IN_A_COMMIT else ():
             if is_source(file):
-                work[file.current_path if today else file.path] += log1p(file.added)
+                path = file.current_path if today else file.path
+                work[path] += log1p(file.added)
+                # A name that came after their work may be that of one part of the file.
+                known_as[path] = path if basename(path) == basename(file.path) else file.path
     ranked = sorted(filter(work.get, work), key=lambda path: (-work[path], path))
-    return list(dict.fromkeys(map(short_name, ranked[:_MAIN_FILES])))
+    return list(dict.fromkeys(short_name(known_as[path]) for path in ranked[:_MAIN_FILES]))
 
 
 def _divide(indexes: Sequence[int], folders: dict[int, str], depth: int, most: float) -> Iterator[list[int]]:

@@ -32,7 +32,7 @@ _TICKET = re.compile(
     r"(?:(?!(?:AES|CVE|GPT|ISO|PEP|RFC|SHA|UTF)-)[A-Z][A-Z\d]{1,9}-\d+|gh-\d+|[#!]\d+"
     r"|#I[A-Z\d]{4,5}|Merged PR \d+(?=:))"
     r"(?:\s*[:：|/–—-]\s*|[.,]?\s+)"
-    r"|\d{1,2}(?:、|[.)] )"
+    r"|\d{1,2}(?:、|[.)] |\.(?=[\u3400-\u9fff]))"
 )
 _BRACKETED_TICKET = re.compile(r"[\[(](?!CVE-)[A-Z][A-Z\d]{1,9}-\d+[\])][\s:|-]*")
 _STOCK_SUBJECT = re.compile(r"Merge commit from fork|Merge pull request from GHSA-|Squashed commit of the following")

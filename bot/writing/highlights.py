@@ -21,6 +21,7 @@ from bot.writing.titles import folder_name, marked_up, titled
 ON_THE_CARD = 7
 _MAX_USUAL_INDEX = 4
 _MAX_NAMED_AUTHORS = 2
+_MAX_REFACTORING_GROWTH = 300
 _TAGS = {
     Kind.BUG: "fix",
     Kind.PERFORMANCE: "performance",
@@ -126,11 +127,18 @@ def _tag(ranked: RankedChange) -> str:
         return ""
     if kind in (Kind.BUG, Kind.PERFORMANCE) and ranked.clear_kind is not kind and any(map(is_source, main.changes)):
         return ""  # some tag all their work so
+    if kind is Kind.REFACTOR and _grows(ranked):
+        return ""  # a new major version is often tagged so
     if kind is Kind.CI and main.changes and Role.CI not in {role_of(file.path) for file in main.changes}:
         return ""  # some use the builder emoji for any work
     title = ranked.change.title
     is_plain = stated_kind(title) is kind or re.search(rf"\b(?:bug|hot)?{_TAGS[kind][:3]}", title, re.IGNORECASE)
     return "" if is_plain else _TAGS[kind]
+
+
+def _grows(ranked: RankedChange) -> bool:
+    source = [file for commit in ranked.commits for file in commit.changes if is_source(file)]
+    return sum(file.added - file.deleted for file in source) > _MAX_REFACTORING_GROWTH
 
 
 def _references(ranked: RankedChange) -> list[Span]:

@@ -20,7 +20,7 @@ ROUTINE = pattern(r"""
            | (?:fix\w*|run|apply|code)\ (?:\w+\ )?(?:lint|clippy|pre-commit|formatting)\w* | format\ check
            | (?:go|cargo|run)\ ?fmt | rustfmt | fmt\ applied
            | code\ (?:\w+\ and\ )?format$ ) \b
-    | 版本号 | 发布\ ?v?\d | 解决冲突 | ^还原 | 格式化代码 | 代码.{0,2}格式 | 拼写错误
+    | 版本号 | 发布\ ?v?\d | 解决冲突 | ^还原 | 格式化代码 | 代码.{0,2}格式 | 拼写错误 | ^更新日志$
 """)
 # "This will be 2.5.4", "v1.2.0 pre-release".
 NAMES_A_VERSION = pattern(r"(?:^|\b(?:version|be|is|to|for)\ ) v?\d+\.\d+\S* (?:\ (?:pre-?)?release)? $")
@@ -41,12 +41,14 @@ MAJOR = pattern(r"""
 # These tell a change's kind or its author's mood, and nothing of what it is.
 NAMES_NO_WORK = pattern(r"""
     (?:the\ |add(?:ed|ing)?\ )? (?:init\w*|first) (?:\ (?:\w+\ )?(?:commit|import|check-?in|version|source))?
-    | \w+\ initial\ commit | new\ repo(?:sitory)? | add\w*\ project\ files | 初始(?:化.{0,2}|导入|提交|版本)
+    | \w+\ initial\ commit | (?:new|create)\ (?:repo(?:sitory)?|project)
+    | add\w*\ project\ files | 初始(?:化.{0,2}|导入|提交|版本)
     | (?:more\ |some\ |minor\ |small\ |code\ )?
       (?:optimi[sz]\w+|refactor\w*|clean\ ?ups?|tidy|simplif\w+|housekeeping|maintenance) (?:\ code)?
     | (?:checked\ in\ today'?s|multiple) (?:\ \w+)? \ changes | (?:updat\w+\ )? (?:readme|docs?) (?:\ updates?)?
     | merge\ (?:the|some)\ (?:changes?|updates)\b.* | draft\ (?:for\ )?\#\d+
-    | \w+\+\+ | \w+\ wip | oops\b.* | .*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*
+    | \w+\+\+ | \w+\ wip | (?:oops|forgot)\b.* | complete | \w+\#\d+
+    | .*\b(?:fuck\w*|shit\w*|wtf|crap)\b.*
     | \w*(\w)\1{3}\w*!* | (?:(?:it|this|all|finally)\ )? (?:works?|working) (?:\ now)? !*
     | (?:新增|优化|完善|相关|功能点?|部分|实现|代码|重构|[、，])+
 """)

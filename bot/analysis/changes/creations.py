@@ -17,8 +17,8 @@ _MIN_LINES = 200
 _MIN_LATER_CHANGES = 2
 _MIN_SECONDS_KEPT = 90 * 24 * 3600
 _BROUGHT_IN = re.compile(
-    r"(?:import|vendor|embed|bundl|cop[yi]|mov|migrat|renam|split|extract|refactor|reorgani[sz]|restructur)"
-    r"(?:e|e?d|e?s|ing)?\b",
+    r"(?:import|vendor|embed|bundl|cop[yi]|(?:re)?mov|migrat|renam|split|extract|refactor|reorgani[sz]|restructur)"
+    r"(?:e|e?d|e?s|ing)?\b|重构|迁移|移动|拆分|去掉|删除|(?:修改|调整).{0,4}(?:包|结构)",
     re.IGNORECASE,
 )
 _ENDS_IN_REFACTOR = re.compile(r"\brefactor(?:ing)?$", re.IGNORECASE)

@@ -82,12 +82,19 @@ def label_of(subject: Subject) -> str | None:
     In `update: README.md` the tag is kept too, as it is the only verb, and so is one that the statement continues.
     """
     scopes = filter(_can_be_a_label, subject.scopes)
-    prefixes, brackets = (filter(_is_a_label_and_no_kind, tags) for tags in (subject.prefixes, subject.brackets))
+    prefixes = filter(_is_a_label_and_no_kind, map(_place_in, subject.prefixes))
+    brackets = filter(_is_a_label_and_no_kind, subject.brackets)
     # A list of parts is kept whole, or the change would seem narrower than it is.
     if places := ", ".join(scopes) or ", ".join(prefixes) or next(brackets, None):
         return places
     verbs = (tag for tag in subject.prefixes if verb_of(tag) and is_vague(subject.statement))
     return next(chain(verbs, subject.prefixes if _CONTINUES_ITS_TAG.match(subject.statement) else ()), None)
+
+
+def _place_in(tag: str) -> str:
+    """Return `parser` for `docs/parser`."""
+    kind, _, place = tag.partition("/")
+    return place if place and tagged_kind(kind) else tag
 
 
 def _can_be_a_label(tag: str) -> bool:

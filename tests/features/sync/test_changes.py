@@ -164,13 +164,14 @@ async def test_only_a_folder_that_was_written_and_grew_is_a_creation(history, sy
         ("Storage refactor", {"app/storage/core.py": code(300, "store")}),
         ("Add colours", {"app/colour.py": code(30, "hue")}),
         ("Add themes", {"app/colour/theme.py": code(300, "theme")}),
+        ("修改包结构", {"app/moved/core.py": code(300, "moved")}),
         ("Add a draft", {"app/draft/core.py": code(300, "draft")}),
         ("Extend the draft", {"app/draft/more.py": code(50, "more")}),
         ("Drop the draft", {"app/draft/core.py": None, "app/draft/more.py": None}),
         ("Tidy up", {"app/main.py": None, "server/main.py": code(300, "main")}),
     ]
     grown = ["app/billing", "vendor/zlib", "app/packages/yaml", "server", "internal/ids", "starter", "web"]
-    grown += ["app/storage", "app/colour"]
+    grown += ["app/storage", "app/colour", "app/moved"]
     steps += [
         ("Add more", {f"{folder}/part{n}.py": code(150, f"{folder[-3:]}{n}") for folder in grown}) for n in range(2)
     ]

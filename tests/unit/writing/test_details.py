@@ -99,3 +99,8 @@ def test_a_measurement_comes_before_a_reason_and_a_hope_is_none(sentence, is_mea
 def test_a_line_that_ends_in_a_percentage_does_not_run_into_the_next():
     gain = "Reusing writers cuts allocations by 50%"
     assert detail_of("Pool the writers", f"{gain}\nThis fix #7") == Detail(gain, is_measurement=True)
+
+
+@pytest.mark.parametrize(("title", "is_quoted"), [("Move the demo site", False), ("Better previews", True)])
+def test_a_squash_is_not_explained_by_what_came_before_the_commit_that_names_it(title, is_quoted):
+    assert bool(detail_of(title, "* Add previews of workflow diagrams\n\n* Move the demo site")) is is_quoted

@@ -54,6 +54,9 @@ def lines(*commits, most=10):
         ("[svn] add paging (#1)", "Add paging (#1)"),
         ("v3 (feature): add paging (#1)", "v3: Add paging (#1)"),
         ("housekeeping (#1)", "housekeeping in src (#1)"),
+        ("deps/logger: use the stable release (#1)", "logger: Use the stable release (#1)"),
+        ("1.大文件提前处理 (#1)", "大文件提前处理 (#1)"),
+        ("forgot files (#1)", "forgot files in src (#1)"),
         ("+ add paging (#1)", "Add paging (#1)"),
         ("!= compares by value (#1)", "!= compares by value (#1)"),
         ("feat: parser wip (#1)", "parser wip in src (#1)"),
@@ -556,3 +559,15 @@ def test_a_rebased_series_is_told_by_its_main_commits(was_rebased, steps):
 def test_a_founders_folders_are_named_only_where_they_tell_more(own, folder, is_named):
     created = [Creation("acme/core", "", "a" * 40, own, 100), Creation("acme/core", folder, "b" * 40, 10, 20)]
     assert (folder in plain(write_creations(created, with_repository=False, with_share=True))) is is_named
+
+
+@pytest.mark.parametrize(
+    ("size", "line"), [(100, "The second engine (#1, refactoring)"), (900, "The second engine (#1)")]
+)
+def test_much_new_source_is_not_told_as_a_refactoring(size, line):
+    assert lines(commit("refactor: The second engine (#1)", {"src/app.py": size}, kind=Kind.REFACTOR)) == [line]
+
+
+def test_a_main_file_keeps_the_name_that_its_author_knew():
+    edit = FileChange("src/wrappers.py", 50, 0, language="Python", renamed_to="src/wrappers/agent.py")
+    assert main_files([replace(commit(), changes=(edit,)) for _ in range(30)], today=True) == ["wrappers.py"]
