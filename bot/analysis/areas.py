@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from bot.analysis.changes.creations import is_source
 from bot.analysis.files.paths import short_name
-from bot.analysis.importance import RankedChange, Tier, weighted_lines
+from bot.analysis.importance import RankedChange, Tier
+from bot.analysis.sizes import weighted_lines
 from bot.analysis.statistics import grouped
 from bot.records import Commit
 

@@ -1,43 +1,28 @@
 """Gather commits into their changes, and rank those by importance."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from functools import lru_cache
 from math import prod
 from operator import attrgetter
 
 from bot.analysis.changes.creations import (
     brings_a_library,
-    is_a_copied_script,
     is_a_sweep,
-    is_beside_the_product,
-    is_bundled,
     is_source,
     reworks,
 )
 from bot.analysis.changes.titles import label_of
-from bot.analysis.files import Role, is_code, role_of
-from bot.analysis.files.paths import PATH_CACHE_SIZE
 from bot.analysis.headings import clear_kind, is_upkeep
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
 from bot.analysis.later_work import count_built_on, find_copied_projects, find_removed
 from bot.analysis.messages import parse_subject, whole_subject
+from bot.analysis.sizes import counts_in_full, size_of, written_lines
 from bot.analysis.statistics import grouped
 from bot.records import Change, Commit, CommitRole, FileChange, Kind
 from config.vocabulary import importance as words
 
-# What a line is worth, beside one of hand-written source.
-_ROLE_WEIGHTS = {Role.CODE: 1, Role.TEST: 0.25, Role.EXAMPLE: 0.25, Role.DOCS: 0.25, Role.CI: 0.25, Role.BUILD: 0.25}
-_MARKUP, _MARKUP_WEIGHT = ("HTML", "CSS", "SCSS", "Less"), 0.25
-_DATA_WEIGHT = 0.05
-_DELETED_WEIGHT = 0.05
-# Past this, what one commit adds to one file is a table or a copy more often than it was typed.
-_MAX_TYPED_LINES = 1000
-# Translations and fixtures come by the ten thousand lines, so what is not source cannot outweigh it by much.
-_MAX_SIZE_WITHOUT_SOURCE = 300
 _KIND_WEIGHTS = {Kind.FEATURE: 1, Kind.PERFORMANCE: 0.8, Kind.BUG: 0.25, Kind.REFACTOR: 0.25}
 _UPKEEP_WEIGHT = 0.15
 # With more source than this, "a linter" or "benchmarks" may be the product.
@@ -58,8 +43,6 @@ _MIN_MAJOR_SIZE = 100
 _MAX_BUMP_SIZE = 10
 # More commits than this land at once when history is rewritten or imported.
 _MAX_SERIES = 30
-
-_TRANSLATION = re.compile(r"(?:^|/)(?:locales?|i18n|l10n|translations?)/(?:\w+/)?[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]")
 
 
 class Tier(IntEnum):
@@ -168,31 +151,6 @@ def own_change(commit: Commit) -> Change:
     return Change(commit.sha, title, label_of(subject), commit.kind, number, reverted=commit.reverted)
 
 
-def weighted_lines(file: FileChange) -> float:
-    """Measure an edit in lines of hand-written source."""
-    return 0 if file.left_out else _weight(file) * _written(file)
-
-
-def _written(file: FileChange) -> float:
-    untyped = max(file.added - _MAX_TYPED_LINES, 0)
-    return file.added - (1 - _DATA_WEIGHT) * untyped + _DELETED_WEIGHT * file.deleted
-
-
-def _weight(file: FileChange) -> float:
-    return _DATA_WEIGHT if is_a_copied_script(file) else _weight_of_path(file.path, file.language, file.detectable)
-
-
-@lru_cache(PATH_CACHE_SIZE)
-def _weight_of_path(path: str, language: str | None, is_declared_code: bool) -> float:
-    role = role_of(path)
-    is_data = role in (Role.CODE, Role.TEST, Role.EXAMPLE) and not (is_declared_code or is_code(language))
-    if is_data or is_bundled(path, language) or _TRANSLATION.search(path):
-        return _DATA_WEIGHT
-    if role is Role.CODE and is_beside_the_product(path):
-        role = Role.EXAMPLE
-    return min(_ROLE_WEIGHTS.get(role, _DATA_WEIGHT), _MARKUP_WEIGHT if language in _MARKUP else 1)
-
-
 def _ranked(
     commits: Sequence[Commit],
     built_on: Counter[str],
@@ -208,9 +166,9 @@ def _ranked(
     change = main.change if main.change and main.role in (CommitRole.MAIN, CommitRole.RELAND) else own_change(main)
     counted = (each for each in commits if each is main or each.role is not CommitRole.RELAND)
     files = [file for commit in counted for file in commit.changes if not file.left_out]
-    source = [file for file in files if _weight(file) == 1]
-    size, heading = _size(files, source), clear_kind(change, main, files, source)
-    later, written = max(built_on[commit.sha] for commit in commits), sum(map(_written, source))
+    source = [file for file in files if counts_in_full(file)]
+    size, heading = size_of(files, source), clear_kind(change, main, files, source)
+    later, written = max(built_on[commit.sha] for commit in commits), sum(map(written_lines, source))
     is_substantial = written >= _MIN_MAJOR_SIZE or later >= _MIN_LATER_CHANGES
     is_major = is_substantial and not change.reverted and words.MAJOR.search(change.title)
     # Work in a file that code was only moved to is not built on the move.
@@ -263,15 +221,6 @@ def _kind_weight(clear: Kind | None, guessed: Kind, *, is_minor: bool) -> float:
 def _precedence(commit: Commit) -> tuple[bool, bool, int, str]:
     is_minor = commit.role in (CommitRole.FOLLOW_UP, CommitRole.REPEAT)
     return commit.role is not CommitRole.MAIN, is_minor, -commit.lines, commit.sha
-
-
-def _size(files: Sequence[FileChange], source: Sequence[FileChange]) -> float:
-    """Sum the weighted lines. Lines that replace others, as moved or reworked code does, count half."""
-    added = sum(file.added for file in files)
-    deleted = sum(file.deleted for file in files)
-    in_source = sum(map(_written, source))
-    rest = min(sum(map(weighted_lines, files)) - in_source, in_source + _MAX_SIZE_WITHOUT_SOURCE)
-    return (in_source + rest) * (1 - min(added, deleted) / max(added, 1) / 2)
 
 
 def _tier(change: Change, main: Commit, heading: Kind | None, *, wrote_nothing: bool, written: float) -> Tier:

@@ -5,9 +5,9 @@ from enum import Enum, auto
 from math import log, log10
 from typing import NamedTuple
 
-from bot.analysis.importance import weighted_lines
 from bot.analysis.kinds import stated_kind
 from bot.analysis.search_terms import Concept, SearchText
+from bot.analysis.sizes import weighted_lines
 from bot.questions.query import Action
 from bot.records import Commit, CommitRole, Kind
 from config.vocabulary.synonyms import ADDITIONS, REMOVALS

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.analysis.importance import weighted_lines
 from bot.analysis.periods import Period
 from bot.analysis.reverts import causes_named, keys_of
+from bot.analysis.sizes import weighted_lines
 from bot.questions.answers.context import MAX_LISTED, AnswerContext
 from bot.questions.matching import Confidence
 from bot.questions.query import Action, Query
