@@ -12,7 +12,7 @@ _RELEASE_WORDS = re.compile(
     r"^\W*v?\d\S*\W*$|releas|version|bump|prepar|publish|changelog|^this is|^updates? for|发布|版本", re.IGNORECASE
 )
 _UNNUMBERED_RELEASE = re.compile(
-    r"(?:bump|update|increment)\w* (?:the )?version\b|version bump|(?:prepar\w+ (?:\w+ ){0,3})?release$|更新版本号",
+    r"(?:bump|update|increment)\w* (?:the )?versions?\b|version bump|(?:prepar\w+ (?:\w+ ){0,3})?release$|更新版本号",
     re.IGNORECASE,
 )
 # These name a version too: one that is only begun, one that is proofread, or a dependency's.

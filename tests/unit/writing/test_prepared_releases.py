@@ -23,6 +23,7 @@ def released(subject, release, days_later=0):
         ("发布1.4.0版本", "1.4.0", True),
         ("release: ui@1.4.0 core@0.2.1", "core@0.2.1", True),
         ("Bump version and update the changelog", "v1.4.0", True),
+        ("Update versions for release", "v1.4.0", True),
         ("Prepare the next release", "v1.4.0", True),
         ("Bump version of the parser", "v1.4.0", False),
         ("Release the lock on close", "v1.4.0", False),
