@@ -92,7 +92,8 @@ def _may_be_upkeep(evidence: _Evidence) -> bool:
         return True
     if evidence.is_large or (evidence.added >= _FEW_LINES and evidence.touches(Role.TEST)):
         return False
-    return bool((words.MAY_BE_UPKEEP.search(title) or words.UPKEEP.search(title)) and not words.FAULT.search(title))
+    is_suspect = words.MAY_BE_UPKEEP.search(title) or words.UPKEEP.search(title)
+    return bool(words.UPKEEP_TERM.search(title) or (is_suspect and not words.FAULT.search(title)))
 
 
 def _is_a_feature(evidence: _Evidence) -> bool:

@@ -17,6 +17,7 @@ from bot.records import Commit, CommitRole, Kind
 from bot.writing.details import Detail, detail_of, issue_detail
 from bot.writing.prose import Prose, Span, bold, change_reference, joined, listed, prose, spelt
 from bot.writing.titles import folder_name, marked_up, titled
+from config.vocabulary.headings import FAULT
 
 ON_THE_CARD = 7
 _MAX_USUAL_INDEX = 4
@@ -125,7 +126,9 @@ def _tag(ranked: RankedChange) -> str:
     kind, main = ranked.change.kind, ranked.main
     if kind not in _TAGS or tagged_subject_kind(main.pull_title or main.subject) is not kind:
         return ""
-    if kind in (Kind.BUG, Kind.PERFORMANCE) and ranked.clear_kind is not kind and any(map(is_source, main.changes)):
+    # Without its tag, "Build errors" would read as if they had been caused.
+    is_borne_out = ranked.clear_kind is kind or (kind is Kind.BUG and FAULT.search(ranked.change.title))
+    if kind in (Kind.BUG, Kind.PERFORMANCE) and not is_borne_out and any(map(is_source, main.changes)):
         return ""  # some tag all their work so
     if kind is Kind.REFACTOR and _grows(ranked):
         return ""  # a new major version is often tagged so

@@ -9,21 +9,28 @@ END_OF_OBJECT = re.compile(
     r" (?:for|to|in|on|when|with|from|by|if|after|before|so|that|which|and|as|of|during|while|using) |[,;，；]"
 )
 # Work on these changes nothing for a user of the project.
-UPKEEP = pattern(r"""
+UPKEEP_TERM = pattern(r"""
     \b (?: lint(?:s|ers?|ing)? | clippy | mypy | pyright | flake8 | pylint | eslint | golint | govet | staticcheck
-         | (?:broken|dead)\ links? | goimports | dead\ ?code | pre-commit
+         | (?:broken|dead)\ links? | goimports | gofu?mp?t | dead\ ?code | pre-commit
          | (?:compil\w+|build|deprecation|unused|vet)\ (?:\w+\ )?warnings? | type:?.ignores?
          | typ(?:e|ing)\ (?:annotation|hint)s? | docstrings? | doc\ strings?
          | deprecation\ (?:messages?|notices?) | code\ smells? | variable\ names?
          | javadocs? | godocs? | spelling | misspell\w* | styling | gramma(?:r|tical) | wording
          | licen[sc]e\ headers? | copyright
          | test\ ?cases? | (?:unit|integration|e2e|flaky|failing|broken)\ ?tests? ) \b
+""")
+# These say so only as what a title is about.
+UPKEEP = pattern(
+    UPKEEP_TERM.pattern
+    + r"""
     | \b (?: tests? | docs? | documentation | comments? | readme | tutorials? | examples? | demos? | benchmarks?
            | (?:benchmark|release|build|test)\ (?:suite|scripts?)
            | licen[sc](?:e|ing) | ci | build | coverage | warnings | imports ) $
+    | ^ deprecate\b
     | ^ optimi[sz]\w+ (?: \ (?:the\ )? (?:logs?|logging|code|ui|styles?|layout|structure|messages?) )? $
     | 单元测试 | 测试(?:案例|用例) | 注释 | 文档 | 示例$ | (?:修复|消除|去除).{0,2}警告$
-""")
+"""
+)
 UPKEEP_OF_SOURCE = pattern(r"lint(?:ing)? | typos? | mypy | clippy | comments?")
 # Anywhere in the title of a small change, these are more often what it edits than what the product does.
 MAY_BE_UPKEEP = pattern(r"""
@@ -32,7 +39,7 @@ MAY_BE_UPKEEP = pattern(r"""
 """)
 
 REWORKS = pattern(r"(?:code\ )? (?:updat|replac|chang|switch|vendor|optimi[sz]) | 更换 | 替换 | 优化")
-UNFINISHED = pattern(r"^wip\b | \bwip$")
+UNFINISHED = pattern(r"^(?:wip|draft\ of)\b | \bwip$")
 FIRST_VERSION = pattern(r"initial\ (?:.+\ )? (?:support|version\ of|implementation) \b | (?:\S+\ ){1,2} support$")
 OPENS_NEW_WORK = pattern(r"(?:add|implement|introduce) (?:e?[ds])? \s")
 # The place can come before the verb, as it does in Chinese.

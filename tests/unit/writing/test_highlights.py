@@ -571,3 +571,7 @@ def test_much_new_source_is_not_told_as_a_refactoring(size, line):
 def test_a_main_file_keeps_the_name_that_its_author_knew():
     edit = FileChange("src/wrappers.py", 50, 0, language="Python", renamed_to="src/wrappers/agent.py")
     assert main_files([replace(commit(), changes=(edit,)) for _ in range(30)], today=True) == ["wrappers.py"]
+
+
+def test_a_title_that_is_only_a_fault_keeps_its_tag():
+    assert lines(commit("Fixed: clippy errors (#1)", kind=Kind.BUG)) == ["clippy errors (#1, fix)"]
