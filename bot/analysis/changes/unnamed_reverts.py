@@ -22,7 +22,8 @@ _ROLLS_BACK = re.compile(r"(?:revert(?:s|ed)?|roll(?:ed)? ?back)(?: back)? to |å
 # How many commits back to look.
 _UNDONE_WITHIN, _ROLLED_BACK_WITHIN = 30, 200
 _REMOVED_WITHIN = 30 * 24 * 3600
-_FILLER, _WORD_START = words_in("a ad add an and for in of support the to"), 7
+_FILLER = {stem(word) for word in words_in("a add added an and for in of support the to")}
+_WORD_START = 7
 _MIN_SHARED_WORDS = 2
 _MIN_RESTORED_FILES = 5
 

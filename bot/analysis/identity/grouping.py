@@ -118,11 +118,11 @@ def is_shared(address: str, users: Sequence[AliasFeatures]) -> bool:
     unrelated = [words for n, words in enumerate(spellings) if not any(resemble(words, seen) for seen in spellings[:n])]
     pairs = combinations(_latin_full_names(users), 2)
     mailbox, _, domain = address.rpartition("@")
-    # A name in another script may be the same name, so each script is counted by itself.
-    in_one_script = max(Counter("".join(words).isascii() for words in unrelated).values())
     if mailbox in TEAM_MAILBOXES or is_machine(domain):
-        return in_one_script > 1 or not all(could_be_same(*pair) for pair in pairs)
-    return in_one_script > _MAX_NICKNAMES or not all(resemble(*pair) for pair in pairs)
+        return len(unrelated) > 1 or not all(could_be_same(*pair) for pair in pairs)
+    # A name in another script may be the same name, so each script is counted by itself.
+    in_one_script = Counter("".join(words).isascii() for words in unrelated)
+    return max(in_one_script.values()) > _MAX_NICKNAMES or not all(resemble(*pair) for pair in pairs)
 
 
 def split_by_name(users: Sequence[AliasFeatures]) -> Iterable[list[AliasFeatures]]:
