@@ -7,12 +7,7 @@ from enum import IntEnum, auto
 from math import prod
 from operator import attrgetter
 
-from bot.analysis.changes.creations import (
-    brings_a_library,
-    is_a_sweep,
-    is_source,
-    reworks,
-)
+from bot.analysis.changes.creations import brings_a_library, is_a_sweep, is_source, reworks
 from bot.analysis.changes.titles import label_of
 from bot.analysis.headings import clear_kind, is_upkeep
 from bot.analysis.kinds import is_vague, stated_kind, tagged_subject_kind
@@ -86,27 +81,28 @@ def rank_changes(commits: Iterable[Commit]) -> list[RankedChange]:
         replace(first, commits=[commit for each in (first, *copies) for commit in each.commits]) if copies else first
         for first, *copies in grouped(ranked, _identity).values()
     ]
-    return sorted(_with_steps_as_routine(sorted(distinct, key=_rank)), key=_rank)
+    return sorted(_demote_follow_ups(sorted(distinct, key=_sort_key)), key=_sort_key)
 
 
-def _rank(ranked: RankedChange) -> tuple[Tier, float]:
+def _sort_key(ranked: RankedChange) -> tuple[Tier, float]:
     return ranked.tier, -ranked.score
 
 
-def _with_steps_as_routine(ranked: Sequence[RankedChange]) -> list[RankedChange]:
-    """Tell a rebased series by its main commits, since the others are often drafts that it went on to replace.
+def _demote_follow_ups(ranked: Sequence[RankedChange]) -> list[RankedChange]:
+    """Mark as routine the commits of a rebased series that only follow up a higher-ranked one.
 
-    Only GitHub can say that they were one pull request, so they are still counted apart.
+    They are often drafts that the series went on to replace. Only GitHub can say that they were one pull request, so
+    they are still counted apart.
     """
-    steps = set()
-    for series in grouped((each for each in ranked if _was_rebased(each)), _landing).values():
+    follow_ups = set()
+    for series in grouped((each for each in ranked if _was_rebased(each)), _series_key).values():
         told: list[RankedChange] = []
         for each in series if len(series) <= _MAX_SERIES else ():
-            if any(_is_a_step(each, main) for main in told):
-                steps.add(each.main)
+            if any(_follows_up(each, main) for main in told):
+                follow_ups.add(each.main)
             else:
                 told.append(each)
-    return [replace(each, tier=Tier.ROUTINE) if each.main in steps else each for each in ranked]
+    return [replace(each, tier=Tier.ROUTINE) if each.main in follow_ups else each for each in ranked]
 
 
 def _was_rebased(ranked: RankedChange) -> bool:
@@ -115,11 +111,11 @@ def _was_rebased(ranked: RankedChange) -> bool:
     return is_alone and main.authored_at is not None and main.authored_at < main.landed_at
 
 
-def _landing(ranked: RankedChange) -> object:
+def _series_key(ranked: RankedChange) -> object:
     return ranked.main.repository, ranked.main.author, ranked.main.landed_at
 
 
-def _is_a_step(ranked: RankedChange, main: RankedChange) -> bool:
+def _follows_up(ranked: RankedChange, main: RankedChange) -> bool:
     """Whether a change only tests, documents or reworks the files of another, and is no news of its own."""
     change = ranked.change
     own, theirs = ({file.path for file in each.main.changes if is_source(file)} for each in (ranked, main))
@@ -179,7 +175,7 @@ def _ranked(
     is_foundation = later >= _MIN_LATER_CHANGES and not stated_kind(main.pull_title or main.subject)
     is_chore = not heading and written < _MAX_UPKEEP_SIZE and is_upkeep(change, files, source)
     is_minor = is_chore or written < _MIN_SOURCE_SHARE * size
-    is_new = main.sha not in copied and _is_new(change, main, files, source)
+    is_new = main.sha not in copied and _is_new(change, main, files)
     score = prod(
         (
             _BASE_SIZE + size + _BUILT_ON_LINES * later,
@@ -193,7 +189,7 @@ def _ranked(
     return RankedChange(change, commits, Tier.NOTABLE if is_major else tier, score, heading)
 
 
-def _is_new(change: Change, main: Commit, files: Sequence[FileChange], source: Sequence[FileChange]) -> bool:
+def _is_new(change: Change, main: Commit, files: Sequence[FileChange]) -> bool:
     """Whether its lines were written for it. "feat: move to the trash" is no move of code."""
     moves = (
         words.MOVES_CODE.match(change.title)

@@ -16,6 +16,7 @@ from bot.analysis.messages import body_points, parse_subject
 from bot.analysis.reverts import Cause, causes_named, keys_of
 from bot.analysis.statistics import percentage
 from bot.records import Commit, FileChange, Kind, Person, Signature
+from config.vocabulary import pattern
 
 _MIN_PEERS_EACH_SIDE = 5
 _PEERS_EACH_SIDE = 1 / 16
@@ -26,8 +27,7 @@ SMALL_SAMPLE = 10
 REVIEWABLE_LINES = 400
 
 _TEMPLATE_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_MEASUREMENT = re.compile(
-    r"""
+_MEASUREMENT = pattern(r"""
     (?<![a-z\d./_%-]) -? \d[\d,]* (?:\.\d+)? \ ?
     (?: [%％倍] (?![0-9a-f]{2}|\|[^\ ])  # not an escape in a URL, or a pasted progress bar
       | [x×] (?![\w×]|\ ?\d|\ ?[a-z]\d)  # a factor, but not 8x8 or 8x H100
@@ -36,9 +36,7 @@ _MEASUREMENT = re.compile(
       | [kmg]i?b? \ ? (?:->|→|=>|to) \ ? ~? \d[\d.]* \ ? [kmg]i?b \b  # a size is a result only beside another
       | [kmg]i?b \ (?:less|smaller|saved)
     )
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+""")
 
 
 class Defect(NamedTuple):

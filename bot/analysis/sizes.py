@@ -43,7 +43,7 @@ def written_lines(file: FileChange) -> float:
 
 
 def counts_in_full(file: FileChange) -> bool:
-    """Whether an edit is to the product's own source."""
+    """Whether an edit's lines have full weight, as those of markup, translations and copied scripts do not."""
     return _weight(file) == 1
 
 

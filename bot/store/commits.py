@@ -155,10 +155,10 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Row[*tuple[Any, 
 
 
 def _commit(row: Sequence[Any], co_author_ids: Sequence[int], edits: Sequence[FileChange]) -> Commit:
-    _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = row
-    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, last_landed, *rest = rest
-    authored, *values = rest
-    change = _change(values, imported=imported)
+    own = row[: len(_COMMIT)]
+    _, sha, repository, web_url, author, landed, subject, body, kind, reason, pull, title, marked, *rest = own
+    agent, role, reverted, release, imported, pull_body, issues, merge, merge_message, last_landed, authored = rest
+    change = _change(row[len(_COMMIT) :], imported=imported)
     # A branch that gathered several changes says nothing of any one of them.
     if change and not imported and change.pull_request != pull:
         title = pull_body = issues = None

@@ -66,7 +66,7 @@ def detail_of(title: str, body: str) -> Detail | None:
     """Return whole sentences only, so that a figure keeps its conditions and a reason its sense."""
     if len(body) > _CHARACTERS_READ:
         body = body[:_CHARACTERS_READ].rpartition("\n\n")[0]
-    if not body or _follows_other_work(title, body):
+    if not body or _is_named_after_its_last_commit(title, body):
         return None
     known, passages = _stems(title), list(_passages(body.replace("\r\n", "\n")))
     sentences = [each for each in _sentences(passages) if _adds_to(known, each.text)]
@@ -80,10 +80,10 @@ def detail_of(title: str, body: str) -> Detail | None:
     return Detail(text) if text else None
 
 
-def _follows_other_work(title: str, body: str) -> bool:
+def _is_named_after_its_last_commit(title: str, body: str) -> bool:
     """Whether a squash ends with the commit that it is named after. Those before were often merged already."""
-    subjects = [message.partition("\n")[0].strip() for message in _SQUASHED.split(body)[1:]]
-    return len(subjects) > 1 and body.startswith("* ") and parse_subject(subjects[-1]).statement == title
+    messages = _SQUASHED.split(body)[1:] if body.startswith("* ") else []
+    return len(messages) > 1 and parse_subject(messages[-1].partition("\n")[0].strip()).statement == title
 
 
 def issue_detail(title: str, issues: Sequence[ClosedIssue]) -> Detail | None:

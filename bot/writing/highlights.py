@@ -130,7 +130,7 @@ def _tag(ranked: RankedChange) -> str:
     is_borne_out = ranked.clear_kind is kind or (kind is Kind.BUG and FAULT.search(ranked.change.title))
     if kind in (Kind.BUG, Kind.PERFORMANCE) and not is_borne_out and any(map(is_source, main.changes)):
         return ""  # some tag all their work so
-    if kind is Kind.REFACTOR and _grows(ranked):
+    if kind is Kind.REFACTOR and _adds_much_source(ranked):
         return ""  # a new major version is often tagged so
     if kind is Kind.CI and main.changes and Role.CI not in {role_of(file.path) for file in main.changes}:
         return ""  # some use the builder emoji for any work
@@ -139,7 +139,7 @@ def _tag(ranked: RankedChange) -> str:
     return "" if is_plain else _TAGS[kind]
 
 
-def _grows(ranked: RankedChange) -> bool:
+def _adds_much_source(ranked: RankedChange) -> bool:
     source = [file for commit in ranked.commits for file in commit.changes if is_source(file)]
     return sum(file.added - file.deleted for file in source) > _MAX_REFACTORING_GROWTH
 

@@ -83,7 +83,7 @@ def write_creations(created: Sequence[Creation], *, with_repository: bool, with_
             return prose(folder_name(creation.path), where)
         return prose(creation.repository, about if creation is first else "")
 
-    first, *others = [each for each in created if not any(_is_inside(each, outer) for outer in created)]
+    first, *others = [each for each in created if not any(_is_implied_by(each, outer) for outer in created)]
     if not with_share or first.own_commits < _NOTABLE_SHARE * first.commits:
         return sentence("Created ", _some([name(each) for each in (first, *others)]))
     share = "all" if first.own_commits == first.commits else f"{first.own_commits:,}"
@@ -92,7 +92,7 @@ def write_creations(created: Sequence[Creation], *, with_repository: bool, with_
     return joined([opening, sentence("Also created ", _some([name(each) for each in others])) if others else ""])
 
 
-def _is_inside(inner: Creation, outer: Creation) -> bool:
+def _is_implied_by(inner: Creation, outer: Creation) -> bool:
     """Whether naming one says all that naming the other would, as it does of a repository that is mostly one's own."""
     if inner.repository != outer.repository or inner is outer:
         return False

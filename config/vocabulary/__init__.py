@@ -8,4 +8,5 @@ def words_in(text: str) -> frozenset[str]:
 
 
 def pattern(source: str) -> re.Pattern[str]:
+    """Compile a verbose pattern that ignores case."""
     return re.compile(source, re.IGNORECASE | re.VERBOSE)

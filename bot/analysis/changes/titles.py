@@ -82,7 +82,7 @@ def label_of(subject: Subject) -> str | None:
     In `update: README.md` the tag is kept too, as it is the only verb, and so is one that the statement continues.
     """
     scopes = filter(_can_be_a_label, subject.scopes)
-    prefixes = filter(_is_a_label_and_no_kind, map(_place_in, subject.prefixes))
+    prefixes = filter(_is_a_label_and_no_kind, map(_without_kind, subject.prefixes))
     brackets = filter(_is_a_label_and_no_kind, subject.brackets)
     # A list of parts is kept whole, or the change would seem narrower than it is.
     if places := ", ".join(scopes) or ", ".join(prefixes) or next(brackets, None):
@@ -91,8 +91,8 @@ def label_of(subject: Subject) -> str | None:
     return next(chain(verbs, subject.prefixes if _CONTINUES_ITS_TAG.match(subject.statement) else ()), None)
 
 
-def _place_in(tag: str) -> str:
-    """Return `parser` for `docs/parser`."""
+def _without_kind(tag: str) -> str:
+    """Drop the kind that opens a tag: `docs/parser` gives `parser`."""
     kind, _, place = tag.partition("/")
     return place if place and tagged_kind(kind) else tag
 

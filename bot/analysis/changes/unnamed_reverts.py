@@ -39,15 +39,15 @@ def infer_targets(commits: Sequence[HistoryCommit], at: int) -> list[HistoryComm
     if _ROLLS_BACK.match(statement) and (rolled_back := _rolled_back(commit, before)):
         return rolled_back
     recent = before[:_UNDONE_WITHIN]
-    if removes and not (reverts or in_passing):
-        this_month = [each for each in before if commit.landed_at - each.landed_at <= _REMOVED_WITHIN]
-        named = [each for each in dict.fromkeys([*recent, *this_month]) if _adds(each, removes[1])]
-        return [each for each in named if _takes_back(commit, each)][:1]
     undone = [each for each in recent if _takes_back(commit, each)]
     if reverts:
         mirrored = [each for each in recent if _mirrors(commit, each)]
         return (mirrored or [each for each in undone if _is_mostly_in(statement, each.parsed.statement)])[:1]
-    return [each for each in undone if in_passing and _is_mostly_in(each.parsed.statement, in_passing[1])][:1]
+    if in_passing:
+        return [each for each in undone if _is_mostly_in(each.parsed.statement, in_passing[1])][:1]
+    earlier = (each for each in before[_UNDONE_WITHIN:] if commit.landed_at - each.landed_at <= _REMOVED_WITHIN)
+    undone += (each for each in earlier if _takes_back(commit, each))
+    return [each for each in undone if removes and _adds(each, removes[1])][:1]
 
 
 def _mirrors(revert: HistoryCommit, commit: HistoryCommit) -> bool:

@@ -10,7 +10,7 @@ from bot.analysis.identity.names import (
     Rarity,
     could_be_same,
     handle_rarity,
-    is_a_coinage,
+    is_distinctive,
     is_full,
     may_be_one_word,
     name_rarity,
@@ -33,7 +33,7 @@ def join_by_name(groups: AliasGroups, everyone: Sequence[AliasFeatures]) -> None
     for handle, bucket in groups.unsettled(_by_handle(everyone)):
         if len(bucket) <= _MAX_BUCKET_SIZE and handle not in shared_words:
             _join_handles(groups, handle, bucket)
-            _join_signatures(groups, handle, bucket)
+            _join_identical_handles(groups, handle, bucket)
     for handle, bucket in groups.unsettled(_by_initials(everyone)):
         if len(bucket) <= _MAX_BUCKET_SIZE and handle not in shared_words:
             _join_initials(groups, handle, bucket)
@@ -121,9 +121,9 @@ def _join_handles(groups: AliasGroups, handle: str, bucket: list[AliasFeatures])
     _join_pairs(groups, bucket, agree)
 
 
-def _join_signatures(groups: AliasGroups, handle: str, bucket: list[AliasFeatures]) -> None:
+def _join_identical_handles(groups: AliasGroups, handle: str, bucket: list[AliasFeatures]) -> None:
     """Join those who sign with one handle in one repository. Among so few people, even a plain word is rare."""
-    if not is_a_coinage(handle) or _contested(groups, bucket) or _colleagues(groups, bucket):
+    if not is_distinctive(handle) or _contested(groups, bucket) or _colleagues(groups, bucket):
         return
 
     def agree(one: AliasFeatures, other: AliasFeatures) -> bool:

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SYLLABLE = re.compile(names.PINYIN_SYLLABLE)
 _CHINESE_GIVEN_NAME = re.compile(f"{names.PINYIN_SYLLABLE}{{1,2}}")
 _TWO_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{2}")
-_MIN_COINAGE_LENGTH = 3
+_MIN_DISTINCTIVE_LENGTH = 3
 _NICKNAME_START = 4
 _MIN_HANDLE_LENGTH = 6
 _MAX_PLAIN_WORD_LENGTH = 11
@@ -79,18 +79,21 @@ def handle_rarity(handle: str) -> Rarity:
     if not handle.isascii() and len(handle) < _MIN_HANDLE_LENGTH:
         # Three Chinese characters or Korean syllables are a whole name.
         return Rarity.COMMON if len(handle) > 2 and _is_east_asian(handle) else Rarity.VAGUE
-    if len(handle) < _MIN_HANDLE_LENGTH or _is_bare_name(handle) or handle.rstrip(digits) in names.PLACEHOLDER_NAMES:
+    return Rarity.VAGUE if len(handle) < _MIN_HANDLE_LENGTH else _rarity_at_any_length(handle)
+
+
+def is_distinctive(handle: str) -> bool:
+    """Whether a handle in Latin letters, even a short one, is no default and no name that many bear."""
+    is_long_enough = len(handle) >= _MIN_DISTINCTIVE_LENGTH
+    return handle.isascii() and is_long_enough and _rarity_at_any_length(handle) is not Rarity.VAGUE
+
+
+def _rarity_at_any_length(handle: str) -> Rarity:
+    if _is_bare_name(handle) or handle.rstrip(digits) in names.PLACEHOLDER_NAMES:
         return Rarity.VAGUE
     if not handle.isalpha():
         return Rarity.RARE
     return min(map(name_rarity, _as_full_names(handle)), default=Rarity.RARE)
-
-
-def is_a_coinage(handle: str) -> bool:
-    """Whether a handle in Latin letters is no name that many are known to bear."""
-    is_a_name = _is_bare_name(handle) or Rarity.VAGUE in map(name_rarity, _as_full_names(handle))
-    is_a_default = handle.rstrip(digits) in names.PLACEHOLDER_NAMES
-    return handle.isascii() and len(handle) >= _MIN_COINAGE_LENGTH and not (is_a_name or is_a_default)
 
 
 def may_be_one_word(handle: str) -> bool:

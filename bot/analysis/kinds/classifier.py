@@ -14,6 +14,7 @@ from bot.analysis.kinds.features import SAYS_NOTHING, Features, Position, Quote,
 from bot.analysis.kinds.tags import declared_in_labels, declared_in_subject
 from bot.analysis.messages import parse_subject, split_message, whole_subject
 from bot.records import Classification, Kind
+from config.vocabulary import pattern
 from config.vocabulary.verbs import ADDED, FIXED
 
 _MAX_SUBJECT_LENGTH = 300
@@ -51,8 +52,8 @@ _BLOG_POST = re.compile(r"\bblog(?: ?post| article| entry)?\b", re.IGNORECASE)
 _BLOG_PATH = re.compile(r"(?:^|/)(?:_posts|blog)/")
 # A fix comes first: "fixed an error when adding".
 _OTHER_LANGUAGES = (
-    (Kind.BUG, re.compile(FIXED, re.IGNORECASE | re.VERBOSE)),
-    (Kind.FEATURE, re.compile(ADDED, re.IGNORECASE | re.VERBOSE)),
+    (Kind.BUG, pattern(FIXED)),
+    (Kind.FEATURE, pattern(ADDED)),
 )
 _KIND_OF_ROLE = {
     Role.DOCS: Kind.DOCS,
@@ -150,8 +151,8 @@ def _routine_rule(statement: str, paths: Sequence[str]) -> Classification | None
 
 def _other_language_rule(statement: str) -> Classification | None:
     """Classify a plain "fixed" or "added" in a language other than English and Chinese."""
-    for kind, pattern in _OTHER_LANGUAGES:
-        if verb := pattern.search(statement):
+    for kind, verbs in _OTHER_LANGUAGES:
+        if verb := verbs.search(statement):
             return Classification(kind, f"the subject says “{verb[0].strip().lower()}”")
     return None
 
